@@ -1,0 +1,81 @@
+"""Solvers side by side on the same targets, each paired word by word with entropy."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from evolve.solvers.scores import Score
+
+if TYPE_CHECKING:  # a plain comparison should start fast, so these load only when used
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+_RESAMPLES = 10_000
+_WORDS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The `scores` of some solvers, with entropy's on the same targets for reference."""
+
+    scores: list[Score]
+    entropy: Score
+    optimum: int | None = None
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """Each score's figures, its gap to the optimal total, and its difference from entropy."""
+        return [
+            score.as_dict()
+            | {
+                "gap_to_optimum": None if self.optimum is None else score.total - self.optimum,
+                "versus_entropy": _paired_difference(score, self.entropy),
+            }
+            for score in self.scores
+        ]
+
+    def table(self) -> "pd.DataFrame":
+        """Return one flat row a solver."""
+        import pandas as pd
+
+        return pd.DataFrame(map(_flatten, self.rows))
+
+    def figure(self) -> "Figure":
+        """Return the histograms beside the differences from entropy."""
+        from evolve.analysis.score_figures import comparison
+
+        return comparison(self.rows)
+
+
+def _paired_difference(score: Score, entropy: Score) -> dict[str, Any]:
+    """The mean difference in cost, with a 95% bootstrap interval over the target words."""
+    differences = score.costs - entropy.costs
+    mean = score.mean - entropy.mean
+    interval = [mean, mean]  # against the boss a score is an exact expectation, with no sample
+    if score.chances is None:
+        # Differences take few values, so a resample is a multinomial draw of their counts.
+        values, counts = np.unique(differences, return_counts=True)
+        draws = np.random.default_rng(0).multinomial(score.games, counts / score.games, _RESAMPLES)
+        interval = np.quantile(draws @ values / score.games, [0.025, 0.975]).tolist()
+    words = list(score.paths)
+
+    def extremes(sign: int) -> dict[str, int]:
+        order = np.argsort(-sign * differences, kind="stable")[:_WORDS_SHOWN]
+        return {words[at]: int(differences[at]) for at in order if sign * differences[at] > 0}
+
+    return {"mean": mean, "interval": interval, "better_on": extremes(-1), "worse_on": extremes(1)}
+
+
+def _flatten(row: dict[str, Any]) -> dict[str, Any]:
+    paired = row["versus_entropy"]
+    return {
+        **{key: value for key, value in row.items() if not isinstance(value, list | dict)},
+        **{f"won_in_{turn}": count for turn, count in enumerate(row["histogram"], start=1)},
+        "versus_entropy": paired["mean"],
+        "interval_low": paired["interval"][0],
+        "interval_high": paired["interval"][1],
+        "better_on": " ".join(paired["better_on"]),
+        "worse_on": " ".join(paired["worse_on"]),
+    }

@@ -1,0 +1,56 @@
+"""Figures of solvers' scores."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evolve.analysis.style import INK, PALETTE, styled
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+@styled
+def histograms(scores: Rows) -> Figure:
+    """Draw solvers' guess counts side by side."""
+    figure = Figure()
+    _draw_histograms(figure.subplots(), scores)
+    return figure
+
+
+@styled
+def comparison(rows: Rows) -> Figure:
+    """Draw the histograms, and each solver's difference from entropy with its interval."""
+    figure = Figure(figsize=(max(11, 1.4 * len(rows) + 4), 4.4))
+    left, right = figure.subplots(1, 2, width_ratios=(2, 1))
+    _draw_histograms(left, rows)
+    for place, row in enumerate(rows):
+        paired, colour = row["versus_entropy"], PALETTE[place % len(PALETTE)]
+        right.plot(paired["interval"], [place, place], color=colour, linewidth=2)
+        right.plot(paired["mean"], place, "o", color=colour)
+    right.axvline(0, color=INK, linewidth=0.8)
+    right.set_yticks(range(len(rows)), [row["solver"][-30:] for row in rows])
+    right.set_ylim(len(rows) - 0.5, -0.5)
+    right.locator_params(axis="x", nbins=5)
+    right.set(xlabel="Guesses a game (left is better)", title="Against entropy, 95% interval")
+    return figure
+
+
+def _draw_histograms(axes: Axes, scores: Rows) -> None:
+    width = 0.84 / len(scores)
+    for place, score in enumerate(scores):
+        bars = axes.bar(
+            np.arange(7) + (place - (len(scores) - 1) / 2) * width,
+            [*score["histogram"], score["losses"]],
+            width,
+            color=PALETTE[place % len(PALETTE)],
+            label=f"{score['solver'][-30:]} (mean {score['mean']:.4f})",
+        )
+        axes.bar_label(bars, fmt="{:,.0f}", fontsize=7, padding=2, rotation=90 * (len(scores) > 2))
+    axes.set_xticks(range(7), [*"123456", "lost"])
+    axes.set(xlabel="Guesses", ylabel="Games", title=f"Guesses over {scores[0]['games']:,} games")
+    axes.grid(axis="x", visible=False)
+    axes.margins(y=0.12)
+    axes.legend(fontsize=9)

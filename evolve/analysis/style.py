@@ -1,0 +1,59 @@
+"""One look for every figure, without touching pyplot or the caller's own settings."""
+
+import io
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.figure import Figure
+
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+
+# Okabe and Ito's palette, which readers with colour blindness can tell apart.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#999999", "#222222"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, INK, "#8C6D31", "#6A3D9A")
+
+_STYLE: Any = {
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlesize": 11,
+    "axes.titlelocation": "left",
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e8e8e8",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "figure.figsize": (7.2, 4.2),
+    "text.parse_math": False,  # a dollar in a user's name is just a dollar
+}
+
+Arguments = ParamSpec("Arguments")
+
+
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Draw in the project's style."""
+
+    @wraps(draw)
+    def draw_styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        with mpl.rc_context(_STYLE):
+            return draw(*args, **kwargs)
+
+    return draw_styled
+
+
+def save(figure: Figure, path: Path) -> bytes:
+    """Write a figure in the format that the suffix names, and return the file's bytes."""
+    kind, image = path.suffix.removeprefix(".").lower(), io.BytesIO()
+    if kind not in ("png", "pdf", "svg"):
+        raise EvolveError(f"{path}: a figure's name must end in .png, .pdf or .svg")
+    with mpl.rc_context(_STYLE):
+        figure.savefig(image, format=kind, dpi=150)
+    write_atomically(path, image.getvalue())
+    return image.getvalue()

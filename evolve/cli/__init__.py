@@ -1,0 +1,1 @@
+"""The command line: parse, call, render. Heavy libraries load only inside commands."""

@@ -1,0 +1,72 @@
+"""The `evolve` command."""
+
+import io
+import logging
+import os
+import sys
+from itertools import zip_longest
+
+import typer
+
+from evolve.cli import running, scoring
+from evolve.errors import EvolveError
+
+USER_ERROR = 2
+
+app = typer.Typer(
+    help="Evolve Wordle strategies, and compare them with entropy and the proven optimum.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    running.run,
+    running.resume,
+    running.report,
+    scoring.compare,
+    scoring.tree,
+):
+    app.command()(command)
+
+
+class _Notices(logging.Handler):
+    """Looks up stderr each time, so that a progress bar can put a notice above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A user's mistake gets a short message and exit status 2."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow ours
+    logging.getLogger("evolve").handlers = [_Notices()]
+    logging.getLogger("evolve").propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app(_with_default_boss(sys.argv[1:] if arguments is None else arguments), "evolve")
+    except (EvolveError, OSError) as error:
+        typer.echo(f"error: {error}", err=True)
+        sys.exit(USER_ERROR)
+
+
+def _with_default_boss(arguments: list[str]) -> list[str]:
+    """Let --boss stand alone, which Typer cannot express for an option that takes a value."""
+    if "--boss" not in arguments:
+        return arguments
+    from evolve.wordle.boss import DEFAULT_EXPONENT
+
+    return [
+        f"--boss={DEFAULT_EXPONENT}" if word == "--boss" and not _is_number(following) else word
+        for word, following in zip_longest(arguments, arguments[1:], fillvalue="")
+    ]
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True

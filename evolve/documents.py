@@ -1,0 +1,77 @@
+"""Strict, versioned documents: the checks and messages that every stored format shares."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from evolve.errors import EvolveError, unknown
+from evolve.files import read_text
+
+
+class Document(BaseModel):
+    """A frozen model that takes no unknown key and no value of the wrong type."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, data: Mapping[str, Any], source: object) -> Self:
+        """Return the document in `data`, or name each key that is wrong."""
+        if "format" in cls.model_fields:
+            check_format(data.get("format", 1), source)
+        try:
+            return cls.model_validate(dict(data))
+        except ValidationError as error:
+            problems = "; ".join(cls._describe(problem) for problem in error.errors()[:5])
+            raise EvolveError(f"{source}: {problems}") from error
+
+    @classmethod
+    def _describe(cls, problem: Mapping[str, Any]) -> str:
+        key = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            return unknown("key", key, cls.model_fields)
+        if problem["type"] == "missing":
+            return f"the key {key!r} is missing"
+        if problem["type"] == "value_error":
+            return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
+        return f"{key} = {problem['input']!r:.60}: {problem['msg'].removeprefix('Input ')}"
+
+
+def check_format(version: object, source: object, newest: int = 1) -> None:
+    """Refuse a format from a later release."""
+    if isinstance(version, int) and version > newest:
+        raise EvolveError(
+            f"{source} has format {version}, newer than format {newest} that this version reads; "
+            "upgrade wordle-evolve"
+        )
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Return a TOML file's contents."""
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise EvolveError(f"{path} is not valid TOML: {error}") from error
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Return the object in a JSON file."""
+
+    def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise EvolveError(f"{path}: the key {key!r} appears twice")
+            found[key] = value
+        return found
+
+    try:
+        data = json.loads(read_text(path), object_pairs_hook=refuse_repeats)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise EvolveError(f"{path} is not valid JSON: {error}") from error
+    if not isinstance(data, dict):
+        raise EvolveError(f"{path} must hold a JSON object")
+    return data

@@ -1,0 +1,1 @@
+"""Compiled kernels and the tree walk: solvers, candidates and targets in, costs out."""

@@ -1,0 +1,118 @@
+"""Features of the buckets into which a guess sorts the candidates. More is always better."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine.kernels import buckets
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.linear import Features
+
+_FIRST_PART = 1024  # guesses; a small position often has an ideal one this early
+
+
+@dataclass(frozen=True)
+class BucketSum:
+    """A feature that adds up a whole-number `value` of each bucket's size."""
+
+    name: str
+    value: Callable[[Ints, Lexicon], Ints]
+    divisor: Callable[[Lexicon], int] = lambda _: 1
+    per_candidate: bool = False  # divided by the number of candidates
+
+
+@dataclass(frozen=True)
+class BucketFeatures(Features):
+    """Sums over buckets, then any of: minus the largest bucket; a win now; a common candidate."""
+
+    sums: tuple[BucketSum, ...] = ()
+    largest: bool = False
+    candidate_terms: bool = False
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:  # type: ignore[override]
+        """The features in the order of their rows."""
+        extras = ["largest_bucket"] * self.largest
+        extras += ["win_bonus", "common_word_bias"] * self.candidate_terms
+        return (*(term.name for term in self.sums), *extras)
+
+    def __hash__(self) -> int:
+        return hash(self.names)
+
+    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+        """One feature's division by n is every other's multiplication."""
+        return candidates if any(term.per_candidate for term in self.sums) else 1
+
+    def divisors(self, lexicon: Lexicon) -> Ints:
+        """Return each feature's constant denominator."""
+        divisors = super().divisors(lexicon)
+        divisors[: len(self.sums)] = [term.divisor(lexicon) for term in self.sums]
+        if self.candidate_terms:
+            divisors[-1] = lexicon.top_commonness
+        return divisors
+
+    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+        """Return a row for each feature and a column for each guess."""
+        table, rows = lexicon.pattern_rows(candidates, guesses)
+        out = self._measure_columns(lexicon, table, rows, 0, len(guesses))
+        if self.candidate_terms:
+            wins = guesses is candidates or np.isin(guesses, candidates)
+            out[-2] = wins * self.unit(lexicon, len(candidates))
+            out[-1] = out[-2] * lexicon.commonness[guesses]
+        return out
+
+    def measure_in_parts(
+        self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds
+    ) -> Iterator[tuple[WordIds, Floats]]:
+        """Measure guesses as if none were a candidate, a few first and then the rest."""
+        table, rows = lexicon.pattern_rows(candidates, guesses)
+        middle = min(_FIRST_PART, len(guesses))
+        for start, end in ((0, middle), (middle, len(guesses))):
+            if start < end:
+                yield guesses[start:end], self._measure_columns(lexicon, table, rows, start, end)
+
+    def ideal(self, lexicon: Lexicon, candidates: int, signs: Floats) -> Floats:
+        """No split beats putting every word in the size of bucket that is worth most per word."""
+        return _ideal(self, lexicon, candidates, tuple(signs.tolist()))
+
+    def _measure_columns(
+        self, lexicon: Lexicon, table: Unsigned, rows: Ints, start: int, end: int
+    ) -> Floats:
+        out, largest = np.zeros((len(self.names), end - start)), np.zeros(end - start)
+        steps, scratch = _steps(self, lexicon, len(rows)), _scratch(lexicon, len(rows))
+        buckets.measure_buckets(table, rows, start, steps, scratch, largest, out)
+        if self.largest:
+            out[len(self.sums)] = largest * -self.unit(lexicon, len(rows))
+        return out
+
+
+@lru_cache(maxsize=1024)
+def _steps(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
+    sizes, unit = np.arange(1, candidates + 1), features.unit(lexicon, candidates)
+    values = [t.value(sizes, lexicon) * (1 if t.per_candidate else unit) for t in features.sums]
+    return np.diff(np.array(values, np.float64).reshape(-1, candidates), prepend=0.0)
+
+
+@lru_cache(maxsize=1024)
+def _ideal(
+    features: BucketFeatures, lexicon: Lexicon, candidates: int, signs: tuple[float, ...]
+) -> Floats:
+    sums, ideal = len(features.sums), np.zeros(len(signs))
+    values = _steps(features, lexicon, candidates).cumsum(axis=1) * np.array(signs)[:sums, None]
+    ideal[:sums] = (values / np.arange(1, candidates + 1)).max(axis=1) * candidates
+    if features.largest:
+        ideal[sums] = -features.unit(lexicon, candidates) if signs[sums] > 0 else np.inf
+    return ideal
+
+
+def _scratch(lexicon: Lexicon, candidates: int) -> buckets.Scratch:
+    pairwise = candidates <= buckets.PAIRWISE_LIMIT
+    block = buckets.PAIRWISE_BLOCK if pairwise else buckets.COUNTING_BLOCK
+    return buckets.Scratch(
+        exceeding=np.zeros((candidates, block), np.uint16),
+        ranks=np.empty(block, np.uint8),
+        sizes=np.zeros((0 if pairwise else block, lexicon.pattern_count), np.uint16),
+    )

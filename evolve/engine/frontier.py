@@ -1,0 +1,78 @@
+"""One turn of every game in progress: the distinct positions, and the agents that are in each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Ints, Records, WordIds
+
+POSITION = np.dtype(
+    [
+        # members[start:end] fit the clues, and members[start:candidates_end] are the candidates.
+        # Any others are off-list words, kept for when no answer fits.
+        ("start", np.int64),
+        ("candidates_end", np.int64),
+        ("end", np.int64),
+        # agents[first_visit:end_visit] are here.
+        ("first_visit", np.int64),
+        ("end_visit", np.int64),
+        # The hard-mode rule; zero when every guess is legal.
+        ("greens", np.uint64),
+        ("owed", np.uint64),
+        # How likely the lazy boss is to lead here.
+        ("chance", np.float64),
+    ]
+)
+
+
+class Position(NamedTuple):
+    """What a solver knows before a guess."""
+
+    turn: int
+    candidates: WordIds
+    greens: int = 0
+    owed: int = 0
+
+
+class Frontier(NamedTuple):
+    """Positions on one turn. A *visit* is one agent in one position; `agents` lists them."""
+
+    turn: int
+    positions: Records
+    members: WordIds
+    agents: Ints
+
+    @classmethod
+    def at(cls, position: Position, agents: int, reserve: WordIds | None = None) -> "Frontier":
+        """Put `agents` agents in one position, with `reserve` to fall back on."""
+        turn, candidates, greens, owed = position
+        members = candidates if reserve is None else np.concatenate([candidates, reserve])
+        row = (0, len(candidates), len(members), 0, agents, greens, owed, 1.0)
+        return cls(turn, np.array([row], POSITION), members, np.arange(agents))
+
+    def visit_counts(self) -> Ints:
+        """Return the number of agents in each position."""
+        counts: Ints = self.positions["end_visit"] - self.positions["first_visit"]
+        return counts
+
+    def candidate_counts(self) -> Ints:
+        """Return the number of candidates in each position."""
+        counts: Ints = self.positions["candidates_end"] - self.positions["start"]
+        return counts
+
+    def visited(self) -> Ints:
+        """Return the position of each visit."""
+        return np.repeat(np.arange(len(self.positions)), self.visit_counts())
+
+    def unpack(self, places: Ints) -> list[Position]:
+        """Return some positions one by one, for solvers that work in Python."""
+        rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
+        return [Position(self.turn, self.members[a:b], greens, owed) for a, b, greens, owed in rows]
+
+    def select(self, places: Ints) -> tuple["Frontier", Ints]:
+        """Return a frontier of some positions, and where its visits stand in this one."""
+        positions, counts = self.positions.take(places), self.visit_counts()[places]
+        ends = counts.cumsum()
+        visits = np.repeat(positions["end_visit"] - ends, counts) + np.arange(counts.sum())
+        positions["first_visit"], positions["end_visit"] = ends - counts, ends
+        return Frontier(self.turn, positions, self.members, self.agents[visits]), visits

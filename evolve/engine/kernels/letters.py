@@ -1,0 +1,241 @@
+"""Choosing guesses from the letter statistics of the candidates.
+
+A *token* is one copy of a letter: EERIE has a first, a second and a third E. Features are whole
+numbers over the denominator length * n * n, for n candidates.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.frontier import Frontier
+from evolve.engine.kernels.patterns import keep_legal
+
+FEATURES = 9
+POSITIONAL, FREQUENCY, SPLIT, UNIQUE, ANSWER, COMMON, SLOT_SPLIT, SECOND_COPY, WIN = range(FEATURES)
+_LOWEST = -(2**62)
+
+
+class Spellings(NamedTuple):
+    """The legal guesses by cell (a slot and its letter) and by token, and a trie of the tokens."""
+
+    packed: Unsigned
+    cells: Unsigned  # word, slot
+    tokens: Unsigned  # word, slot
+    token_letter: Unsigned
+    token_copy: Unsigned  # 0 for a first copy
+    commonness: Ints
+    trie: Records  # see `letter_trie`
+    trie_words: WordIds
+
+
+class Scratch(NamedTuple):
+    """Working space for one position."""
+
+    cell_counts: Ints
+    token_counts: Ints
+    is_candidate: Bools
+    candidate_features: Ints  # candidate, feature
+    legal: WordIds
+    cell_scores: Ints
+    token_scores: Ints
+    letter_best: Ints  # the best score of each letter's cells
+    token_bounds: Ints
+    rest_bounds: Ints  # [t, k]: the most that k tokens from t on can add
+    path_bounds: Ints
+
+
+@kernel
+def measure_letters(
+    words: Spellings, candidates: WordIds, guesses: WordIds, scratch: Scratch, out: Floats
+) -> None:
+    """Write every feature of every guess."""
+    _count(words, candidates, scratch)
+    features = scratch.candidate_features[0]
+    for place in range(len(guesses)):
+        _measure_word(words, guesses[place], len(candidates), scratch, features)
+        for feature in range(FEATURES):
+            out[feature, place] = features[feature]
+
+
+@kernel
+def choose_by_letters(
+    words: Spellings,
+    frontier: Frontier,
+    weights: Ints,
+    commit: Bools,
+    pool: WordIds,
+    scratch: Scratch,
+    guesses: Ints,
+) -> None:
+    """Write each visit's best guess. A position is counted once, however many agents are in it."""
+    for position in frontier.positions:
+        candidates = frontier.members[position["start"] : position["candidates_end"]]
+        size = len(candidates)
+        _count(words, candidates, scratch)
+        for place in range(size):
+            _measure_word(
+                words, candidates[place], size, scratch, scratch.candidate_features[place]
+            )
+        legal, filtered, last_probe = pool, position["owed"] == 0, -1
+        for visit in range(position["first_visit"], position["end_visit"]):
+            genome = weights[frontier.agents[visit]]
+            place, score = _best_candidate(scratch.candidate_features[:size], genome)
+            guesses[visit] = candidates[place]
+            if commit[visit]:
+                continue
+            if not filtered:
+                count = keep_legal(
+                    words.packed, pool, position["greens"], position["owed"], scratch.legal
+                )
+                legal, filtered = scratch.legal[:count], True
+            probe = _best_probe(words, legal, genome, size, score, last_probe, scratch)
+            if probe >= 0:
+                guesses[visit] = last_probe = probe
+        for word in candidates:
+            scratch.is_candidate[word] = False
+
+
+@inner
+def _count(words: Spellings, candidates: WordIds, scratch: Scratch) -> None:
+    scratch.cell_counts[:] = 0
+    scratch.token_counts[:] = 0
+    for word in candidates:
+        scratch.is_candidate[word] = True
+        for slot in range(words.cells.shape[1]):
+            scratch.cell_counts[words.cells[word, slot]] += 1
+            scratch.token_counts[words.tokens[word, slot]] += 1
+
+
+@inner
+def _evenness(count: int, size: int) -> int:
+    """4p(1 - p), times size squared."""
+    return 4 * count * (size - count)
+
+
+@inner
+def _measure_word(words: Spellings, word: int, size: int, scratch: Scratch, out: Ints) -> None:
+    length = words.cells.shape[1]
+    positional = slot_split = frequency = split = unique = second_copy = 0
+    for slot in range(length):
+        in_slot = scratch.cell_counts[words.cells[word, slot]]
+        token = words.tokens[word, slot]
+        anywhere, copy = scratch.token_counts[token], words.token_copy[token]
+        positional += in_slot
+        slot_split += _evenness(in_slot, size)
+        frequency += anywhere * (copy == 0)
+        split += _evenness(anywhere, size) * (copy == 0)
+        unique += copy == 0
+        second_copy += _evenness(anywhere, size) * (copy == 1)
+    out[POSITIONAL], out[FREQUENCY] = positional * size, frequency * size
+    out[SPLIT], out[SLOT_SPLIT], out[SECOND_COPY] = split, slot_split, second_copy
+    out[UNIQUE] = unique * size * size
+    out[WIN] = scratch.is_candidate[word] * length * size
+    out[ANSWER] = out[WIN] * size
+    out[COMMON] = words.commonness[word] * length * size * size
+
+
+@inner
+def _best_candidate(features: Ints, genome: Ints) -> tuple[int, int]:
+    best, best_score = 0, _LOWEST
+    for place in range(len(features)):
+        score = 0
+        for feature in range(FEATURES):
+            score += features[place, feature] * genome[feature]
+        if score > best_score:
+            best, best_score = place, score
+    return best, best_score
+
+
+@inner
+def _best_probe(
+    words: Spellings,
+    legal: WordIds,
+    genome: Ints,
+    size: int,
+    to_beat: int,
+    hunch: int,
+    scratch: Scratch,
+) -> int:
+    """Return the best guess that is no candidate and scores above `to_beat`, or -1."""
+    _fold_weights(words, genome, size, scratch)
+    common = genome[COMMON] * words.cells.shape[1] * size * size
+    best = -1
+    if len(legal) < len(words.packed):
+        for word in legal:
+            best, to_beat = _challenge(words, word, common, best, to_beat, scratch)
+        return best
+    if hunch >= 0:  # the last agent's choice is a good score to prune with
+        best, to_beat = _challenge(words, hunch, common, best, to_beat, scratch)
+    _bound_tokens(words, scratch)
+    return _search_trie(words, common, best, to_beat, scratch)
+
+
+@inner
+def _fold_weights(words: Spellings, genome: Ints, size: int, scratch: Scratch) -> None:
+    """Turn a genome into a score for each cell and token, which a word just adds up."""
+    positional, slot_split = genome[POSITIONAL] * size, genome[SLOT_SPLIT]
+    for cell in range(len(scratch.cell_counts)):
+        count = scratch.cell_counts[cell]
+        scratch.cell_scores[cell] = positional * count + slot_split * _evenness(count, size)
+    frequency, unique = genome[FREQUENCY] * size, genome[UNIQUE] * size * size
+    split, second_copy = genome[SPLIT], genome[SECOND_COPY]
+    for token in range(len(scratch.token_counts)):
+        count, copy = scratch.token_counts[token], words.token_copy[token]
+        first = frequency * count + split * _evenness(count, size) + unique
+        second = second_copy * _evenness(count, size)
+        scratch.token_scores[token] = first * (copy == 0) + second * (copy == 1)
+
+
+@inner
+def _challenge(
+    words: Spellings, word: int, common: int, best: int, best_score: int, scratch: Scratch
+) -> tuple[int, int]:
+    score = common * words.commonness[word]
+    for slot in range(words.cells.shape[1]):
+        score += scratch.cell_scores[words.cells[word, slot]]
+        score += scratch.token_scores[words.tokens[word, slot]]
+    if score >= best_score and (score > best_score or word < best):
+        if not scratch.is_candidate[word]:
+            return np.int64(word), score
+    return best, best_score
+
+
+@inner
+def _bound_tokens(words: Spellings, scratch: Scratch) -> None:
+    length, letters = words.cells.shape[1], len(scratch.letter_best)
+    for letter in range(letters):
+        top = scratch.cell_scores[letter]
+        for slot in range(1, length):
+            top = max(top, scratch.cell_scores[slot * letters + letter])
+        scratch.letter_best[letter] = top
+    rest = scratch.rest_bounds
+    for token in range(len(scratch.token_bounds) - 1, -1, -1):
+        bound = scratch.token_scores[token] + scratch.letter_best[words.token_letter[token]]
+        scratch.token_bounds[token] = bound
+        for count in range(1, length + 1):
+            rest[token, count] = max(rest[token + 1, count], bound + rest[token + 1, count - 1])
+
+
+@inner
+def _search_trie(words: Spellings, common: int, best: int, score: int, scratch: Scratch) -> int:
+    """Walk the trie, skipping each branch whose upper bound cannot reach the best score."""
+    rest, path, bonus = scratch.rest_bounds, scratch.path_bounds, max(common, 0)
+    place = 0
+    while place < len(words.trie):
+        node = words.trie[place]
+        token, left = node["token"], node["tokens_left"]
+        above = path[left]
+        if above + rest[token, left] + bonus * node["top_of_later_siblings"] < score:
+            place = node["after_siblings"]
+            continue
+        path[left - 1] = through = above + scratch.token_bounds[token]
+        if through + rest[token + 1, left - 1] + bonus * node["top"] < score:
+            place = node["after_branch"]
+            continue
+        for word in words.trie_words[node["first_word"] : node["end_word"]]:
+            best, score = _challenge(words, word, common, best, score, scratch)
+        place += 1
+    return best

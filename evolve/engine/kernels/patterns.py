@@ -1,0 +1,143 @@
+"""Feedback and hard-mode legality, on words packed one letter to a byte of a 64-bit number."""
+
+import numpy as np
+
+from evolve.arrays import Unsigned, WordIds
+from evolve.engine.compiling import inner, kernel
+
+Packed = np.uint64
+
+_NONE = Packed(0)
+_ONE = Packed(1)
+_BYTE = Packed(0xFF)
+_BYTE_BITS = Packed(8)
+_EVERY_BYTE = Packed(0x0101010101010101)
+_LOW_BITS = Packed(0x7F7F7F7F7F7F7F7F)
+
+
+@inner
+def _zero_bytes(value: Packed) -> Packed:
+    """Set the top bit of each byte that is zero, and clear all else."""
+    return ~(((value & _LOW_BITS) + _LOW_BITS) | value | _LOW_BITS)
+
+
+@inner
+def _byte(value: Packed, slot: int) -> Packed:
+    return (value >> Packed(8 * slot)) & _BYTE
+
+
+@inner
+def _first_free_copy(word: Packed, letter: Packed, taken: Packed) -> Packed:
+    """Flag the first slot of `word` that holds `letter` and is not taken; 0 if there is none."""
+    free = _zero_bytes(word ^ (letter * _EVERY_BYTE)) & ~taken
+    return free & (~free + _ONE)
+
+
+@inner
+def pattern(guess: Packed, answer: Packed, length: int) -> int:
+    """Return the feedback as a base-3 number."""
+    greens = _zero_bytes(guess ^ answer)
+    taken, number = greens, 0
+    for slot in range(length):
+        green = _byte(greens, slot) != _NONE
+        copy = _NONE if green else _first_free_copy(answer, _byte(guess, slot), taken)
+        taken |= copy
+        number = 3 * number + 2 * green + (copy != _NONE)
+    return number
+
+
+@inner
+def _insert_sorted(letters: Packed, letter: Packed) -> Packed:
+    shift = _NONE
+    while (letters >> shift) & _BYTE > letter:
+        shift += _BYTE_BITS
+    above = (letters >> shift) << shift
+    return (above << _BYTE_BITS) | (letter << shift) | (letters ^ above)
+
+
+@inner
+def hard_rule(guess: Packed, number: int, length: int) -> tuple[Packed, Packed]:
+    """Return the greens in their slots, and all coloured letters sorted, so equal rules match."""
+    greens, owed = _NONE, _NONE
+    for slot in range(length - 1, -1, -1):
+        tile, letter = number % 3, _byte(guess, slot)
+        number //= 3
+        if tile:
+            owed = _insert_sorted(owed, letter)
+        if tile == 2:
+            greens |= letter << Packed(8 * slot)
+    return greens, owed
+
+
+@inner
+def _holds(word: Packed, owed: Packed) -> bool:
+    taken = _NONE
+    while owed:
+        copy = _first_free_copy(word, owed & _BYTE, taken)
+        if not copy:
+            return False
+        taken |= copy
+        owed >>= _BYTE_BITS
+    return True
+
+
+@kernel
+def keep_legal(packed: Unsigned, pool: WordIds, greens: Packed, owed: Packed, out: WordIds) -> int:
+    """Copy the words of `pool` that obey a hard-mode rule to `out`, and count them."""
+    green_slots = ~((_zero_bytes(greens) >> Packed(7)) * _BYTE)
+    count = 0
+    for word in pool:
+        if packed[word] & green_slots == greens and _holds(packed[word], owed):
+            out[count] = word
+            count += 1
+    return count
+
+
+@kernel
+def fill_patterns(answers: Unsigned, slots: Unsigned, spare: Unsigned, out: Unsigned) -> None:
+    """Write each answer's feedback to all guesses, whose letters come one slot to a row.
+
+    Every inner loop runs along the guesses on bytes, so that it becomes SIMD code.
+    """
+    length = len(slots)
+    for row in range(len(answers)):
+        answer, numbers = answers[row], out[row]
+        numbers[:] = 0
+        for slot in range(length):
+            _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
+            if _is_first_copy(answer, slot):
+                _add_yellows(slots, answer, answer[slot], spare, numbers)
+
+
+@inner
+def _is_first_copy(word: Unsigned, slot: int) -> bool:
+    copies = 0
+    for earlier in range(slot):
+        copies += word[earlier] == word[slot]
+    return copies == 0
+
+
+@inner
+def _add_greens(letters: Unsigned, letter: int, digit: np.uint16, numbers: Unsigned) -> None:
+    for guess in range(len(letters)):
+        numbers[guess] += digit * (letters[guess] == letter)
+
+
+@inner
+def _add_yellows(
+    slots: Unsigned, answer: Unsigned, letter: int, spare: Unsigned, numbers: Unsigned
+) -> None:
+    length = len(slots)
+    spare[:] = 0
+    for slot in range(length):
+        if answer[slot] == letter:
+            letters = slots[slot]
+            for guess in range(len(letters)):
+                spare[guess] += letters[guess] != letter
+    for slot in range(length):
+        if answer[slot] != letter:
+            letters, digit = slots[slot], np.uint16(3 ** (length - 1 - slot))
+            for guess in range(len(letters)):
+                yellow = (letters[guess] == letter) & (spare[guess] != 0)
+                spare[guess] -= yellow
+                numbers[guess] += digit * yellow

@@ -1,0 +1,75 @@
+"""Keeping only the guesses that some weights could prefer, and scoring them."""
+
+from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine.compiling import inner, kernel
+
+
+@kernel
+def keep_undominated(
+    guesses: WordIds,
+    features: Floats,
+    signs: Floats,
+    skip: WordIds,
+    ideal: Floats,
+    kept: Floats,
+    count: int,
+) -> tuple[int, bool]:
+    """Append to `kept` each guess that no earlier one equals or beats on every feature.
+
+    Guesses come in the order of the tie rule, so this drops no winner even if a weight is zero.
+    A row is the features times `signs`, then the word. Words in `skip` (sorted) are passed over.
+    Returns the new count, and whether a row has reached `ideal` and ends the search.
+    """
+    rival = skipped = 0
+    for place in range(len(guesses)):
+        if count and _covers(kept[rival], features, place, signs):
+            continue
+        found = _find_rival(kept, count, features, place, signs)
+        while skipped < len(skip) and skip[skipped] < guesses[place]:
+            skipped += 1
+        if found >= 0:
+            rival = found
+        elif skipped == len(skip) or skip[skipped] != guesses[place]:
+            is_ideal = True
+            for feature in range(len(signs)):
+                kept[count, feature] = features[feature, place] * signs[feature]
+                is_ideal &= kept[count, feature] >= ideal[feature]
+            kept[count, len(signs)] = guesses[place]
+            count += 1
+            if is_ideal and len(skip):  # `ideal` does not bound the candidates themselves
+                return count, True
+    return count, False
+
+
+@inner
+def _covers(row: Floats, features: Floats, place: int, signs: Floats) -> bool:
+    for feature in range(len(signs)):
+        if row[feature] < features[feature, place] * signs[feature]:
+            return False
+    return True
+
+
+@inner
+def _find_rival(kept: Floats, count: int, features: Floats, place: int, signs: Floats) -> int:
+    for row in range(count - 1, -1, -1):  # the latest are the strongest
+        if _covers(kept[row], features, place, signs):
+            return row
+    return -1
+
+
+@kernel
+def choose_from_shortlists(
+    rows: Floats, bounds: Ints, shortlist: Ints, weights: Floats, agents: Ints, guesses: Ints
+) -> None:
+    """Write each visit's first best word among rows[bounds[s]:bounds[s + 1]], for its list s."""
+    features = weights.shape[1]
+    for visit in range(len(guesses)):
+        genome, first = weights[agents[visit]], bounds[shortlist[visit]]
+        best, best_score = first, 0.0
+        for row in range(first, bounds[shortlist[visit] + 1]):
+            score = 0.0
+            for feature in range(features):
+                score += rows[row, feature] * genome[feature]
+            if row == first or score > best_score:
+                best, best_score = row, score
+        guesses[visit] = rows[best, features]

@@ -1,0 +1,87 @@
+"""Agents that see only the letter statistics of the candidates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.frontier import Frontier
+from evolve.engine.kernels import letters
+from evolve.engine.letter_trie import spellings_of
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.linear import Features, LinearPolicy, Team
+
+_IMPOSSIBLE = -(2**61)
+
+
+@dataclass(frozen=True)
+class LetterFeatures(Features):
+    """The nine letter features, in the kernel's order."""
+
+    names: tuple[str, ...] = (
+        "positional_frequency",
+        "letter_frequency",
+        "split_seeking",
+        "unique_letters",
+        "answer_bias",
+        "common_word_bias",
+        "slot_split_seeking",
+        "second_copy_split_seeking",
+        "win_chance",
+    )
+
+    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+        """Return a row for each feature and a column for each guess."""
+        out = np.empty((letters.FEATURES, len(guesses)))
+        scratch = _scratch(lexicon, 1)
+        letters.measure_letters(spellings_of(lexicon), candidates, guesses, scratch, out)
+        return out
+
+    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+        """Shares and their squares, averaged over slots."""
+        return lexicon.length * candidates**2
+
+    def divisors(self, lexicon: Lexicon) -> Ints:
+        """Commonness is scaled to 0..1."""
+        divisors = super().divisors(lexicon)
+        divisors[letters.COMMON] = lexicon.top_commonness
+        return divisors
+
+
+class LetterPolicy(LinearPolicy):
+    """Finds each best guess by branch and bound, which costs less than caching would."""
+
+    def __init__(self, lexicon: Lexicon, team: Team) -> None:
+        super().__init__(lexicon, LetterFeatures(), team)
+        self._spellings = spellings_of(lexicon)
+        self._whole_weights = self.weights.astype(np.int64)
+
+    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
+        """Return each visit's best guess."""
+        guesses = np.empty(len(commit), np.int64)
+        weights = self._whole_weights[frontier.turn - 1]
+        scratch = _scratch(self.lexicon, int(frontier.candidate_counts().max()))
+        letters.choose_by_letters(
+            self._spellings, frontier, weights, commit, self.pool, scratch, guesses
+        )
+        return guesses
+
+
+def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
+    alphabet, length = len(lexicon.game.alphabet), lexicon.length
+    words, tokens = len(lexicon.everything), len(spellings_of(lexicon).token_copy)
+    rest_bounds = np.full((tokens + 1, length + 1), _IMPOSSIBLE)
+    rest_bounds[:, 0] = 0
+    return letters.Scratch(
+        cell_counts=np.empty(length * alphabet, np.int64),
+        token_counts=np.empty(tokens, np.int64),
+        is_candidate=np.zeros(words, np.bool_),
+        candidate_features=np.empty((candidates, letters.FEATURES), np.int64),
+        legal=np.empty(words, np.uint16),
+        cell_scores=np.empty(length * alphabet, np.int64),
+        token_scores=np.empty(tokens, np.int64),
+        letter_best=np.empty(alphabet, np.int64),
+        token_bounds=np.empty(tokens, np.int64),
+        rest_bounds=rest_bounds,
+        path_bounds=np.zeros(length + 1, np.int64),
+    )

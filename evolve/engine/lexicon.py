@@ -1,0 +1,101 @@
+"""A game's words as the arrays that kernels read."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from evolve.arrays import Ints, Unsigned, WordIds
+from evolve.engine.kernels.patterns import Packed, fill_patterns, keep_legal
+from evolve.wordle.frequency import commonness
+from evolve.wordle.game import Game
+from evolve.wordle.hard_mode import HardRule
+from evolve.wordle.words import MAX_LENGTH, letters_of
+
+
+class Lexicon:
+    """The legal guesses, numbered alphabetically, with their letters and feedback."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.length = game.length
+        self.pattern_count: int = 3**self.length
+        self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
+        self.letters = self.encode(letters_of("".join(game.guesses))).reshape(-1, self.length)
+        padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
+        self.packed: Unsigned = padded.view("<u8").ravel().astype(Packed)
+        self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
+        self.answers = self.ids(game.answers)
+        self.is_answer = np.isin(self.everything, self.answers)
+        self._table_row = np.cumsum(self.is_answer) - 1
+
+    def encode(self, letters: Iterable[str]) -> Unsigned:
+        """Return letters as codes from 1; a letter that no legal guess has is 0."""
+        return np.array([self._codes.get(letter, 0) for letter in letters], dtype=np.uint8)
+
+    def ids(self, words: Iterable[str]) -> WordIds:
+        """Return the numbers of legal guesses."""
+        return np.array([self.game.index[word] for word in words], dtype=np.uint16)
+
+    def words(self, ids: WordIds | Ints) -> list[str]:
+        """Return the words that numbers stand for."""
+        return [self.game.guesses[word] for word in ids.tolist()]
+
+    @cached_property
+    def commonness(self) -> Ints:
+        """Zipf frequencies in hundredths."""
+        return commonness(self.game)
+
+    @cached_property
+    def top_commonness(self) -> int:
+        """What to divide `commonness` by to scale it to 0..1."""
+        return max(1, int(self.commonness.max()))
+
+    def patterns(self, hidden: WordIds, guesses: WordIds) -> Unsigned:
+        """Compute the feedback patterns, with a row for each hidden word."""
+        table = np.empty((len(hidden), len(guesses)), np.min_scalar_type(self.pattern_count))
+        slots = np.ascontiguousarray(self.letters.take(guesses, axis=0).T)
+        fill_patterns(self.letters.take(hidden, 0), slots, np.empty(len(guesses), np.uint8), table)
+        return table
+
+    def pattern_rows(self, hidden: WordIds, guesses: WordIds) -> tuple[Unsigned, Ints]:
+        """Return a table of patterns and the rows of it that belong to `hidden`."""
+        if guesses is self.everything and self.is_answer[hidden[-1]]:
+            return self._answer_table, self._table_row[hidden]
+        return self.patterns(hidden, guesses), np.arange(len(hidden))
+
+    @cached_property
+    def _answer_table(self) -> Unsigned:
+        # Quicker to compute than to read from a disk, so it has no cache there.
+        return self.patterns(self.answers, self.everything)
+
+    def pack_rule(self, rule: HardRule) -> tuple[int, int]:
+        """Return a hard-mode rule as a position holds it."""
+        greens = sum(self._codes[letter] << 8 * slot for slot, letter in rule.greens.items())
+        return greens, int.from_bytes(np.sort(self.encode(rule.owed.elements())).tobytes())
+
+    def legal(self, pool: WordIds, greens: int, owed: int) -> WordIds:
+        """Return the words of `pool` that obey a hard-mode rule."""
+        if not owed:
+            return pool
+        kept = np.empty_like(pool)
+        return kept[: keep_legal(self.packed, pool, Packed(greens), Packed(owed), kept)]
+
+    def probe_pool(self, size: int | None) -> WordIds:
+        """Return the `size` words with the most distinct, then the most frequent, letters."""
+        if size is None or size >= len(self.everything):
+            return self.everything
+        return np.sort(self._by_letter_coverage[:size])
+
+    @cached_property
+    def _by_letter_coverage(self) -> WordIds:
+        has = np.zeros((len(self.letters), len(self._codes) + 1), dtype=np.int64)
+        has[self.everything[:, None], self.letters] = 1
+        coverage = has @ has[self.answers].sum(axis=0)
+        return self.everything[np.lexsort((-coverage, -has.sum(axis=1)))]
+
+
+@lru_cache(maxsize=4)
+def lexicon_of(game: Game) -> Lexicon:
+    """Return the lexicon that everything playing `game` shares."""
+    return Lexicon(game)

@@ -1,0 +1,87 @@
+"""Policies that play the guess with the best weighted sum of features."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policy import Policy, Ranking
+
+WEIGHT_SCALE = 2**24  # an agent's largest weight on a turn, in fixed point
+
+
+class Features(ABC):
+    """Measurements of guesses. The built-in ones are whole numbers, so that ties are exact.
+
+    A feature's true value is its measurement over `unit` and over its entry in `divisors`.
+    """
+
+    names: tuple[str, ...]
+
+    @abstractmethod
+    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+        """Return a row for each feature and a column for each guess."""
+
+    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+        """Return the denominator that all features share in a position."""
+        return 1
+
+    def divisors(self, lexicon: Lexicon) -> Ints:
+        """Return each feature's constant denominator."""
+        return np.ones(len(self.names), np.int64)
+
+    def measure_in_parts(
+        self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds
+    ) -> Iterator[tuple[WordIds, Floats]]:
+        """Measure guesses a part at a time, so that the reader may stop early."""
+        yield guesses, self.measure(lexicon, candidates, guesses)
+
+    def ideal(self, lexicon: Lexicon, candidates: int, signs: Floats) -> Floats:
+        """Return values, times `signs`, that no guess but a candidate can exceed."""
+        return np.full(len(self.names), np.inf)
+
+
+class Team(NamedTuple):
+    """The parameters of a linear policy, with a row for each agent."""
+
+    weights: Floats  # agent, turn, feature
+    commit_threshold: Ints
+    commit_turn: Ints
+    probe_pool: int | None = None
+
+
+class LinearPolicy(Policy):
+    """Holds the weights in fixed point and explains choices. Subclasses find the best quickly."""
+
+    def __init__(self, lexicon: Lexicon, features: Features, team: Team) -> None:
+        super().__init__(lexicon, len(team.weights))
+        self.features = features
+        self.team = team
+        self.pool = lexicon.probe_pool(team.probe_pool)
+        self._largest = np.abs(team.weights).max(axis=2, keepdims=True)
+        self._largest[self._largest == 0] = 1
+        scaled = team.weights / self._largest * WEIGHT_SCALE / features.divisors(lexicon)
+        self.weights: Floats = np.ascontiguousarray(np.rint(scaled).swapaxes(0, 1))
+
+    def commits(self, frontier: Frontier) -> Bools:
+        """Commit with few enough candidates, or late enough."""
+        limit = np.where(frontier.turn >= self.team.commit_turn, 2**31, self.team.commit_threshold)
+        sizes = np.repeat(frontier.candidate_counts(), frontier.visit_counts())
+        return sizes <= limit[frontier.agents]
+
+    def rank(self, position: Position, commit: bool) -> Ranking:
+        """Score every guess, with no short cuts."""
+        guesses = candidates = position.candidates
+        if not commit:
+            legal = self.lexicon.legal(self.pool, position.greens, position.owed)
+            guesses = np.concatenate([candidates, np.setdiff1d(legal, candidates)])
+        measured = self.features.measure(self.lexicon, candidates, guesses)
+        terms = measured * self.weights[position.turn - 1, 0, :, None]
+        order = np.argsort(-sum(terms, np.zeros(len(guesses))), kind="stable")
+        unit = self.features.unit(self.lexicon, len(candidates)) * WEIGHT_SCALE
+        terms = terms[:, order] * (self._largest[0, position.turn - 1] / unit) + 0.0
+        return Ranking(guesses[order], dict(zip(self.features.names, terms, strict=True)))

@@ -1,0 +1,107 @@
+"""The reference for best play: the exact cost of the most promising guesses in each position."""
+
+import math
+
+import numpy as np
+
+from evolve.arrays import Bools, Ints, WordIds
+from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policy import Policy, Ranking
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, Clue, tiles_of
+from evolve.wordle.hard_mode import HardRule
+
+BREADTH = 12
+OPENER_BREADTH = 4  # each opener costs a whole search
+
+_PROMISE = BucketFeatures(
+    (BucketSum("buckets", lambda k, _: np.ones_like(k)), BucketSum("squares", lambda k, _: k * k))
+)
+
+
+class LookaheadPolicy(Policy):
+    """Depth-first search with bounds. A cost is the sum of the candidates' final scores."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(lexicon, 1)
+        self._solved: dict[tuple[int, bytes, int, int], tuple[float, int]] = {}
+
+    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
+        """Return each position's cheapest guess."""
+        return np.array([self._solve(at)[1] for at in frontier.unpack(frontier.visited())])
+
+    def rank(self, position: Position, commit: bool) -> Ranking:
+        """Order the guesses that the search tries by their exact cost."""
+        tried = [guess for guess, _ in self._promising(position)]
+        costs = np.array([self.cost_of(position, guess) for guess in tried])
+        order = np.argsort(costs, kind="stable")
+        return Ranking(np.array(tried, np.uint16)[order], {})
+
+    def cost_of(self, position: Position, guess: int, limit: float = math.inf) -> float:
+        """Return the cost of playing `guess` and then searching, or infinity if not below `limit`."""
+        children = self._children(position, guess)
+        floors = [_floor(child.turn, len(child.candidates)) for child in children]
+        won = len(position.candidates) - sum(len(child.candidates) for child in children)
+        cost: float = won * position.turn + sum(floors)
+        for child, floor in zip(children, floors, strict=True):
+            if cost >= limit:
+                break
+            if len(child.candidates) > 2 and child.turn < MAX_TURNS:
+                cost += self._solve(child)[0] - floor
+        return cost if cost < limit else math.inf
+
+    def _solve(self, position: Position) -> tuple[float, int]:
+        key = (position.turn, position.candidates.tobytes(), position.greens, position.owed)
+        if key not in self._solved:
+            best, best_guess = math.inf, -1
+            for guess, floor in self._promising(position):
+                if floor < best and (cost := self.cost_of(position, guess, best)) < best:
+                    best, best_guess = cost, guess
+            self._solved[key] = best, best_guess
+        return self._solved[key]
+
+    def _promising(self, position: Position) -> list[tuple[int, float]]:
+        """Return the guesses worth trying in the order of the tie rule, with floors of their costs."""
+        lexicon, (turn, candidates, greens, owed) = self.lexicon, position
+        size = len(candidates)
+        guesses = candidates
+        buckets, squares = _PROMISE.measure(lexicon, candidates, candidates)
+        # A candidate that leaves at most one pair cannot be beaten by a guess that cannot win.
+        if turn < MAX_TURNS and buckets.max() < size - (turn < MAX_TURNS - 1):
+            legal = lexicon.legal(lexicon.everything, greens, owed)
+            measured = _PROMISE.measure(lexicon, candidates, legal)
+            useful = (measured[0] > 1) & (measured[0] >= buckets.max() * 0.7)
+            useful[legal.searchsorted(candidates)] = False
+            guesses = np.concatenate([candidates, legal[useful]])
+            buckets, squares = np.hstack([[buckets, squares], measured[:, useful]])
+        # At best one word of each bucket falls next turn, and the others the turn after.
+        floors = size * (turn + 2) - buckets - (np.arange(len(guesses)) < size)
+        breadth = OPENER_BREADTH if turn == 1 else BREADTH
+        best = np.sort(np.argsort(floors + squares / size / 2, kind="stable")[:breadth])
+        return list(zip(guesses[best].tolist(), floors[best].tolist(), strict=True))
+
+    def _children(self, position: Position, guess: int) -> list[Position]:
+        lexicon = self.lexicon
+        patterns = lexicon.patterns(position.candidates, np.array([guess], np.uint16))[:, 0]
+        buckets: dict[int, list[int]] = {}
+        for word, number in zip(position.candidates.tolist(), patterns.tolist(), strict=True):
+            if word != guess:
+                buckets.setdefault(number, []).append(word)
+        return [
+            Position(position.turn + 1, np.array(words, np.uint16), *self._rule(guess, number))
+            for number, words in sorted(buckets.items(), key=lambda item: -len(item[1]))
+        ]
+
+    def _rule(self, guess: int, pattern: int) -> tuple[int, int]:
+        game = self.lexicon.game
+        if not game.hard:
+            return 0, 0
+        clue = Clue(game.guesses[guess], tiles_of(pattern, self.lexicon.length))
+        return self.lexicon.pack_rule(HardRule.after([clue]))
+
+
+def _floor(turn: int, size: int) -> int:
+    """One word now and the rest next turn: exact for two words or the last turn."""
+    now, later = (t if t <= MAX_TURNS else LOSS_COST for t in (turn, turn + 1))
+    return now + (size - 1) * later

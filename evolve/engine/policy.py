@@ -1,0 +1,36 @@
+"""What the walk asks of a solver."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.lexicon import Lexicon
+
+
+class Ranking(NamedTuple):
+    """Guesses from best to worst, and what each named term adds to their scores."""
+
+    guesses: WordIds
+    terms: dict[str, Floats]
+
+
+class Policy(ABC):
+    """A team of agents that choose guesses the same way, each with its own parameters."""
+
+    def __init__(self, lexicon: Lexicon, agents: int) -> None:
+        self.lexicon = lexicon
+        self.agents = agents
+        self.opener: int | None = None
+
+    def commits(self, frontier: Frontier) -> Bools | bool:
+        """Say for each visit whether its agent will play only a candidate."""
+        return False
+
+    @abstractmethod
+    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
+        """Return each visit's best guess, from among the candidates where `commit` is set."""
+
+    @abstractmethod
+    def rank(self, position: Position, commit: bool) -> Ranking:
+        """Return the first agent's guesses in the order that `choose` prefers them."""

@@ -1,0 +1,81 @@
+"""Agents whose features are costly: each position is measured once, and its shortlist cached."""
+
+import threading
+from collections.abc import Hashable
+
+import numpy as np
+from cachetools import LRUCache
+
+from evolve.arrays import Bools, Floats, Ints
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.kernels.shortlists import choose_from_shortlists, keep_undominated
+from evolve.engine.linear import LinearPolicy
+
+CACHE_BYTES = 400_000_000
+_ENTRY_OVERHEAD = 600  # bytes: the key, the array's header and the cache's own records
+
+_cache: LRUCache[Hashable, Floats] = LRUCache(
+    CACHE_BYTES, getsizeof=lambda rows: rows.nbytes + _ENTRY_OVERHEAD
+)
+_cache_lock = threading.Lock()
+
+
+def clear_position_cache() -> None:
+    """Forget every shortlist."""
+    with _cache_lock:
+        _cache.clear()
+
+
+class ShortlistPolicy(LinearPolicy):
+    """Agents whose weights have the same signs share one shortlist in each position."""
+
+    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
+        """Return each visit's best guess."""
+        weights = self.weights[frontier.turn - 1]
+        signs, sign_group = np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)
+        needs = (frontier.visited() * len(signs) + sign_group[frontier.agents]) * 2 + commit
+        needs, shortlist = np.unique(needs, return_inverse=True)
+        places, groups = np.divmod(needs // 2, len(signs))
+        requests = zip(frontier.unpack(places), groups.tolist(), (needs % 2).tolist(), strict=True)
+        lists = self._shortlists(list(requests), signs)
+        bounds = np.cumsum([0, *map(len, lists)])
+        guesses = np.empty(len(commit), np.int64)
+        choose_from_shortlists(
+            np.concatenate(lists), bounds, shortlist, np.abs(weights), frontier.agents, guesses
+        )
+        return guesses
+
+    def _shortlists(self, requests: list[tuple[Position, int, int]], signs: Floats) -> list[Floats]:
+        game = self.lexicon.game
+        setting = (game.digest, game.language, self.features, len(self.pool))
+        # A frozen set works out its hash only once, however many keys hold it.
+        scopes = [frozenset((*setting, row.tobytes())) for row in signs]
+        keys = [
+            (scopes[group], at.candidates.tobytes(), commit or (at.greens, at.owed))
+            for at, group, commit in requests
+        ]
+        with _cache_lock:
+            found = {key: _cache[key] for key in keys if key in _cache}
+        kept = np.empty((len(self.lexicon.everything), len(self.features.names) + 1))
+        fresh: dict[Hashable, Floats] = {}
+        for key, (position, group, commit) in zip(keys, requests, strict=True):
+            if key not in found:
+                count = self._fill(kept, position, signs[group], probing=not commit)
+                found[key] = fresh[key] = kept[:count].copy()
+        with _cache_lock:
+            _cache.update(fresh)
+        return [found[key] for key in keys]
+
+    def _fill(self, kept: Floats, position: Position, signs: Floats, *, probing: bool) -> int:
+        lexicon, candidates = self.lexicon, position.candidates
+        ideal = self.features.ideal(lexicon, len(candidates), signs)
+        measured = self.features.measure(lexicon, candidates, candidates)
+        count, _ = keep_undominated(candidates, measured, signs, candidates[:0], ideal, kept, 0)
+        if not probing or (kept[:count, :-1] >= ideal).all(axis=1).any():
+            return count
+        legal = lexicon.legal(self.pool, position.greens, position.owed)
+        for guesses, measured in self.features.measure_in_parts(lexicon, candidates, legal):
+            count, done = keep_undominated(guesses, measured, signs, candidates, ideal, kept, count)
+            if done:
+                break
+        return count

@@ -1,0 +1,213 @@
+"""The tree walk: all targets start at the root, and a whole team descends a turn at a time."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.frontier import POSITION, Frontier, Position
+from evolve.engine.kernels import splitting
+from evolve.engine.kernels.splitting import OUTCOMES, Moves, Rules, Scratch
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policy import Policy, Ranking
+from evolve.wordle.boss import check_exponent, size_weights
+from evolve.wordle.feedback import MAX_TURNS
+
+_AGENT_BITS, _GUESS_BITS = 20, 16
+
+
+class Tree(NamedTuple):
+    """One agent's game against each target."""
+
+    paths: list[list[int]]  # the guesses in order, then the target if the game was lost
+    weights: Floats  # all 1, or the chance that the lazy boss ends on that target
+
+
+def available_threads() -> int:
+    """Return the number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def count_outcomes(
+    policy: Policy, groups: Sequence[WordIds], *, boss: float | None = None, threads: int = 1
+) -> Floats:
+    """Count wins on each turn, then losses, for every agent and group of targets.
+
+    A `boss` hides among the first group, where a word counts for its chance of being the last.
+    """
+    column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
+    for place, targets in enumerate(groups):
+        column[targets] = place
+    walk = _Walk(policy, column, len(groups), boss, groups[0])
+    tally = walk.new_tally()
+    second_turn = walk.step(walk.root(policy.lexicon.answers), tally)[1]
+    tally += sum(_pool(threads).map(walk.finish, _deal(second_turn, threads)))
+    outcomes = tally.reshape(policy.agents, len(groups), OUTCOMES).astype(np.float64)
+    if boss is not None:
+        outcomes[:, 0] /= splitting.CERTAINTY
+    return outcomes
+
+
+def grow_tree(
+    policy: Policy, targets: WordIds, *, boss: float | None = None, start: Position | None = None
+) -> Tree:
+    """Play a team of one against `targets`, from the root or from `start`."""
+    lexicon = policy.lexicon
+    column = np.full(len(lexicon.everything), splitting.NOT_A_TARGET)
+    column[targets] = np.arange(len(targets))
+    walk = _Walk(policy, column, len(targets), boss, targets)
+    tally = walk.new_tally()
+    played = np.full((len(column), MAX_TURNS), -1)
+    root = walk.root(lexicon.answers) if start is None else Frontier.at(start, 1)
+    for frontier, guesses in walk.descend(root, tally):
+        spans = frontier.positions[["start", "end"]].tolist()
+        for (first, end), guess in zip(spans, guesses, strict=True):
+            played[frontier.members[first:end], frontier.turn - 1] = guess
+    paths = []
+    for target, row in zip(targets.tolist(), played[targets].tolist(), strict=True):
+        path = [guess for guess in row if guess >= 0]
+        paths.append(path if path[-1] == target else [*path, target])
+    weights = tally.reshape(len(targets), OUTCOMES).sum(axis=1)
+    return Tree(paths, weights / (1 if boss is None else splitting.CERTAINTY))
+
+
+def advise(policy: Policy, position: Position) -> Ranking:
+    """Rank the guesses that a team of one would consider, with the one it plays first."""
+    frontier = Frontier.at(position, 1)
+    walk = _Walk(policy, np.zeros(0, np.int64), 0, None, position.candidates)
+    guesses, commit = walk.decide(frontier)
+    ranked, terms = policy.rank(position, bool(commit[0]))
+    if ranked[0] != guesses[0]:  # a forced opener, which the scores did not choose
+        return Ranking(np.concatenate([guesses.astype(np.uint16), ranked[ranked != guesses]]), {})
+    return Ranking(ranked, terms)
+
+
+class _Walk:
+    def __init__(
+        self, policy: Policy, column: Ints, columns: int, boss: float | None, hidden: WordIds
+    ) -> None:
+        self.policy = policy
+        self.lexicon = lexicon = policy.lexicon
+        self.cells = columns * OUTCOMES
+        self.rules = Rules(
+            lexicon.packed,
+            lexicon.is_answer,
+            column,
+            lexicon.length,
+            lexicon.game.hard,
+            *_boss_rule(lexicon, boss, hidden),
+        )
+
+    def new_tally(self) -> Ints:
+        return np.zeros((self.policy.agents, self.cells), np.int64)
+
+    def root(self, candidates: WordIds) -> Frontier:
+        off_list = ~self.lexicon.is_answer
+        needed = (off_list & (self.rules.column != splitting.NOT_A_TARGET)).any()
+        reserve = self.lexicon.everything[off_list] if needed else None
+        return Frontier.at(Position(1, candidates), self.policy.agents, reserve)
+
+    def finish(self, frontier: Frontier) -> Ints:
+        tally = self.new_tally()
+        for _ in self.descend(frontier, tally):
+            pass
+        return tally
+
+    def descend(self, frontier: Frontier, tally: Ints) -> Iterator[tuple[Frontier, Ints]]:
+        while len(frontier.positions):
+            guesses, after = self.step(frontier, tally)
+            yield frontier, guesses
+            frontier = after
+
+    def step(self, frontier: Frontier, tally: Ints) -> tuple[Ints, Frontier]:
+        guesses, _ = self.decide(frontier)
+        return guesses, self._play(frontier, _distinct_moves(frontier, guesses), tally)
+
+    def decide(self, frontier: Frontier) -> tuple[Ints, Bools]:
+        """Choose under the rules that bind every solver, and say who had to play a candidate."""
+        forced = (frontier.candidate_counts() <= 2) | (frontier.turn == MAX_TURNS)
+        commit = np.repeat(forced, frontier.visit_counts()) | self.policy.commits(frontier)
+        if frontier.turn == 1 and self.policy.opener is not None:
+            return np.full(len(commit), self.policy.opener), commit
+        guesses = self.policy.choose(frontier, commit)
+        stuck = np.empty_like(commit)
+        splitting.find_stuck(self.rules, frontier, guesses, stuck)
+        if stuck.any():
+            again, visits = frontier.select(np.unique(frontier.visited()[stuck]))
+            candidates = self.policy.choose(again, np.ones(len(visits), np.bool_))
+            guesses[stuck] = candidates[stuck[visits]]
+        return guesses, commit | stuck
+
+    def _play(self, frontier: Frontier, moves: Moves, tally: Ints) -> Frontier:
+        sizes = (frontier.positions["end"] - frontier.positions["start"])[moves.position]
+        patterns = self.lexicon.pattern_count
+        children = np.minimum(sizes // 2, patterns)
+        after = Frontier(
+            frontier.turn + 1,
+            np.empty(children.sum(), POSITION),
+            np.empty(sizes.sum(), np.uint16),
+            np.empty(children @ np.diff(moves.bounds), np.int64),
+        )
+        scratch = Scratch(
+            np.empty(len(self.lexicon.everything), np.int64),
+            np.zeros(patterns, np.int64),
+            np.empty(patterns + 1, np.int64),
+            np.empty(patterns, np.int64),
+            np.zeros(patterns),
+            np.zeros(self.cells, np.int64),
+            np.empty(self.cells + 1, np.int64),
+            np.zeros(4, np.int64),
+        )
+        splitting.play_moves(self.rules, frontier, moves, scratch, after, tally)
+        return after._replace(
+            positions=after.positions[: scratch.used[splitting.POSITIONS]],
+            agents=after.agents[: scratch.used[splitting.VISITS]],
+        )
+
+
+def _boss_rule(
+    lexicon: Lexicon, exponent: float | None, hidden: WordIds
+) -> tuple[int, Floats, Bools]:
+    boss_words = np.zeros(len(lexicon.everything), np.bool_)
+    if exponent is None:
+        return splitting.NO_BOSS, np.zeros(0), boss_words
+    boss_words[hidden] = True
+    if check_exponent(exponent) == math.inf:
+        return splitting.LARGEST_BOSS, np.arange(len(hidden) + 1.0), boss_words
+    return splitting.WEIGHTED_BOSS, size_weights(exponent, len(hidden)), boss_words
+
+
+def _distinct_moves(frontier: Frontier, guesses: Ints) -> Moves:
+    """Group the agents that play the same word in the same position."""
+    visits = (((frontier.visited() << _GUESS_BITS) | guesses) << _AGENT_BITS) | frontier.agents
+    visits.sort()
+    moves = visits >> _AGENT_BITS
+    is_bound = np.ones(len(moves) + 1, np.bool_)
+    is_bound[1:-1] = moves[1:] != moves[:-1]
+    bounds = is_bound.nonzero()[0]
+    moves = moves[bounds[:-1]]
+    return Moves(
+        moves >> _GUESS_BITS, moves & (2**_GUESS_BITS - 1), bounds, visits & (2**_AGENT_BITS - 1)
+    )
+
+
+def _deal(frontier: Frontier, hands: int) -> list[Frontier]:
+    """Share out the positions, busiest first, so that each thread gets about as much work."""
+    order = np.argsort(-frontier.candidate_counts() * frontier.visit_counts())
+    seat = np.arange(len(order)) % (2 * hands)
+    hand = np.minimum(seat, 2 * hands - 1 - seat)
+    return [frontier.select(order[hand == place])[0] for place in range(hands)]
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, thread_name_prefix="evolve")
+
+
+if hasattr(os, "register_at_fork"):  # a forked child has the pools but not their threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -1,0 +1,26 @@
+"""The one exception for a user's mistake, and helpers that word it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+
+class EvolveError(ValueError):
+    """Bad input or an unusable file. The message names the cause and is safe to show as is."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is not a known `kind`, with the nearest name that is."""
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
+    return f"unknown {kind} {name!r}; {advice}"
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse, saying what to install, unless an extra's modules are present."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise EvolveError(
+                f"{module} is not installed; in the checkout, run: pip install '.[{extra}]'"
+            )

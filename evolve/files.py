@@ -1,0 +1,70 @@
+"""Reading text as people save it, writing atomically, and where our own files live."""
+
+import codecs
+import os
+import uuid
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from evolve.errors import EvolveError
+
+MAX_FILE_BYTES = 16_000_000
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: Path) -> str:
+    """Return a UTF-8, UTF-16 or UTF-32 file's text, with Unix line ends and no byte-order mark."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise EvolveError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise EvolveError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise EvolveError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    if b"\0" in data:
+        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    return "utf-8"
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` whole, so that a crash or a full disk leaves the old file as it was."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def cache_folder() -> Path:
+    """Return the folder of things that can be rebuilt. It may not be writable."""
+    return Path(os.environ.get("EVOLVE_CACHE") or user_cache_path("wordle-evolve"))
+
+
+def shipped_files(folder: str, suffix: str) -> dict[str, Path]:
+    """Return the shipped `genomes` or `experiments` by name, from a wheel or a checkout."""
+    package = Path(__file__).parent
+    home = package / folder if (package / folder).is_dir() else package.parent / folder
+    return {path.stem: path for path in sorted(home.glob(f"*{suffix}"))}

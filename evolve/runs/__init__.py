@@ -1,0 +1,1 @@
+"""Experiment files, the run store, studies and their executors."""

@@ -1,0 +1,95 @@
+"""The run folder: its files, its lock, and the inputs that it keeps copies of."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+from evolve.runs.experiment import LIST_KEYS, Experiment
+from evolve.wordle.game import Game
+
+EXPERIMENT_FILE = "experiment.toml"
+STORE_FILE = "run.sqlite"
+CODE_FOLDER = "code"
+_LOCK_FILE = ".lock"
+
+Files = dict[str, bytes]  # by path within a folder
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    """Make a folder named after `name` that did not exist before."""
+    stem = "".join(character if character.isalnum() else "-" for character in name)[:60]
+    for attempt in count(1):
+        folder = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
+        parent.mkdir(parents=True, exist_ok=True)
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The lock ends with its process, however that ends."""
+    lock = FileLock(folder / _LOCK_FILE)
+    try:
+        lock.acquire(timeout=0.3)  # long enough to outwait `is_locked`
+    except Timeout:
+        raise EvolveError(f"another process is writing {folder}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_locked(folder: Path) -> bool:
+    """Say whether some process is writing the folder now."""
+    try:
+        with FileLock(folder / _LOCK_FILE, blocking=False):
+            return False
+    except Timeout:
+        return True
+    except OSError:
+        return False
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Lock a new or empty folder, and refuse any other."""
+
+    def refuse_if_used() -> None:
+        if folder.is_file() or any(path.name != _LOCK_FILE for path in folder.glob("*")):
+            raise EvolveError(
+                f"{folder} already exists and is never overwritten; "
+                "resume it, or choose another folder"
+            )
+
+    refuse_if_used()
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        refuse_if_used()
+        yield
+
+
+def input_files(experiment: Experiment, game: Game, code: Iterable[Path]) -> Files:
+    """Return all that a run needs to go on anywhere: lists, the user's code, then the experiment."""
+    files = {f"{CODE_FOLDER}/{path.name}": path.read_bytes() for path in code}
+    copies = {key: f"{key}.json" for key in LIST_KEYS if getattr(experiment, key)}
+    for key, name in copies.items():
+        # JSON, where a first word such as GUESS cannot be taken for a header.
+        files[name] = ('["' + '",\n"'.join(getattr(game, key)) + '"]\n').encode()
+    return files | {EXPERIMENT_FILE: experiment.with_settings(copies).to_toml().encode()}
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Write files in order, each atomically."""
+    for name, content in files.items():
+        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+            raise EvolveError(f"{name!r} lies outside {folder}")
+        write_atomically(folder / name, content)

@@ -1,0 +1,1 @@
+"""Genome families, baselines, genome files, and finding a solver by name."""

@@ -1,0 +1,66 @@
+"""The solvers that evolved ones are measured against."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from evolve.arrays import Ints
+from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.lexicon import Lexicon, lexicon_of
+from evolve.engine.linear import Features, Team
+from evolve.engine.lookahead import LookaheadPolicy
+from evolve.engine.numpy_features import NumpyFeatures
+from evolve.engine.policy import Policy
+from evolve.engine.random_policy import RandomPolicy
+from evolve.engine.shortlist_policy import ShortlistPolicy
+from evolve.solvers.families import BUCKET_COUNT
+from evolve.wordle.feedback import MAX_TURNS
+
+_LOG_SCALE = 2**32
+_FREQUENCY_OPENER = "soare"
+
+
+def _minus_size_log_size(sizes: Ints, _: Lexicon) -> Ints:
+    """Build logarithms from prime factors, so that equal entropies are equal in fixed point too."""
+    logs = np.zeros(len(sizes) + 1, np.int64)
+    for number in range(2, len(logs)):
+        if logs[number] == 0:  # no smaller prime divides it
+            power = number
+            while power < len(logs):
+                logs[power::power] += round(math.log2(number) * _LOG_SCALE)
+                power *= number
+    return -sizes * logs[sizes]
+
+
+def _maximiser(features: Features, commit_turn: int = MAX_TURNS) -> Callable[[Lexicon], Policy]:
+    team = Team(np.ones((1, MAX_TURNS, 1)), np.array([0]), np.array([commit_turn]))
+    return lambda lexicon: ShortlistPolicy(lexicon, features, team)
+
+
+_most_common_candidate = _maximiser(
+    NumpyFeatures(None, (lambda view: view.commonness,), ("commonness",)), commit_turn=1
+)
+
+
+def _frequency(lexicon: Lexicon) -> Policy:
+    policy = _most_common_candidate(lexicon)
+    policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)
+    return policy
+
+
+def _random_legal(lexicon: Lexicon, seed: int = 1) -> Policy:
+    return RandomPolicy(lexicon_of(replace(lexicon.game, answers=lexicon.game.guesses)), seed)
+
+
+BASELINES: dict[str, Callable[..., Policy]] = {
+    "entropy": _maximiser(BucketFeatures((BucketSum("entropy", _minus_size_log_size),))),
+    "expected-size": _maximiser(BucketFeatures((BucketSum("squares", lambda k, _: -k * k),))),
+    "most-parts": _maximiser(BucketFeatures((BUCKET_COUNT,))),
+    "minimax": _maximiser(BucketFeatures(largest=True)),
+    "frequency": _frequency,
+    "random": RandomPolicy,
+    "random-legal": _random_legal,
+    "search": LookaheadPolicy,
+}

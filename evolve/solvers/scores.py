@@ -1,0 +1,114 @@
+"""Playing a solver against a set of targets, and what it scored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evolve.arrays import Floats, Ints
+from evolve.engine.walk import grow_tree
+from evolve.solvers.lookup import Solver
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
+from evolve.wordle.game import Game
+
+# Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode).
+OPTIMAL_TOTALS: Mapping[tuple[str | None, bool], int] = {
+    ("original", False): 7920,
+    ("original", True): 8122,
+    ("nyt", False): 7883,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """A solver's games. A loss costs 8. Against the boss, counts are expectations."""
+
+    solver: str
+    paths: dict[str, list[str]] = field(repr=False)  # a lost game is six guesses, then the target
+    chances: Floats | None = field(default=None, repr=False)  # of the boss ending on each target
+
+    @property
+    def opener(self) -> str:
+        """The first guess."""
+        return next(iter(self.paths.values()))[0]
+
+    @property
+    def games(self) -> int:
+        """The number of targets."""
+        return len(self.paths)
+
+    @cached_property
+    def costs(self) -> Ints:
+        """What each game cost, in the order of `paths`."""
+        lengths = np.array([len(path) for path in self.paths.values()])
+        return np.where(lengths > MAX_TURNS, LOSS_COST, lengths)
+
+    @property
+    def total(self) -> float:
+        """The cost of all games."""
+        return self._sum(self.costs)
+
+    @property
+    def mean(self) -> float:
+        """The cost of a game, losses included."""
+        return self.total / self.games
+
+    @property
+    def losses(self) -> float:
+        """The number of games lost."""
+        return self._sum(1 * (self.costs == LOSS_COST))
+
+    @property
+    def solve_rate(self) -> float:
+        """The share of games won."""
+        return 1 - self.losses / self.games
+
+    @property
+    def histogram(self) -> list[float]:
+        """The number of wins on each of the six turns."""
+        return [self._sum(1 * (self.costs == turn)) for turn in range(1, MAX_TURNS + 1)]
+
+    @property
+    def worst(self) -> int:
+        """The highest cost of a game that can happen."""
+        return max(self._possible_costs().values())
+
+    @property
+    def lost_words(self) -> list[str]:
+        """The targets of the games that can be lost."""
+        return [word for word, cost in self._possible_costs().items() if cost == LOSS_COST]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the figures, without the games, ready for JSON."""
+        keys = "solver opener games total mean losses solve_rate worst histogram lost_words"
+        return {key: getattr(self, key) for key in keys.split()}
+
+    def _sum(self, values: Ints) -> float:
+        if self.chances is None:
+            return int(values.sum())
+        return round(float((values * self.chances).sum()) * self.games, 8)
+
+    def _possible_costs(self) -> dict[str, int]:
+        games = enumerate(zip(self.paths, self.costs.tolist(), strict=True))
+        return {
+            word: cost for at, (word, cost) in games if self.chances is None or self.chances[at]
+        }
+
+
+def play(
+    solver: Solver, game: Game, targets: Sequence[str] | None = None, boss: float | None = None
+) -> Score:
+    """Play every target, by default the answers, or play a boss that hides among them."""
+    targets = game.answers if targets is None else targets
+    policy = solver.policy(game)
+    tree = grow_tree(policy, policy.lexicon.ids(targets), boss=boss)
+    paths = ([game.guesses[word] for word in path] for path in tree.paths)
+    chances = None if boss is None else tree.weights
+    return Score(solver.name, dict(zip(targets, paths, strict=True)), chances)
+
+
+def optimal_total(game: Game) -> int | None:
+    """Return the best possible total on the answers, where it has been proven."""
+    return OPTIMAL_TOTALS.get((game.lists, game.hard))

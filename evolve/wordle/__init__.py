@@ -1,0 +1,1 @@
+"""The game itself: words, feedback, hard mode, targets and hosts."""

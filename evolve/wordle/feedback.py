@@ -1,0 +1,48 @@
+"""Tiles, turns and what a game costs."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from evolve.errors import EvolveError
+from evolve.wordle.words import letters_of, normalise
+
+MAX_TURNS = 6
+LOSS_COST = 8
+TILES = "BYG"  # a tile's place here is its digit in a base-3 pattern
+
+
+class Clue(NamedTuple):
+    """One row of a board: a guess and its tiles, as G, Y and B."""
+
+    guess: str
+    tiles: str
+
+    @property
+    def won(self) -> bool:
+        """Whether every tile is green."""
+        return set(self.tiles) == {"G"}
+
+
+def feedback(guess: str, answer: str) -> str:
+    """Return the tiles for `guess`: greens first, then yellows from the left while copies last."""
+    guessed, hidden = letters_of(normalise(guess)), letters_of(normalise(answer))
+    if len(guessed) != len(hidden):
+        raise EvolveError(f"guess {guess!r} and answer {answer!r} differ in length")
+    pairs = list(zip(guessed, hidden, strict=True))
+    unmatched = Counter(theirs for ours, theirs in pairs if ours != theirs)
+    tiles = []
+    for ours, theirs in pairs:
+        yellow = ours != theirs and unmatched[ours] > 0
+        unmatched[ours] -= yellow
+        tiles.append("G" if ours == theirs else "Y" if yellow else "B")
+    return "".join(tiles)
+
+
+def pattern_of(tiles: str) -> int:
+    """Return tiles as a base-3 number, first slot first."""
+    return int("".join(str(TILES.index(tile)) for tile in tiles), 3)
+
+
+def tiles_of(pattern: int, length: int) -> str:
+    """Return the tiles that a pattern number stands for."""
+    return "".join(TILES[pattern // 3**place % 3] for place in reversed(range(length)))

@@ -1,0 +1,37 @@
+"""The New York Times's hard mode: greens stay in place, and coloured letters are used again."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from evolve.wordle.feedback import Clue
+from evolve.wordle.words import capitals, letters_of
+
+
+class HardRule(NamedTuple):
+    """What the next guess must contain. Greys may be reused, and a yellow may stay put."""
+
+    greens: dict[int, str]
+    owed: Counter[str]
+
+    @classmethod
+    def after(cls, clues: Iterable[Clue]) -> "HardRule":
+        """Return the rule that all of `clues` impose."""
+        greens: dict[int, str] = {}
+        owed: Counter[str] = Counter()
+        for guess, tiles in clues:
+            row = list(zip(letters_of(guess), tiles, strict=True))
+            greens |= {slot: letter for slot, (letter, tile) in enumerate(row) if tile == "G"}
+            owed |= Counter(letter for letter, tile in row if tile != "B")
+        return cls(greens, owed)
+
+    def breach(self, word: str) -> str | None:
+        """Say how `word` breaks the rule, if it does."""
+        letters = letters_of(word)
+        for slot, letter in sorted(self.greens.items()):
+            if letters[slot] != letter:
+                return f"letter {slot + 1} must be {capitals(letter)}"
+        for letter in self.owed - Counter(letters):
+            copies = f" {self.owed[letter]} times" if self.owed[letter] > 1 else ""
+            return f"the guess must contain {capitals(letter)}{copies}"
+        return None

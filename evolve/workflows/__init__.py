@@ -1,0 +1,1 @@
+"""What the public API and the front ends call: run, resume, study, compare, report."""
