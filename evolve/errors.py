@@ -9,6 +9,10 @@ class EvolveError(ValueError):
     """Bad input or an unusable file. The message names the cause and is safe to show as is."""
 
 
+class StorageError(EvolveError):
+    """The disk failed some work, which can be resumed."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `kind`, with the nearest name that is."""
     choices = list(known)

@@ -42,7 +42,6 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gets a short message and exit status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow ours
     logging.getLogger("evolve").handlers = [_Notices()]
-    logging.getLogger("evolve").propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     try:

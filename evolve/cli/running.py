@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from evolve.cli import options
+from evolve.errors import EvolveError, StorageError, unknown
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder [default: under runs/].")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run or a study.")]
@@ -36,7 +37,6 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Evolve a population, and print its champion beside entropy."""
-    from evolve.errors import EvolveError, unknown
     from evolve.runs.experiment import parse_assignments
     from evolve.workflows.running import create_run
 
@@ -98,7 +98,7 @@ def resumable(folder: Path) -> Iterator[None]:
     """Say how to go on if the user or the disk stops the work."""
     try:
         yield
-    except (KeyboardInterrupt, OSError):
+    except (KeyboardInterrupt, OSError, StorageError):
         echo(f"Stopped. Continue with: evolve resume {shlex.quote(str(folder))}", err=True)
         raise
 

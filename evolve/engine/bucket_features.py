@@ -10,6 +10,7 @@ from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
+from evolve.wordle.frequency import TOP_COMMONNESS
 
 _FIRST_PART = 1024  # guesses; a small position often has an ideal one this early
 
@@ -51,7 +52,7 @@ class BucketFeatures(Features):
         divisors = super().divisors(lexicon)
         divisors[: len(self.sums)] = [term.divisor(lexicon) for term in self.sums]
         if self.candidate_terms:
-            divisors[-1] = lexicon.top_commonness
+            divisors[-1] = TOP_COMMONNESS
         return divisors
 
     def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:

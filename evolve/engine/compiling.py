@@ -32,7 +32,9 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast("Function", numba.jit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(
+        "Function", numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    )
 
 
 @cache

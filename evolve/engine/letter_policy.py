@@ -10,8 +10,7 @@ from evolve.engine.kernels import letters
 from evolve.engine.letter_trie import spellings_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features, LinearPolicy, Team
-
-_IMPOSSIBLE = -(2**61)
+from evolve.wordle.frequency import TOP_COMMONNESS
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class LetterFeatures(Features):
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Commonness is scaled to 0..1."""
         divisors = super().divisors(lexicon)
-        divisors[letters.COMMON] = lexicon.top_commonness
+        divisors[letters.COMMON] = TOP_COMMONNESS
         return divisors
 
 
@@ -70,8 +69,6 @@ class LetterPolicy(LinearPolicy):
 def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
     alphabet, length = len(lexicon.game.alphabet), lexicon.length
     words, tokens = len(lexicon.everything), len(spellings_of(lexicon).token_copy)
-    rest_bounds = np.full((tokens + 1, length + 1), _IMPOSSIBLE)
-    rest_bounds[:, 0] = 0
     return letters.Scratch(
         cell_counts=np.empty(length * alphabet, np.int64),
         token_counts=np.empty(tokens, np.int64),
@@ -80,8 +77,8 @@ def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
         legal=np.empty(words, np.uint16),
         cell_scores=np.empty(length * alphabet, np.int64),
         token_scores=np.empty(tokens, np.int64),
-        letter_best=np.empty(alphabet, np.int64),
-        token_bounds=np.empty(tokens, np.int64),
-        rest_bounds=rest_bounds,
-        path_bounds=np.zeros(length + 1, np.int64),
+        letter_best=np.empty((alphabet, 2), np.int64),
+        reach=np.empty((length, tokens), np.int64),
+        open_nodes=np.empty(length * tokens + 1, np.uint32),
+        open_sums=np.empty(length * tokens + 1, np.int64),
     )

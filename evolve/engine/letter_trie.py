@@ -1,6 +1,7 @@
 """The guesses as a trie of their tokens, commonest token first, for branch and bound."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,17 +9,14 @@ from evolve.arrays import Ints, Records, WordIds
 from evolve.engine.kernels.letters import Spellings
 from evolve.engine.lexicon import Lexicon
 
-# Nodes stand in depth-first order. Only leaves have words: anagrams of each other.
+# The root comes first, then each level. A leaf's children are words: anagrams of each other.
 NODE = np.dtype(
     [
+        ("first", np.uint32),  # the children are first:end
+        ("end", np.uint32),
         ("token", np.uint16),
-        ("tokens_left", np.uint16),  # this one included
         ("top", np.uint16),  # the commonness of the commonest word below
-        ("top_of_later_siblings", np.uint16),  # likewise, below this node or a later sibling
-        ("first_word", np.uint16),
-        ("end_word", np.uint16),
-        ("after_branch", np.int32),
-        ("after_siblings", np.int32),
+        ("tokens_left", np.uint32),
     ]
 )
 
@@ -45,25 +43,18 @@ def spellings_of(lexicon: Lexicon) -> Spellings:
 
 
 def _build_trie(paths: Ints, commonness: Ints) -> tuple[Records, WordIds]:
-    order = np.lexsort(paths.T[::-1])
-    paths, commonness, length = paths[order], commonness[order], paths.shape[1]
+    order = np.lexsort(paths.T[::-1])[::-1]  # the search's stack turns this round again
+    paths, commonness, (words, length) = paths[order], commonness[order], paths.shape
     # A word starts a node at each depth from where it first differs from the word before.
     starts = np.logical_or.accumulate(np.diff(paths, axis=0, prepend=-1) != 0, axis=1)
-    node_at = starts.cumsum().reshape(starts.shape) - 1
-    first_node_of_word = np.append(0, node_at[:, -1] + 1)
-    trie = np.zeros(starts.sum(), NODE)
-    parent_ends = np.array([len(paths)])
-    for depth in range(length):
-        first = starts[:, depth].nonzero()[0]
-        end, nodes = np.append(first[1:], len(paths)), node_at[first, depth]
-        parent = parent_ends.searchsorted(first, side="right")
-        top = np.maximum.reduceat(commonness, first)
-        offset = parent * 2**16  # keeps each running maximum within one parent
-        later = np.maximum.accumulate((top - offset)[::-1])[::-1] + offset
-        trie["token"][nodes], trie["tokens_left"][nodes] = paths[first, depth], length - depth
-        trie["top"][nodes], trie["top_of_later_siblings"][nodes] = top, later
-        trie["after_branch"][nodes] = first_node_of_word[end]
-        trie["after_siblings"][nodes] = first_node_of_word[parent_ends[parent]]
-        parent_ends = end
-    trie["first_word"][nodes], trie["end_word"][nodes] = first, end
-    return trie, order.astype(np.uint16)
+    first_words = [np.array([0]), *(column.nonzero()[0] for column in starts.T), np.arange(words)]
+    levels: list[Records] = []
+    for depth, (first, below) in enumerate(pairwise(first_words)):
+        level = np.zeros(len(first), NODE)
+        levels.append(level)
+        offset = sum(map(len, levels)) if depth < length else 0
+        children = offset + np.append(below.searchsorted(first), len(below))
+        level["first"], level["end"] = children[:-1], children[1:]
+        level["token"], level["tokens_left"] = paths[first, depth - 1], length - depth
+        level["top"] = np.maximum.reduceat(commonness, first)
+    return np.concatenate(levels), order.astype(np.uint16)

@@ -46,11 +46,6 @@ class Lexicon:
         """Zipf frequencies in hundredths."""
         return commonness(self.game)
 
-    @cached_property
-    def top_commonness(self) -> int:
-        """What to divide `commonness` by to scale it to 0..1."""
-        return max(1, int(self.commonness.max()))
-
     def patterns(self, hidden: WordIds, guesses: WordIds) -> Unsigned:
         """Compute the feedback patterns, with a row for each hidden word."""
         table = np.empty((len(hidden), len(guesses)), np.min_scalar_type(self.pattern_count))

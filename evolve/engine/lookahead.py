@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from evolve.arrays import Bools, Ints, WordIds
+from evolve.arrays import Bools, Ints
 from evolve.engine.bucket_features import BucketFeatures, BucketSum
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon

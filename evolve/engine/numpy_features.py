@@ -11,6 +11,7 @@ from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
 from evolve.errors import EvolveError
+from evolve.wordle.frequency import TOP_COMMONNESS
 
 
 class View:
@@ -42,7 +43,7 @@ class View:
     @cached_property
     def commonness(self) -> Floats:
         """Each guess's Zipf frequency, scaled to 0..1."""
-        return self._lexicon.commonness[self._guesses] / self._lexicon.top_commonness
+        return self._lexicon.commonness[self._guesses] / TOP_COMMONNESS
 
     @cached_property
     def patterns(self) -> Unsigned:

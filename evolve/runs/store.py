@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from evolve.documents import check_format
-from evolve.errors import EvolveError
+from evolve.errors import StorageError
 from evolve.search.agents import Agent
 from evolve.search.evolution import Generation
 
@@ -65,7 +65,7 @@ class Store:
                         # One plain file again, which opens from a read-only disk.
                         db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
         except sqlite3.Error as error:
-            raise EvolveError(f"cannot {'write' if write else 'read'} {path}: {error}") from error
+            raise StorageError(f"cannot {'write' if write else 'read'} {path}: {error}") from error
 
     def facts(self) -> dict[str, Any]:
         """Return what is known of the run as a whole."""

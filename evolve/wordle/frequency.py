@@ -12,6 +12,7 @@ from evolve.errors import EvolveError
 from evolve.files import cache_folder, write_atomically
 from evolve.wordle.game import Game
 
+TOP_COMMONNESS = 800  # the Zipf scale ends at 8; dividing by this scales it to 0..1
 _CHECKSUM_BYTES = 32
 
 

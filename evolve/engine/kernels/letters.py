@@ -16,6 +16,7 @@ from evolve.engine.kernels.patterns import keep_legal
 FEATURES = 9
 POSITIONAL, FREQUENCY, SPLIT, UNIQUE, ANSWER, COMMON, SLOT_SPLIT, SECOND_COPY, WIN = range(FEATURES)
 _LOWEST = -(2**62)
+_IMPOSSIBLE = -(2**61)
 
 
 class Spellings(NamedTuple):
@@ -41,10 +42,10 @@ class Scratch(NamedTuple):
     legal: WordIds
     cell_scores: Ints
     token_scores: Ints
-    letter_best: Ints  # the best score of each letter's cells
-    token_bounds: Ints
-    rest_bounds: Ints  # [t, k]: the most that k tokens from t on can add
-    path_bounds: Ints
+    letter_best: Ints  # each letter's best cell, and its next best, which bounds a repeat
+    reach: Ints  # [k, t]: the most that token t and k later tokens can add
+    open_nodes: Unsigned  # the search's stack
+    open_sums: Ints  # a bound on the tokens down to each open node
 
 
 @kernel
@@ -205,37 +206,43 @@ def _challenge(
 
 @inner
 def _bound_tokens(words: Spellings, scratch: Scratch) -> None:
+    """Bound what each token can add, alone and followed by the best of the later tokens."""
     length, letters = words.cells.shape[1], len(scratch.letter_best)
     for letter in range(letters):
-        top = scratch.cell_scores[letter]
+        top, runner_up = scratch.cell_scores[letter], _LOWEST
         for slot in range(1, length):
-            top = max(top, scratch.cell_scores[slot * letters + letter])
-        scratch.letter_best[letter] = top
-    rest = scratch.rest_bounds
-    for token in range(len(scratch.token_bounds) - 1, -1, -1):
-        bound = scratch.token_scores[token] + scratch.letter_best[words.token_letter[token]]
-        scratch.token_bounds[token] = bound
-        for count in range(1, length + 1):
-            rest[token, count] = max(rest[token + 1, count], bound + rest[token + 1, count - 1])
+            score = scratch.cell_scores[np.uint32(slot * letters + letter)]
+            top, runner_up = max(top, score), max(runner_up, min(top, score))
+        scratch.letter_best[letter, 0], scratch.letter_best[letter, 1] = top, runner_up
+    reach, tokens = scratch.reach, len(scratch.token_scores)
+    for token in range(tokens):
+        is_repeat = np.uint8(words.token_copy[token] != 0)
+        in_slot = scratch.letter_best[words.token_letter[token], is_repeat]
+        reach[0, token] = scratch.token_scores[token] + in_slot
+    for more in range(1, length):
+        best_later = _IMPOSSIBLE
+        for step in range(tokens):
+            back = np.uint32(tokens - 1 - step)
+            reach[more, back] = reach[0, back] + best_later
+            best_later = max(best_later, reach[more - 1, back])
 
 
 @inner
 def _search_trie(words: Spellings, common: int, best: int, score: int, scratch: Scratch) -> int:
-    """Walk the trie, skipping each branch whose upper bound cannot reach the best score."""
-    rest, path, bonus = scratch.rest_bounds, scratch.path_bounds, max(common, 0)
-    place = 0
-    while place < len(words.trie):
-        node = words.trie[place]
-        token, left = node["token"], node["tokens_left"]
-        above = path[left]
-        if above + rest[token, left] + bonus * node["top_of_later_siblings"] < score:
-            place = node["after_siblings"]
+    """Go depth first, leaving each branch whose upper bound cannot reach the best score."""
+    trie, nodes, sums, bonus = words.trie, scratch.open_nodes, scratch.open_sums, max(common, 0)
+    nodes[0], sums[0], height = 0, 0, 1
+    while height:
+        height -= 1
+        node, above = trie[nodes[np.uint32(height)]], sums[np.uint32(height)]
+        if node["tokens_left"] == 0:
+            for word in words.trie_words[node["first"] : node["end"]]:
+                best, score = _challenge(words, word, common, best, score, scratch)
             continue
-        path[left - 1] = through = above + scratch.token_bounds[token]
-        if through + rest[token + 1, left - 1] + bonus * node["top"] < score:
-            place = node["after_branch"]
-            continue
-        for word in words.trie_words[node["first_word"] : node["end_word"]]:
-            best, score = _challenge(words, word, common, best, score, scratch)
-        place += 1
+        reach = scratch.reach[node["tokens_left"] - 1]
+        for place in range(node["first"], node["end"]):
+            # Always push, and keep by arithmetic: a branch here would often be mispredicted.
+            token, slot = trie[place]["token"], np.uint32(height)
+            nodes[slot], sums[slot] = place, above + scratch.reach[0, token]
+            height += above + reach[token] + bonus * trie[place]["top"] >= score
     return best

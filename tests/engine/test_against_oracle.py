@@ -1,0 +1,133 @@
+"""The engine plays exactly the oracle's games."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import evolve
+from evolve.engine.lexicon import lexicon_of
+from evolve.engine.walk import count_outcomes
+from evolve.solvers.families import FAMILIES
+from evolve.solvers.lookup import find_solver
+from evolve.wordle.feedback import tiles_of
+from tests import oracle
+
+REAL_WORDS = evolve.load_game().guesses
+# Families of near twins lose games, and tie often.
+TWINS = [word for word in REAL_WORDS if word.endswith(("ight", "ills", "atch", "ests"))]
+dice = st.integers(0, 2**32).map(random.Random)
+
+
+def random_game(dice, answers=30):
+    kind = dice.choice(["real", "twins", "made up"])
+    if kind == "made up":
+        letters, length = dice.choice(["abc", "abñç", "абвгдежз"]), dice.choice([4, 5, 6, 8])
+        words = ["".join(dice.choices(letters, k=length)) for _ in range(answers + 20)]
+    else:
+        twins = dice.sample(TWINS, 40) if kind == "twins" else []
+        words = twins + dice.sample(REAL_WORDS, answers + 20 - len(twins))
+    chosen = words[: dice.choice([1, 2, 3, answers // 2, answers, answers])]
+    return evolve.load_game(answers=chosen, guesses=words, hard=dice.random() < 0.4)
+
+
+def random_genes(dice, family):
+    """Bounds and zeros make ties; a sign outside the usual range tests the short cuts."""
+
+    def value(gene):
+        usual = [dice.uniform(gene.low, gene.high)] * 4 + [gene.low, gene.high]
+        return max(gene.limits[0], dice.choice([*usual, 0, -dice.random()]))
+
+    return {gene.name: value(gene) for gene in FAMILIES[family].genes}
+
+
+def random_genome(dice, family, game):
+    opener = dice.choice([None, None, dice.choice(game.guesses)])
+    pool = dice.choice([None, None, 12])
+    return evolve.Genome(
+        family=family, genes=random_genes(dice, family), opener=opener, probe_pool=pool
+    )
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@settings(max_examples=30)
+@given(dice)
+def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
+    game = random_game(dice)
+    genome = random_genome(dice, family, game)
+    player = oracle.genome_player(game, genome)
+    expected = {word: player.play(word) for word in game.guesses}
+    assert evolve.tree(genome, game=game, targets=game.guesses) == expected
+    assert evolve.tree(genome, game=game) == {word: expected[word] for word in game.answers}
+
+
+@pytest.mark.parametrize("family", ["letters", "partition", "curve"])
+def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family):
+    dice = random.Random(family)
+    game = evolve.load_game(
+        answers=dice.sample(REAL_WORDS, 70), guesses=dice.sample(REAL_WORDS, 1100)
+    )
+    genes = {gene.name: dice.uniform(gene.low, gene.high) for gene in FAMILIES[family].genes}
+    genome = evolve.Genome(family=family, genes=genes)
+    player = oracle.genome_player(game, genome)
+    assert evolve.tree(genome, game=game) == {word: player.play(word) for word in game.answers}
+
+
+@pytest.mark.parametrize("name", oracle.BASELINE_SCORES)
+@settings(max_examples=15)
+@given(dice)
+def test_a_baseline_plays_the_same_games(name, dice):
+    game = random_game(dice, answers=80)
+    player = oracle.baseline_player(game, name)
+    expected = {word: player.play(word) for word in game.guesses}
+    assert evolve.tree(name, game=game, targets=game.guesses) == expected
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@settings(max_examples=8)
+@given(dice)
+def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
+    game = random_game(dice)
+    lexicon = lexicon_of(game)
+    genes = [random_genes(dice, family) for _ in range(4)]
+    targets = dice.sample(game.guesses, min(30, len(game.guesses)))
+    groups = [targets[::2], targets[1::2]]
+    team = FAMILIES[family].policy(lexicon, np.array([list(g.values()) for g in genes * 2]))
+    outcomes = count_outcomes(team, list(map(lexicon.ids, groups)), threads=dice.choice([1, 3]))
+    for agent, own in enumerate(genes):
+        player = oracle.genome_player(game, evolve.Genome(family=family, genes=own))
+        for place, group in enumerate(groups):
+            lengths = [len(player.play(word)) for word in group]
+            expected = [lengths.count(length) for length in range(1, 8)]
+            assert (
+                outcomes[agent, place].tolist() == outcomes[agent + 4, place].tolist() == expected
+            )
+
+
+@pytest.mark.parametrize("exponent", [0, 0.8, 1, 2.5, math.inf])
+@settings(max_examples=10)
+@given(dice)
+def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
+    game = random_game(dice)
+    genome = random_genome(dice, "classic", game)
+    expected = pytest.approx(oracle.genome_player(game, genome).against_boss(exponent))
+    assert evolve.compare(genome, game=game, boss=exponent).scores[0].mean == expected
+
+    policy = find_solver(genome).policy(game)
+    off_list = policy.lexicon.everything[~policy.lexicon.is_answer]
+    outcomes = count_outcomes(policy, [policy.lexicon.answers, off_list], boss=exponent)
+    assert outcomes[0, 0] @ [1, 2, 3, 4, 5, 6, 8] == expected
+
+
+@settings(max_examples=20)
+@given(dice)
+def test_the_pattern_table_and_plain_feedback_agree_with_the_oracle(dice):
+    lexicon = lexicon_of(random_game(dice))
+    table = lexicon.patterns(lexicon.answers, lexicon.everything)
+    for answer, row in zip(lexicon.game.answers, table.tolist(), strict=True):
+        for guess, pattern in zip(lexicon.game.guesses, row, strict=True):
+            expected = oracle.feedback(guess, answer)
+            assert tiles_of(pattern, lexicon.length) == evolve.feedback(guess, answer) == expected

@@ -1,0 +1,197 @@
+"""Wordle played the slow and obvious way: one game at a time, on strings and exact fractions.
+
+It shares no code with the engine. From the package it takes only the word frequencies.
+"""
+
+import math
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+
+from evolve.wordle.frequency import commonness
+
+FIXED_POINT = 2**24
+KNOTS = [1, 2, 3, 4, 6, 10, 20, 50, 150]
+PHASES = {
+    "partition": ["opener"] + ["later"] * 5,
+    "curve": ["opener"] + ["later"] * 5,
+    "phased": ["opener", "second", "third"] + ["later"] * 3,
+}
+
+
+@cache
+def feedback(guess, answer):
+    tiles, left = ["B"] * len(guess), list(answer)
+    for slot, letter in enumerate(guess):
+        if answer[slot] == letter:
+            tiles[slot] = "G"
+            left.remove(letter)
+    for slot, letter in enumerate(guess):
+        if tiles[slot] == "B" and letter in left:
+            tiles[slot] = "Y"
+            left.remove(letter)
+    return "".join(tiles)
+
+
+def fits(word, clues):
+    return all(feedback(guess, word) == tiles for guess, tiles in clues)
+
+
+def legal_in_hard_mode(word, clues):
+    for guess, tiles in clues:
+        coloured = [letter for letter, tile in zip(guess, tiles, strict=True) if tile != "B"]
+        if any(word.count(letter) < coloured.count(letter) for letter in coloured):
+            return False
+        if any(tile == "G" and word[slot] != guess[slot] for slot, tile in enumerate(tiles)):
+            return False
+    return True
+
+
+def bucket_sizes(guess, candidates):
+    return list(Counter(feedback(guess, word) for word in candidates).values())
+
+
+class Player:
+    """Plays the guess that `score` likes best, under the rules that bind every solver."""
+
+    def __init__(self, game, score, commits=lambda turn, size: False, probes=None, opener=None):
+        self.game, self.score, self.commits, self.opener = game, score, commits, opener
+        self.probes = game.guesses if probes is None else probes
+        self.choose = cache(self.choose)
+
+    def choose(self, clues):
+        turn = len(clues) + 1
+        if turn == 1 and self.opener:
+            return self.opener
+        candidates = [word for word in self.game.answers if fits(word, clues)]
+        candidates = candidates or [word for word in self.game.guesses if fits(word, clues)]
+
+        def best(words):
+            return min(
+                words, key=lambda w: (-self.score(w, candidates, turn), w not in candidates, w)
+            )
+
+        if len(candidates) <= 2 or turn == 6 or self.commits(turn, len(candidates)):
+            return best(candidates)
+        legal = [w for w in self.probes if not self.game.hard or legal_in_hard_mode(w, clues)]
+        guess = best(legal + candidates)
+        return guess if len(bucket_sizes(guess, candidates)) > 1 else best(candidates)
+
+    def play(self, target):
+        clues = ()
+        while len(clues) < 6:
+            guess = self.choose(clues)
+            clues += ((guess, feedback(guess, target)),)
+            if guess == target:
+                return [guess for guess, _ in clues]
+        return [guess for guess, _ in clues] + [target]
+
+    def against_boss(self, exponent, clues=()):
+        """Return the expected cost."""
+        if len(clues) == 6:
+            return 8
+        guess = self.choose(clues)
+        sizes = Counter(feedback(guess, word) for word in self.game.answers if fits(word, clues))
+        odds = {
+            tiles: size == max(sizes.values()) if exponent == math.inf else size**exponent
+            for tiles, size in sizes.items()
+        }
+
+        def cost(tiles):
+            won = set(tiles) == {"G"}
+            return len(clues) + 1 if won else self.against_boss(exponent, (*clues, (guess, tiles)))
+
+        return sum(odd * cost(tiles) for tiles, odd in odds.items()) / sum(odds.values())
+
+
+def cost(path):
+    return len(path) if len(path) <= 6 else 8
+
+
+def letter_features(guess, candidates, zipf):
+    def share(test):
+        return Fraction(sum(map(test, candidates)), len(candidates))
+
+    def split(shares):
+        return sum(4 * p * (1 - p) for p in shares) / Fraction(len(guess))
+
+    slots = [share(lambda word, s=slot: word[s] == guess[s]) for slot in range(len(guess))]
+    letters = [share(lambda word, c=letter: c in word) for letter in set(guess)]
+    seconds = [share(lambda word, c=c: word.count(c) > 1) for c in set(guess) if guess.count(c) > 1]
+    return {
+        "positional_frequency": sum(slots) / len(guess),
+        "letter_frequency": sum(letters) / len(guess),
+        "split_seeking": split(letters),
+        "unique_letters": Fraction(len(set(guess)), len(guess)),
+        "answer_bias": guess in candidates,
+        "common_word_bias": zipf,
+        "slot_split_seeking": split(slots),
+        "second_copy_split_seeking": split(seconds),
+        "win_chance": Fraction(guess in candidates, len(candidates)),
+    }
+
+
+def bucket_features(guess, candidates, zipf, ramps):
+    sizes = bucket_sizes(guess, candidates)
+    return {
+        "buckets": len(sizes),
+        "sum_of_squares": -Fraction(sum(k * k for k in sizes), len(candidates)),
+        "singletons": sizes.count(1),
+        "pairs": sizes.count(2),
+        "largest_bucket": -max(sizes),
+        "win_bonus": guess in candidates,
+        "common_word_bias": zipf * (guess in candidates),
+    } | {
+        name: -sum(k * min(max(k - start, 0), end - start) for k in sizes)
+        for name, (start, end) in ramps.items()
+    }
+
+
+def genome_player(game, genome):
+    zipf = dict(zip(game.guesses, commonness(game).tolist(), strict=True))
+    ends = [*KNOTS[1:], max(len(game.answers), 151)]
+    names = [f"rise_to_{knot}" for knot in [*KNOTS[1:], "all"]]
+    ramps = dict(zip(names, zip(KNOTS, ends, strict=True), strict=True))
+    divisors = {"common_word_bias": 800} | {name: b - a for name, (a, b) in ramps.items()}
+    genes = genome.genes
+
+    @cache
+    def weights(turn):
+        prefix = PHASES[genome.family][turn - 1] + "_" if genome.family in PHASES else ""
+        chosen = {
+            name.removeprefix(prefix): value
+            for name, value in genes.items()
+            if name.startswith(prefix) and not name.startswith("commit")
+        }
+        top = max(map(abs, chosen.values())) or 1
+        return {n: round(v / top * FIXED_POINT / divisors.get(n, 1)) for n, v in chosen.items()}
+
+    def score(guess, candidates, turn):
+        if genome.family in PHASES:
+            features = bucket_features(guess, candidates, zipf[guess], ramps)
+        else:
+            features = letter_features(guess, candidates, zipf[guess])
+        return sum(weight * features[name] for name, weight in weights(turn).items())
+
+    def commits(turn, size):
+        few, late = round(genes.get("commit_threshold", 0)), round(genes.get("commit_turn", 6))
+        return size <= few or turn >= late
+
+    def coverage(word):
+        return -len(set(word)), -sum(c in answer for c in set(word) for answer in game.answers)
+
+    probes = sorted(game.guesses, key=coverage)[: genome.probe_pool]
+    return Player(game, score, commits, probes, genome.opener)
+
+
+BASELINE_SCORES = {
+    # The product of k ** k orders splits exactly as entropy does, with no logarithm to round.
+    "entropy": lambda sizes: -math.prod(k**k for k in sizes),
+    "expected-size": lambda sizes: -sum(k * k for k in sizes),
+    "most-parts": len,
+    "minimax": lambda sizes: -max(sizes),
+}
+
+
+def baseline_player(game, name):
+    return Player(game, lambda guess, words, _: BASELINE_SCORES[name](bucket_sizes(guess, words)))
