@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evolve.analysis.run import Run as Run
-    from evolve.analysis.run_report import figures as figures
+    from evolve.analysis.study import Study as Study
+    from evolve.engine.numpy_features import View as View
     from evolve.errors import EvolveError as EvolveError
+    from evolve.search.agents import Agent as Agent
+    from evolve.search.algorithm import Algorithm as Algorithm
     from evolve.solvers.genome import Genome as Genome
     from evolve.wordle.feedback import feedback as feedback
     from evolve.wordle.game import load_game as load_game
@@ -17,21 +20,28 @@ if TYPE_CHECKING:
     from evolve.workflows.running import run as run
     from evolve.workflows.scoring import compare as compare
     from evolve.workflows.scoring import tree as tree
+    from evolve.workflows.stored import figures as figures
     from evolve.workflows.stored import report as report
     from evolve.workflows.stored import resume as resume
+    from evolve.workflows.studying import study as study
 
 _HOMES = {
+    "Agent": "search.agents",
+    "Algorithm": "search.algorithm",
     "EvolveError": "errors",
     "Genome": "solvers.genome",
     "Run": "analysis.run",
+    "Study": "analysis.study",
+    "View": "engine.numpy_features",
     "compare": "workflows.scoring",
     "feedback": "wordle.feedback",
-    "figures": "analysis.run_report",
+    "figures": "workflows.stored",
     "fitness": "workflows.running",
     "load_game": "wordle.game",
     "report": "workflows.stored",
     "resume": "workflows.stored",
     "run": "workflows.running",
+    "study": "workflows.studying",
     "tree": "workflows.scoring",
 }
 __all__ = list(_HOMES)

@@ -34,7 +34,7 @@ def write_page(
         title=title,
         lead=lead,
         tables={
-            caption: (table.columns, [map(_cell, row) for row in table.itertuples(index=False)])
+            caption: (table.columns, [map(cell_text, row) for row in table.itertuples(index=False)])
             for caption, table in tables.items()
         },
         images=images,
@@ -44,7 +44,8 @@ def write_page(
     return folder / REPORT_FILE
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
+    """Return a value as a table shows it."""
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{value:,.4f}".rstrip("0").rstrip(".")
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -14,8 +14,10 @@ from evolve.files import PathLike
 from evolve.runs.experiment import Experiment
 from evolve.runs.folder import EXPERIMENT_FILE, STORE_FILE
 from evolve.runs.store import Store
+from evolve.search.agents import CARRIED, Agent
 from evolve.search.evolution import Generation
 from evolve.search.fitness import MEASURES
+from evolve.search.nsga2 import direction
 from evolve.solvers.genome import Genome
 
 
@@ -94,17 +96,32 @@ class Run:
         with Store.open(self.folder / STORE_FILE) as store:
             stored = [g for number in numbers for g in store.generations(number, number + 1)]
         genomes = np.concatenate([generation.genomes for generation in stored])
-        rows = [
-            (g.number, a.id, *(*a.parents, None, None)[:2], a.origin, a.fate, *a.measures)
-            for g in stored
-            for a in g.agents
-        ]
-        columns = ["generation", "agent", "parent_1", "parent_2", "origin", "fate", *MEASURES]
-        frame = pd.DataFrame(rows, columns=columns).astype(
-            {"parent_1": "Int64", "parent_2": "Int64"}
-        )
+        frame = _agent_frame([_agent_row(g.number, agent) for g in stored for agent in g.agents])
         genes = self._normalised(genomes) if normalised else genomes
         return pd.concat([frame, pd.DataFrame(genes, columns=list(self.genes.index))], axis=1)
+
+    def lineage(self) -> pd.DataFrame:
+        """Return the champion and its ancestors as they were at birth."""
+        provenance = self.champion.provenance
+        last, wanted, rows = provenance["generation"], {provenance["agent"]}, []
+        with Store.open(self.folder / STORE_FILE) as store:
+            for number in range(last, -1, -1):
+                (generation,) = store.generations(number, number + 1)
+                for agent in generation.agents:
+                    if agent.id in wanted and agent.origin != CARRIED:
+                        wanted.update(agent.parents)
+                        rows.append(_agent_row(number, agent))
+        return _agent_frame(rows[::-1])
+
+    def pareto_front(self) -> pd.DataFrame:
+        """Return the last generation's agents that none beats on all of the `objectives`."""
+        objectives = list(self.experiment.objectives)
+        agents = self.agents([self.generations - 1]).drop_duplicates(objectives)
+        merit = agents[objectives].to_numpy() * [direction(name) for name in objectives]
+        if np.isnan(merit).any():
+            raise EvolveError("the objectives need human targets, which this run did not play")
+        beaten = [(merit >= row).all(axis=1).sum() > 1 for row in merit]
+        return agents[~np.array(beaten)].sort_values(objectives, ignore_index=True)
 
     def _normalised(self, genomes: Floats) -> Floats:
         scaled = genomes.copy()
@@ -113,6 +130,16 @@ class Run:
             size = np.abs(genomes[:, columns]).sum(axis=1, keepdims=True)
             scaled[:, columns] /= np.where(size > 0, size, 1)
         return scaled
+
+
+def _agent_row(generation: int, agent: Agent) -> tuple[object, ...]:
+    parents = (*agent.parents, None, None)[:2]
+    return generation, agent.id, *parents, agent.origin, agent.fate, *agent.measures
+
+
+def _agent_frame(rows: list[tuple[object, ...]]) -> pd.DataFrame:
+    columns = ["generation", "agent", "parent_1", "parent_2", "origin", "fate", *MEASURES]
+    return pd.DataFrame(rows, columns=columns).astype({"parent_1": "Int64", "parent_2": "Int64"})
 
 
 def _summarise(generation: Generation) -> dict[str, float]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
@@ -148,3 +149,49 @@ def drift_animation(run: Run) -> bytes:
     gif, pauses = io.BytesIO(), [180] * (len(frames) - 1) + [2000]
     frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
     return gif.getvalue()
+
+
+@styled
+def lineage(run: Run) -> Figure:
+    """Draw the champion's ancestors, each joined to its parents."""
+    ancestors, figure = run.lineage(), Figure()
+    axes = figure.subplots()
+    places = dict(
+        zip(ancestors["agent"], ancestors[["generation", "fitness"]].to_numpy(), strict=True)
+    )
+    links = [
+        (places[parent], places[child])
+        for column in ("parent_1", "parent_2")
+        for child, parent in zip(ancestors["agent"], ancestors[column], strict=True)
+        if parent in places
+    ]
+    axes.add_collection(
+        LineCollection([np.array(link) for link in links], colors=GREY, lw=0.4, alpha=0.5)
+    )
+    for label, parentless, colour in (("ancestor", False, BLUE), ("with no parents", True, GREEN)):
+        group = ancestors[ancestors["parent_1"].isna() == parentless]
+        axes.scatter(
+            group["generation"], group["fitness"], s=12, color=colour, label=label, zorder=3
+        )
+    champion = places[run.champion.provenance["agent"]]
+    axes.scatter(*champion, marker="*", s=180, color=ORANGE, label="champion", zorder=4)
+    axes.set(ylabel="Fitness at birth", title="The champion's lineage")
+    _generation_axis(axes)
+    axes.legend()
+    return figure
+
+
+@styled
+def pareto(run: Run) -> Figure:
+    """Draw the Pareto front of the first two objectives, among the agents near it."""
+    (x, y), front, figure = run.experiment.objectives[:2], run.pareto_front(), Figure()
+    axes, agents = figure.subplots(), _thinned(run)
+    axes.plot(front[x], front[y], "o", color=BLUE, label="Pareto front", zorder=3)
+    axes.margins(0.3)
+    axes.autoscale_view()
+    axes.autoscale(False)
+    axes.scatter(agents[x], agents[y], s=8, color=GREY, alpha=0.4, lw=0, label="other agents")
+    axes.set(xlabel=x.replace("_", " "), ylabel=y.replace("_", " "))
+    axes.set_title("The trade-off on the training words")
+    axes.legend()
+    return figure

@@ -14,12 +14,16 @@ from evolve.files import write_atomically
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 
 
-def figures(run: Run) -> dict[str, Figure]:
+def run_figures_of(run: Run) -> dict[str, Figure]:
     """Return a run's matplotlib figures by name."""
     drawers = (run_figures.drift, run_figures.fitness, run_figures.genes, run_figures.diversity)
     drawn = {draw.__name__: draw(run) for draw in drawers}
     if "champion" in (summary := run.summary):
         drawn["histogram"] = score_figures.histograms([summary["champion"], summary["baseline"]])
+    if "champion" in summary and run.experiment.algorithm in ("ga", "nsga2", "no-selection"):
+        drawn["lineage"] = run_figures.lineage(run)
+    if run.experiment.algorithm == "nsga2":
+        drawn["pareto"] = run_figures.pareto(run)
     return drawn
 
 
@@ -55,7 +59,7 @@ def write_run_report(run: Run, *, animate: bool = False) -> Path:
         f"{run.generations} generations of {experiment.algorithm}. A loss counts as 8 guesses."
         + ("" if run.finished else " This run is not finished."),
         tables=tables,
-        figures=figures(run),
+        figures=run_figures_of(run),
         listings={
             "Experiment": experiment.to_toml(),
             "Versions": "\n".join(f"{name} {number}" for name, number in run.versions.items()),

@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 for command in (
     running.run,
+    running.study,
     running.resume,
     running.report,
     scoring.compare,

@@ -1,18 +1,20 @@
-"""The commands `run`, `resume` and `report`."""
+"""The commands `run`, `study`, `resume` and `report`."""
 
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option, echo
+from typer import Argument, Exit, Option, echo
 
 from evolve.cli import options
 from evolve.errors import EvolveError, StorageError, unknown
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder [default: under runs/].")]
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run or a study.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Local processes [default: all cores].")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler.")]
 
 
 def run(
@@ -56,7 +58,21 @@ def run(
     }
     given = {key: value for key, value in flags.items() if value is not None}
     folder = create_run(experiment, out, parse_assignments(assignments or []) | given, threads)
-    _continue_run(folder, {}, threads, json)
+    _continue(folder, json, threads=threads)
+
+
+def study(
+    study: Annotated[str, Argument(help="A shipped study or a TOML file.")],
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    json: options.Json = False,
+) -> None:
+    """Run many seeds and settings, and compare them."""
+    from evolve.workflows.studying import create_study
+
+    folder = create_study(study, out, workers, scheduler)
+    _continue(folder, json, workers=workers, scheduler=scheduler)
 
 
 def resume(
@@ -64,12 +80,13 @@ def resume(
     generations: Annotated[int | None, Option(metavar="N", help="Extend a run to N.")] = None,
     evaluations: Annotated[int | None, Option(metavar="N", help="Extend a run to N.")] = None,
     threads: options.Threads = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     json: options.Json = False,
 ) -> None:
     """Continue a stopped run or study, or extend a finished run."""
-    from evolve.workflows.stored import new_length
-
-    _continue_run(folder, new_length(generations, evaluations), threads, json)
+    length = {"generations": generations, "evaluations": evaluations}
+    _continue(folder, json, threads=threads, workers=workers, scheduler=scheduler, **length)
 
 
 def report(
@@ -78,23 +95,18 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
-    from evolve.cli import output
+    from evolve.cli import output, summaries
     from evolve.workflows import stored
 
     page = stored.report(folder, animate=animate)
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:
-        print_where(folder)
-
-
-def print_where(folder: Path) -> None:
-    """Say where a folder's plots are."""
-    echo(f"Plots:  {folder / 'figures'}\nReport: {folder / 'report.html'}")
+        summaries.print_where(folder)
 
 
 @contextmanager
-def resumable(folder: Path) -> Iterator[None]:
+def _resumable(folder: Path) -> Iterator[None]:
     """Say how to go on if the user or the disk stops the work."""
     try:
         yield
@@ -103,21 +115,20 @@ def resumable(folder: Path) -> Iterator[None]:
         raise
 
 
-def _continue_run(folder: Path, length: dict[str, int], threads: int | None, json: bool) -> None:
-    from evolve.analysis.run_report import score_groups
-    from evolve.cli import output
-    from evolve.workflows.running import continue_run
+def _continue(folder: Path, json: bool, **how: Any) -> None:
+    from evolve.analysis.run import Run
+    from evolve.cli import output, summaries
+    from evolve.workflows import stored
 
-    with resumable(folder), output.progress_bar("Evolving") as watch:
-        finished = continue_run(folder, length, threads, watch=watch)
-    summary = finished.summary
+    with _resumable(folder), output.progress_bar("Evolving") as watch:
+        finished = stored.resume(folder, watch=watch, **how)
     if json:
-        output.print_json(summary)
-        return
-    genes = ([name, f"{value:.4g}"] for name, value in finished.champion.genes.items())
-    output.print_table("The champion's genes", ["gene", "value"], genes)
-    for title, scores in score_groups(finished).items():
-        output.print_scores(title, scores)
-    echo(f"Played {summary['games_played']:,} games in {summary['search_seconds']:.2f} s.")
-    echo(f"Genome: {folder / 'champion.json'}")
-    print_where(folder)
+        output.print_json(finished.summary)
+    elif isinstance(finished, Run):
+        summaries.print_run(finished)
+    else:
+        summaries.print_study(finished)
+    for failure in finished.summary.get("failures", []):
+        echo("failed: {arm}, seed {seed}: {error}".format(**failure), err=True)
+    if not finished.finished:
+        raise Exit(1)

@@ -36,6 +36,7 @@ class Experiment(Settings):
     features: list[str] = Field(default_factory=list)
     ranges: dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]] = {}
     frozen: dict[str, float] = {}
+    knockout: list[str] = Field(default_factory=list)
     probe_pool: int | None = Field(None, ge=1)
 
     human_share: float = Field(0.15, ge=0, le=1)
@@ -111,7 +112,7 @@ def find_file(wanted: PathLike) -> Path:
 def load_experiment(path: Path, settings: Mapping[str, Any]) -> Experiment:
     """Read an experiment file, with `settings` in place of its own."""
     data = anchored(read_toml(path), path.parent)
-    if "arms" in data or "grid" in data or "base" in data:
+    if data.keys() & {"arms", "grid", "base"}:
         raise EvolveError(f"{path} is a study; run it with: evolve study")
     from_file = Experiment.parse({"name": path.stem} | data, path)
     return from_file.with_settings(anchored(settings, Path.cwd()))

@@ -20,9 +20,14 @@ _LOCK_FILE = ".lock"
 Files = dict[str, bytes]  # by path within a folder
 
 
+def slug(name: str) -> str:
+    """Return a user's name for something in a form that is safe in a path."""
+    return "".join(character if character.isalnum() else "-" for character in name)[:60]
+
+
 def new_folder(parent: Path, name: str) -> Path:
     """Make a folder named after `name` that did not exist before."""
-    stem = "".join(character if character.isalnum() else "-" for character in name)[:60]
+    stem = slug(name)
     for attempt in count(1):
         folder = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
         parent.mkdir(parents=True, exist_ok=True)
@@ -85,6 +90,12 @@ def input_files(experiment: Experiment, game: Game, code: Iterable[Path]) -> Fil
         # JSON, where a first word such as GUESS cannot be taken for a header.
         files[name] = ('["' + '",\n"'.join(getattr(game, key)) + '"]\n').encode()
     return files | {EXPERIMENT_FILE: experiment.with_settings(copies).to_toml().encode()}
+
+
+def read_files(folder: Path) -> Files:
+    """Return everything in a folder."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -56,7 +56,8 @@ class Problem:
             probe_pool=experiment.probe_pool,
             threads=threads,
         )
-        space = Space(fitness.family, experiment.ranges, experiment.frozen)
+        knocked_out = {name: fitness.family.gene(name).inert for name in experiment.knockout}
+        space = Space(fitness.family, experiment.ranges, experiment.frozen | knocked_out)
         algorithm = find_algorithm(experiment, space.dimensions)
         evolution = Evolution(algorithm, space, fitness, experiment.seed, experiment.sample)
         return cls(experiment, game, unseen, evolution)

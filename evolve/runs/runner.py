@@ -37,9 +37,9 @@ class Progress(NamedTuple):
 Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
 
 
-def open_problem(folder: Path, length: dict[str, int], threads: int | None = None) -> Problem:
-    """Load a run folder's experiment and the user's code in it, with a new `length` if given."""
-    experiment = load_experiment(folder / EXPERIMENT_FILE, length)
+def open_problem(folder: Path, changes: dict[str, int], threads: int | None = None) -> Problem:
+    """Load a run folder's experiment and the user's code in it, with any `changes`."""
+    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
     for reference in experiment.references:
         plugins.load(reference, [folder / CODE_FOLDER, Path.cwd()])
     return Problem.of(experiment, threads)

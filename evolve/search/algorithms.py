@@ -2,12 +2,19 @@
 
 from evolve.errors import EvolveError, unknown
 from evolve.search.algorithm import Algorithm
+from evolve.search.cma_es import CmaEs
+from evolve.search.controls import NoSelection, RandomSearch
 from evolve.search.genetic import GeneticAlgorithm
+from evolve.search.nsga2 import Nsga2
 from evolve.search.settings import Settings
 from evolve.solvers import plugins
 
 ALGORITHMS: dict[str, type[Algorithm]] = {
     "ga": GeneticAlgorithm,
+    "cma-es": CmaEs,
+    "nsga2": Nsga2,
+    "random": RandomSearch,
+    "no-selection": NoSelection,
 }
 
 

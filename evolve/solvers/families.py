@@ -74,7 +74,7 @@ _CLASSIC_GENES = (
         }
     ),
     Gene("commit_threshold", 1, 20, limits=(0, LARGEST_VALUE)),
-    Gene("commit_turn", 1, MAX_TURNS, limits=(1, MAX_TURNS)),
+    Gene("commit_turn", 1, MAX_TURNS, limits=(1, MAX_TURNS), inert=MAX_TURNS),
 )
 _LETTERS_GENES = _CLASSIC_GENES + _weights(
     {"slot_split_seeking": (0, 2), "second_copy_split_seeking": (0, 2), "win_chance": (0, 2)}

@@ -27,6 +27,7 @@ class Gene:
     feature: str | None = None
     turns: range = EVERY_TURN
     limits: tuple[float, float] = (-LARGEST_VALUE, LARGEST_VALUE)  # of any genome at all
+    inert: float = 0  # the value at which the gene does nothing
 
     def check(self, value: float) -> None:
         """Refuse a value that makes no sense for this gene."""

@@ -9,7 +9,7 @@ from evolve.analysis.run_report import write_run_report
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.runs import folder as run_folder
-from evolve.runs.experiment import find_file, load_experiment
+from evolve.runs.experiment import Experiment, find_file, load_experiment
 from evolve.runs.problem import Problem
 from evolve.runs.runner import Watcher, advance, open_problem
 from evolve.search.fitness import Fitness
@@ -77,10 +77,16 @@ def _prepare(
 ) -> tuple[Problem, list[Path]]:
     path = find_file(experiment)
     loaded = load_experiment(path, {key: _plain(value) for key, value in settings.items()})
-    code = [
-        file for name in loaded.references for file in plugins.load(name, [path.parent, Path.cwd()])
-    ]
-    return Problem.of(loaded, threads), code
+    return checked(loaded, [path.parent], threads)
+
+
+def checked(
+    experiment: Experiment, code_folders: list[Path], threads: int | None
+) -> tuple[Problem, list[Path]]:
+    """Import the user's code and build the problem. Also returns the code's files."""
+    folders = [*code_folders, Path.cwd()]
+    code = [file for name in experiment.references for file in plugins.load(name, folders)]
+    return Problem.of(experiment, threads), code
 
 
 def _plain(value: Any) -> Any:

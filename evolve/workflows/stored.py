@@ -1,11 +1,19 @@
-"""What can be done with a stored folder."""
+"""What can be done with a stored run or study."""
 
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from evolve.analysis.run import Run
-from evolve.analysis.run_report import write_run_report
+from evolve.analysis.run_report import run_figures_of, write_run_report
+from evolve.analysis.study import Study
+from evolve.analysis.study_report import study_figures, write_study_report
+from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.runs.runner import Watcher
+from evolve.runs.study_folder import is_study
 from evolve.workflows.running import continue_run
+from evolve.workflows.studying import continue_study
 
 
 def resume(
@@ -14,17 +22,31 @@ def resume(
     generations: int | None = None,
     evaluations: int | None = None,
     threads: int | None = None,
-) -> Run:
-    """Continue a stopped run, or extend a finished one to a greater length."""
-    return continue_run(Path(folder), new_length(generations, evaluations), threads)
+    workers: int | None = None,
+    scheduler: str | None = None,
+    watch: Watcher | None = None,
+) -> Run | Study:
+    """Continue a stopped run or study, or extend a finished run to a greater length."""
+    lengths = {"generations": generations, "evaluations": evaluations}
+    length = {key: value for key, value in lengths.items() if value is not None}
+    if is_study(Path(folder)):
+        if length:
+            raise EvolveError(f"{folder} is a study; only a run can be extended")
+        return continue_study(Path(folder), workers, scheduler, watch)
+    if workers or scheduler:
+        raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
+    return continue_run(Path(folder), length, threads, watch=watch)
 
 
 def report(folder: PathLike, *, animate: bool = False) -> Path:
     """Redraw a folder's tables, figures and page, and return the page's path."""
-    return write_run_report(Run(folder), animate=animate)
+    if not is_study(Path(folder)):
+        return write_run_report(Run(folder), animate=animate)
+    if animate:
+        raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
+    return write_study_report(Study(folder))
 
 
-def new_length(generations: int | None, evaluations: int | None) -> dict[str, int]:
-    """Return whichever lengths are given, as settings."""
-    lengths = {"generations": generations, "evaluations": evaluations}
-    return {key: value for key, value in lengths.items() if value is not None}
+def figures(folder: PathLike) -> dict[str, Figure]:
+    """Return the matplotlib figures of a run or a study, by name."""
+    return study_figures(Study(folder)) if is_study(Path(folder)) else run_figures_of(Run(folder))

@@ -14,12 +14,12 @@ from evolve.analysis.tables import save_csv
 
 def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(finished):
     names = {path.stem for path in (finished.folder / "figures").glob("*.png")}
-    assert names == {"drift", "fitness", "genes", "diversity", "histogram"}
+    assert names == {"drift", "fitness", "genes", "diversity", "histogram", "lineage"}
     pd.testing.assert_frame_equal(
         pd.read_csv(finished.folder / "generations.csv"), finished.history
     )
     page = (finished.folder / "report.html").read_text()
-    assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * 5
+    assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * 6
     assert "training words" in page
 
 

@@ -1,0 +1,98 @@
+"""Running a study's runs in local processes or on a Dask cluster.
+
+Both get the same task: a run's input files go in, and its whole folder comes back. So a worker
+needs no shared disk, and where a run was made cannot change its result.
+"""
+
+import os
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from evolve.errors import EvolveError, require_extra
+from evolve.runs.folder import Files, read_files, write_files
+from evolve.runs.runner import advance, open_problem
+from evolve.runs.study_folder import Slot
+
+Outcomes = Generator[
+    tuple[Slot, Files | str], None, None
+]  # a finished folder, or why there is none
+
+_CONNECT_SECONDS = 10
+_one_run_at_a_time = threading.Lock()  # two runs may bring different code under one name
+
+
+def run_task(inputs: Files, seed: int) -> Files | str:
+    """Carry out one whole run in a scratch folder."""
+    with _one_run_at_a_time, tempfile.TemporaryDirectory(prefix="evolve-") as scratch:
+        folder = Path(scratch)
+        try:
+            write_files(folder, inputs)
+            advance(folder, open_problem(folder, {"seed": seed}, threads=1))
+        except (Exception, SystemExit) as error:  # the user's own code may fail in any way
+            return f"{type(error).__name__}: {error}"
+        return read_files(folder)
+
+
+def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
+    """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
+    waiting, idle = list(reversed(slots)), [_new_worker() for _ in range(min(workers, len(slots)))]
+    busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
+    try:
+        while waiting or busy:
+            while waiting and idle:
+                slot, worker = waiting.pop(), idle.pop()
+                busy[worker.submit(run_task, slot.input_files(), slot.seed)] = slot, worker
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                slot, worker = busy.pop(future)
+                crashed = future.exception() is not None
+                idle.append(_new_worker() if crashed else worker)
+                yield slot, "its worker process died" if crashed else future.result()
+    finally:
+        for worker in (*idle, *(worker for _, worker in busy.values())):
+            worker.shutdown(kill_workers=True)
+
+
+def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
+    """Yield runs as they end. Dask moves the run of a lost worker to another."""
+    require_extra("cluster", "distributed")
+    from distributed import Client, as_completed
+
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise EvolveError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        futures = {client.submit(run_task, s.input_files(), s.seed, pure=False): s for s in slots}
+        for future in as_completed(futures, loop=client.loop):
+            try:
+                outcome = future.result()
+            except Exception as error:  # lost too many workers, or the scheduler itself
+                outcome = f"{type(error).__name__}: {error}"
+            yield futures.pop(future), outcome
+            future.release()
+
+
+def _new_worker() -> Any:
+    environment = {"OPENBLAS_NUM_THREADS": "1"}
+    return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,84 @@
+"""The study folder: each arm's inputs, and a run folder for each run that has finished."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from evolve.documents import Document, read_json
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+from evolve.runs.folder import Files, read_files, slug, write_files
+from evolve.runs.study_file import Metric
+
+PLAN_FILE = "study.json"
+
+
+class Plan(Document):
+    """What a study is to run. It is written last, so a folder that has one is whole."""
+
+    format: Literal[1] = 1
+    name: str
+    arms: list[str]
+    seeds: list[int]
+    metric: Metric
+
+
+class Slot(NamedTuple):
+    """One run of a study, finished or not."""
+
+    arm: str
+    seed: int
+    inputs: Path
+    folder: Path
+
+    @property
+    def error_file(self) -> Path:
+        """Where the reason stands if the last try failed."""
+        return self.folder.with_suffix(".error")
+
+    def settle(self, outcome: Files | str) -> None:
+        """Keep the run's folder, which appears whole or not at all, or else why it failed."""
+        if isinstance(outcome, str):
+            write_atomically(self.error_file, outcome)
+            return
+        draft = self.folder.with_suffix(".partial")
+        shutil.rmtree(draft, ignore_errors=True)
+        write_files(draft, outcome)
+        draft.rename(self.folder)
+        self.error_file.unlink(missing_ok=True)
+
+    def input_files(self) -> Files:
+        """Return the experiment, lists and code that travel to a worker."""
+        return read_files(self.inputs)
+
+
+def is_study(folder: Path) -> bool:
+    """Say whether `folder` holds a study."""
+    return (folder / PLAN_FILE).is_file()
+
+
+def read_plan(folder: Path) -> Plan:
+    """Return a study folder's plan."""
+    if not is_study(folder):
+        raise EvolveError(f"{folder} is not a study folder: it has no {PLAN_FILE}")
+    return Plan.parse(read_json(folder / PLAN_FILE), folder / PLAN_FILE)
+
+
+def write_study(folder: Path, plan: Plan, inputs: dict[str, Files]) -> None:
+    """Lay out a new study."""
+    for arm, files in inputs.items():
+        write_files(_arm_folder(folder, plan, arm) / "inputs", files)
+    write_atomically(folder / PLAN_FILE, plan.model_dump_json(indent=2) + "\n")
+
+
+def slots(folder: Path, plan: Plan) -> Iterator[Slot]:
+    """Yield every run, arm by arm."""
+    for arm in plan.arms:
+        home = _arm_folder(folder, plan, arm)
+        for seed in plan.seeds:
+            yield Slot(arm, seed, home / "inputs", home / f"seed-{seed}")
+
+
+def _arm_folder(folder: Path, plan: Plan, arm: str) -> Path:
+    return folder / "arms" / f"{plan.arms.index(arm) + 1}-{slug(arm)}"
