@@ -173,8 +173,8 @@ def lineage(run: Run) -> Figure:
         axes.scatter(
             group["generation"], group["fitness"], s=12, color=colour, label=label, zorder=3
         )
-    champion = places[run.champion.provenance["agent"]]
-    axes.scatter(*champion, marker="*", s=180, color=ORANGE, label="champion", zorder=4)
+    born, cost = places[run.champion.provenance["agent"]]
+    axes.scatter(born, cost, marker="*", s=180, color=ORANGE, label="champion", zorder=4)
     axes.set(ylabel="Fitness at birth", title="The champion's lineage")
     _generation_axis(axes)
     axes.legend()

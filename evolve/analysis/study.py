@@ -9,7 +9,7 @@ import pandas as pd
 
 from evolve.analysis.run import Run
 from evolve.analysis.statistics import median_interval, rank_tests
-from evolve.arrays import Floats
+from evolve.arrays import Floats, Ints
 from evolve.files import PathLike
 from evolve.runs.study_folder import read_plan, slots
 
@@ -108,9 +108,9 @@ def _result(run: Run) -> dict[str, Any]:
     return row | {key: summary[key] for key in ("evaluations", "games_played")}
 
 
-def _best_by(run: Run, marks: Any) -> Floats:
+def _best_by(run: Run, marks: Ints) -> Floats:
     """A sampled run's best so far would be its luckiest, so it shows its latest instead."""
     history = run.history
     best = history["best_fitness"] if run.experiment.sample else history["best_fitness"].cummin()
     places = np.searchsorted(history["evaluations"].to_numpy(), marks, side="right") - 1
-    return best.to_numpy(np.float64)[places]
+    return np.asarray(best, np.float64).take(places)

@@ -89,5 +89,5 @@ def _convergence(study: Study) -> Figure:
             band["evaluations"], band["q25"], band["q75"], color=line.get_color(), alpha=0.15, lw=0
         )
     axes.set(xlabel="Evaluations", ylabel="Best fitness", title="Median and middle half of seeds")
-    figure.legend(*(part[:20] for part in axes.get_legend_handles_labels()), loc="outside right")
+    figure.legend(handles=axes.lines[:20], loc="outside right upper")
     return figure

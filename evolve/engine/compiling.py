@@ -51,7 +51,7 @@ def _announce() -> None:
     logger.warning("Compiling the engine for this machine. It happens once, in under a minute.")
 
 
-class _Locator(caching.InTreeCacheLocator):
+class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
     def get_cache_path(self) -> str:
         return str(_folder())
 
@@ -60,11 +60,11 @@ class _Locator(caching.InTreeCacheLocator):
         return cls(py_func, py_file)  # Numba's own would insist on a writable folder
 
 
-class _Store(caching.CompileResultCacheImpl):
+class _Store(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
 
-class _ForgivingCache(caching.FunctionCache):
+class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Store
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

@@ -39,7 +39,7 @@ class LookaheadPolicy(Policy):
         return Ranking(np.array(tried, np.uint16)[order], {})
 
     def cost_of(self, position: Position, guess: int, limit: float = math.inf) -> float:
-        """Return the cost of playing `guess` and then searching, or infinity if not below `limit`."""
+        """Return the cost of `guess` and a search after it, or infinity if not below `limit`."""
         children = self._children(position, guess)
         floors = [_floor(child.turn, len(child.candidates)) for child in children]
         won = len(position.candidates) - sum(len(child.candidates) for child in children)
@@ -62,7 +62,7 @@ class LookaheadPolicy(Policy):
         return self._solved[key]
 
     def _promising(self, position: Position) -> list[tuple[int, float]]:
-        """Return the guesses worth trying in the order of the tie rule, with floors of their costs."""
+        """Return the guesses worth trying, in the tie rule's order, with floors of their costs."""
         lexicon, (turn, candidates, greens, owed) = self.lexicon, position
         size = len(candidates)
         guesses = candidates

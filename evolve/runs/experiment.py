@@ -19,8 +19,11 @@ from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
 
 DEFAULT_GENERATIONS = 40
 LENGTH_KEYS = ("generations", "evaluations")
+GENE_KEYS = ("ranges", "frozen", "knockout")
 LIST_KEYS = ("answers", "guesses")
 OPERATOR_KEYS = ("selection", "crossover", "mutation")
+
+Range = Annotated[list[float], Field(min_length=2, max_length=2)]
 
 
 class Experiment(Settings):
@@ -34,8 +37,8 @@ class Experiment(Settings):
 
     family: str = "classic"
     features: list[str] = Field(default_factory=list)
-    ranges: dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]] = {}
-    frozen: dict[str, float] = {}
+    ranges: dict[str, Range] = Field(default_factory=dict)
+    frozen: dict[str, float] = Field(default_factory=dict)
     knockout: list[str] = Field(default_factory=list)
     probe_pool: int | None = Field(None, ge=1)
 
@@ -129,9 +132,13 @@ def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `base` with `changes`. Tables merge, and a new length replaces the old of either kind."""
-    new_length = any(changes.get(key) is not None for key in LENGTH_KEYS)
-    result = {key: value for key, value in base.items() if not (new_length and key in LENGTH_KEYS)}
+    """Return `base` with `changes`. Tables merge, but what a change makes meaningless goes."""
+    stale: tuple[str, ...] = ()
+    if any(changes.get(key) is not None for key in LENGTH_KEYS):
+        stale += LENGTH_KEYS
+    if "family" in base and changes.get("family", base["family"]) != base["family"]:
+        stale += GENE_KEYS
+    result = {key: value for key, value in base.items() if key not in stale}
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(result.get(key), dict)
         result[key] = {**result[key], **value} if both_tables else value

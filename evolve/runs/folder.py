@@ -83,7 +83,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 def input_files(experiment: Experiment, game: Game, code: Iterable[Path]) -> Files:
-    """Return all that a run needs to go on anywhere: lists, the user's code, then the experiment."""
+    """Return all that a run needs anywhere: the user's code, lists, and last the experiment."""
     files = {f"{CODE_FOLDER}/{path.name}": path.read_bytes() for path in code}
     copies = {key: f"{key}.json" for key in LIST_KEYS if getattr(experiment, key)}
     for key, name in copies.items():

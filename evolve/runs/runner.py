@@ -1,4 +1,4 @@
-"""Carrying a run folder forward from wherever it stands. A new run is one that stands at the start."""
+"""Carrying a run folder forward from wherever it stands, be that the very start."""
 
 import platform
 import time

@@ -47,18 +47,11 @@ class StudyFile(Document):
             raise ValueError("a seed is repeated")
         return seeds
 
-    def base_file(self, path: Path) -> Path:
-        """Return the base experiment's file: beside the study at `path`, or shipped."""
-        beside = [path.parent / self.base, path.parent / f"{self.base}.toml"]
-        return next((file for file in beside if file.is_file()), None) or find_file(self.base)
-
-    def experiments(self, path: Path) -> dict[str, Experiment]:
-        """Return each arm's experiment, by name. Several arms get the same evaluations."""
-        base = load_experiment(self.base_file(path), {})
-        base = base.with_settings(anchored(self.settings, path.parent), f"{path}, settings")
-        arms = self._crossed_arms(path)
-        budget = self.evaluations
+    def experiments(self, path: Path) -> dict[str, tuple[Experiment, Path]]:
+        """Return each arm's experiment and its base's file. Arms get the same evaluations."""
+        arms, budget = self._crossed_arms(path), self.evaluations
         if budget is None and len(arms) > 1:
+            base, _ = self._base(self.base, path)
             budget = base.evaluations or base.population * (base.generations or 1)
         experiments = {}
         for name, changes in arms.items():
@@ -68,9 +61,17 @@ class StudyFile(Document):
                     f"{source}: an arm cannot set {min(fixed)}; "
                     "all arms share the study's seeds and evaluations"
                 )
-            length = {"evaluations": budget} if budget else {}
-            experiments[name] = base.with_settings(anchored(changes, path.parent) | length, source)
+            base, file = self._base(str(changes.pop("base", self.base)), path)
+            changes = anchored(changes, path.parent) | ({"evaluations": budget} if budget else {})
+            experiments[name] = base.with_settings(changes, source), file
         return experiments
+
+    def _base(self, name: str, path: Path) -> tuple[Experiment, Path]:
+        """Load an experiment from beside the study, or a shipped one, with the study's settings."""
+        beside = [path.parent / name, path.parent / f"{name}.toml"]
+        file = next((file for file in beside if file.is_file()), None) or find_file(name)
+        settings = anchored(self.settings, path.parent)
+        return load_experiment(file, {}).with_settings(settings, f"{path}, settings"), file
 
     def _crossed_arms(self, path: Path) -> dict[str, dict[str, Any]]:
         crossed: dict[str, dict[str, Any]] = {}

@@ -75,7 +75,7 @@ def find(reference: str) -> Callable[..., Any]:
 
 
 def local_files(name: str, folders: Iterable[Path]) -> list[Path]:
-    """Return `name`.py from the first folder that has it, then the files beside it that it imports."""
+    """Return `name`.py from the first folder that has it, then the neighbours that it imports."""
     paths = (folder / f"{name}.py" for folder in folders if name.isidentifier())
     files = [path for path in paths if path.is_file()][:1]
     for file in files:  # grows as it is read

@@ -49,4 +49,4 @@ def _look_up(game: Game) -> Ints:
         raise EvolveError(
             f"language {game.language!r} needs wordfreq's tokenisers: pip install 'wordfreq[cjk]'"
         ) from error
-    return np.rint(np.array(zipf) * 100).astype(np.int64)
+    return np.array([round(value * 100) for value in zipf])

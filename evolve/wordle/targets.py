@@ -16,9 +16,11 @@ def human_benchmark(game: Game) -> tuple[str, ...]:
 
 
 def human_training(game: Game, seed: int) -> tuple[str, ...]:
-    """Draw 300 off-list words from outside the benchmark, in proportion to Zipf frequency."""
+    """Draw 300 off-list words from outside the benchmark, in proportion to their frequency."""
     pool = _off_list_by_frequency(game)[HUMAN_WORDS:]
-    weights = commonness(game)[[game.index[word] for word in pool]]
+    zipf = commonness(game)[[game.index[word] for word in pool]]
+    # Whole numbers, so that the draw does not depend on the platform's last bit.
+    weights = np.rint(10 ** (zipf / 100)).astype(np.int64)
     dice = random.Random(f"human {seed}")
     drawn = []
     for _ in range(min(HUMAN_WORDS, len(pool))):

@@ -17,7 +17,7 @@ def compare(
     boss: float | None = None,
     opener: str | None = None,
 ) -> Comparison:
-    """Score solvers on the `answers`, on the `human` benchmark, on any legal words, or on a boss."""
+    """Score solvers on the `answers`, the `human` benchmark, any legal words, or a boss."""
     if not solvers:
         raise EvolveError("name at least one of solvers")
     game = game or load_game()

@@ -37,10 +37,10 @@ def create_study(
     _check_execution(workers, scheduler)
     path = find_file(study)
     described = StudyFile.parse(read_toml(path), path)
-    code_folders, inputs = [path.parent, described.base_file(path).parent], {}
-    for arm, experiment in described.experiments(path).items():
+    inputs = {}
+    for arm, (experiment, base) in described.experiments(path).items():
         try:
-            problem, code = checked(experiment, code_folders, threads=1)
+            problem, code = checked(experiment, [path.parent, base.parent], threads=1)
             if described.metric == "holdout_mean" and not problem.held_out:
                 raise EvolveError("the metric holdout_mean needs a holdout")
         except EvolveError as error:

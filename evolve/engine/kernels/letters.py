@@ -198,9 +198,9 @@ def _challenge(
     for slot in range(words.cells.shape[1]):
         score += scratch.cell_scores[words.cells[word, slot]]
         score += scratch.token_scores[words.tokens[word, slot]]
-    if score >= best_score and (score > best_score or word < best):
-        if not scratch.is_candidate[word]:
-            return np.int64(word), score
+    beats = score > best_score or (score == best_score and word < best)
+    if beats and not scratch.is_candidate[word]:
+        return int(np.int64(word)), score
     return best, best_score
 
 

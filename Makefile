@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench figures notebooks
+
+run: $(VENV)/.has-core
+	$(BIN)/evolve run $(ARGS)
+
+test: $(VENV)/.has-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-core
+	$(BIN)/python -m benchmarks $(ARGS)
+
+notebooks: $(VENV)/.has-notebooks
+	$(BIN)/python notebooks/execute.py
+
+figures: $(VENV)/.has-notebooks
+	$(BIN)/python notebooks/execute.py --recompute
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV) ..."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
+		-e '.$(if $(filter core,$*),,[$*])'
+	@touch $@

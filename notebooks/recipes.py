@@ -1,0 +1,183 @@
+"""How every table in results/ is computed, through the public API alone.
+
+`python notebooks/recipes.py [NAME...]` rewrites the tables. Notebooks read them with `table`.
+"""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+import wordfreq
+
+import evolve
+
+RESULTS = Path(__file__).resolve().parents[1] / "results"
+CHAMPIONS = ["champion", "curve", "partition", "letters", "classic", "hard", "human"]
+ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
+SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
+STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
+STUDIES += ["sampling", "pareto", "holdout", "boss"]
+
+_scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")
+
+
+def table(name: str, recompute: bool = False) -> pd.DataFrame:
+    """Return a committed table, or compute it afresh without touching the committed one."""
+    return RECIPES[name]() if recompute else pd.read_csv(RESULTS / f"{name}.csv")
+
+
+@cache
+def study(name: str) -> evolve.Study:
+    """Run experiments/study-NAME.toml, once."""
+    done = evolve.study(f"study-{name}", out=Path(_scratch.name, name))
+    if done.failures:
+        raise RuntimeError(done.failures)
+    return done
+
+
+def of_study(name: str, frame: str) -> pd.DataFrame:
+    """One of a study's own tables."""
+    return getattr(study(name), frame)
+
+
+def over_runs(
+    name: str, arms: list[str], read: Callable[[evolve.Run], pd.DataFrame]
+) -> pd.DataFrame:
+    """Stack a table from each run of some arms."""
+    parts = {key: read(run) for key, run in study(name).runs.items() if key[0] in arms}
+    return pd.concat(parts, names=["arm", "seed"]).reset_index(["arm", "seed"])
+
+
+def scores(*solvers: str, **options: object) -> pd.DataFrame:
+    """Plain scores."""
+    return evolve.compare(*solvers, **options).table()[SCORE]
+
+
+def stacked(column: str, parts: dict[object, pd.DataFrame]) -> pd.DataFrame:
+    """Stack tables under a new first column."""
+    return pd.concat(parts, names=[column]).reset_index(column)
+
+
+def headline() -> pd.DataFrame:
+    """Every solver on the answers."""
+    solvers = ["search", *CHAMPIONS, *ONE_STEP, "frequency", "random", "random-legal"]
+    columns = [*SCORE, "gap_to_optimum", "versus_entropy", "interval_low", "interval_high"]
+    return evolve.compare(*solvers).table()[columns]
+
+
+def random_play() -> pd.DataFrame:
+    """The two random baselines over twenty seeds."""
+    return scores(
+        *(f"{name}@{seed}" for name in ("random", "random-legal") for seed in range(1, 21))
+    )
+
+
+def published_drift() -> pd.DataFrame:
+    """Four generations of the published algorithm's first seed."""
+    run = study("published").runs["published", 1]
+    return run.agents([0, 5, 15, 39])[["generation", "mean", "solve_rate"]]
+
+
+def median_genes(run: evolve.Run) -> pd.DataFrame:
+    """The population's median normalised genes, in every third generation."""
+    agents = run.agents(range(0, run.generations, 3), normalised=True)
+    return agents.groupby("generation")[list(run.genes.index)].median().round(3).reset_index()
+
+
+def champion_genes(run: evolve.Run) -> pd.DataFrame:
+    """A run's champion, with its total."""
+    return pd.DataFrame([{"total": run.summary["champion"]["total"], **run.champion.genes}])
+
+
+def agreement() -> pd.DataFrame:
+    """How often a solver plays entropy's move, over its own positions of three words or more."""
+    rows = []
+    for solver in [*CHAMPIONS[:5], "most-parts", "expected-size"]:
+        moves = Counter(
+            (tuple(f"{guess}={evolve.feedback(guess, word)}" for guess in path[:turn]), path[turn])
+            for word, path in evolve.tree(solver).items()
+            for turn in range(min(len(path), 6))
+        )
+        for (clues, guess), size in moves.items():
+            if size >= 3:
+                theirs = evolve.hint(*clues, solver="entropy", top=1).suggestions[0].word
+                rows.append((solver, "3 to 9" if size < 10 else "10 or more", guess == theirs))
+    frame = pd.DataFrame(rows, columns=["solver", "candidates", "agrees"])
+    groups = frame.groupby(["solver", "candidates"], sort=False)["agrees"]
+    return groups.agg(positions="size", agreement="mean").reset_index()
+
+
+def unseen_games() -> dict[str, object]:
+    """Games that no champion trained on, two of them made from wordfreq."""
+    original = evolve.load_game()
+    common = [w for w in wordfreq.top_n_list("en", 100_000) if w.isascii() and w.isalpha()]
+    others = set(original.guesses) - set(original.answers)
+    five, six = [w for w in common if w in others], [w for w in common if len(w) == 6]
+    return {
+        "nyt": evolve.load_game("nyt"),
+        "five letters": evolve.load_game("original", answers=five[:2315]),
+        "six letters": evolve.load_game(answers=six[:2315], guesses=six[:12972]),
+    }
+
+
+def transfer() -> pd.DataFrame:
+    """The champions, unchanged, on other lists."""
+    solvers = [*CHAMPIONS, "most-parts", "entropy"]
+    return stacked("lists", {name: scores(*solvers, game=g) for name, g in unseen_games().items()})
+
+
+def boss_by_exponent() -> pd.DataFrame:
+    """Exact expected scores against the lazy boss."""
+    solvers, exponents = (
+        ["champion", "classic", *ONE_STEP],
+        [0, 0.4, 0.8, 1, 1.5, 2, 4, float("inf")],
+    )
+    return stacked(
+        "exponent", {exponent: scores(*solvers, boss=exponent) for exponent in exponents}
+    )
+
+
+def pareto_front(run: evolve.Run) -> pd.DataFrame:
+    """A run's front on its training words, and how the same agents do on the benchmark."""
+    front = run.pareto_front()
+    genes = front[list(run.genes.index)].to_dict("records")
+    genomes = [evolve.Genome(family="classic", genes=row) for row in genes]
+    benchmark = [score.solve_rate for score in evolve.compare(*genomes, targets="human").scores]
+    return front[["mean", "human_solve_rate"]].assign(benchmark_solve_rate=benchmark)
+
+
+def holdout_gap(run: evolve.Run) -> pd.DataFrame:
+    """The champion and entropy on the held-out answers."""
+    held_out = run.summary["holdout"]
+    return pd.DataFrame([{role: held_out[role]["mean"] for role in ("champion", "baseline")}])
+
+
+RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
+    **{f"{name}-runs": partial(of_study, name, "results") for name in STUDIES},
+    **{f"{name}-arms": partial(of_study, name, "arms") for name in ("knockouts", "families")},
+    **{f"{name}-tests": partial(of_study, name, "tests") for name in STUDIES[2:5] + STUDIES[6:7]},
+    "families-convergence": partial(of_study, "families", "convergence"),
+    "published-drift": published_drift,
+    "gene-paths": partial(over_runs, "knockouts", ["all genes", "no selection"], median_genes),
+    "curves": partial(over_runs, "champions", ["curve"], champion_genes),
+    "pareto-fronts": partial(over_runs, "pareto", ["base"], pareto_front),
+    "holdout-gap": partial(over_runs, "holdout", ["base"], holdout_gap),
+    "headline": headline,
+    "random-play": random_play,
+    "agreement": agreement,
+    "transfer": transfer,
+    "boss-by-exponent": boss_by_exponent,
+    "hard-mode": lambda: scores("hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)),
+    "human-benchmark": lambda: scores(*CHAMPIONS, "most-parts", "entropy", targets="human"),
+}
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:] or RECIPES:
+        started = time.monotonic()
+        RECIPES[wanted]().round(6).to_csv(RESULTS / f"{wanted}.csv", index=False)
+        print(f"{wanted}: {time.monotonic() - started:.0f} s", flush=True)

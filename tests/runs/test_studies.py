@@ -1,0 +1,168 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import tomli_w
+
+import evolve
+from evolve.analysis.statistics import holm, median_interval, rank_tests
+from evolve.documents import read_toml
+from evolve.runs.study_file import StudyFile
+from tests.helpers import assert_same_run, wait_for
+
+CODE = """
+import os, pathlib, random, time
+
+def nudge(agent):
+    agent[random.randrange(len(agent))] += random.gauss(0, 0.3)
+    if (marker := os.environ.get("HANG_AND_TOUCH")):
+        pathlib.Path(marker).touch()
+        time.sleep(600)
+    return (agent,)
+
+def fail(agent):
+    raise RuntimeError("no good")
+
+def crash(agent):
+    os._exit(1)
+"""
+ARMS = {"ga": {}, "own <code>": {"mutation": "mine:nudge"}}
+
+
+def write_study(folder, small, arms=ARMS, **keys):
+    (folder / "mine.py").write_text(CODE)
+    settings = {key: small[key] for key in ("answers", "guesses", "population")}
+    study = {"seeds": 2, "evaluations": 40, "settings": settings, "arms": arms} | keys
+    (folder / "study.toml").write_text(tomli_w.dumps(study))
+    return folder / "study.toml"
+
+
+@pytest.fixture(scope="module")
+def local(small, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    return evolve.study(write_study(folder, small), out=folder / "out", workers=2)
+
+
+def assert_same_study(ours, theirs):
+    pd.testing.assert_frame_equal(ours.results, theirs.results, check_exact=True)
+    for key, run in theirs.runs.items():
+        assert_same_run(ours.runs[key], run)
+
+
+def test_a_study_s_runs_are_ordinary_runs_and_its_report_is_whole(local, small):
+    lists = {key: small[key] for key in ("answers", "guesses", "population")}
+    assert_same_run(local.runs["ga", 2], evolve.run(seed=2, evaluations=40, report=False, **lists))
+    assert set(local.results.evaluations) == {40}
+    assert local.arms["median"].tolist() == local.results.groupby("arm")["mean"].median().tolist()
+    tables = {path.stem for path in local.folder.glob("*.csv")}
+    assert tables == {"results", "arms", "tests", "convergence", "lineage"}
+    assert "own &lt;code&gt;" in (local.folder / "report.html").read_text()
+
+
+def test_a_killed_study_resumes_without_repeating_finished_runs(local, small, spawn, cli, tmp_path):
+    study, hanging = write_study(tmp_path, small), tmp_path / "hanging"
+    process = spawn(
+        "study", study, "--out=out", "--workers=1", env={"HANG_AND_TOUCH": str(hanging)}
+    )
+    wait_for(hanging.exists)
+    process.kill()
+    process.communicate(timeout=30)  # returns only once the worker, which shares the pipe, is gone
+    before = {path: path.stat().st_mtime_ns for path in Path("out").rglob("run.sqlite")}
+    Path("mine.py").unlink()
+    summary = json.loads(cli("resume", "out", "--json", "--workers=1").out)
+    assert len(before) == 2 and before == {path: path.stat().st_mtime_ns for path in before}
+    assert [arm["runs"] for arm in summary["arms"]] == [2, 2]
+    assert_same_study(evolve.Study("out"), local)
+
+
+def test_failed_runs_are_reported_and_spare_the_others(small, cli, tmp_path):
+    arms = {"crash": {"mutation": "mine:crash"}, "fail": {"mutation": "mine:fail"}, "ga": {}}
+    status, out, err = cli("study", write_study(tmp_path, small, arms, seeds=1), "--json")
+    assert status == 1
+    assert [arm["runs"] for arm in json.loads(out)["arms"]] == [0, 0, 1]
+    assert "crash, seed 1: its worker process died" in err and "RuntimeError: no good" in err
+
+
+@pytest.fixture
+def dask_worker(tmp_path):
+    """Start a loopback scheduler, and give a way to start workers that see none of our files."""
+    from distributed import LocalCluster
+
+    workers = []
+
+    def start(**environment):
+        home = tmp_path / f"worker-{len(workers)}"
+        home.mkdir()
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--nthreads=1", "--no-nanny", "--host=127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address=127.0.0.1:0"]
+        workers.append(subprocess.Popen(command, cwd=home, env=os.environ | environment))
+        return workers[-1]
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        start.scheduler = cluster.scheduler_address
+        yield start
+        for worker in workers:
+            worker.kill()
+            worker.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_study(
+    local, small, spawn, dask_worker, tmp_path
+):
+    doomed = dask_worker(HANG_AND_TOUCH=str(tmp_path / "hanging"))
+    study = spawn(
+        "study", write_study(tmp_path, small), "--out=out", "--scheduler", dask_worker.scheduler
+    )
+    wait_for((tmp_path / "hanging").exists)
+    doomed.kill()
+    dask_worker()
+    _, errors = study.communicate(timeout=120)
+    assert study.returncode == 0, errors
+    assert_same_study(evolve.Study("out"), local)
+
+
+def test_grids_cross_with_arms_at_one_budget():
+    Path("s.toml").write_text(
+        "seeds = [4, 9]\n[arms.a]\n[arms.b]\nhard = true\n[grid]\npopulation = [10, 20]"
+    )
+    found = StudyFile.parse(read_toml(Path("s.toml")), "s").experiments(Path("s.toml"))
+    arms = {name: experiment for name, (experiment, _) in found.items()}
+    assert list(arms) == [f"{arm} population={size}" for arm in "ab" for size in (10, 20)]
+    assert {(arm.evaluations, arm.generations) for arm in arms.values()} == {(4800, None)}
+    assert [arm.hard for arm in arms.values()] == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed = 3", "did you mean 'seeds'"),
+        ("seeds = [1, 1]", "a seed is repeated"),
+        ("seeds = 99999999999", "at most 10000"),
+        ("seeds = 2\n[arms.x]\nalgoritm = 'ga'", "arm 'x': unknown key 'algoritm'"),
+        ("seeds = 2\n[arms.x]\nknockout = ['split']", "arm 'x': unknown classic gene"),
+        ("seeds = 2\n[arms.x]\ngenerations = 3", "cannot set generations"),
+        ("seeds = 2\nmetric = 'holdout_mean'", "needs a holdout"),
+    ],
+)
+def test_a_mistake_is_named_before_any_run(text, message, cli):
+    Path("bad.toml").write_text(text)
+    status, _, err = cli("study", "bad.toml", "--out=out")
+    assert status == 2 and message in err
+    assert not Path("out").exists()
+
+
+def test_statistics_on_cases_worked_by_hand():
+    assert holm(np.array([0.04, 0.01, 0.03, 0.5])).tolist() == pytest.approx(
+        [0.09, 0.04, 0.09, 0.5]
+    )
+    samples = {"low": np.arange(5.0), "high": np.arange(10.0, 15), "same": np.arange(5.0)}
+    tests = rank_tests(samples)
+    assert tests.chance_lower.tolist() == [1, 0.5, 0]
+    assert tests.p_holm[0] == pytest.approx(3 * 2 / 252)  # one order in 252, from either side
+    assert median_interval(np.arange(101.0)) == pytest.approx((40, 60), abs=1)

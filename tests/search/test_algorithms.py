@@ -1,0 +1,108 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import evolve
+from evolve.search.agents import Space
+from evolve.search.algorithms import find_algorithm
+from evolve.search.evolution import Evolution
+from evolve.search.fitness import Targets
+from evolve.search.settings import Settings
+from evolve.solvers.families import FAMILIES
+from evolve.workflows.running import continue_run
+from tests.helpers import assert_same_run
+
+
+class Climber(evolve.Algorithm):
+    def ask(self, state, previous):
+        centre = state.get("best", [0.5] * self.dimensions)
+        steps = np.random.normal(0, 0.2, (self.settings.population, self.dimensions))
+        return [evolve.Agent(row) for row in centre + steps]
+
+    def tell(self, state, agents):
+        state["best"] = max(agents, key=lambda agent: agent.fitness)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"algorithm": name} for name in ("cma-es", "nsga2", "random", "no-selection", Climber)),
+        {"crossover": "deap.tools:cxTwoPoint", "selection": "deap.tools:selRandom"},
+    ],
+    ids=str,
+)
+def test_every_algorithm_resumes_exactly(small, settings, finished):
+    evolve.run(out="part", report=False, **small | settings | {"generations": 2})
+    whole = evolve.run(report=False, **small | settings)
+    assert_same_run(continue_run(Path("part"), {"generations": 5}, report=False), whole)
+    assert whole.history.median_fitness.tolist() != finished.history.median_fitness.tolist()
+
+
+class Bowl:
+    """A fitness whose best point is known: every gene at 0.3."""
+
+    targets = Targets(["word"])
+
+    def measure(self, genomes, targets):
+        return np.tile(((genomes - 0.3) ** 2).sum(axis=1, keepdims=True), 5)
+
+
+def best_in_a_bowl(name, generations=60):
+    space = Space(FAMILIES["partition"], {}, {})
+    algorithm = find_algorithm(Settings(algorithm=name, population=30), space.dimensions)
+    evolution, generation, best = Evolution(algorithm, space, Bowl(), seed=1), None, []
+    for _ in range(generations):
+        generation = evolution.after(generation)
+        best.append(min(agent.measures[0] for agent in generation.agents))
+    return np.array(best)
+
+
+def test_selection_finds_the_bottom_of_a_bowl_and_the_controls_do_not():
+    assert max(best_in_a_bowl(name).min() for name in ("ga", "cma-es")) < 0.05
+    assert min(best_in_a_bowl(name).min() for name in ("random", "no-selection")) > 0.15
+
+
+def test_cma_es_starts_again_after_it_has_converged():
+    best = best_in_a_bowl("cma-es", 400)
+    assert best.min() < 1e-9 and best[best.argmin() :].max() > 0.1
+
+
+def test_nothing_ever_seen_beats_the_pareto_front(small):
+    run = evolve.run(
+        algorithm="nsga2", report=False, **small | {"objectives": ["mean", "human_mean"]}
+    )
+    front, agents = run.pareto_front(), run.agents()
+    assert len(front) > 1 and front.human_mean.is_monotonic_decreasing
+    for _, point in front.iterrows():
+        assert not ((agents["mean"] < point["mean"]) & (agents.human_mean < point.human_mean)).any()
+    assert "pareto" in evolve.figures(run)
+
+
+@pytest.mark.parametrize("algorithm", ["ga", "random"])
+def test_a_champion_comes_from_within_the_budget(small, algorithm):
+    lists = {key: small[key] for key in ("answers", "guesses")}
+    run = evolve.run(algorithm=algorithm, population=40, evaluations=3, report=False, **lists)
+    agents = run.agents()
+    assert run.summary["evaluations"] == 3
+    assert run.champion.provenance["fitness"] == agents.fitness[:3].min() > agents.fitness.min()
+
+
+def test_held_out_answers_are_neither_candidates_nor_targets_in_training(small):
+    fitness = evolve.fitness(holdout=0.25, **small)
+    unseen = set(Path(small["answers"]).read_text().split()) - set(fitness.game.answers)
+    assert len(unseen) == 29 and not unseen & {*fitness.targets.answers, *fitness.targets.human}
+    summary = evolve.run(holdout=0.25, report=False, **small).summary
+    assert (summary["holdout"]["champion"]["games"], summary["champion"]["games"]) == (29, 116)
+
+
+def test_a_knocked_out_gene_is_inert(small):
+    agents = evolve.run(knockout=["split_seeking", "commit_turn"], report=False, **small).agents()
+    assert (set(agents.split_seeking), set(agents.commit_turn)) == ({0}, {6})
+
+
+def test_the_lineage_holds_every_ancestor_and_no_one_else(finished):
+    lineage = finished.lineage()
+    parents = {*lineage.parent_1.dropna(), *lineage.parent_2.dropna()}
+    assert sorted(lineage.agent) == sorted({*parents, finished.champion.provenance["agent"]})
+    assert "founder" in set(lineage.origin)
