@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from evolve.analysis.study import Study as Study
     from evolve.engine.numpy_features import View as View
     from evolve.errors import EvolveError as EvolveError
+    from evolve.play.hints import hint as hint
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithm import Algorithm as Algorithm
     from evolve.solvers.genome import Genome as Genome
@@ -37,6 +38,7 @@ _HOMES = {
     "feedback": "wordle.feedback",
     "figures": "workflows.stored",
     "fitness": "workflows.running",
+    "hint": "play.hints",
     "load_game": "wordle.game",
     "report": "workflows.stored",
     "resume": "workflows.stored",

@@ -11,14 +11,16 @@ import pandas as pd
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.runs.experiment import Experiment
+from evolve.runs.experiment import LIST_KEYS, Experiment, anchored
 from evolve.runs.folder import EXPERIMENT_FILE, STORE_FILE
+from evolve.runs.problem import game_of
 from evolve.runs.store import Store
 from evolve.search.agents import CARRIED, Agent
 from evolve.search.evolution import Generation
 from evolve.search.fitness import MEASURES
 from evolve.search.nsga2 import direction
 from evolve.solvers.genome import Genome
+from evolve.wordle.game import Game
 
 
 class Run:
@@ -73,6 +75,12 @@ class Run:
         return dict(self._facts["versions"])
 
     @cached_property
+    def game(self) -> Game:
+        """The game that the run plays, with any held-out answers."""
+        lists = anchored(self.experiment.model_dump(include=set(LIST_KEYS)), self.folder)
+        return game_of(self.experiment.with_settings(lists))
+
+    @cached_property
     def genes(self) -> pd.DataFrame:
         """Each gene's `low` and `high`, and for a weight the first turn of its `phase`."""
         return pd.DataFrame(self._facts["genes"]).set_index("name")
@@ -80,8 +88,13 @@ class Run:
     @cached_property
     def history(self) -> pd.DataFrame:
         """A row a generation: effort so far, fitness, the leader's measures, and diversity."""
+        return self.history_between(0, self.generations)
+
+    def history_between(self, start: int, stop: int) -> pd.DataFrame:
+        """Return part of `history` without reading the rest."""
         with Store.open(self.folder / STORE_FILE) as store:
-            return pd.DataFrame(map(_summarise, store.generations(stop=self.generations)))
+            stored = store.generations(start, min(stop, self.generations))
+            return pd.DataFrame(map(_summarise, stored))
 
     def agents(
         self, generations: Iterable[int] | None = None, *, normalised: bool = False

@@ -54,3 +54,18 @@ def _draw_histograms(axes: Axes, scores: Rows) -> None:
     axes.grid(axis="x", visible=False)
     axes.margins(y=0.12)
     axes.legend(fontsize=9)
+
+
+@styled
+def bucket_sizes(word: str, sizes: Sequence[int], expected: float) -> Figure:
+    """Draw an opener's buckets, largest first."""
+    figure = Figure()
+    axes = figure.subplots()
+    axes.bar(range(1, len(sizes) + 1), sizes, width=1)
+    axes.axhline(
+        expected, color=INK, linestyle="--", label=f"words left on average: {expected:.2f}"
+    )
+    axes.set(xlabel="Feedback pattern, by rank", ylabel="Answers")
+    axes.set_title(f"{word} splits {sum(sizes):,} answers into {len(sizes)} buckets")
+    axes.legend()
+    return figure

@@ -28,6 +28,11 @@ Boss = Annotated[
     float | None,
     Option(metavar="EXPONENT", help="Face the lazy boss: 0 to 60, or inf. Alone it means 0.8."),
 ]
+Solver = Annotated[str, Option("--solver", metavar="SOLVER", help=SOLVER_HELP)]
+GreenDigit = Annotated[
+    int | None, Option(metavar="1|2", help="Read tiles typed as digits, with this one as green.")
+]
+Top = Annotated[int, Option(metavar="N", help="How many words to show.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use [default: all cores].")]
 
 

@@ -48,8 +48,15 @@ class Lexicon:
 
     def patterns(self, hidden: WordIds, guesses: WordIds) -> Unsigned:
         """Compute the feedback patterns, with a row for each hidden word."""
+        return self._patterns(hidden, self.letters.take(guesses, axis=0))
+
+    def patterns_of(self, guess: str, hidden: WordIds) -> Unsigned:
+        """Compute the feedback patterns of one guess, which need not be a legal one."""
+        return self._patterns(hidden, self.encode(letters_of(guess))[None])[:, 0]
+
+    def _patterns(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
         table = np.empty((len(hidden), len(guesses)), np.min_scalar_type(self.pattern_count))
-        slots = np.ascontiguousarray(self.letters.take(guesses, axis=0).T)
+        slots = np.ascontiguousarray(guesses.T)
         fill_patterns(self.letters.take(hidden, 0), slots, np.empty(len(guesses), np.uint8), table)
         return table
 

@@ -1,6 +1,7 @@
 """The reference for best play: the exact cost of the most promising guesses in each position."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from evolve.wordle.hard_mode import HardRule
 
 BREADTH = 12
 OPENER_BREADTH = 4  # each opener costs a whole search
+_MOST_REMEMBERED = 300_000  # positions
 
 _PROMISE = BucketFeatures(
     (BucketSum("buckets", lambda k, _: np.ones_like(k)), BucketSum("squares", lambda k, _: k * k))
@@ -25,7 +27,7 @@ class LookaheadPolicy(Policy):
 
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon, 1)
-        self._solved: dict[tuple[int, bytes, int, int], tuple[float, int]] = {}
+        self._solved = _memory(lexicon)
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each position's cheapest guess."""
@@ -53,13 +55,16 @@ class LookaheadPolicy(Policy):
 
     def _solve(self, position: Position) -> tuple[float, int]:
         key = (position.turn, position.candidates.tobytes(), position.greens, position.owed)
-        if key not in self._solved:
-            best, best_guess = math.inf, -1
-            for guess, floor in self._promising(position):
-                if floor < best and (cost := self.cost_of(position, guess, best)) < best:
-                    best, best_guess = cost, guess
-            self._solved[key] = best, best_guess
-        return self._solved[key]
+        if known := self._solved.get(key):
+            return known
+        best, best_guess = math.inf, -1
+        for guess, floor in self._promising(position):
+            if floor < best and (cost := self.cost_of(position, guess, best)) < best:
+                best, best_guess = cost, guess
+        if len(self._solved) >= _MOST_REMEMBERED:
+            self._solved.clear()
+        self._solved[key] = best, best_guess
+        return best, best_guess
 
     def _promising(self, position: Position) -> list[tuple[int, float]]:
         """Return the guesses worth trying, in the tie rule's order, with floors of their costs."""
@@ -83,7 +88,7 @@ class LookaheadPolicy(Policy):
 
     def _children(self, position: Position, guess: int) -> list[Position]:
         lexicon = self.lexicon
-        patterns = lexicon.patterns(position.candidates, np.array([guess], np.uint16))[:, 0]
+        patterns = lexicon.patterns_of(lexicon.game.guesses[guess], position.candidates)
         buckets: dict[int, list[int]] = {}
         for word, number in zip(position.candidates.tolist(), patterns.tolist(), strict=True):
             if word != guess:
@@ -99,6 +104,12 @@ class LookaheadPolicy(Policy):
             return 0, 0
         clue = Clue(game.guesses[guess], tiles_of(pattern, self.lexicon.length))
         return self.lexicon.pack_rule(HardRule.after([clue]))
+
+
+@lru_cache(maxsize=2)
+def _memory(lexicon: Lexicon) -> dict[tuple[int, bytes, int, int], tuple[float, int]]:
+    """Solved positions outlive a policy, so that only a dialogue's first hint is slow."""
+    return {}
 
 
 def _floor(turn: int, size: int) -> int:

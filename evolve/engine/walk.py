@@ -15,7 +15,7 @@ from evolve.engine.kernels import splitting
 from evolve.engine.kernels.splitting import OUTCOMES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
-from evolve.wordle.boss import check_exponent, size_weights
+from evolve.wordle.boss import bucket_odds
 from evolve.wordle.feedback import MAX_TURNS
 
 _AGENT_BITS, _GUESS_BITS = 20, 16
@@ -53,27 +53,33 @@ def count_outcomes(
     return outcomes
 
 
-def grow_tree(
+def grow_trees(
     policy: Policy, targets: WordIds, *, boss: float | None = None, start: Position | None = None
-) -> Tree:
-    """Play a team of one against `targets`, from the root or from `start`."""
-    lexicon = policy.lexicon
-    column = np.full(len(lexicon.everything), splitting.NOT_A_TARGET)
+) -> list[Tree]:
+    """Play each agent against `targets`, from the root or from `start`."""
+    column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     column[targets] = np.arange(len(targets))
     walk = _Walk(policy, column, len(targets), boss, targets)
     tally = walk.new_tally()
-    played = np.full((len(column), MAX_TURNS), -1)
-    root = walk.root(lexicon.answers) if start is None else Frontier.at(start, 1)
+    # The spare last row takes the words that are not targets.
+    played = np.full((policy.agents, len(targets) + 1, MAX_TURNS), -1)
+    root = walk.root(policy.lexicon.answers) if start is None else Frontier.at(start, policy.agents)
     for frontier, guesses in walk.descend(root, tally):
-        spans = frontier.positions[["start", "end"]].tolist()
-        for (first, end), guess in zip(spans, guesses, strict=True):
-            played[frontier.members[first:end], frontier.turn - 1] = guess
-    paths = []
-    for target, row in zip(targets.tolist(), played[targets].tolist(), strict=True):
-        path = [guess for guess in row if guess >= 0]
-        paths.append(path if path[-1] == target else [*path, target])
-    weights = tally.reshape(len(targets), OUTCOMES).sum(axis=1)
-    return Tree(paths, weights / (1 if boss is None else splitting.CERTAINTY))
+        spans = frontier.positions[["start", "end"]][frontier.visited()].tolist()
+        for (first, end), agent, guess in zip(spans, frontier.agents, guesses, strict=True):
+            played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
+    weights = tally.reshape(policy.agents, len(targets), OUTCOMES).sum(axis=2)
+    weights = weights / (1 if boss is None else splitting.CERTAINTY)
+    return [
+        Tree(list(map(_path, rows, targets.tolist())), own_weights)
+        for rows, own_weights in zip(played.tolist(), weights, strict=True)
+    ]
+
+
+def _path(played: list[int], target: int) -> list[int]:
+    """The walk settles a last candidate without playing it, so add that here."""
+    path = [guess for guess in played if guess >= 0]
+    return path if path[-1] == target else [*path, target]
 
 
 def advise(policy: Policy, position: Position) -> Ranking:
@@ -177,9 +183,13 @@ def _boss_rule(
     if exponent is None:
         return splitting.NO_BOSS, np.zeros(0), boss_words
     boss_words[hidden] = True
-    if check_exponent(exponent) == math.inf:
+    if exponent == math.inf:
         return splitting.LARGEST_BOSS, np.arange(len(hidden) + 1.0), boss_words
-    return splitting.WEIGHTED_BOSS, size_weights(exponent, len(hidden)), boss_words
+    return (
+        splitting.WEIGHTED_BOSS,
+        np.array(bucket_odds(range(len(hidden) + 1), exponent)),
+        boss_words,
+    )
 
 
 def _distinct_moves(frontier: Frontier, guesses: Ints) -> Moves:

@@ -43,7 +43,7 @@ def run_task(inputs: Files, seed: int) -> Files | str:
 
 def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
     """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
-    waiting, idle = list(reversed(slots)), [_new_worker() for _ in range(min(workers, len(slots)))]
+    waiting, idle = list(reversed(slots)), [new_worker() for _ in range(min(workers, len(slots)))]
     busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
     try:
         while waiting or busy:
@@ -53,7 +53,7 @@ def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 slot, worker = busy.pop(future)
                 crashed = future.exception() is not None
-                idle.append(_new_worker() if crashed else worker)
+                idle.append(new_worker() if crashed else worker)
                 yield slot, "its worker process died" if crashed else future.result()
     finally:
         for worker in (*idle, *(worker for _, worker in busy.values())):
@@ -80,7 +80,8 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
             future.release()
 
 
-def _new_worker() -> Any:
+def new_worker() -> Any:
+    """Return an executor of one process that ignores Ctrl-C and ends with its parent."""
     environment = {"OPENBLAS_NUM_THREADS": "1"}
     return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
 

@@ -44,7 +44,7 @@ class Problem:
                 raise EvolveError("objectives need human targets, but these lists have none")
             logger.warning("These lists have no human targets to train on, so human_share is 0.")
             experiment = experiment.with_settings({"human_share": 0})
-        training = game.without_answers(unseen) if unseen else game
+        training = game.without_answers(unseen)
         fitness = Fitness(
             find_family(experiment.family, experiment.features, training),
             training,

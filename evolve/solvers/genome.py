@@ -15,6 +15,7 @@ from evolve.files import PathLike, write_atomically
 from evolve.solvers import plugins
 from evolve.solvers.families import built_in_family, find_family
 from evolve.solvers.genes import Family
+from evolve.wordle.game import Game
 
 
 class Genome(Document):
@@ -52,6 +53,11 @@ class Genome(Document):
         """Return this agent as a team of one."""
         family = find_family(self.family, self.features, lexicon.game)
         return family.policy(lexicon, np.array([self._vector(family)]), self.probe_pool)
+
+    def genes_on(self, turn: int, game: Game) -> dict[str, str]:
+        """Return the name of the gene that weighs each feature on a turn."""
+        genes = find_family(self.family, self.features, game).genes
+        return {gene.feature: gene.name for gene in genes if gene.feature and turn in gene.turns}
 
     def _vector(self, family: Family) -> list[float]:
         for name, value in self.genes.items():

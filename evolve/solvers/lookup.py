@@ -28,7 +28,7 @@ class Solver:
     name: str
     make_policy: Callable[[Lexicon], Policy]
     opener: str | None = None
-    evolved: bool = False
+    genome: "Genome | None" = None
 
     def policy(self, game: Game) -> Policy:
         """Return the solver as a team of one for `game`."""
@@ -64,7 +64,7 @@ def find_solver(wanted: SolverLike, opener: str | None = None) -> Solver:
 
         genome = wanted if isinstance(wanted, Genome) else Genome.load(_genome_file(wanted))
         name = genome.family if isinstance(wanted, Genome) else str(wanted)
-        solver = Solver(name, genome.policy, genome.opener, evolved=True)
+        solver = Solver(name, genome.policy, genome.opener, genome)
     return solver if opener is None else replace(solver, opener=opener)
 
 

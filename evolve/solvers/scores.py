@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evolve.arrays import Floats, Ints
-from evolve.engine.walk import grow_tree
+from evolve.engine.walk import grow_trees
 from evolve.solvers.lookup import Solver
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
 from evolve.wordle.game import Game
@@ -103,7 +103,7 @@ def play(
     """Play every target, by default the answers, or play a boss that hides among them."""
     targets = game.answers if targets is None else targets
     policy = solver.policy(game)
-    tree = grow_tree(policy, policy.lexicon.ids(targets), boss=boss)
+    (tree,) = grow_trees(policy, policy.lexicon.ids(targets), boss=boss)
     paths = ([game.guesses[word] for word in path] for path in tree.paths)
     chances = None if boss is None else tree.weights
     return Score(solver.name, dict(zip(targets, paths, strict=True)), chances)

@@ -1,12 +1,10 @@
 """The lazy boss: a host with no fixed answer, which keeps one feedback bucket after each guess."""
 
 import math
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
-import numpy as np
-
-from evolve.arrays import Floats
 from evolve.errors import EvolveError
 
 DEFAULT_EXPONENT = 0.8
@@ -20,9 +18,15 @@ def check_exponent(exponent: float) -> float:
     return exponent
 
 
-@lru_cache(maxsize=16)
-def size_weights(exponent: float, largest: int) -> Floats:
-    """Return size ** exponent for sizes 0 to `largest`, alike on every platform; 0 weighs 0."""
-    context = Context(prec=20)
-    powers = (context.power(size, Decimal(str(exponent))) for size in range(1, largest + 1))
-    return np.array([0.0, *map(float, powers)])
+def bucket_odds(sizes: Sequence[int], exponent: float) -> list[float]:
+    """Return weights in proportion to the boss's chance of keeping each bucket."""
+    if check_exponent(exponent) == math.inf:
+        largest = max(sizes)
+        return [float(size == largest) for size in sizes]
+    return [_power(size, exponent) for size in sizes]
+
+
+@lru_cache(maxsize=2**16)
+def _power(size: int, exponent: float) -> float:
+    """Decimal arithmetic is alike on every platform, where the C library's need not be."""
+    return float(Context(prec=20).power(size, Decimal(str(exponent)))) if size else 0.0

@@ -56,19 +56,23 @@ class Game:
         """The name of the built-in lists that these are, if they are."""
         return next((n for n in LISTS if _built_in(n) == (self.answers, self.guesses)), None)
 
+    def spelling(self, text: str, role: str = "the guess") -> str:
+        """Return typed text as a word of the right length, on the lists or not."""
+        word = normalise(text, self.language)
+        if (length := len(letters_of(word))) != self.length:
+            raise EvolveError(f"{role} {word[:40]!r} has {length} letters, not {self.length}")
+        return word
+
     def word(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a legal guess, or say why it is not one."""
-        word = normalise(text, self.language)
-        if word not in self.index:
-            length = len(letters_of(word))
-            if length != self.length:
-                raise EvolveError(f"{role} {word[:40]!r} has {length} letters, not {self.length}")
+        if (word := self.spelling(text, role)) not in self.index:
             raise EvolveError(f"{role} {word!r} is not in the word list")
         return word
 
     def without_answers(self, words: Collection[str]) -> "Game":
         """Return the game in which `words` are legal guesses but no longer answers."""
-        removed = set(words)
+        if not (removed := set(words)):
+            return self
         return replace(self, answers=tuple(word for word in self.answers if word not in removed))
 
 

@@ -1,0 +1,143 @@
+"""Boards, hints and reviews in a terminal. Tiles always come with letters, for plain screens."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from evolve.cli.output import console, print_table
+from evolve.play.hints import Hint
+from evolve.play.openers import Split
+from evolve.play.review import Review
+from evolve.play.traces import Trace
+from evolve.wordle.words import capitals, letters_of
+
+_STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
+_CANDIDATES_SHOWN = 12
+_GENE_COLUMNS = 5
+
+
+def row(guess: str | None, tiles: str) -> Text:
+    """Return a coloured word, hidden if None, followed by its tiles as G, Y and B."""
+    letters = letters_of(capitals(guess)) if guess else "?" * len(tiles)
+    cells = ((letter, _STYLES[tile]) for letter, tile in zip(letters, tiles, strict=True))
+    return Text.assemble(*cells, f" {tiles}")
+
+
+def print_position(hint: Hint) -> None:
+    """Print the rows so far, and what they leave."""
+    screen = console()
+    for clue in hint.clues:
+        screen.print(row(*clue))
+    if hint.solved:
+        screen.print(f"Solved in {len(hint.clues)}.")
+        return
+    if hint.off_list:
+        screen.print("No word on the answer list fits, so this uses the full dictionary.")
+    count = f"{hint.remaining:,} word{'s' * (hint.remaining > 1)} left ({hint.bits:.2f} bits)"
+    words = capitals(" ".join(hint.candidates[:_CANDIDATES_SHOWN]))
+    more = " ..." * (hint.remaining > _CANDIDATES_SHOWN)
+    screen.print(f"{count}: {words}{more}" if hint.clues else f"{count}.")
+    if not hint.suggestions:
+        screen.print("No turns are left.")
+
+
+def print_hint(hint: Hint) -> None:
+    """Print the position, the suggestions, and what an evolved solver's genes see in them."""
+    print_position(hint)
+    if not hint.suggestions:
+        return
+    console().print()
+    rows = (
+        [
+            capitals(s.word),
+            f"{s.information:.2f}",
+            f"{s.expected_remaining:.2f}",
+            str(s.worst_case),
+            f"{s.win_chance:.1%}",
+        ]
+        for s in hint.suggestions
+    )
+    columns = ["guess", "bits", "words left", "worst case", "wins now"]
+    print_table(f"Best guesses by {hint.solver}", columns, rows)
+    best = hint.suggestions[:_GENE_COLUMNS]
+    if genes := best[0].genes:
+        terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in genes]
+        terms.append(["score", *(f"{sum(s.genes.values()):+.3f}" for s in best)])
+        print_table("What each gene adds", ["gene", *(capitals(s.word) for s in best)], terms)
+
+
+def print_traces(traces: Sequence[Trace]) -> None:
+    """Print games side by side."""
+    columns = [
+        [
+            row(turn.guess, turn.tiles)
+            + f" {turn.before:>4}>{turn.after}".ljust(9)
+            + " *"[turn.off_list]
+            for turn in trace.turns
+        ]
+        for trace in traces
+    ]
+    depth = max(map(len, columns))
+    rows: list[list[Text | str]] = [
+        [str(turn + 1), *(column[turn] if turn < len(column) else "" for column in columns)]
+        for turn in range(depth)
+    ]
+    rows.append(["", *(f"solved in {len(t.turns)}" if t.solved else "lost" for t in traces)])
+    title = "Each guess, with the candidates before>after"
+    print_table(title, ["", *(trace.solver for trace in traces)], rows, justify="left")
+    if any(turn.off_list for trace in traces for turn in trace.turns):
+        console().print(
+            "* No word on the answer list fits, so candidates are from the full dictionary."
+        )
+
+
+def print_review(review: Review) -> None:
+    """Print each turn's skill and luck."""
+    rows: list[list[Text | str]] = [
+        [
+            row(turn.guess, turn.tiles),
+            f"{turn.before:,}>{turn.after:,}",
+            capitals(turn.solver_guess),
+            f"{turn.skill:+z.2f}",
+            f"{turn.luck:+z.2f}",
+        ]
+        for turn in review.turns
+    ]
+    rows.append(["total", "", "", f"{review.skill:+z.2f}", f"{review.luck:+z.2f}"])
+    columns = ["your guess", "candidates", review.solver, "skill", "luck"]
+    print_table("Skill and luck, in guesses saved", columns, rows)
+    outcome = (
+        f"you took {review.score}" if review.solved else f"you lost, which counts {review.score}"
+    )
+    console().print(f"{review.solver} expects {review.expected:.2f} guesses; {outcome}.")
+
+
+def print_splits(title: str, splits: Sequence[Split]) -> None:
+    """Print one line for each opener."""
+    rows = (
+        [
+            capitals(s.word),
+            *map(str, (s.buckets, s.largest, s.singletons)),
+            "/".join(f"{quartile:g}" for quartile in s.quartiles),
+            f"{s.expected_remaining:.2f}",
+            f"{s.entropy:.3f}",
+        ]
+        for s in splits
+    )
+    columns = ["opener", "buckets", "largest", "singletons", "quartiles", "words left", "bits"]
+    print_table(title, columns, rows)
+
+
+def print_split(split: Split, *, every_row: bool) -> None:
+    """Print an opener's figures and its largest buckets, or all of its patterns."""
+    print_splits("", [split])
+    odds = split.remaining_by_exponent
+    left = [["words left", *(f"{words:.2f}" for words in odds.values())]]
+    print_table("Against the lazy boss", ["exponent", *odds], left)
+    sizes, total = list(split.sizes.items()), sum(split.sizes.values())
+    rows: list[list[Text | str]] = [
+        [row(split.word, tiles), str(size), f"{size / total:.2%}"]
+        for tiles, size in (sizes if every_row else sizes[: min(10, split.buckets)])
+    ]
+    title = "Every pattern" if every_row else "The largest buckets (--all shows every pattern)"
+    print_table(title, ["pattern", "words", "share"], rows)

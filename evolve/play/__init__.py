@@ -1,0 +1,1 @@
+"""What people do with solvers. The terminal, the lab and the bot all share this."""

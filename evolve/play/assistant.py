@@ -1,0 +1,58 @@
+"""A dialogue about one real puzzle."""
+
+from typing import NamedTuple
+
+from evolve.errors import EvolveError
+from evolve.play.hints import Hint, hint_after
+from evolve.solvers.lookup import Solver
+from evolve.wordle.feedback import Clue
+from evolve.wordle.game import Game
+from evolve.wordle.notation import parse_clue, parse_tiles
+
+_SUGGESTIONS = 4
+
+
+class _Step(NamedTuple):
+    hint: Hint
+    rejected: frozenset[str]
+
+
+class Assistant:
+    """Proposes a word and hears what happened. A reply that is refused changes nothing."""
+
+    def __init__(self, solver: Solver, game: Game, green_digit: int | None = None) -> None:
+        self._solver, self._game, self._green_digit = solver, game, green_digit
+        self._steps: list[_Step] = []
+        self._advance([], frozenset())
+
+    @property
+    def hint(self) -> Hint:
+        """Where the game stands."""
+        return self._steps[-1].hint
+
+    def hear(self, reply: str) -> None:
+        """Take the proposal's tiles, another word and its tiles, `!` to reject it, or `undo`."""
+        reply, (hint, rejected) = reply.strip(), self._steps[-1]
+        if reply.lower() == "undo":
+            if len(self._steps) == 1:
+                raise EvolveError("there is nothing to undo")
+            self._steps.pop()
+        elif not hint.suggestions:
+            raise EvolveError("the game is over")
+        elif reply == "!":
+            if hint.off_list and hint.remaining == 1:
+                raise EvolveError("no other word fits these rows; check them, and undo a wrong one")
+            self._advance(hint.clues, rejected | {hint.suggestions[0].word})
+        else:
+            self._advance([*hint.clues, self._clue(reply)], rejected)
+
+    def _clue(self, reply: str) -> Clue:
+        first, *rest = reply.replace("=", " ").replace(":", " ").split() or [""]
+        if rest and len(first) > 2:  # a word, where G Y B B B is only spaced-out tiles
+            return parse_clue(reply, self._game, self._green_digit)
+        tiles = parse_tiles(reply, self._game.length, self._green_digit)
+        return Clue(self.hint.suggestions[0].word, tiles)
+
+    def _advance(self, clues: list[Clue], rejected: frozenset[str]) -> None:
+        hint = hint_after(clues, self._solver, self._game, _SUGGESTIONS, rejected)
+        self._steps.append(_Step(hint, rejected))

@@ -1,0 +1,97 @@
+"""How much of a finished game was skill, and how much luck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evolve.engine.frontier import Position
+from evolve.engine.policy import Policy
+from evolve.engine.walk import grow_trees
+from evolve.errors import EvolveError
+from evolve.play import board
+from evolve.solvers.lookup import Solver
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, Clue, feedback, tiles_of
+from evolve.wordle.game import Game
+
+
+@dataclass(frozen=True)
+class ReviewedTurn:
+    """Skill and luck are guesses saved, so above zero is good."""
+
+    guess: str
+    tiles: str
+    before: int
+    after: int
+    solver_guess: str
+    skill: float  # the solver's expected score, less that with your guess and the solver after it
+    luck: float  # that expectation, less the one that your tiles left
+
+
+@dataclass(frozen=True)
+class Review:
+    """A game in which `expected - skill - luck` is the `score`."""
+
+    solver: str
+    answer: str
+    solved: bool
+    score: int
+    expected: float
+    skill: float
+    luck: float
+    turns: list[ReviewedTurn]
+
+
+def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
+    """Review the guesses of a game, whose last word is the answer. Seven words are a loss."""
+    clues, answer = _clues(words, game)
+    policy = solver.policy(game)
+    positions = [board.position_after(policy.lexicon, clues[:row]) for row in range(len(clues) + 1)]
+    outlooks = [_outlook(policy, position) for position in positions[:-1]]
+    score = len(clues) if clues[-1].won else LOSS_COST
+    expectations = [*(expected for _, expected in outlooks), score]
+    turns = []
+    for row, (guess, tiles) in enumerate(clues):
+        with_guess = _expected_after(policy, clues[:row], guess, positions[row])
+        sizes = (len(position.candidates) for position in positions[row : row + 2])
+        skill, luck = expectations[row] - with_guess, with_guess - expectations[row + 1]
+        turns.append(
+            ReviewedTurn(
+                guess, tiles, next(sizes), next(sizes), outlooks[row][0], round(skill, 9), luck
+            )
+        )
+    skill, luck = sum(turn.skill for turn in turns), sum(turn.luck for turn in turns)
+    return Review(solver.name, answer, clues[-1].won, score, expectations[0], skill, luck, turns)
+
+
+def _clues(words: Sequence[str], game: Game) -> tuple[list[Clue], str]:
+    *guesses, answer = [game.word(word, "the word") for word in words]
+    if guesses and guesses[-1] == answer:  # the winning guess, and then the answer again
+        guesses.pop()
+    if answer in guesses:
+        raise EvolveError(f"the game was already won on turn {guesses.index(answer) + 1}")
+    if len(guesses) > MAX_TURNS:
+        raise EvolveError(f"a game has at most {MAX_TURNS} guesses, and then the answer")
+    clues = [Clue(guess, feedback(guess, answer)) for guess in [*guesses, answer][:MAX_TURNS]]
+    for row, clue in enumerate(clues):
+        board.check_hard_mode(game, clues[:row], clue.guess)
+    return clues, answer
+
+
+def _outlook(policy: Policy, position: Position) -> tuple[str, float]:
+    """Return the solver's guess in a position, and its expected final score from there."""
+    paths = grow_trees(policy, position.candidates, start=position)[0].paths
+    lengths = [position.turn - 1 + len(path) for path in paths]
+    costs = [length if length <= MAX_TURNS else LOSS_COST for length in lengths]
+    return policy.lexicon.game.guesses[paths[0][0]], sum(costs) / len(costs)
+
+
+def _expected_after(policy: Policy, clues: list[Clue], guess: str, position: Position) -> float:
+    lexicon, total = policy.lexicon, 0.0
+    sizes = board.bucket_sizes(lexicon, guess, position.candidates)
+    for pattern in sizes.nonzero()[0].tolist():
+        clue = Clue(guess, tiles_of(pattern, lexicon.length))
+        if clue.won or position.turn == MAX_TURNS:
+            expected: float = position.turn if clue.won else LOSS_COST
+        else:
+            expected = _outlook(policy, board.position_after(lexicon, [*clues, clue]))[1]
+        total += int(sizes[pattern]) * expected
+    return total / len(position.candidates)

@@ -1,0 +1,61 @@
+"""Whole games of solvers, turn by turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evolve.engine.lexicon import lexicon_of
+from evolve.play import board
+from evolve.solvers.lookup import Solver
+from evolve.solvers.scores import play
+from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
+from evolve.wordle.game import Game
+
+DEFAULT_SOLVERS = ("entropy", "champion", "random")
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A guess, and the number of candidates before and after it."""
+
+    guess: str
+    tiles: str
+    before: int
+    after: int
+    information: float  # what the guess was expected to give, in bits
+    was_candidate: bool
+    off_list: bool  # no answer fits after this guess
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One solver's game."""
+
+    solver: str
+    guesses: list[str]
+    solved: bool
+    turns: list[Turn]
+
+
+def trace(solver: Solver, game: Game, word: str) -> Trace:
+    """Play a solver against any legal word."""
+    word = game.word(word, "the word")
+    guesses = play(solver, game, [word]).paths[word][:MAX_TURNS]
+    return Trace(solver.name, guesses, word in guesses, turns_of(guesses, word, game))
+
+
+def turns_of(guesses: Sequence[str], word: str, game: Game) -> list[Turn]:
+    """Describe each guess of a game."""
+    lexicon, clues = lexicon_of(game), [Clue(guess, feedback(guess, word)) for guess in guesses]
+    left = [board.position_after(lexicon, clues[:row]).candidates for row in range(len(clues) + 1)]
+    return [
+        Turn(
+            guess,
+            tiles,
+            len(before),
+            len(after),
+            board.information(board.bucket_sizes(lexicon, guess, before)),
+            guess in lexicon.words(before),
+            not lexicon.is_answer[after[0]],
+        )
+        for (guess, tiles), before, after in zip(clues, left, left[1:], strict=False)
+    ]

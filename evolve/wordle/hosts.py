@@ -1,0 +1,44 @@
+"""Hosts: who holds the secret and colours the guesses."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from itertools import accumulate
+
+from evolve.wordle.boss import bucket_odds
+from evolve.wordle.feedback import Clue, feedback
+from evolve.wordle.game import Game
+
+
+def today() -> date:
+    """Return the date in UTC, which is the same everywhere."""
+    return datetime.now(UTC).date()
+
+
+def daily_word(game: Game, day: date) -> str:
+    """Return the answer of a day. It is a hash of the date, and not the New York Times's word."""
+    return game.answers[_draw(f"daily {day.isoformat()}") % len(game.answers)]
+
+
+def commitment(seed: str) -> str:
+    """Return the SHA-256 of a boss's seed, which binds the boss without giving it away."""
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def boss_reply(
+    seed: str, exponent: float, turn: int, guess: str, left: Sequence[str]
+) -> tuple[Clue, list[str]]:
+    """Return the lazy boss's tiles and the words that it keeps, as fixed by its seed."""
+    buckets: dict[str, list[str]] = {}
+    for word in left:
+        buckets.setdefault(feedback(guess, word), []).append(word)
+    order = sorted(buckets)
+    totals = list(accumulate(bucket_odds([len(buckets[tiles]) for tiles in order], exponent)))
+    point = (_draw(f"{seed} {turn}") >> 204) / 2**52 * totals[-1]
+    tiles = order[bisect_right(totals, point)]
+    return Clue(guess, tiles), buckets[tiles]
+
+
+def _draw(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest())
