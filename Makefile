@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench figures notebooks
+.PHONY: run test lint lab bench figures notebooks
 
 run: $(VENV)/.has-core
 	$(BIN)/evolve run $(ARGS)
@@ -16,6 +16,9 @@ lint: $(VENV)/.has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lab: $(VENV)/.has-lab
+	$(BIN)/evolve lab $(ARGS)
+
 bench: $(VENV)/.has-core
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -23,7 +26,8 @@ notebooks: $(VENV)/.has-notebooks
 	$(BIN)/python notebooks/execute.py
 
 figures: $(VENV)/.has-notebooks
-	$(BIN)/python notebooks/execute.py --recompute
+	$(BIN)/python notebooks/recipes.py
+	$(BIN)/python notebooks/execute.py --save
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 import typer
 
-from evolve.cli import running, scoring
+from evolve.cli import dialogues, puzzles, running, scoring, servers
 from evolve.errors import EvolveError
 
 USER_ERROR = 2
@@ -28,6 +28,14 @@ for command in (
     running.report,
     scoring.compare,
     scoring.tree,
+    puzzles.hint,
+    dialogues.assist,
+    puzzles.solve,
+    puzzles.review,
+    puzzles.patterns,
+    dialogues.play,
+    servers.lab,
+    servers.bot,
 ):
     app.command()(command)
 

@@ -1,0 +1,139 @@
+"""The `/wordle` commands, and the client that registers them."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+
+from evolve.bot import messages
+from evolve.bot.desk import Desk, Reply
+from evolve.bot.games import Games
+from evolve.errors import EvolveError
+from evolve.play.hints import DEFAULT_SOLVER
+from evolve.play.race import Race
+from evolve.solvers.lookup import solver_names
+
+TOKEN_HELP = (
+    "Create an application at https://discord.com/developers/applications, press Reset Token on "
+    "its Bot page, and put the token in the environment variable DISCORD_TOKEN."
+)
+_MAX_CHOICES = 25
+_SOLVERS = [app_commands.Choice(name=name, value=name) for name in solver_names()[:_MAX_CHOICES]]
+
+Word = app_commands.Range[str, 1, 40]
+
+logger = logging.getLogger(__name__)
+
+
+class Wordle(app_commands.Group):
+    """Play Wordle against evolved solvers."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+
+    @app_commands.command()
+    @app_commands.describe(opponent="Whom to race", mode="Which word", hard="Play in hard mode")
+    @app_commands.choices(opponent=_SOLVERS)
+    async def play(
+        self,
+        interaction: Interaction,
+        opponent: str = DEFAULT_SOLVER,
+        mode: Literal["random", "daily", "boss"] = "random",
+        hard: bool = False,
+    ) -> None:
+        """Race a solver on a random or daily word, or against the lazy boss."""
+        await _answer(
+            interaction, lambda: self._desk.play(interaction.user.id, opponent, mode, hard)
+        )
+
+    @app_commands.command()
+    @app_commands.describe(word="Five letters")
+    async def guess(self, interaction: Interaction, word: Word) -> None:
+        """Make a guess in your game."""
+        user = interaction.user.id
+        await _answer(interaction, lambda: self._desk.move(user, lambda race: race.guess(word)))
+
+    @app_commands.command()
+    async def giveup(self, interaction: Interaction) -> None:
+        """End your game and see the word."""
+        await _answer(interaction, lambda: self._desk.move(interaction.user.id, Race.give_up))
+
+    @app_commands.command()
+    @app_commands.describe(rows="Such as crane=BBYBG moist=BYBBB", solver="Whose advice")
+    @app_commands.choices(solver=_SOLVERS)
+    async def hint(
+        self,
+        interaction: Interaction,
+        rows: app_commands.Range[str, 1, 200] | None = None,
+        solver: str = DEFAULT_SOLVER,
+    ) -> None:
+        """Get the best next guesses for any puzzle, or for your game here."""
+        await _answer(interaction, lambda: self._desk.hint(interaction.user.id, rows, solver))
+
+    @app_commands.command()
+    @app_commands.describe(word="Any legal word", solver="One solver in place of the usual three")
+    @app_commands.choices(solver=_SOLVERS)
+    async def solve(self, interaction: Interaction, word: Word, solver: str | None = None) -> None:
+        """Watch solvers find a word."""
+        await _answer(interaction, lambda: self._desk.solve(word, solver))
+
+    @app_commands.command()
+    @app_commands.describe(first="A solver", second="Another")
+    @app_commands.choices(first=_SOLVERS, second=_SOLVERS)
+    async def compare(
+        self, interaction: Interaction, first: str = DEFAULT_SOLVER, second: str = "entropy"
+    ) -> None:
+        """Compare two solvers over every answer."""
+        await _answer(interaction, lambda: self._desk.compare(first, second), private=False)
+
+    @app_commands.command()
+    async def daily(self, interaction: Interaction) -> None:
+        """See how many guesses the solvers need today, with no spoilers."""
+        await _answer(interaction, self._desk.daily, private=False)
+
+
+class Bot(discord.Client):
+    """Needs no privileged intent, and can mention no one."""
+
+    def __init__(self, games: Path) -> None:
+        intents = discord.Intents(guilds=True)
+        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none())
+        self.tree = app_commands.CommandTree(self)
+        self.tree.add_command(Wordle(Desk(Games(games))))
+
+    async def setup_hook(self) -> None:
+        """Register the commands with Discord."""
+        await self.tree.sync()
+
+
+def serve(games: Path) -> None:
+    """Run the bot until interrupted."""
+    if not (token := os.environ.get("DISCORD_TOKEN", "").strip()):
+        raise EvolveError(f"the bot needs a token. {TOKEN_HELP}")
+    try:
+        Bot(games).run(token)
+    except discord.LoginFailure as error:
+        raise EvolveError(f"Discord refused the token. {TOKEN_HELP}") from error
+
+
+async def _answer(
+    interaction: Interaction, work: Callable[[], Reply], private: bool = True
+) -> None:
+    """Defer at once, since Discord waits only three seconds, and work off the event loop."""
+    await interaction.response.defer(ephemeral=private, thinking=True)
+    try:
+        reply = await asyncio.to_thread(work)
+    except EvolveError as error:
+        reply = Reply(messages.refusal(str(error)))
+    except Exception:  # the user is owed an answer, whatever went wrong
+        logger.exception("a command failed")
+        reply = Reply("Something went wrong; the bot's log has the details.")
+    await interaction.edit_original_response(content=reply.text)
+    if reply.announcement:
+        await interaction.followup.send(f"{interaction.user.mention}\n{reply.announcement}")

@@ -1,0 +1,89 @@
+"""What the bot says, within Discord's limits."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from discord.utils import escape_mentions
+
+from evolve.play.hints import Hint
+from evolve.play.traces import Trace
+from evolve.solvers.scores import Score
+from evolve.wordle.notation import squares
+
+MAX_CHARACTERS = 2000
+_CANDIDATES_SHOWN = 15
+
+
+def refusal(reason: str) -> str:
+    """Quote a message that may hold a user's text in a code block, where it is only text."""
+    return _code(escape_mentions(reason.replace("`", "'"))[: MAX_CHARACTERS - 20])
+
+
+def race(view: Mapping[str, Any]) -> str:
+    """Show a player their own game."""
+    lines = [f"**You against {view['solver']}: {view['title']}**"]
+    if view["commitment"]:
+        lines.append(f"SHA-256 of the boss's seed: `{view['commitment']}`")
+    lines += [_row(**row) for row in view["rows"]]
+    if view["solver_rows"]:
+        lines += [f"**{view['solver']}**", *(_row(**row) for row in view["solver_rows"])]
+    if not view["over"]:
+        absent = " ".join(sorted(key for key, tile in view["letters"].items() if tile == "B"))
+        lines += [f"Not in the word: `{absent.upper()}`"] * bool(absent)
+        return "\n".join([*lines, "Play with `/wordle guess`."])
+    verify = [f"To verify, repeat your guesses in `{view['replay']}`"] * bool(view["replay"])
+    return "\n".join([*lines, view["verdict"], *verify])
+
+
+def hint(found: Hint) -> str:
+    """Show what is left, and the best guesses."""
+    lines = [_row(*clue) for clue in found.clues]
+    if found.solved:
+        return "\n".join([*lines, "Solved."])
+    if found.off_list:
+        lines.append("No word on the answer list fits, so this uses the full dictionary.")
+    words = " ".join(found.candidates[:_CANDIDATES_SHOWN]).upper()
+    more = " …" * (found.remaining > _CANDIDATES_SHOWN)
+    lines.append(f"**{found.remaining:,} left** ({found.bits:.2f} bits): {words}{more}")
+    rows = [
+        f"{s.word.upper()} {s.information:5.2f} {s.expected_remaining:6.1f} "
+        f"{s.worst_case:5} {s.win_chance:5.0%}"
+        for s in found.suggestions
+    ]
+    table = _code("\n".join(["guess  bits   left worst  wins", *rows]))
+    return "\n".join([*lines, table if rows else "No turns are left."])
+
+
+def traces(games: Sequence[Trace]) -> str:
+    """Show solvers' games on one word."""
+    lines = []
+    for game in games:
+        lines.append(
+            f"**{game.solver}**: {f'solved in {len(game.turns)}' if game.solved else 'lost'}"
+        )
+        lines += [f"{_row(t.guess, t.tiles)} {t.before:,} → {t.after:,}" for t in game.turns]
+    return "\n".join(lines)
+
+
+def scores(results: Sequence[Score]) -> str:
+    """Show solvers' records."""
+    rows = (
+        f"{s.solver:<14}{s.opener.upper():<7}{s.total:>6,} {s.mean:.4f} {s.losses:>6}"
+        for s in results
+    )
+    table = "\n".join(["solver        opener  total   mean losses", *rows])
+    return f"All {results[0].games:,} answers; a loss counts 8.\n{_code(table)}"
+
+
+def daily(title: str, games: Sequence[Trace]) -> str:
+    """Show how solvers do on the daily word, with nothing that gives it away."""
+    counts = (f"{g.solver} {len(g.turns) if g.solved else 'X'}/6" for g in games)
+    return f"**{title.capitalize()}**: {', '.join(counts)}.\nTry it with `/wordle play mode:daily`."
+
+
+def _row(guess: str | None, tiles: str) -> str:
+    return f"{squares(tiles)} `{guess.upper() if guess else '?' * len(tiles)}`"
+
+
+def _code(text: str) -> str:
+    return f"```\n{text}\n```"

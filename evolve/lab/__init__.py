@@ -1,0 +1,1 @@
+"""The Evolution Lab: a local web page over the engine, the run store and `play`."""

@@ -1,0 +1,41 @@
+"""The runs and solvers that a request may name. A name is looked up, never used as a path."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fastapi import HTTPException
+
+from evolve.runs.folder import EXPERIMENT_FILE
+from evolve.solvers.lookup import CHAMPION_FILE, Solver, find_solver, solver_names
+
+_RUN_PREFIX = "run:"
+
+
+class Catalog:
+    """What is in the runs folder now."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home.absolute()
+
+    def runs(self) -> dict[str, Path]:
+        """Return the run folders by name, newest first."""
+        files = sorted(self.home.glob(f"*/{EXPERIMENT_FILE}"), key=lambda f: -f.stat().st_mtime_ns)
+        return {file.parent.name: file.parent for file in files}
+
+    def solvers(self) -> dict[str, str | Path]:
+        """Return the shipped solvers, then the champions of runs."""
+        champions = {_RUN_PREFIX + name: path / CHAMPION_FILE for name, path in self.runs().items()}
+        shipped: dict[str, str | Path] = {name: name for name in solver_names()}
+        return shipped | {name: file for name, file in champions.items() if file.is_file()}
+
+    def run(self, name: str) -> Path:
+        """Return a listed run's folder."""
+        if (folder := self.runs().get(name)) is None:
+            raise HTTPException(404, "the lab lists no such run")
+        return folder
+
+    def solver(self, name: str) -> Solver:
+        """Return a listed solver."""
+        if (source := self.solvers().get(name)) is None:
+            raise HTTPException(404, "the lab lists no such solver")
+        return replace(find_solver(source), name=name)

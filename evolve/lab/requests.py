@@ -1,0 +1,98 @@
+"""What the page may send, with its limits."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Literal, ParamSpec
+
+from pydantic import Field
+
+from evolve.documents import Document
+from evolve.errors import EvolveError
+from evolve.wordle.boss import DEFAULT_EXPONENT, MAX_EXPONENT
+from evolve.wordle.feedback import MAX_TURNS
+from evolve.wordle.game import Game, load_game
+
+MAX_POPULATION = 500
+MAX_GENERATIONS = 1000
+
+Word = Annotated[str, Field(max_length=40)]
+Name = Annotated[str, Field(max_length=300)]
+Pace = Annotated[float, Field(ge=0, le=10)]  # the least seconds between generations
+Exponent = Annotated[float, Field(ge=0, le=MAX_EXPONENT)] | Literal["inf"]
+Arguments = ParamSpec("Arguments")
+
+
+class GameChoice(Document):
+    """Built-in lists only."""
+
+    lists: Literal["original", "nyt"] = "original"
+    hard: bool = False
+
+    @property
+    def game(self) -> Game:
+        """The game chosen."""
+        return load_game(self.lists, hard=self.hard)
+
+
+class NewRun(GameChoice):
+    """The settings that the page offers."""
+
+    family: Name = "classic"
+    population: int = Field(120, ge=4, le=MAX_POPULATION)
+    generations: int = Field(40, ge=1, le=MAX_GENERATIONS)
+    sample: int | None = Field(None, ge=1, le=2315)
+    mutation_rate: float = 0.35
+    human_share: float = 0.15
+    seed: int = 1
+    boss: Exponent | None = None
+    pace: Pace = 0
+
+
+class Control(Document):
+    """An order for a run."""
+
+    action: Literal["resume", "step", "pause", "pace"]
+    pace: Pace = 0
+
+
+class NewRace(GameChoice):
+    """Whom to race, and on what."""
+
+    solver: Name = "champion"
+    mode: Literal["random", "daily", "chosen", "boss"] = "random"
+    word: Word = ""
+    exponent: Exponent = DEFAULT_EXPONENT
+    same_opener: bool = False
+
+
+class Move(Document):
+    """A guess, or none to give up."""
+
+    guess: Word | None
+
+
+class Board(GameChoice):
+    """Rows of a real puzzle, each as GUESS=TILES."""
+
+    solver: Name = "champion"
+    rows: list[Word] = Field(max_length=MAX_TURNS)
+
+
+class Contest(GameChoice):
+    """Solvers to watch on one word."""
+
+    solvers: list[Name] = Field(min_length=1, max_length=4)
+    word: Word
+
+
+def refusable(route: Callable[Arguments, dict[str, Any]]) -> Callable[Arguments, dict[str, Any]]:
+    """Answer a mistyped word with `refused`. It is part of playing, not a failed request."""
+
+    @wraps(route)
+    def answer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> dict[str, Any]:
+        try:
+            return route(*args, **kwargs)
+        except EvolveError as error:
+            return {"refused": str(error)}
+
+    return answer

@@ -1,0 +1,67 @@
+"""The app, and serving it on this machine alone."""
+
+import socket
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from evolve.errors import EvolveError
+from evolve.lab.catalog import Catalog
+from evolve.lab.guard import Guard
+from evolve.lab.play_routes import play_routes
+from evolve.lab.run_routes import run_routes
+from evolve.lab.supervisor import Supervisor
+
+HOST = "127.0.0.1"
+_MAX_CONNECTIONS = 100
+
+
+def create_app(runs: Path, port: int) -> FastAPI:
+    """Return the lab for the runs in a folder."""
+    catalog, supervisor = Catalog(runs), Supervisor()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        supervisor.close()
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.add_middleware(Guard, port=port)
+    app.include_router(run_routes(catalog, supervisor), prefix="/api")
+    app.include_router(play_routes(catalog), prefix="/api")
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+
+    @app.exception_handler(EvolveError)
+    def refuse(_: Request, error: EvolveError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 400)
+
+    @app.exception_handler(RequestValidationError)
+    def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
+        problems = (f"{problem['loc'][-1]!a}: {problem['msg']}" for problem in error.errors())
+        return JSONResponse({"detail": "; ".join(problems)}, 422)
+
+    return app
+
+
+def serve(runs: Path, port: int, *, open_browser: bool) -> None:
+    """Serve until interrupted."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise EvolveError(f"cannot use port {port} ({error.strerror}); try --port") from error
+    port = listener.getsockname()[1]
+    address = f"http://{HOST}:{port}/"
+    print(f"The Evolution Lab is at {address} (Ctrl-C stops it)", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    app = create_app(runs, port)
+    config = uvicorn.Config(app, log_level="warning", limit_concurrency=_MAX_CONNECTIONS)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,21 @@
+// Drawing rows of tiles.
+
+import { html } from "./dom.js";
+
+export const LENGTH = 5;
+export const TURNS = 6;
+export const COLOURS = { G: "correct", Y: "elsewhere", B: "absent" };
+
+function row({ guess, tiles }, showLetters) {
+  const slots = [...Array(LENGTH).keys()];
+  const spoken = slots.map((slot) => `${guess?.[slot] ?? ""} ${COLOURS[tiles?.[slot]] ?? ""}`.trim());
+  const label = spoken.filter(Boolean).join(", ") || "empty row";
+  const tile = (slot) => html("span", { class: "tile", "data-tile": tiles?.[slot] }, (showLetters && guess?.[slot]) || "");
+  return html("span", { class: "row", role: "img", "aria-label": label }, slots.map(tile));
+}
+
+/** Rows are {guess, tiles}, either of which may be missing. */
+export function board(rows, size = "", height = TURNS) {
+  const padded = Array.from({ length: height }, (_, turn) => rows[turn] ?? {});
+  return html("span", { class: `board ${size}` }, padded.map((cells) => row(cells, size !== "tiny")));
+}

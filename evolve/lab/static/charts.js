@@ -1,0 +1,105 @@
+// The Lab's charts, as SVG at the width of their card.
+
+import { html, percent, spaced, svg } from "./dom.js";
+
+const HEIGHT = 260;
+const MARGIN = { left: 52, right: 14, top: 18, bottom: 36 };
+const BINS = 16;
+
+function ticks([low, high], least = 0) {
+  const rough = (high - low) / 5;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = Math.max(least, [1, 2, 5, 10].find((factor) => factor * power >= rough) * power);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
+}
+
+function padded(values, least) {
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
+  const room = Math.max((high - low) * 0.06, least);
+  return [low - room, high + room];
+}
+
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+const trimmed = (value) => String(Number(value.toFixed(4)));
+
+/** Empty axes, with scales that pin a value beyond the domain to its edge. */
+function axes(holder, { title, xDomain, yDomain, xLabel, yText = trimmed, xStep = 0, yMost = Infinity }) {
+  const width = holder.clientWidth || 300;
+  const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
+  const scale = ([low, high], from, to) => (value) =>
+    from + Math.min(1, Math.max(0, (value - low) / (high - low))) * (to - from);
+  const [x, y] = [scale(xDomain, MARGIN.left, right), scale(yDomain, bottom, MARGIN.top)];
+  const plot = svg("svg", { width, height: HEIGHT, role: "img", "aria-label": title },
+    ticks(yDomain).filter((tick) => tick <= yMost + 1e-9).flatMap((tick) => [
+      svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: MARGIN.left - 6, y: y(tick) + 4, "text-anchor": "end" }, yText(tick)),
+    ]),
+    ticks(xDomain, xStep).map((tick) => svg("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, trimmed(tick))),
+    svg("text", { x: (MARGIN.left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, xLabel));
+  holder.replaceChildren(plot);
+  return { plot, x, y, right, bottom };
+}
+
+export const kindOf = (agent) => (agent.origin === "immigrant" ? "immigrant" : agent.fate);
+
+/** The axes fit `framing`, so that they hold still while the population moves. */
+export function cloud(holder, { agents, framing, references: { entropy, optimum }, chosen, choose }) {
+  const [means, rates] = ["mean", "solve_rate"].map((key) => framing.map((agent) => agent[key]));
+  const { plot, x, y, bottom } = axes(holder, {
+    title: "Each agent's mean guesses against its solve rate",
+    xDomain: padded([quantile(agents.map((a) => a.mean), 0), quantile(means, 0.85), entropy.mean, optimum ?? entropy.mean], 0.005),
+    yDomain: padded([quantile(rates, 0.15), entropy.solve_rate, 1], 0.0005),
+    xLabel: "mean guesses (outliers sit on the edge)",
+    yText: (rate) => `${trimmed(100 * rate)}%`,
+    yMost: 1,
+  });
+  if (optimum) {
+    plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
+      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum"));
+  }
+  for (const agent of [...agents.toReversed(), ...agents.filter((a) => a.agent === chosen)]) {
+    const about = `Agent ${agent.agent}: ${agent.mean.toFixed(3)} guesses, ${percent(agent.solve_rate)} solved`;
+    plot.append(svg("circle", {
+      class: `${kindOf(agent)} ${agent.agent === chosen ? "chosen" : ""}`,
+      cx: x(agent.mean), cy: y(agent.solve_rate), r: 4.5, onclick: () => choose(agent.agent),
+    }, svg("title", {}, about)));
+  }
+  const [starX, starY] = [x(entropy.mean), y(entropy.solve_rate)];
+  plot.append(svg("path", { class: "mark", d: `M${starX} ${starY - 6}l6 6l-6 6l-6 -6z` }),
+    svg("text", { x: starX, y: starY - 10, "text-anchor": "middle" }, "entropy"));
+}
+
+export function curves(holder, { history, planned, references: { entropy }, shown }) {
+  const series = { survivor: "median_fitness", elite: "best_fitness" };
+  const values = history.flatMap((row) => [row.best_fitness, row.median_fitness]);
+  const { plot, x, y, right, bottom } = axes(holder, {
+    title: "The best and median fitness by generation",
+    xDomain: [0, Math.max(1, (planned ?? history.length) - 1)],
+    yDomain: padded([...values, entropy.fitness], 0.002),
+    xLabel: "generation (lower fitness is better)",
+    xStep: 1,
+  });
+  const level = y(entropy.fitness);
+  plot.append(svg("line", { class: "grid", x1: x(shown), x2: x(shown), y1: MARGIN.top, y2: bottom, "stroke-width": 4 }),
+    svg("line", { class: "reference", x1: MARGIN.left, x2: right, y1: level, y2: level }),
+    svg("text", { x: right, y: level - 5, "text-anchor": "end" }, "entropy"));
+  for (const [look, key] of Object.entries(series)) {
+    const points = history.map((row) => `${x(row.generation)},${y(row[key])}`).join(" ");
+    plot.append(svg("polyline", { class: look, points }));
+  }
+}
+
+export function geneHistograms(holder, generation, first) {
+  holder.replaceChildren(...generation.gene_names.map((name, gene) => {
+    const [now, atFirst] = [generation, first].map((g) => g.normalised.map((genes) => genes[gene]));
+    const [low, high] = [Math.min(...now, ...atFirst), Math.max(...now, ...atFirst)];
+    const bins = Array(BINS).fill(0);
+    for (const value of now) bins[Math.min(BINS - 1, Math.floor(((value - low) / (high - low || 1)) * BINS))] += 1;
+    const bars = bins.map((size) => html("i", { style: { height: percent(size / Math.max(...bins)) } }));
+    return html("div", {}, spaced(name),
+      html("div", { class: "bins", role: "img", "aria-label": `median ${quantile(now, 0.5)}` }, bars),
+      html("div", { class: "ends" }, [low, high].map((end) => html("span", {}, trimmed(Number(end.toFixed(2)))))));
+  }));
+}

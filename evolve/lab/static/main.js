@@ -1,0 +1,41 @@
+// Switching views and looks.
+
+import { call, reporting } from "./api.js";
+import * as assistant from "./assistant.js";
+import * as compare from "./compare.js";
+import { $, setOptions } from "./dom.js";
+import * as lab from "./lab.js";
+import * as play from "./play.js";
+
+const VIEWS = { lab, play, assistant, compare };
+const LOOKS = { dark: "(prefers-color-scheme: dark)", contrast: "(prefers-contrast: more)" };
+
+function route() {
+  const wanted = location.hash.slice(1);
+  const name = Object.hasOwn(VIEWS, wanted) ? wanted : "lab";
+  for (const link of document.querySelectorAll("nav a")) {
+    const current = link.hash === `#${name}`;
+    link.ariaCurrent = current ? "page" : null;
+    $(`${link.hash.slice(1)}-view`).hidden = !current;
+  }
+  reporting($(`${name}-notice`), async () => {
+    const catalog = await call("catalog");
+    for (const select of document.querySelectorAll("[data-solver]")) {
+      setOptions(select, catalog.solvers, select.value || select.dataset.solver);
+    }
+    VIEWS[name].show(catalog);
+  })();
+}
+
+for (const [look, query] of Object.entries(LOOKS)) {
+  const apply = (on) => {
+    $(look).ariaPressed = String(document.documentElement.classList.toggle(look, on));
+  };
+  apply(JSON.parse(localStorage.getItem(look)) ?? matchMedia(query).matches);
+  $(look).onclick = () => {
+    apply($(look).ariaPressed !== "true");
+    localStorage.setItem(look, $(look).ariaPressed);
+  };
+}
+addEventListener("hashchange", route);
+route();

@@ -1,0 +1,51 @@
+// One generation: its leaderboard, its arena, and the chosen agent.
+
+import { board } from "./board.js";
+import { kindOf } from "./charts.js";
+import { $, html, percent, redraw, spaced, table } from "./dom.js";
+
+const LEADERS = 8;
+
+const rowsOf = (arena, place) => (arena.boards?.[place] ?? []).map(([guess, tiles]) => ({ guess, tiles }));
+
+export function leaderboard({ agents, arena }, choose) {
+  const rows = agents.slice(0, LEADERS).map((agent, place) => [
+    html("button", { class: "link", "data-key": place, onclick: () => choose(agent.agent) }, `Agent ${agent.agent}`),
+    rowsOf(arena, place)[0]?.guess.toUpperCase() ?? "",
+    agent.fitness.toFixed(4),
+    agent.mean.toFixed(4),
+    percent(agent.solve_rate),
+  ]);
+  redraw($("leaderboard"), table(["", "opener", "fitness", "mean", "solved"], rows));
+}
+
+export function arenaBoards({ agents, arena, population }, chosen, choose) {
+  const who = agents.length < population ? `the best ${agents.length} play` : "everyone plays";
+  $("arena-title").textContent = arena.word ? `Arena: ${who} ${arena.word.toUpperCase()}` : "Arena";
+  if (arena.refused) return redraw($("arena"), html("p", { class: "notice full" }, arena.refused));
+  redraw($("arena"), agents.map((agent, place) => html("button", {
+    class: `${kindOf(agent)} ${agent.agent === chosen ? "chosen" : ""}`,
+    "aria-label": `Agent ${agent.agent}, ${kindOf(agent)}`,
+    "data-key": place,
+    onclick: () => {
+      choose(agent.agent);
+      $("agent").scrollIntoView({ block: "nearest" });
+    },
+  }, board(rowsOf(arena, place), "tiny"))));
+}
+
+/** `visitParent` goes back one generation, where an offspring's parents lived. */
+export function agentCard({ agents, arena, gene_names: names, genes }, chosen, visitParent) {
+  const place = agents.findIndex((agent) => agent.agent === chosen);
+  const agent = agents[place];
+  const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
+  const link = (id) => agent.origin === "offspring"
+    ? html("button", { class: "link", "data-key": id, onclick: () => visitParent(id) }, `Agent ${id}`)
+    : `Agent ${id}`;
+  redraw($("agent"),
+    html("h2", {}, `Agent ${agent.agent} `, html("span", { class: "badge" }, `${agent.origin}, ${agent.fate}`)),
+    html("p", { class: "muted" }, `Fitness ${agent.fitness.toFixed(4)}. `,
+      parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "No parents."),
+    html("div", { class: "agent" }, board(rowsOf(arena, place), "small"),
+      html("div", { class: "scroll" }, table(["gene", "value"], names.map((name, gene) => [spaced(name), String(Number(genes[place][gene].toFixed(3)))])))));
+}

@@ -1,0 +1,119 @@
+"""Runs advance in worker processes, so that pages stay quick. All that they do is in the store."""
+
+import json
+import tempfile
+import threading
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fastapi import HTTPException
+
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
+from evolve.runs.executors import new_worker
+from evolve.runs.experiment import load_experiment
+from evolve.runs.folder import EXPERIMENT_FILE, is_locked
+from evolve.runs.runner import Progress
+from evolve.workflows.running import continue_run
+
+MAX_ACTIVE_RUNS = 2
+_POLL_SECONDS = 0.03
+
+
+@dataclass
+class _Seat:
+    """A worker, kept warm between jobs so that a single step is quick."""
+
+    orders: Path
+    worker: Any = None
+    folder: Path | None = None
+    job: Future[None] | None = None
+    stopping: bool = False
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and not self.job.done()
+
+    def order(self, pace: float, *, stop: bool) -> None:
+        self.stopping = stop
+        write_atomically(self.orders, json.dumps({"pace": pace, "stop": stop}))
+
+
+class Supervisor:
+    """Starts, paces and pauses runs. A paused run holds no lock, so anyone can resume it."""
+
+    def __init__(self) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="evolve-lab-")
+        self._seats = [_Seat(Path(self._scratch.name, str(n))) for n in range(MAX_ACTIVE_RUNS)]
+        self.lock = threading.RLock()
+
+    def check_room(self) -> None:
+        """Refuse another run while every seat is taken."""
+        if all(seat.busy for seat in self._seats):
+            raise HTTPException(429, f"at most {MAX_ACTIVE_RUNS} runs go at once; pause one first")
+
+    def start(self, folder: Path, pace: float, *, one_step: bool = False) -> None:
+        """Carry a run forward."""
+        _check_allowed(folder)
+        with self.lock:
+            if self.activity(folder)[0] is not None:
+                raise HTTPException(409, "this run is already going")
+            self.check_room()
+            free = [seat for seat in self._seats if not seat.busy]
+            seat = next((seat for seat in free if seat.folder == folder), free[0])
+            if seat.worker is None or (seat.job and seat.job.exception()):
+                seat.worker = new_worker()
+            seat.order(pace, stop=one_step)
+            seat.folder, seat.job = folder, seat.worker.submit(_work, folder, seat.orders)
+
+    def steer(self, folder: Path, pace: float, *, stop: bool) -> None:
+        """Change a run's pace, or have it stop after this generation."""
+        with self.lock:
+            for seat in self._seats:
+                if seat.busy and seat.folder == folder:
+                    seat.order(pace, stop=stop or seat.stopping)
+
+    def activity(self, folder: Path) -> tuple[str | None, str | None]:
+        """Return who is writing a run, if anyone, and why its last job failed, if it did."""
+        with self.lock:
+            seat = next((seat for seat in self._seats if seat.folder == folder), None)
+            if seat and seat.busy:
+                return "pausing" if seat.stopping else "running", None
+            error = seat.job.exception() if seat and seat.job else None
+            return "elsewhere" if is_locked(folder) else None, str(error) if error else None
+
+    def close(self) -> None:
+        """End the workers. Their runs stay at their last stored generation."""
+        for seat in self._seats:
+            if seat.worker is not None:
+                seat.worker.shutdown(kill_workers=True)
+        self._scratch.cleanup()
+
+
+def _check_allowed(folder: Path) -> None:
+    experiment = load_experiment(folder / EXPERIMENT_FILE, {})
+    evaluations = experiment.evaluations or experiment.population * (experiment.generations or 0)
+    if experiment.references:
+        raise EvolveError("the lab never imports a user's code; use: evolve resume")
+    if experiment.population > MAX_POPULATION or evaluations > MAX_POPULATION * MAX_GENERATIONS:
+        raise EvolveError("this run is larger than the lab allows; use: evolve resume")
+
+
+def _work(folder: Path, orders: Path) -> None:
+    last = time.monotonic()
+
+    def obey(progress: Progress) -> bool:
+        nonlocal last
+        while progress.done < progress.total:
+            order = json.loads(orders.read_text())
+            if order["stop"] or time.monotonic() - last >= order["pace"]:
+                last = time.monotonic()
+                return bool(order["stop"])
+            time.sleep(_POLL_SECONDS)
+        return False
+
+    continue_run(folder, {}, threads=1, watch=obey)

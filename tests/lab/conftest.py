@@ -1,0 +1,63 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+
+class Lab:
+    """A real server process on a free loopback port."""
+
+    def __init__(self, runs):
+        self.runs = runs
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "evolve", "lab", "--port=0", "--no-browser"]
+        self.process = subprocess.Popen(
+            [*command, "--runs", self.runs], stdout=subprocess.PIPE, text=True
+        )
+        self.address = re.search(r"http://\S+", self.process.stdout.readline())[0]
+        self.api = httpx.Client(base_url=f"{self.address}api/", timeout=120, trust_env=False)
+
+    def stop(self):
+        self.api.close()
+        self.process.kill()
+        self.process.wait()
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    server = Lab(tmp_path_factory.mktemp("runs"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if path is None:
+        give_up = pytest.fail if os.environ.get("EVOLVE_REQUIRE_BROWSER") else pytest.skip
+        give_up("the browser tests need chromium on the PATH")
+    expect.set_options(timeout=90_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, lab):
+    """A page that fails its test on any console error or any request that leaves the lab."""
+    context, problems = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    page = context.new_page()
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("request", lambda sent: sent.url.startswith(lab.address) or problems.append(sent.url))
+    yield page
+    context.close()
+    assert problems == []

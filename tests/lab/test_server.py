@@ -1,0 +1,83 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import evolve
+from evolve.workflows.running import continue_run
+from tests.helpers import assert_same_run, wait_for
+
+SETTINGS = {"population": 8, "generations": 30, "human_share": 0}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "evil.example"},
+        {"Origin": "http://evil.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+    ids=str,
+)
+def test_another_site_cannot_drive_the_lab(lab, headers):
+    assert lab.api.post("races", json={}, headers=headers).status_code == 403
+    assert lab.api.post("races", json={}, headers={"Origin": lab.address[:-1]}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "message"),
+    [
+        ("runs", {"population": 501}, 422, "population"),
+        ("runs", {"generations": 10**6}, 422, "generations"),
+        ("runs", {"mutation_rate": 3}, 400, "mutation_rate"),
+        ("runs", {"family": "os:getcwd"}, 400, "unknown family"),
+        ("runs", {"answers": "words.txt"}, 422, "answers"),
+        ("runs/%2e%2e/control", {"action": "resume"}, 404, "no such run"),
+        ("hint", {"rows": ["x" * 9000]}, 413, "at most 8192 bytes"),
+    ],
+)
+def test_limits_are_enforced_with_a_reason(lab, path, body, status, message):
+    reply = lab.api.post(path, json=body)
+    assert reply.status_code == status and message in reply.json()["detail"]
+
+
+def test_a_solver_is_a_listed_name_and_never_a_path(lab, finished):
+    assert lab.api.post("races", json={"solver": str(finished.folder)}).status_code == 404
+
+
+def test_the_secret_stays_on_the_server(lab):
+    race = lab.api.post("races", json={"mode": "chosen", "word": "joker"})
+    moved = lab.api.post(f"races/{race.json()['key']}", json={"guess": "crane"})
+    assert "joker" not in race.text + moved.text and "salet" not in moved.text
+
+
+def test_the_arena_shows_each_agent_s_own_game(lab, finished):
+    shutil.copytree(finished.folder, lab.runs / "from the shell")
+    shown = lab.api.get("runs/from the shell/generations/2", params={"word": "aback"}).json()
+    for genes, rows in zip(shown["genes"], shown["arena"]["boards"], strict=True):
+        genome = evolve.Genome(
+            family="classic", genes=dict(zip(shown["gene_names"], genes, strict=True))
+        )
+        path = evolve.tree(genome, game=finished.game, targets=["aback"])["aback"]
+        assert [guess for guess, _ in rows] == path[:6]
+
+
+def test_the_lab_never_imports_a_run_s_code(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / "with-code"))
+    (folder / "experiment.toml").write_text('features = ["mine:feature"]')
+    assert "never imports" in lab.api.post("runs/with-code/control", json={"action": "step"}).text
+
+
+def test_runs_are_limited_and_survive_a_killed_server(lab):
+    names = [lab.api.post("runs", json=SETTINGS | {"pace": 10}).json()["name"] for _ in range(2)]
+    assert lab.api.post("runs", json=SETTINGS).status_code == 429
+    wait_for(lambda: all(lab.api.get(f"runs/{name}").json()["generations"] for name in names))
+    lab.stop()
+    lab.start()
+    wait_for(lambda: all(lab.api.get(f"runs/{n}").json()["state"] == "paused" for n in names))
+    lab.api.post(f"runs/{names[0]}/control", json={"action": "resume"}).raise_for_status()
+    unbroken = evolve.run(report=False, **SETTINGS)
+    assert_same_run(continue_run(lab.runs / names[1], {}, report=False), unbroken)
+    wait_for(lambda: lab.api.get(f"runs/{names[0]}").json()["state"] == "finished")
+    assert_same_run(evolve.Run(lab.runs / names[0]), unbroken)
