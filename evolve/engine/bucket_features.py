@@ -83,7 +83,7 @@ class BucketFeatures(Features):
         self, lexicon: Lexicon, table: Unsigned, rows: Ints, start: int, end: int
     ) -> Floats:
         out, largest = np.zeros((len(self.names), end - start)), np.zeros(end - start)
-        steps, scratch = _steps(self, lexicon, len(rows)), _scratch(lexicon, len(rows))
+        steps, scratch = _steps(self, lexicon, len(rows)), _scratch(lexicon, len(rows), end - start)
         buckets.measure_buckets(table, rows, start, steps, scratch, largest, out)
         if self.largest:
             out[len(self.sums)] = largest * -self.unit(lexicon, len(rows))
@@ -109,9 +109,9 @@ def _ideal(
     return ideal
 
 
-def _scratch(lexicon: Lexicon, candidates: int) -> buckets.Scratch:
+def _scratch(lexicon: Lexicon, candidates: int, guesses: int) -> buckets.Scratch:
     pairwise = candidates <= buckets.PAIRWISE_LIMIT
-    block = buckets.PAIRWISE_BLOCK if pairwise else buckets.COUNTING_BLOCK
+    block = min(guesses, buckets.PAIRWISE_BLOCK if pairwise else buckets.COUNTING_BLOCK)
     return buckets.Scratch(
         exceeding=np.zeros((candidates, block), np.uint16),
         ranks=np.empty(block, np.uint8),

@@ -69,7 +69,8 @@ class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            compiled = super().load_overload(sig, target_context)
+            # The public method first imports all of Numba's library, which kernels do not call.
+            compiled = self._load_overload(sig, target_context)
         except Exception:  # a damaged file can fail to load in any way
             shutil.rmtree(_folder(), ignore_errors=True)
             compiled = None

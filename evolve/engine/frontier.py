@@ -50,6 +50,15 @@ class Frontier(NamedTuple):
         row = (0, len(candidates), len(members), 0, agents, greens, owed, 1.0)
         return cls(turn, np.array([row], POSITION), members, np.arange(agents))
 
+    def shared_among(self, threads: int) -> list["Frontier"]:
+        """Split a frontier of one position by its agents."""
+        parts = []
+        for agents in np.array_split(self.agents, min(threads, len(self.agents))):
+            positions = self.positions.copy()
+            positions["end_visit"] = len(agents)
+            parts.append(self._replace(positions=positions, agents=agents))
+        return parts
+
     def visit_counts(self) -> Ints:
         """Return the number of agents in each position."""
         counts: Ints = self.positions["end_visit"] - self.positions["first_visit"]
@@ -68,6 +77,12 @@ class Frontier(NamedTuple):
         """Return some positions one by one, for solvers that work in Python."""
         rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
         return [Position(self.turn, self.members[a:b], greens, owed) for a, b, greens, owed in rows]
+
+    def keys(self, places: Ints) -> list[tuple[bytes, int, int]]:
+        """Return what some positions' features depend on: the candidates and the hard-mode rule."""
+        rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
+        data, size = self.members.tobytes(), self.members.itemsize
+        return [(data[a * size : b * size], greens, owed) for a, b, greens, owed in rows]
 
     def select(self, places: Ints) -> tuple["Frontier", Ints]:
         """Return a frontier of some positions, and where its visits stand in this one."""

@@ -70,12 +70,14 @@ def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
     alphabet, length = len(lexicon.game.alphabet), lexicon.length
     words, tokens = len(lexicon.everything), len(spellings_of(lexicon).token_copy)
     return letters.Scratch(
-        cell_counts=np.empty(length * alphabet, np.int64),
+        cell_counts=np.zeros(length * alphabet, np.int64),
+        filled_cells=np.empty(length * alphabet + 1, np.uint16),
+        filled=np.zeros(1, np.int64),
         token_counts=np.empty(tokens, np.int64),
         is_candidate=np.zeros(words, np.bool_),
         candidate_features=np.empty((candidates, letters.FEATURES), np.int64),
         legal=np.empty(words, np.uint16),
-        cell_scores=np.empty(length * alphabet, np.int64),
+        cell_scores=np.zeros(length * alphabet, np.int64),
         token_scores=np.empty(tokens, np.int64),
         letter_best=np.empty((alphabet, 2), np.int64),
         reach=np.empty((length, tokens), np.int64),

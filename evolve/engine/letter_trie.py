@@ -35,6 +35,7 @@ def spellings_of(lexicon: Lexicon) -> Spellings:
         lexicon.packed,
         (letters + np.arange(length) * len(lexicon.game.alphabet)).astype(np.uint16),
         tokens.astype(np.uint16),
+        np.tile(np.arange(len(lexicon.game.alphabet), dtype=np.uint8), length),
         token_letter.astype(np.uint8),
         token_copy.astype(np.uint8),
         lexicon.commonness,

@@ -1,5 +1,6 @@
 """A game's words as the arrays that kernels read."""
 
+import threading
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -8,7 +9,7 @@ import numpy as np
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.kernels.patterns import Packed, fill_patterns, keep_legal
 from evolve.wordle.frequency import commonness
-from evolve.wordle.game import Game
+from evolve.wordle.game import MAX_PAIRS, Game
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.words import MAX_LENGTH, letters_of
 
@@ -27,7 +28,13 @@ class Lexicon:
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
         self.answers = self.ids(game.answers)
         self.is_answer = np.isin(self.everything, self.answers)
-        self._table_row = np.cumsum(self.is_answer) - 1
+        words = len(game.guesses)
+        self._slots = np.ascontiguousarray(self.letters.T)
+        # Untouched rows take no memory.
+        shape = (min(words, MAX_PAIRS // words), words)
+        self._table: Unsigned = np.empty(shape, np.min_scalar_type(self.pattern_count))
+        self._row_of = np.full(words, -1)
+        self._table_lock = threading.Lock()
 
     def encode(self, letters: Iterable[str]) -> Unsigned:
         """Return letters as codes from 1; a letter that no legal guess has is 0."""
@@ -55,21 +62,31 @@ class Lexicon:
         return self._patterns(hidden, self.encode(letters_of(guess))[None])[:, 0]
 
     def _patterns(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
-        table = np.empty((len(hidden), len(guesses)), np.min_scalar_type(self.pattern_count))
-        slots = np.ascontiguousarray(guesses.T)
-        fill_patterns(self.letters.take(hidden, 0), slots, np.empty(len(guesses), np.uint8), table)
+        table = np.empty((len(hidden), len(guesses)), self._table.dtype)
+        self._fill(table, hidden, np.ascontiguousarray(guesses.T))
         return table
 
+    def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
+        fill_patterns(self.letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)
+
     def pattern_rows(self, hidden: WordIds, guesses: WordIds) -> tuple[Unsigned, Ints]:
-        """Return a table of patterns and the rows of it that belong to `hidden`."""
-        if guesses is self.everything and self.is_answer[hidden[-1]]:
-            return self._answer_table, self._table_row[hidden]
+        """Return a table of patterns and the rows of it that belong to `hidden`.
+
+        Rows against every guess are kept while there is room. They are as quick to compute as to
+        read from a disk, so they have no cache there.
+        """
+        if guesses is self.everything and (self._row_of[hidden].min() >= 0 or self._keep(hidden)):
+            return self._table, self._row_of[hidden]
         return self.patterns(hidden, guesses), np.arange(len(hidden))
 
-    @cached_property
-    def _answer_table(self) -> Unsigned:
-        # Quicker to compute than to read from a disk, so it has no cache there.
-        return self.patterns(self.answers, self.everything)
+    def _keep(self, hidden: WordIds) -> bool:
+        with self._table_lock:
+            missing, start = hidden[self._row_of[hidden] < 0], int(self._row_of.max()) + 1
+            if start + len(missing) > len(self._table):
+                return False
+            self._fill(self._table[start : start + len(missing)], missing, self._slots)
+            self._row_of[missing] = start + np.arange(len(missing))
+        return True
 
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""

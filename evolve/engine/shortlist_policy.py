@@ -32,12 +32,11 @@ class ShortlistPolicy(LinearPolicy):
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each visit's best guess."""
         weights = self.weights[frontier.turn - 1]
-        signs, sign_group = np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)
+        signs, sign_group = _sign_groups(weights)
         needs = (frontier.visited() * len(signs) + sign_group[frontier.agents]) * 2 + commit
         needs, shortlist = np.unique(needs, return_inverse=True)
         places, groups = np.divmod(needs // 2, len(signs))
-        requests = zip(frontier.unpack(places), groups.tolist(), (needs % 2).tolist(), strict=True)
-        lists = self._shortlists(list(requests), signs)
+        lists = self._shortlists(frontier, places, signs, groups.tolist(), (needs % 2).tolist())
         bounds = np.cumsum([0, *map(len, lists)])
         guesses = np.empty(len(commit), np.int64)
         choose_from_shortlists(
@@ -45,26 +44,28 @@ class ShortlistPolicy(LinearPolicy):
         )
         return guesses
 
-    def _shortlists(self, requests: list[tuple[Position, int, int]], signs: Floats) -> list[Floats]:
+    def _shortlists(
+        self, frontier: Frontier, places: Ints, signs: Floats, groups: list[int], commit: list[int]
+    ) -> list[Floats]:
         game = self.lexicon.game
         setting = (game.digest, game.language, self.features, len(self.pool))
         # A frozen set works out its hash only once, however many keys hold it.
         scopes = [frozenset((*setting, row.tobytes())) for row in signs]
-        keys = [
-            (scopes[group], at.candidates.tobytes(), commit or (at.greens, at.owed))
-            for at, group, commit in requests
-        ]
+        keys = list(
+            zip(map(scopes.__getitem__, groups), frontier.keys(places), commit, strict=True)
+        )
         with _cache_lock:
-            found = {key: _cache[key] for key in keys if key in _cache}
+            lists = list(map(_cache.get, keys))
         kept = np.empty((len(self.lexicon.everything), len(self.features.names) + 1))
         fresh: dict[Hashable, Floats] = {}
-        for key, (position, group, commit) in zip(keys, requests, strict=True):
-            if key not in found:
-                count = self._fill(kept, position, signs[group], probing=not commit)
-                found[key] = fresh[key] = kept[:count].copy()
+        missing = [place for place, rows in enumerate(lists) if rows is None]
+        for place, position in zip(missing, frontier.unpack(places[missing]), strict=True):
+            if keys[place] not in fresh:
+                count = self._fill(kept, position, signs[groups[place]], probing=not commit[place])
+                fresh[keys[place]] = kept[:count].copy()
         with _cache_lock:
             _cache.update(fresh)
-        return [found[key] for key in keys]
+        return [fresh[key] if rows is None else rows for key, rows in zip(keys, lists, strict=True)]
 
     def _fill(self, kept: Floats, position: Position, signs: Floats, *, probing: bool) -> int:
         lexicon, candidates = self.lexicon, position.candidates
@@ -79,3 +80,10 @@ class ShortlistPolicy(LinearPolicy):
             if done:
                 break
         return count
+
+
+def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:
+    """Return the distinct rows of signs, and each agent's. A zero counts as positive."""
+    if weights.min() >= 0:  # as in every built-in range; sorting rows is slow
+        return np.ones((1, weights.shape[1])), np.zeros(len(weights), np.int64)
+    return np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)

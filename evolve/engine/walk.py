@@ -45,7 +45,9 @@ def count_outcomes(
         column[targets] = place
     walk = _Walk(policy, column, len(groups), boss, groups[0])
     tally = walk.new_tally()
-    second_turn = walk.step(walk.root(policy.lexicon.answers), tally)[1]
+    root = walk.root(policy.lexicon.answers)
+    openers = _pool(threads).map(lambda part: walk.decide(part)[0], root.shared_among(threads))
+    second_turn = walk.play(root, np.concatenate(list(openers)), tally)
     tally += sum(_pool(threads).map(walk.finish, _deal(second_turn, threads)))
     outcomes = tally.reshape(policy.agents, len(groups), OUTCOMES).astype(np.float64)
     if boss is not None:
@@ -126,13 +128,9 @@ class _Walk:
 
     def descend(self, frontier: Frontier, tally: Ints) -> Iterator[tuple[Frontier, Ints]]:
         while len(frontier.positions):
-            guesses, after = self.step(frontier, tally)
+            guesses, _ = self.decide(frontier)
             yield frontier, guesses
-            frontier = after
-
-    def step(self, frontier: Frontier, tally: Ints) -> tuple[Ints, Frontier]:
-        guesses, _ = self.decide(frontier)
-        return guesses, self._play(frontier, _distinct_moves(frontier, guesses), tally)
+            frontier = self.play(frontier, guesses, tally)
 
     def decide(self, frontier: Frontier) -> tuple[Ints, Bools]:
         """Choose under the rules that bind every solver, and say who had to play a candidate."""
@@ -149,7 +147,9 @@ class _Walk:
             guesses[stuck] = candidates[stuck[visits]]
         return guesses, commit | stuck
 
-    def _play(self, frontier: Frontier, moves: Moves, tally: Ints) -> Frontier:
+    def play(self, frontier: Frontier, guesses: Ints, tally: Ints) -> Frontier:
+        """Tally the games that end, and return the next turn."""
+        moves = _distinct_moves(frontier, guesses)
         sizes = (frontier.positions["end"] - frontier.positions["start"])[moves.position]
         patterns = self.lexicon.pattern_count
         children = np.minimum(sizes // 2, patterns)

@@ -25,6 +25,7 @@ class Spellings(NamedTuple):
     packed: Unsigned
     cells: Unsigned  # word, slot
     tokens: Unsigned  # word, slot
+    cell_letter: Unsigned
     token_letter: Unsigned
     token_copy: Unsigned  # 0 for a first copy
     commonness: Ints
@@ -36,6 +37,8 @@ class Scratch(NamedTuple):
     """Working space for one position."""
 
     cell_counts: Ints
+    filled_cells: Unsigned  # those that some candidate has; all others score 0
+    filled: Ints  # how many
     token_counts: Ints
     is_candidate: Bools
     candidate_features: Ints  # candidate, feature
@@ -101,13 +104,17 @@ def choose_by_letters(
 
 @inner
 def _count(words: Spellings, candidates: WordIds, scratch: Scratch) -> None:
-    scratch.cell_counts[:] = 0
-    scratch.token_counts[:] = 0
+    for cell in scratch.filled_cells[: scratch.filled[0]]:
+        scratch.cell_counts[cell] = scratch.cell_scores[cell] = 0
+    scratch.token_counts[:], filled = 0, 0
     for word in candidates:
         scratch.is_candidate[word] = True
         for slot in range(words.cells.shape[1]):
-            scratch.cell_counts[words.cells[word, slot]] += 1
+            scratch.filled_cells[filled] = cell = words.cells[word, slot]
+            filled += scratch.cell_counts[cell] == 0
+            scratch.cell_counts[cell] += 1
             scratch.token_counts[words.tokens[word, slot]] += 1
+    scratch.filled[0] = filled
 
 
 @inner
@@ -178,7 +185,7 @@ def _best_probe(
 def _fold_weights(words: Spellings, genome: Ints, size: int, scratch: Scratch) -> None:
     """Turn a genome into a score for each cell and token, which a word just adds up."""
     positional, slot_split = genome[POSITIONAL] * size, genome[SLOT_SPLIT]
-    for cell in range(len(scratch.cell_counts)):
+    for cell in scratch.filled_cells[: scratch.filled[0]]:
         count = scratch.cell_counts[cell]
         scratch.cell_scores[cell] = positional * count + slot_split * _evenness(count, size)
     frequency, unique = genome[FREQUENCY] * size, genome[UNIQUE] * size * size
@@ -207,17 +214,17 @@ def _challenge(
 @inner
 def _bound_tokens(words: Spellings, scratch: Scratch) -> None:
     """Bound what each token can add, alone and followed by the best of the later tokens."""
-    length, letters = words.cells.shape[1], len(scratch.letter_best)
-    for letter in range(letters):
-        top, runner_up = scratch.cell_scores[letter], _LOWEST
-        for slot in range(1, length):
-            score = scratch.cell_scores[np.uint32(slot * letters + letter)]
-            top, runner_up = max(top, score), max(runner_up, min(top, score))
-        scratch.letter_best[letter, 0], scratch.letter_best[letter, 1] = top, runner_up
+    length, best = words.cells.shape[1], scratch.letter_best
+    for letter in range(len(best)):
+        best[letter, 0] = best[letter, 1] = 0
+    for cell in scratch.filled_cells[: scratch.filled[0]]:
+        letter, score = words.cell_letter[cell], scratch.cell_scores[cell]
+        best[letter, 1] = max(best[letter, 1], min(best[letter, 0], score))
+        best[letter, 0] = max(best[letter, 0], score)
     reach, tokens = scratch.reach, len(scratch.token_scores)
     for token in range(tokens):
         is_repeat = np.uint8(words.token_copy[token] != 0)
-        in_slot = scratch.letter_best[words.token_letter[token], is_repeat]
+        in_slot = best[words.token_letter[token], is_repeat]
         reach[0, token] = scratch.token_scores[token] + in_slot
     for more in range(1, length):
         best_later = _IMPOSSIBLE
