@@ -52,7 +52,10 @@ def check_format(version: object, source: object, newest: int = 1) -> None:
 def read_toml(path: Path) -> dict[str, Any]:
     """Return a TOML file's contents."""
     try:
-        return tomllib.loads(read_text(path))
+        text = read_text(path)
+        if not text.strip():
+            raise EvolveError(f"{path} is empty")
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise EvolveError(f"{path} is not valid TOML: {error}") from error
 

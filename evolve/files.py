@@ -42,7 +42,7 @@ def _encoding(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data:
+    if data.count(0) > len(data) // 20:  # a stray NUL is not UTF-16
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     return "utf-8"
 

@@ -22,6 +22,7 @@ ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
 STUDIES += ["sampling", "pareto", "holdout", "boss"]
+TESTED = ["published", "knockouts", "families", "sampling"]
 
 _scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")
 
@@ -81,6 +82,14 @@ def published_drift() -> pd.DataFrame:
     """Four generations of the published algorithm's first seed."""
     run = study("published").runs["published", 1]
     return run.agents([0, 5, 15, 39])[["generation", "mean", "solve_rate"]]
+
+
+def luckiest_agent(run: evolve.Run) -> pd.DataFrame:
+    """The agent with the best sample of any generation: what it showed, and what it is worth."""
+    agent = run.agents().sort_values("fitness", kind="stable").iloc[0]
+    genes = {name: float(agent[name]) for name in run.genes.index}
+    genome = evolve.Genome(family="classic", genes=genes, probe_pool=run.experiment.probe_pool)
+    return evolve.compare(genome).table()[["total", "mean", "losses"]].assign(shown=agent["mean"])
 
 
 def median_genes(run: evolve.Run) -> pd.DataFrame:
@@ -160,9 +169,10 @@ def holdout_gap(run: evolve.Run) -> pd.DataFrame:
 RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     **{f"{name}-runs": partial(of_study, name, "results") for name in STUDIES},
     **{f"{name}-arms": partial(of_study, name, "arms") for name in ("knockouts", "families")},
-    **{f"{name}-tests": partial(of_study, name, "tests") for name in STUDIES[2:5] + STUDIES[6:7]},
+    **{f"{name}-tests": partial(of_study, name, "tests") for name in TESTED},
     "families-convergence": partial(of_study, "families", "convergence"),
     "published-drift": published_drift,
+    "published-luck": partial(over_runs, "published", ["published"], luckiest_agent),
     "gene-paths": partial(over_runs, "knockouts", ["all genes", "no selection"], median_genes),
     "curves": partial(over_runs, "champions", ["curve"], champion_genes),
     "pareto-fronts": partial(over_runs, "pareto", ["base"], pareto_front),

@@ -1,5 +1,6 @@
 """The `evolve` command."""
 
+import gc
 import io
 import logging
 import os
@@ -51,8 +52,10 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gets a short message and exit status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow ours
     logging.getLogger("evolve").handlers = [_Notices()]
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")
+    gc.set_threshold(50_000)  # at the default, collections take a tenth of start-up
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
     try:
         app(_with_default_boss(sys.argv[1:] if arguments is None else arguments), "evolve")
     except (EvolveError, OSError) as error:

@@ -34,11 +34,12 @@ def read_words(path: Path, language: str = "en") -> tuple[str, ...]:
         (number, content)
         for number, line in enumerate(text.split("\n"), start=1)
         if (content := line.partition("#")[0].strip(" \t,;"))
+        and not (number == 1 and content.startswith("sep="))  # a hint that Excel writes
     ]
     if lines and lines[0][1].startswith(("[", "{")):
         return clean_words(_json_items(text, path), str(path), language)
     rows = [_entries(f"{path}, line {number}", content) for number, content in lines]
-    if len(rows) > 1 and _is_heading(lines[0], rows[1:], path, language):
+    if rows and _is_heading(lines[0], rows[1:], path, language):
         logger.warning("%s, line %d: skipped %r as a header", path, *lines[0])
         del rows[0]
     return _checked([entry for row in rows for entry in row], str(path), language)
@@ -74,6 +75,13 @@ def _is_heading(
 ) -> bool:
     number, text = first[0], first[1].strip(_QUOTES)
     if any(len(row) > 1 for row in rest):
+        if any(_HEADING.fullmatch(cell.text) for cell in _entries("", text)):
+            raise EvolveError(
+                f"{path}, line {number}: this may head several columns; "
+                "keep only the column of words, or move a word such as GUESS further down"
+            )
+        return False
+    if not rest and not _HEADING.fullmatch(text):
         return False
     usual = Counter(_length(row[0].text, language) for row in rest[:100] if row).most_common(1)
     fits = [length for length, _ in usual] == [_length(text, language)]

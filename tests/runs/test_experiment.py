@@ -27,6 +27,7 @@ from evolve.runs.experiment import load_experiment, parse_assignments
         ('features = ["nowhere:f"]', "cannot import 'nowhere'"),
         ("format = 2\nnovelty = 1", "format 2, newer"),
         ("population = = 3", "line 1"),
+        (" \n", "is empty"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(text, message, cli):

@@ -28,6 +28,7 @@ def read(content, name="words.txt"):
         "# my list\n\n  CIGAR  \nRebut # nice\nsueño\ncigar",
         "cigar, rebut,sueño,",
         "cigar rebut\tsueño",
+        "sep=;\nword\n" + CLEAN,
         "cigar;\nrebut;\n;\nsueño;",
         '["cigar", "REBUT",\n "sue\\u00f1o"]',
         'word\n"cigar"\n"rebut"\n"sueño"',
@@ -58,6 +59,8 @@ def test_a_csv_without_a_header_keeps_its_first_word():
         ('["cigar", 5]', "item 2: 5 is not a word"),
         ('["cigar",', "not valid JSON"),
         ("# nothing\n", "holds no words"),
+        ("word\n", "holds no words"),
+        ("guess,other\ncigar,rebut\n", "line 1: this may head several columns"),
         ("cat\ndog\n", "4 to 8 letters, not 3"),
     ],
 )

@@ -1,0 +1,34 @@
+"""The look that the notebooks share."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#777777"]
+
+plt.rc("axes", prop_cycle=plt.cycler(color=COLOURS), grid=True, axisbelow=True, titlesize=11)
+plt.rc("axes.spines", top=False, right=False)
+plt.rc("axes.formatter", useoffset=False)
+plt.rc("grid", color="#e8e8e8")
+plt.rc("legend", frameon=False)
+plt.rc("figure", figsize=(7.5, 3.8), dpi=90)
+plt.rc("figure.constrained_layout", use=True)
+
+
+def seeds(runs: pd.DataFrame, column: str, label: str, axes: Axes | None = None) -> Axes:
+    """Draw a dot for each seed and a bar for the median, one row an arm."""
+    groups = runs.groupby("arm", sort=False)[column]
+    axes = axes or plt.subplots(figsize=(7.5, 0.9 + 0.36 * len(groups)))[1]
+    for row, (_, values) in enumerate(groups):
+        rows = row + np.linspace(-0.22, 0.22, len(values))
+        axes.scatter(values, rows, s=16, color=COLOURS[0], alpha=0.65, linewidths=0)
+        axes.scatter(values.median(), row, marker="|", s=260, color="black")
+    axes.set_yticks(range(len(groups)), [name for name, _ in groups])
+    axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel=label)
+    return axes
+
+
+def spread(runs: pd.DataFrame, column: str = "total") -> pd.DataFrame:
+    """Tabulate the seeds of each arm."""
+    return runs.groupby("arm", sort=False)[column].agg(["size", "min", "median", "max"])

@@ -1,0 +1,77 @@
+"""The shipped champions and the tables in results/ are what the code gives today."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evolve
+from evolve.documents import read_toml
+from evolve.runs.study_file import StudyFile
+from notebooks import recipes
+
+ROOT = Path(__file__).parents[1]
+CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "total", "losses"),
+    [
+        ("classic", 8270, 11),
+        ("letters", 8150, 11),
+        ("partition", 7930, 0),
+        ("curve", 7925, 0),
+        ("champion", 7923, 0),
+        ("hard", 8150, 4),
+        ("human", 8017, 0),
+    ],
+)
+def test_a_champion_is_as_good_as_promised(name, total, losses):
+    (score,) = evolve.compare(name, game=evolve.load_game(hard=name == "hard")).scores
+    assert score.total <= total and score.losses <= losses
+
+
+def test_the_human_champion_solves_the_benchmark():
+    assert evolve.compare("human", targets="human").scores[0].losses <= 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHAMPIONS)
+def test_a_champion_comes_from_its_experiment_and_is_the_fittest_of_its_seeds(name):
+    shipped = evolve.Genome.load(ROOT / "genomes" / f"{name}.json")
+    experiment = shipped.provenance["experiment"]
+    assert evolve.run(experiment, report=False).champion == shipped
+    tried = recipes.table("champions-runs").query(
+        f"arm == '{experiment.removeprefix('champion-')}'"
+    )
+    assert tried.loc[tried.fitness.idxmin(), "seed"] == shipped.provenance["seed"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_default_run_beats_the_published_champion(seed):
+    champion = evolve.run(seed=seed, report=False).summary["champion"]
+    assert champion["total"] <= 8350 and champion["losses"] <= 11
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in recipes.STUDIES if name != "champions"])
+def test_a_run_of_each_study_is_current(name):
+    row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
+    path = ROOT / "experiments" / f"study-{name}.toml"
+    experiment, _ = StudyFile.parse(read_toml(path), path).experiments(path)[row.arm]
+    Path("arm.toml").write_text(experiment.to_toml())
+    run = evolve.run("arm.toml", seed=int(row.seed), report=False)
+    assert run.summary["champion"]["total"] == pytest.approx(row.total)
+    assert run.champion.provenance["fitness"] == pytest.approx(row.fitness)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["headline", "hard-mode", "human-benchmark", "transfer"])
+def test_a_table_of_scores_is_current(name):
+    fresh = recipes.table(name, recompute=True).reset_index(drop=True)
+    pd.testing.assert_frame_equal(fresh, recipes.table(name), atol=1e-6, check_dtype=False)
+
+
+def test_results_holds_exactly_the_tables_that_have_recipes():
+    assert {path.stem for path in recipes.RESULTS.glob("*.csv")} == set(recipes.RECIPES)

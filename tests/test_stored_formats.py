@@ -1,0 +1,56 @@
+"""What was stored in format 1 opens whole and resumes. Never regenerate these fixtures."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evolve
+from evolve.bot.games import Games
+from evolve.documents import read_toml
+from evolve.runs.study_file import StudyFile
+from tests.helpers import assert_same_run
+
+
+@pytest.fixture(autouse=True)
+def _copy_of_the_fixtures(tmp_path):
+    shutil.copytree(Path(__file__).parent / "fixtures" / "format-1", tmp_path, dirs_exist_ok=True)
+
+
+def test_a_run_opens_whole():
+    run = evolve.Run("run")
+    pd.testing.assert_frame_equal(run.history, pd.read_csv("run/generations.csv"))
+    assert len(run.agents()) == 3 * 8 and run.finished
+    assert run.champion == evolve.Genome.load("genome.json")
+
+
+def test_a_run_resumes_as_its_experiment_file_runs():
+    unbroken = evolve.run("experiment.toml", generations=5, report=False)
+    assert_same_run(evolve.resume("run", generations=5), unbroken)
+
+
+def test_a_genome_plays_as_it_did():
+    game = evolve.load_game(answers="words.txt", guesses="guesses.txt")
+    (score,) = evolve.compare("genome.json", game=game).scores
+    assert score.as_dict() | {"solver": "champion"} == evolve.Run("run").summary["champion"]
+
+
+def test_a_stopped_study_resumes_to_the_results_that_it_once_had():
+    expected = pd.read_csv("study-results.csv")
+    assert len(evolve.Study("study").runs) == len(expected) - 1
+    pd.testing.assert_frame_equal(evolve.resume("study").results, expected)
+
+
+def test_a_study_file_still_describes_that_study():
+    path = Path("study.toml")
+    arms = StudyFile.parse(read_toml(path), path).experiments(path)
+    stored = evolve.Study("study").runs
+    for arm, (experiment, _) in arms.items():
+        lists = {"answers": "answers.json", "guesses": "guesses.json"}
+        assert experiment.with_settings(lists) == stored[arm, 1].experiment
+
+
+def test_a_bot_game_goes_on():
+    race = Games(Path("bot.sqlite")).load(1)
+    assert race.clues == [("crane", "BBBGB")] and race.guess("mount").view()["solved"]
