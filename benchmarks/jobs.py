@@ -12,7 +12,7 @@ from typing import Any
 import evolve
 from benchmarks.numpy_baseline import NumpyAgent
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.shortlist_policy import clear_position_cache
+from evolve.engine.shortlist_policy import position_cache
 
 
 def baseline() -> dict[str, float]:
@@ -26,7 +26,7 @@ def entropy() -> dict[str, float]:
     """Time entropy on every answer, with its opener and its feedback table."""
 
     def from_cold() -> None:
-        clear_position_cache()
+        position_cache.clear()
         lexicon_of.cache_clear()
         evolve.tree("entropy")
 

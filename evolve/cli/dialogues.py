@@ -1,34 +1,34 @@
 """The commands `assist` and `play`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from evolve.cli import options
 from evolve.errors import EvolveError
 
+if TYPE_CHECKING:
+    from evolve.wordle.game import Game
 
+
+@options.takes_game
 def assist(
+    game: "Game",
     solver: options.Solver = "champion",
     green_digit: options.GreenDigit = None,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
 ) -> None:
     """Get help with a real puzzle, turn by turn."""
     from evolve.cli.conversations import assist_until_done
     from evolve.play.assistant import Assistant
     from evolve.solvers.lookup import find_solver
 
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     assist_until_done(Assistant(find_solver(solver, opener), game, green_digit))
 
 
+@options.takes_game
 def play(
+    game: "Game",
     solver: options.Solver = "champion",
     word: Annotated[str | None, Option("--word", metavar="WORD", help="Hide this word.")] = None,
     daily: Annotated[bool, Option("--daily", help="Hide today's word, by UTC.")] = False,
@@ -39,13 +39,7 @@ def play(
     same_opener: Annotated[
         bool, Option("--same-opener", help="Make the solver start with your first guess.")
     ] = False,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
 ) -> None:
     """Race a solver on a random, chosen or daily word, or against the lazy boss."""
     from evolve.cli.conversations import race_until_done
@@ -56,7 +50,6 @@ def play(
         raise EvolveError("choose one of --word, --daily and --boss")
     if seed is not None and boss is None:
         raise EvolveError("--seed replays a boss, so it needs --boss")
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     if boss is not None:
         host = Host.create("boss", game, exponent=boss, seed=seed)
     elif word is not None:

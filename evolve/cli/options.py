@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -36,21 +38,35 @@ Top = Annotated[int, Option(metavar="N", help="How many words to show.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use [default: all cores].")]
 
 
-def open_game(
-    lists: str | None,
-    answers: Path | None,
-    guesses: Path | None,
-    language: str | None,
-    hard: bool,
-    plugin: list[str] | None,
+def _open_game(
+    lists: Lists = None,
+    answers: Answers = None,
+    guesses: Guesses = None,
+    language: Language = None,
+    hard: Hard = False,
+    plugin: Plugins = None,
 ) -> "Game":
-    """Import any plugins, and return the game that the options describe."""
     from evolve.solvers import plugins
     from evolve.wordle.game import load_game
 
     for name in plugin or []:
         plugins.load_module(name)
     return load_game(lists, answers=answers, guesses=guesses, hard=hard, language=language or "en")
+
+
+def takes_game(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `_open_game` in place of its first parameter, the game."""
+    own, shared = list(signature(command).parameters.values())[1:], signature(_open_game).parameters
+
+    def with_game(**values: Any) -> None:
+        game = _open_game(**{name: values.pop(name) for name in shared})
+        command(game, **values)
+
+    parameters = [*own, *shared.values()]
+    with_game.__name__, with_game.__doc__ = command.__name__, command.__doc__
+    with_game.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    with_game.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return with_game
 
 
 def check_new_files(*paths: Path | None) -> None:

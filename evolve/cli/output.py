@@ -86,4 +86,8 @@ def progress_bar(label: str) -> Iterator["Watcher"]:
         def watch(now: "Progress") -> None:
             bar.update(task, completed=now.done, total=now.total, note=now.note)
 
-        yield watch
+        try:
+            yield watch
+        finally:
+            if bar.tasks[0].total is None:  # refused before any work: leave no empty bar behind
+                bar.remove_task(task)

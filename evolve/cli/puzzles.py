@@ -2,26 +2,25 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from evolve.cli import options
 from evolve.errors import EvolveError
 
+if TYPE_CHECKING:
+    from evolve.wordle.game import Game
 
+
+@options.takes_game
 def hint(
+    game: "Game",
     rows: Annotated[list[str] | None, Argument(metavar="[GUESS=TILES]...")] = None,
     solver: options.Solver = "champion",
     top: options.Top = 5,
     green_digit: options.GreenDigit = None,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Suggest the next guess, as in: hint crane=BBYBG.
@@ -31,7 +30,6 @@ def hint(
     from evolve.cli import boards, output
     from evolve.play import hints
 
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     found = hints.hint(
         *rows or [], solver=solver, game=game, top=top, opener=opener, green_digit=green_digit
     )
@@ -41,18 +39,14 @@ def hint(
         boards.print_hint(found)
 
 
+@options.takes_game
 def solve(
+    game: "Game",
     word: Annotated[str, Argument(help="Any legal word.")],
     solvers: Annotated[
         list[str] | None, Argument(metavar="[SOLVER]...", help="[default: entropy champion random]")
     ] = None,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Watch solvers find a word, side by side."""
@@ -60,7 +54,6 @@ def solve(
     from evolve.play.traces import DEFAULT_SOLVERS, trace
     from evolve.solvers.lookup import find_solver
 
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     traces = [trace(find_solver(name, opener), game, word) for name in solvers or DEFAULT_SOLVERS]
     if json:
         output.print_json({"traces": list(map(asdict, traces))})
@@ -68,16 +61,12 @@ def solve(
         boards.print_traces(traces)
 
 
+@options.takes_game
 def review(
+    game: "Game",
     words: Annotated[list[str], Argument(metavar="GUESS... ANSWER")],
     solver: options.Solver = "champion",
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Split a finished game into skill and luck."""
@@ -85,7 +74,6 @@ def review(
     from evolve.play.review import review as review_game
     from evolve.solvers.lookup import find_solver
 
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     reviewed = review_game(words, find_solver(solver, opener), game)
     if json:
         output.print_json(asdict(reviewed))
@@ -93,19 +81,15 @@ def review(
         boards.print_review(reviewed)
 
 
+@options.takes_game
 def patterns(
+    game: "Game",
     word: Annotated[str | None, Argument(help="An opener. Without one, list the best.")] = None,
     every_row: Annotated[bool, Option("--all", help="Show every pattern.")] = False,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
     solver: options.Solver = "entropy",
     top: options.Top = 10,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Show how an opener splits the answers, or the best openers."""
@@ -115,10 +99,7 @@ def patterns(
     from evolve.wordle.words import capitals
 
     options.check_new_files(plot)
-    game, ranker = (
-        options.open_game(lists, answers, guesses, language, hard, plugin),
-        find_solver(solver),
-    )
+    ranker = find_solver(solver)
     word = word or opener
     if not word and (plot or every_row):
         raise EvolveError("--all and --plot need a word")

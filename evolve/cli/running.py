@@ -121,7 +121,7 @@ def _continue(folder: Path, json: bool, **how: Any) -> None:
     from evolve.workflows import stored
 
     with _resumable(folder), output.progress_bar("Evolving") as watch:
-        finished = stored.resume(folder, watch=watch, **how)
+        finished = stored.resume_watched(folder, watch, **how)
     if json:
         output.print_json(finished.summary)
     elif isinstance(finished, Run):

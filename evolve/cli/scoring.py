@@ -9,21 +9,18 @@ from evolve.cli import options
 
 if TYPE_CHECKING:
     from evolve.analysis.comparison import Comparison
+    from evolve.wordle.game import Game
 
 
+@options.takes_game
 def compare(
+    game: "Game",
     solvers: Annotated[list[str], Argument(metavar="SOLVER...", help=options.SOLVER_HELP)],
     targets: options.Targets = "answers",
     boss: options.Boss = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Score solvers side by side."""
@@ -31,7 +28,6 @@ def compare(
     from evolve.workflows import scoring
 
     options.check_new_files(csv, plot)
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     comparison = scoring.compare(*solvers, game=game, targets=targets, boss=boss, opener=opener)
     if plot:
         from evolve.analysis.style import save
@@ -45,20 +41,16 @@ def compare(
         output.print_json({"scores": comparison.rows, "optimum": comparison.optimum})
     else:
         title = targets.capitalize() if boss is None else f"Expected against boss {boss:g}"
-        _print_comparison(title + ", hard mode" * hard, comparison)
+        _print_comparison(title + ", hard mode" * game.hard, comparison)
 
 
+@options.takes_game
 def tree(
+    game: "Game",
     solver: Annotated[str, Argument(metavar="SOLVER", help=options.SOLVER_HELP)],
     targets: options.Targets = "answers",
     boss: options.Boss = None,
-    lists: options.Lists = None,
-    answers: options.Answers = None,
-    guesses: options.Guesses = None,
-    language: options.Language = None,
-    hard: options.Hard = False,
     opener: options.Opener = None,
-    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Print a solver's guesses, one line for each answer.
@@ -69,7 +61,6 @@ def tree(
     from evolve.cli import output
     from evolve.workflows import scoring
 
-    game = options.open_game(lists, answers, guesses, language, hard, plugin)
     (score,) = scoring.scores([solver], game, targets, boss, opener)
     if not json:
         print("\n".join(",".join(path) for path in score.paths.values()))

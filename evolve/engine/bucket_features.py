@@ -82,19 +82,24 @@ class BucketFeatures(Features):
     def _measure_columns(
         self, lexicon: Lexicon, table: Unsigned, rows: Ints, start: int, end: int
     ) -> Floats:
-        out, largest = np.zeros((len(self.names), end - start)), np.zeros(end - start)
-        steps, scratch = _steps(self, lexicon, len(rows)), _scratch(lexicon, len(rows), end - start)
-        buckets.measure_buckets(table, rows, start, steps, scratch, largest, out)
-        if self.largest:
-            out[len(self.sums)] = largest * -self.unit(lexicon, len(rows))
-        return out
+        out = np.empty((len(self.names) + 1, end - start))  # with room for the largest bucket
+        bends, scratch = _bends(self, lexicon, len(rows)), _scratch(lexicon, len(rows), end - start)
+        buckets.measure_buckets(table, rows, start, bends, scratch, out)
+        out[len(self.sums)] *= -self.unit(lexicon, len(rows)) * self.largest
+        return out[:-1]
+
+
+def _worth(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
+    """What a bucket of each size from 1 adds to each sum."""
+    sizes, unit = np.arange(1, candidates + 1), features.unit(lexicon, candidates)
+    values = [t.value(sizes, lexicon) * (1 if t.per_candidate else unit) for t in features.sums]
+    return np.array(values, np.float64).reshape(-1, candidates)
 
 
 @lru_cache(maxsize=1024)
-def _steps(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
-    sizes, unit = np.arange(1, candidates + 1), features.unit(lexicon, candidates)
-    values = [t.value(sizes, lexicon) * (1 if t.per_candidate else unit) for t in features.sums]
-    return np.diff(np.array(values, np.float64).reshape(-1, candidates), prepend=0.0)
+def _bends(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
+    worth = _worth(features, lexicon, candidates)
+    return np.diff(np.diff(worth, prepend=0.0), prepend=0.0)
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +107,7 @@ def _ideal(
     features: BucketFeatures, lexicon: Lexicon, candidates: int, signs: tuple[float, ...]
 ) -> Floats:
     sums, ideal = len(features.sums), np.zeros(len(signs))
-    values = _steps(features, lexicon, candidates).cumsum(axis=1) * np.array(signs)[:sums, None]
+    values = _worth(features, lexicon, candidates) * np.array(signs)[:sums, None]
     ideal[:sums] = (values / np.arange(1, candidates + 1)).max(axis=1) * candidates
     if features.largest:
         ideal[sums] = -features.unit(lexicon, candidates) if signs[sums] > 0 else np.inf
@@ -115,5 +120,9 @@ def _scratch(lexicon: Lexicon, candidates: int, guesses: int) -> buckets.Scratch
     return buckets.Scratch(
         exceeding=np.zeros((candidates, block), np.uint16),
         ranks=np.empty(block, np.uint8),
-        sizes=np.zeros((0 if pairwise else block, lexicon.pattern_count), np.uint16),
+        sizes=np.zeros(
+            0 if pairwise else lexicon.pattern_count * buckets.COUNTING_LANES, np.uint16
+        ),
+        beyond=np.empty(block, np.uint16),
+        largest=np.empty(block, np.uint16),
     )

@@ -2,28 +2,47 @@
 
 import threading
 from collections.abc import Hashable
+from itertools import islice
 
 import numpy as np
-from cachetools import LRUCache
 
 from evolve.arrays import Bools, Floats, Ints
 from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels.shortlists import choose_from_shortlists, keep_undominated
+from evolve.engine.kernels.shortlists import SIFT_BLOCK, choose_from_shortlists, keep_undominated
 from evolve.engine.linear import LinearPolicy
 
 CACHE_BYTES = 400_000_000
 _ENTRY_OVERHEAD = 600  # bytes: the key, the array's header and the cache's own records
 
-_cache: LRUCache[Hashable, Floats] = LRUCache(
-    CACHE_BYTES, getsizeof=lambda rows: rows.nbytes + _ENTRY_OVERHEAD
-)
-_cache_lock = threading.Lock()
+
+class PositionCache:
+    """Shortlists by position. A library's LRU cache costs as much as scoring does."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.size = limit, 0
+        self.lists: dict[Hashable, Floats] = {}
+        self._lock = threading.Lock()
+
+    def add(self, fresh: dict[Hashable, Floats]) -> None:
+        """Keep new shortlists, dropping the older half of all whenever the limit is passed."""
+        with self._lock:
+            self.lists.update(fresh)
+            self.size += _bytes(fresh)
+            while self.size > self.limit:
+                self.lists = dict(islice(self.lists.items(), len(self.lists) // 2 + 1, None))
+                self.size = _bytes(self.lists)
+
+    def clear(self) -> None:
+        """Forget every shortlist."""
+        with self._lock:
+            self.lists, self.size = {}, 0
 
 
-def clear_position_cache() -> None:
-    """Forget every shortlist."""
-    with _cache_lock:
-        _cache.clear()
+def _bytes(lists: dict[Hashable, Floats]) -> int:
+    return sum(rows.nbytes + _ENTRY_OVERHEAD for rows in lists.values())
+
+
+position_cache = PositionCache(CACHE_BYTES)
 
 
 class ShortlistPolicy(LinearPolicy):
@@ -54,8 +73,7 @@ class ShortlistPolicy(LinearPolicy):
         keys = list(
             zip(map(scopes.__getitem__, groups), frontier.keys(places), commit, strict=True)
         )
-        with _cache_lock:
-            lists = list(map(_cache.get, keys))
+        lists = list(map(position_cache.lists.get, keys))
         kept = np.empty((len(self.lexicon.everything), len(self.features.names) + 1))
         fresh: dict[Hashable, Floats] = {}
         missing = [place for place, rows in enumerate(lists) if rows is None]
@@ -63,20 +81,24 @@ class ShortlistPolicy(LinearPolicy):
             if keys[place] not in fresh:
                 count = self._fill(kept, position, signs[groups[place]], probing=not commit[place])
                 fresh[keys[place]] = kept[:count].copy()
-        with _cache_lock:
-            _cache.update(fresh)
+        position_cache.add(fresh)
         return [fresh[key] if rows is None else rows for key, rows in zip(keys, lists, strict=True)]
 
     def _fill(self, kept: Floats, position: Position, signs: Floats, *, probing: bool) -> int:
         lexicon, candidates = self.lexicon, position.candidates
         ideal = self.features.ideal(lexicon, len(candidates), signs)
         measured = self.features.measure(lexicon, candidates, candidates)
-        count, _ = keep_undominated(candidates, measured, signs, candidates[:0], ideal, kept, 0)
+        flags = np.empty(SIFT_BLOCK, np.bool_)
+        count, _ = keep_undominated(
+            candidates, measured, signs, candidates[:0], ideal, kept, 0, flags
+        )
         if not probing or (kept[:count, :-1] >= ideal).all(axis=1).any():
             return count
         legal = lexicon.legal(self.pool, position.greens, position.owed)
         for guesses, measured in self.features.measure_in_parts(lexicon, candidates, legal):
-            count, done = keep_undominated(guesses, measured, signs, candidates, ideal, kept, count)
+            count, done = keep_undominated(
+                guesses, measured, signs, candidates, ideal, kept, count, flags
+            )
             if done:
                 break
         return count

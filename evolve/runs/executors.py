@@ -18,7 +18,7 @@ from loky import ProcessPoolExecutor
 
 from evolve.errors import EvolveError, require_extra
 from evolve.runs.folder import Files, read_files, write_files
-from evolve.runs.runner import advance, open_problem
+from evolve.runs.runner import advance, open_problem, package_versions
 from evolve.runs.study_folder import Slot
 
 Outcomes = Generator[
@@ -29,8 +29,11 @@ _CONNECT_SECONDS = 10
 _one_run_at_a_time = threading.Lock()  # two runs may bring different code under one name
 
 
-def run_task(inputs: Files, seed: int) -> Files | str:
-    """Carry out one whole run in a scratch folder."""
+def run_task(inputs: Files, seed: int, versions: dict[str, str]) -> Files | str:
+    """Carry out one whole run in a scratch folder, if this worker has the study's packages."""
+    for package, ours in package_versions().items():
+        if ours != versions[package]:
+            return f"the worker has {package} {ours}, not {versions[package]}"
     with _one_run_at_a_time, tempfile.TemporaryDirectory(prefix="evolve-") as scratch:
         folder = Path(scratch)
         try:
@@ -49,7 +52,7 @@ def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
         while waiting or busy:
             while waiting and idle:
                 slot, worker = waiting.pop(), idle.pop()
-                busy[worker.submit(run_task, slot.input_files(), slot.seed)] = slot, worker
+                busy[worker.submit(run_task, *_arguments(slot))] = slot, worker
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 slot, worker = busy.pop(future)
                 crashed = future.exception() is not None
@@ -70,7 +73,7 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
     except (OSError, ValueError) as error:
         raise EvolveError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
     with client:
-        futures = {client.submit(run_task, s.input_files(), s.seed, pure=False): s for s in slots}
+        futures = {client.submit(run_task, *_arguments(s), pure=False): s for s in slots}
         for future in as_completed(futures, loop=client.loop):
             try:
                 outcome = future.result()
@@ -78,6 +81,10 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
                 outcome = f"{type(error).__name__}: {error}"
             yield futures.pop(future), outcome
             future.release()
+
+
+def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str]]:
+    return slot.input_files(), slot.seed, package_versions()
 
 
 def new_worker() -> Any:

@@ -3,6 +3,7 @@
 import platform
 import time
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +36,12 @@ class Progress(NamedTuple):
 
 
 Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
+
+
+@cache
+def package_versions() -> dict[str, str]:
+    """Return the versions of the packages that a run's result could depend on."""
+    return {package: version(package) for package in _PACKAGES}
 
 
 def open_problem(folder: Path, changes: dict[str, int], threads: int | None = None) -> Problem:
@@ -115,7 +122,7 @@ def _opening_facts(problem: Problem) -> dict[str, Any]:
     entropy = fitness.measure_policy(find_solver("entropy", fitness.opener).policy(fitness.game))
     optimum = optimal_total(fitness.game) if fitness.boss is None else None
     return {
-        "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
+        "versions": {"python": platform.python_version()} | package_versions(),
         "genes": [
             {
                 "name": gene.name,

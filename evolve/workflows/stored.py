@@ -24,18 +24,30 @@ def resume(
     threads: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    watch: Watcher | None = None,
 ) -> Run | Study:
     """Continue a stopped run or study, or extend a finished run to a greater length."""
+    return resume_watched(Path(folder), None, generations, evaluations, threads, workers, scheduler)
+
+
+def resume_watched(
+    folder: Path,
+    watch: Watcher | None,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Run | Study:
+    """Resume, telling `watch` of each step."""
     lengths = {"generations": generations, "evaluations": evaluations}
     length = {key: value for key, value in lengths.items() if value is not None}
-    if is_study(Path(folder)):
+    if is_study(folder):
         if length:
             raise EvolveError(f"{folder} is a study; only a run can be extended")
-        return continue_study(Path(folder), workers, scheduler, watch)
+        return continue_study(folder, workers, scheduler, watch)
     if workers or scheduler:
         raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
-    return continue_run(Path(folder), length, threads, watch=watch)
+    return continue_run(folder, length, threads, watch=watch)
 
 
 def report(folder: PathLike, *, animate: bool = False) -> Path:

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import numpy as np
-from cachetools import LRUCache
 
 import evolve
 from evolve.engine import shortlist_policy
@@ -40,7 +39,7 @@ def test_a_tiny_position_cache_stays_in_bounds_and_changes_no_score(small, monke
     fitness = evolve.fitness(family="curve", **small)
     genomes = np.random.default_rng(1).random((6, len(fitness.genes)))
     expected = fitness(genomes)
-    tiny = LRUCache(20_000, getsizeof=shortlist_policy._cache.getsizeof)
-    monkeypatch.setattr(shortlist_policy, "_cache", tiny)
+    tiny = shortlist_policy.PositionCache(20_000)
+    monkeypatch.setattr(shortlist_policy, "position_cache", tiny)
     assert fitness(genomes).tolist() == fitness(genomes).tolist() == expected.tolist()
-    assert 0 < tiny.currsize <= 20_000
+    assert 0 < sum(rows.nbytes for rows in tiny.lists.values()) < tiny.size <= 20_000

@@ -12,6 +12,8 @@ import tomli_w
 import evolve
 from evolve.analysis.statistics import holm, median_interval, rank_tests
 from evolve.documents import read_toml
+from evolve.runs.executors import run_task
+from evolve.runs.runner import package_versions
 from evolve.runs.study_file import StudyFile
 from tests.helpers import assert_same_run, wait_for
 
@@ -125,6 +127,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_study(
     _, errors = study.communicate(timeout=120)
     assert study.returncode == 0, errors
     assert_same_study(evolve.Study("out"), local)
+
+
+def test_a_worker_with_other_packages_refuses_a_run():
+    assert "not 0.1" in run_task({}, 1, package_versions() | {"wordfreq": "0.1"})
 
 
 def test_grids_cross_with_arms_at_one_budget():

@@ -1,8 +1,9 @@
 """Measuring the feedback buckets of many guesses at once.
 
 For a block of guesses, `exceeding[k, g]` counts the buckets of guess g that hold more than k
-words. Any sum over buckets is then a weighted sum of those rows, which is SIMD work. The sums are
-whole numbers held in floats, so they are exact.
+words. Summed from the end, row k counts the words beyond the first k of their bucket. Any sum over
+buckets is a weighted sum of those rows, with few weights that are not zero, which is SIMD work.
+The sums are whole numbers held in floats, so they are exact.
 """
 
 from typing import NamedTuple
@@ -14,57 +15,60 @@ from evolve.engine.compiling import inner, kernel
 
 PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
 PAIRWISE_BLOCK = 1024
-COUNTING_BLOCK = 32
+COUNTING_BLOCK = 256
+COUNTING_LANES = 32  # guesses whose bucket sizes fit the first-level cache together
 
 
 class Scratch(NamedTuple):
-    """Working space for one block."""
+    """Working space for one block. `exceeding` and `sizes` are all zero between blocks."""
 
     exceeding: Unsigned
     ranks: Unsigned
-    sizes: Unsigned  # guess, pattern
+    sizes: Unsigned  # by pattern and lane
+    beyond: Unsigned
+    largest: Unsigned
 
 
 @kernel
 def measure_buckets(
-    table: Unsigned,
-    rows: Ints,
-    first: int,
-    steps: Floats,
-    scratch: Scratch,
-    largest: Floats,
-    out: Floats,
+    table: Unsigned, rows: Ints, first: int, bends: Floats, scratch: Scratch, out: Floats
 ) -> None:
-    """Add up, for guesses from `first` on, what their buckets are worth and the largest's size.
+    """Write, for guesses from `first` on, what their buckets are worth.
 
-    `steps[f, k]` is what a bucket's word number k + 1 adds to feature f.
+    `bends[f]` is the second difference of a bucket's worth to feature f, by size. Row
+    `len(bends)` of `out` gets the size of the largest bucket, and any later rows zero.
     """
     block = scratch.exceeding.shape[1]
-    for start in range(0, len(largest), block):
-        end = min(start + block, len(largest))
+    for start in range(0, out.shape[1], block):
+        end = min(start + block, out.shape[1])
         if len(rows) <= PAIRWISE_LIMIT:
             depth = _rank_pairwise(table, rows, first + start, first + end, scratch)
         else:
             depth = _rank_by_counting(table, rows, first + start, first + end, scratch)
-        for level in range(depth):
-            buckets = scratch.exceeding[level, : end - start]
-            for feature in range(len(steps)):
-                if steps[feature, level]:
-                    _add_multiple(out[feature, start:end], buckets, steps[feature, level])
-            _add_presence(largest[start:end], buckets)
-            buckets[:] = 0
+        for feature in range(len(out)):
+            out[feature, start:end][:] = 0
+        beyond, largest = scratch.beyond[: end - start], scratch.largest[: end - start]
+        beyond[:], largest[:] = 0, 0
+        for level in range(depth - 1, -1, -1):
+            _drain(scratch.exceeding[level], beyond, largest)
+            for feature in range(len(bends)):
+                if bends[feature, level]:
+                    _add_multiple(out[feature, start:end], beyond, bends[feature, level])
+        _add_multiple(out[len(bends), start:end], largest, 1.0)
 
 
 @inner
-def _add_multiple(totals: Floats, buckets: Unsigned, step: float) -> None:
-    for guess in range(len(totals)):
-        totals[guess] += step * np.int32(buckets[guess])
+def _drain(buckets: Unsigned, beyond: Unsigned, largest: Unsigned) -> None:
+    for guess in range(len(beyond)):
+        beyond[guess] += buckets[guess]
+        largest[guess] += buckets[guess] != 0
+        buckets[guess] = 0
 
 
 @inner
-def _add_presence(totals: Floats, buckets: Unsigned) -> None:
+def _add_multiple(totals: Floats, counts: Unsigned, factor: float) -> None:
     for guess in range(len(totals)):
-        totals[guess] += 1.0 if buckets[guess] else 0.0
+        totals[guess] += factor * np.int32(counts[guess])
 
 
 @inner
@@ -96,15 +100,17 @@ def _count_rank(ranks: Unsigned, rank: np.uint8, buckets: Unsigned) -> bool:
 
 @inner
 def _rank_by_counting(table: Unsigned, rows: Ints, start: int, end: int, scratch: Scratch) -> int:
-    sizes, exceeding, deepest = scratch.sizes, scratch.exceeding, np.uint16(0)
-    for row in rows:
-        patterns = table[row, start:end]
-        for guess in range(len(patterns)):
-            rank = sizes[guess, patterns[guess]]
-            sizes[guess, patterns[guess]] = rank + 1
-            exceeding[rank, guess] += 1
-    for guess in range(end - start):
-        for number in range(sizes.shape[1]):
-            deepest = max(deepest, sizes[guess, number])
-            sizes[guess, number] = 0
+    sizes, deepest = scratch.sizes, np.uint16(0)
+    for offset in range(0, end - start, COUNTING_LANES):
+        first, exceeding = start + offset, scratch.exceeding[:, offset:]
+        for row in rows:
+            patterns = table[row, first : min(first + COUNTING_LANES, end)]
+            for lane in range(len(patterns)):
+                cell = np.uint32(np.uint32(patterns[lane]) * COUNTING_LANES + lane)
+                rank = sizes[cell]
+                sizes[cell] = rank + 1
+                exceeding[rank, lane] += 1
+        for used in range(len(sizes)):
+            deepest = max(deepest, sizes[used])
+            sizes[used] = 0
     return int(np.int64(deepest))

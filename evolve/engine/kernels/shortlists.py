@@ -1,7 +1,9 @@
 """Keeping only the guesses that some weights could prefer, and scoring them."""
 
-from evolve.arrays import Floats, Ints, WordIds
+from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.compiling import inner, kernel
+
+SIFT_BLOCK = 128
 
 
 @kernel
@@ -13,6 +15,7 @@ def keep_undominated(
     ideal: Floats,
     kept: Floats,
     count: int,
+    hopeful: Bools,
 ) -> tuple[int, bool]:
     """Append to `kept` each guess that no earlier one equals or beats on every feature.
 
@@ -22,8 +25,11 @@ def keep_undominated(
     """
     rival = skipped = 0
     for place in range(len(guesses)):
-        if count and _covers(kept[rival], features, place, signs):
-            continue
+        if place >= SIFT_BLOCK:  # by now something is kept
+            if place % SIFT_BLOCK == 0:
+                _sift(kept[rival], features, place, signs, hopeful[: len(guesses) - place])
+            if not hopeful[place % SIFT_BLOCK]:
+                continue
         found = _find_rival(kept, count, features, place, signs)
         while skipped < len(skip) and skip[skipped] < guesses[place]:
             skipped += 1
@@ -39,6 +45,16 @@ def keep_undominated(
             if is_ideal and len(skip):  # `ideal` does not bound the candidates themselves
                 return count, True
     return count, False
+
+
+@inner
+def _sift(row: Floats, features: Floats, start: int, signs: Floats, hopeful: Bools) -> None:
+    """Flag, in SIMD, the guesses of a block that beat `row` on some feature."""
+    hopeful[:] = False
+    for feature in range(len(signs)):
+        values, sign, bar = features[feature, start:], signs[feature], row[feature]
+        for place in range(len(hopeful)):
+            hopeful[place] |= values[place] * sign > bar
 
 
 @inner
