@@ -47,8 +47,8 @@ def test_a_study_file_still_describes_that_study():
     arms = StudyFile.parse(read_toml(path), path).experiments(path)
     stored = evolve.Study("study").runs
     for arm, (experiment, _) in arms.items():
-        lists = {"answers": "answers.json", "guesses": "guesses.json"}
-        assert experiment.with_settings(lists) == stored[arm, 1].experiment
+        as_stored = {"answers": "answers.json", "guesses": "guesses.json", "seed": 1}
+        assert experiment.with_settings(as_stored) == stored[arm, 1].experiment
 
 
 def test_a_bot_game_goes_on():

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from evolve.wordle.boss import bucket_odds
 from evolve.wordle.feedback import MAX_TURNS
 
 _AGENT_BITS, _GUESS_BITS = 20, 16
+_MOST_TREE_THREADS = 4  # a single tree is mostly Python beyond that
+
+Observer = Callable[[Frontier, Ints], None]
 
 
 class Tree(NamedTuple):
@@ -44,11 +47,7 @@ def count_outcomes(
     for place, targets in enumerate(groups):
         column[targets] = place
     walk = _Walk(policy, column, len(groups), boss, groups[0])
-    tally = walk.new_tally()
-    root = walk.root(policy.lexicon.answers)
-    openers = _pool(threads).map(lambda part: walk.decide(part)[0], root.shared_among(threads))
-    second_turn = walk.play(root, np.concatenate(list(openers)), tally)
-    tally += sum(_pool(threads).map(walk.finish, _deal(second_turn, threads)))
+    tally = walk.run(walk.root(policy.lexicon.answers), threads)
     outcomes = tally.reshape(policy.agents, len(groups), OUTCOMES).astype(np.float64)
     if boss is not None:
         outcomes[:, 0] /= splitting.CERTAINTY
@@ -62,14 +61,16 @@ def grow_trees(
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     column[targets] = np.arange(len(targets))
     walk = _Walk(policy, column, len(targets), boss, targets)
-    tally = walk.new_tally()
     # The spare last row takes the words that are not targets.
     played = np.full((policy.agents, len(targets) + 1, MAX_TURNS), -1)
     root = walk.root(policy.lexicon.answers) if start is None else Frontier.at(start, policy.agents)
-    for frontier, guesses in walk.descend(root, tally):
+
+    def record(frontier: Frontier, guesses: Ints) -> None:
         spans = frontier.positions[["start", "end"]][frontier.visited()].tolist()
         for (first, end), agent, guess in zip(spans, frontier.agents, guesses, strict=True):
             played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
+
+    tally = walk.run(root, min(available_threads(), _MOST_TREE_THREADS), record)
     weights = tally.reshape(policy.agents, len(targets), OUTCOMES).sum(axis=2)
     weights = weights / (1 if boss is None else splitting.CERTAINTY)
     return [
@@ -120,17 +121,21 @@ class _Walk:
         reserve = self.lexicon.everything[off_list] if needed else None
         return Frontier.at(Position(1, candidates), self.policy.agents, reserve)
 
-    def finish(self, frontier: Frontier) -> Ints:
-        tally = self.new_tally()
-        for _ in self.descend(frontier, tally):
-            pass
-        return tally
+    def run(self, root: Frontier, threads: int, see: Observer = lambda *_: None) -> Ints:
+        """Play every game to its end. Threads share the root by agent, the rest by position."""
 
-    def descend(self, frontier: Frontier, tally: Ints) -> Iterator[tuple[Frontier, Ints]]:
-        while len(frontier.positions):
-            guesses, _ = self.decide(frontier)
-            yield frontier, guesses
-            frontier = self.play(frontier, guesses, tally)
+        def finish(frontier: Frontier) -> Ints:
+            tally = self.new_tally()
+            while len(frontier.positions):
+                guesses, _ = self.decide(frontier)
+                see(frontier, guesses)
+                frontier = self.play(frontier, guesses, tally)
+            return tally
+
+        first = _in_threads(lambda part: self.decide(part)[0], root.shared_among(threads))
+        see(root, guesses := np.concatenate(first))
+        tally = self.new_tally()
+        return sum(_in_threads(finish, _deal(self.play(root, guesses, tally), threads)), tally)
 
     def decide(self, frontier: Frontier) -> tuple[Ints, Bools]:
         """Choose under the rules that bind every solver, and say who had to play a candidate."""
@@ -212,6 +217,11 @@ def _deal(frontier: Frontier, hands: int) -> list[Frontier]:
     seat = np.arange(len(order)) % (2 * hands)
     hand = np.minimum(seat, 2 * hands - 1 - seat)
     return [frontier.select(order[hand == place])[0] for place in range(hands)]
+
+
+def _in_threads(work: Callable[[Frontier], Ints], parts: list[Frontier]) -> list[Ints]:
+    """A lone part stays in the caller's thread, where Ctrl-C can reach it."""
+    return list(_pool(len(parts)).map(work, parts)) if len(parts) > 1 else [work(parts[0])]
 
 
 @cache
