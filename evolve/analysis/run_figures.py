@@ -63,7 +63,7 @@ def drift(run: Run) -> Figure:
         axes.plot(centre["mean"], centre["solve_rate"], color=INK, lw=1, label="median agent")
         _frame_cloud(axes, run, agents, share)
         axes.set_title(title)
-    panels[0].legend(loc="lower left")
+    panels[0].legend(loc="lower left", frameon=True, framealpha=1)
     figure.colorbar(cloud, ax=panels, label="Generation", pad=0.02, ticks=MaxNLocator(integer=True))
     return figure
 
@@ -129,7 +129,7 @@ def _animation_stage(run: Run, agents: pd.DataFrame) -> Figure:
     for fate, colour in _FATES.items():
         axes.scatter([], [], s=22, color=colour, alpha=0.8, lw=0, label=fate)
     _frame_cloud(axes, run, agents, 0.98)
-    axes.legend(loc="lower left")
+    axes.legend(loc="lower left", frameon=True, framealpha=1)
     axes.set_title("Generation")
     return figure
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 @options.takes_game
 def hint(
     game: "Game",
-    rows: Annotated[list[str] | None, Argument(metavar="[GUESS=TILES]...")] = None,
+    rows: Annotated[
+        list[str] | None, Argument(metavar="GUESS=TILES", help="The rows so far.")
+    ] = None,
     solver: options.Solver = "champion",
     top: options.Top = 5,
     green_digit: options.GreenDigit = None,
@@ -44,7 +46,7 @@ def solve(
     game: "Game",
     word: Annotated[str, Argument(help="Any legal word.")],
     solvers: Annotated[
-        list[str] | None, Argument(metavar="[SOLVER]...", help="[default: entropy champion random]")
+        list[str] | None, Argument(metavar="SOLVER", help="[default: entropy champion random]")
     ] = None,
     opener: options.Opener = None,
     json: options.Json = False,
@@ -64,7 +66,9 @@ def solve(
 @options.takes_game
 def review(
     game: "Game",
-    words: Annotated[list[str], Argument(metavar="GUESS... ANSWER")],
+    words: Annotated[
+        list[str], Argument(metavar="WORD", help="Your guesses, and last the answer.")
+    ],
     solver: options.Solver = "champion",
     opener: options.Opener = None,
     json: options.Json = False,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @options.takes_game
 def compare(
     game: "Game",
-    solvers: Annotated[list[str], Argument(metavar="SOLVER...", help=options.SOLVER_HELP)],
+    solvers: Annotated[list[str], Argument(metavar="SOLVER", help=options.SOLVER_HELP)],
     targets: options.Targets = "answers",
     boss: options.Boss = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")] = None,
