@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithm import Algorithm as Algorithm
     from evolve.solvers.genome import Genome as Genome
+    from evolve.solvers.plugins import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
     from evolve.wordle.game import load_game as load_game
     from evolve.workflows.running import fitness as fitness
@@ -40,6 +41,7 @@ _HOMES = {
     "fitness": "workflows.running",
     "hint": "play.hints",
     "load_game": "wordle.game",
+    "load_plugin": "solvers.plugins",
     "report": "workflows.stored",
     "resume": "workflows.stored",
     "run": "workflows.running",

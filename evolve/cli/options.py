@@ -50,7 +50,7 @@ def _open_game(
     from evolve.wordle.game import load_game
 
     for name in plugin or []:
-        plugins.load_module(name)
+        plugins.load_plugin(name)
     return load_game(lists, answers=answers, guesses=guesses, hard=hard, language=language or "en")
 
 

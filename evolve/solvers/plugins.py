@@ -1,6 +1,6 @@
 """A user's own code, named as `module:function`.
 
-`load` and `load_module` import it, and only an experiment or `--plugin` leads to them. `find`
+`load` and `load_plugin` import it, and only an experiment or `--plugin` leads to them. `find`
 never imports, so opening a genome or a run cannot run anything.
 """
 
@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from evolve.errors import EvolveError, unknown
+from evolve.files import PathLike
 
 _modules: dict[str, ModuleType] = {}
 _handed_over: dict[str, Callable[..., Any]] = {}
@@ -45,11 +46,11 @@ def load(reference: str, folders: Sequence[Path]) -> list[Path]:
     return files
 
 
-def load_module(name_or_file: str) -> None:
+def load_plugin(name_or_file: PathLike) -> None:
     """Import a module by name, or a .py file, so that genomes may use its functions."""
     path = Path(name_or_file)
     if path.suffix != ".py":
-        _import(name_or_file, local_files(name_or_file, [Path.cwd()]))
+        _import(str(path), local_files(str(path), [Path.cwd()]))
     elif path.is_file():
         _import(path.stem, local_files(path.stem, [path.parent]))
     else:
@@ -64,7 +65,7 @@ def find(reference: str) -> Callable[..., Any]:
     if name not in _modules:
         raise EvolveError(
             f"this needs the user's code {reference!r}, which is never imported unasked; "
-            "if you trust it, name its file or module with --plugin"
+            "if you trust it, name its file or module with --plugin or evolve.load_plugin"
         )
     functions: dict[str, Callable[..., Any]] = {
         key: value for key, value in vars(_modules[name]).items() if callable(value)
