@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 import evolve
 from evolve.engine import shortlist_policy
@@ -20,6 +21,7 @@ def use_a_kernel():
     return "Compiling" in done.stderr
 
 
+@pytest.mark.slow
 def test_compiled_code_is_kept_and_rebuilt_when_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path))
     assert use_a_kernel()
@@ -29,6 +31,7 @@ def test_compiled_code_is_kept_and_rebuilt_when_damaged(tmp_path, monkeypatch):
     assert not use_a_kernel()
 
 
+@pytest.mark.slow
 def test_the_engine_works_where_no_cache_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path / "file" / "cache"))

@@ -69,6 +69,7 @@ def test_the_lab_never_imports_a_run_s_code(lab, finished):
     assert "never imports" in lab.api.post("runs/with-code/control", json={"action": "step"}).text
 
 
+@pytest.mark.slow
 def test_runs_are_limited_and_survive_a_killed_server(lab):
     names = [lab.api.post("runs", json=SETTINGS | {"pace": 10}).json()["name"] for _ in range(2)]
     assert lab.api.post("runs", json=SETTINGS).status_code == 429

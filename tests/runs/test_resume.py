@@ -14,7 +14,7 @@ from evolve.runs.folder import locked
 from evolve.workflows.running import continue_run
 from tests.helpers import assert_same_run, generations_in, wait_for
 
-LENGTH = 150
+LENGTH = 250
 
 
 @pytest.fixture(scope="module")

@@ -66,6 +66,7 @@ def test_a_study_s_runs_are_ordinary_runs_and_its_report_is_whole(local, small):
     assert "own &lt;code&gt;" in (local.folder / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_killed_study_resumes_without_repeating_finished_runs(local, small, spawn, cli, tmp_path):
     study, hanging = write_study(tmp_path, small), tmp_path / "hanging"
     process = spawn(
@@ -82,6 +83,7 @@ def test_a_killed_study_resumes_without_repeating_finished_runs(local, small, sp
     assert_same_study(evolve.Study("out"), local)
 
 
+@pytest.mark.slow
 def test_failed_runs_are_reported_and_spare_the_others(small, cli, tmp_path):
     arms = {"crash": {"mutation": "mine:crash"}, "fail": {"mutation": "mine:fail"}, "ga": {}}
     status, out, err = cli("study", write_study(tmp_path, small, arms, seeds=1), "--json")
@@ -114,6 +116,7 @@ def dask_worker(tmp_path):
             worker.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_study(
     local, small, spawn, dask_worker, tmp_path
 ):

@@ -63,6 +63,7 @@ def test_a_broken_feature_is_named_before_any_folder_is_made(small, result, mess
     assert not Path("run").exists()
 
 
+@pytest.mark.slow
 def test_code_is_imported_only_when_asked_for_and_travels_with_the_run(small, spawn):
     Path("lab").mkdir()
     Path("lab/mine.py").write_text(CODE)
