@@ -6,47 +6,49 @@ Each loads on first use, so that the command line starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+__version__ = "0.2.0"
+
 if TYPE_CHECKING:
-    from evolve.analysis.run import Run as Run
-    from evolve.analysis.study import Study as Study
+    from evolve.analysis.run_frames import Run as Run
+    from evolve.analysis.study_frames import Study as Study
     from evolve.engine.numpy_features import View as View
     from evolve.errors import EvolveError as EvolveError
     from evolve.play.hints import hint as hint
     from evolve.search.agents import Agent as Agent
-    from evolve.search.algorithm import Algorithm as Algorithm
+    from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.solvers.genome import Genome as Genome
-    from evolve.solvers.plugins import load_plugin as load_plugin
+    from evolve.usercode.trusted import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
     from evolve.wordle.game import load_game as load_game
-    from evolve.workflows.running import fitness as fitness
-    from evolve.workflows.running import run as run
-    from evolve.workflows.scoring import compare as compare
-    from evolve.workflows.scoring import tree as tree
-    from evolve.workflows.stored import figures as figures
-    from evolve.workflows.stored import report as report
-    from evolve.workflows.stored import resume as resume
-    from evolve.workflows.studying import study as study
+    from evolve.workflows.comparing import compare as compare
+    from evolve.workflows.comparing import tree as tree
+    from evolve.workflows.many_runs import study as study
+    from evolve.workflows.one_run import run as run
+    from evolve.workflows.own_loop import fitness as fitness
+    from evolve.workflows.reopening import figures as figures
+    from evolve.workflows.reopening import report as report
+    from evolve.workflows.reopening import resume as resume
 
 _HOMES = {
     "Agent": "search.agents",
-    "Algorithm": "search.algorithm",
+    "Algorithm": "search.algorithms.base",
     "EvolveError": "errors",
     "Genome": "solvers.genome",
-    "Run": "analysis.run",
-    "Study": "analysis.study",
+    "Run": "analysis.run_frames",
+    "Study": "analysis.study_frames",
     "View": "engine.numpy_features",
-    "compare": "workflows.scoring",
+    "compare": "workflows.comparing",
     "feedback": "wordle.feedback",
-    "figures": "workflows.stored",
-    "fitness": "workflows.running",
+    "figures": "workflows.reopening",
+    "fitness": "workflows.own_loop",
     "hint": "play.hints",
     "load_game": "wordle.game",
-    "load_plugin": "solvers.plugins",
-    "report": "workflows.stored",
-    "resume": "workflows.stored",
-    "run": "workflows.running",
-    "study": "workflows.studying",
-    "tree": "workflows.scoring",
+    "load_plugin": "usercode.trusted",
+    "report": "workflows.reopening",
+    "resume": "workflows.reopening",
+    "run": "workflows.one_run",
+    "study": "workflows.many_runs",
+    "tree": "workflows.comparing",
 }
 __all__ = list(_HOMES)
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from evolve.errors import EvolveError, unknown
+from evolve.errors import EvolveError, located, unknown
 from evolve.files import read_text
 
 
@@ -17,16 +17,20 @@ class Document(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
+    def __init__(self, /, **data: Any) -> None:
+        try:
+            super().__init__(**data)
+        except ValidationError as error:
+            problems = "; ".join(self._describe(problem) for problem in error.errors()[:5])
+            raise EvolveError(problems) from error
+
     @classmethod
     def parse(cls, data: Mapping[str, Any], source: object) -> Self:
         """Return the document in `data`, or name each key that is wrong."""
         if "format" in cls.model_fields:
             check_format(data.get("format", 1), source)
-        try:
-            return cls.model_validate(dict(data))
-        except ValidationError as error:
-            problems = "; ".join(cls._describe(problem) for problem in error.errors()[:5])
-            raise EvolveError(f"{source}: {problems}") from error
+        with located(source):
+            return cls(**{str(key): value for key, value in data.items()})
 
     @classmethod
     def _describe(cls, problem: Mapping[str, Any]) -> str:

@@ -1,16 +1,34 @@
 """The one exception for a user's mistake, and helpers that word it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
 
 
 class EvolveError(ValueError):
-    """Bad input or an unusable file. The message names the cause and is safe to show as is."""
+    """Bad input or an unusable file. The message names the cause and is safe to show as is.
+
+    Example:
+        >>> try:
+        ...     evolve.load_game("nty")
+        ... except evolve.EvolveError as error:
+        ...     print(error)
+        unknown lists 'nty'; did you mean 'nyt'?
+    """
 
 
 class StorageError(EvolveError):
     """The disk failed some work, which can be resumed."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Begin the message of any EvolveError within with the `place` that it concerns."""
+    try:
+        yield
+    except EvolveError as error:
+        raise type(error)(f"{place}: {error}") from error
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

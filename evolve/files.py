@@ -68,3 +68,9 @@ def shipped_files(folder: str, suffix: str) -> dict[str, Path]:
     package = Path(__file__).parent
     home = package / folder if (package / folder).is_dir() else package.parent / folder
     return {path.stem: path for path in sorted(home.glob(f"*{suffix}"))}
+
+
+def is_bare_name(wanted: PathLike) -> bool:
+    """Say whether something that does not exist looks like a mistyped name, not like a path."""
+    path = Path(wanted)
+    return not path.exists() and not path.suffix and len(path.parts) < 2

@@ -59,12 +59,19 @@ class Player:
         self.probes = game.guesses if probes is None else probes
         self.choose = cache(self.choose)
 
+    def candidates(self, clues):
+        answers = [word for word in self.game.answers if fits(word, clues)]
+        return answers or [word for word in self.game.guesses if fits(word, clues)]
+
+    def probes_against(self, target):
+        clues = [(guess, feedback(guess, target)) for guess in self.play(target)[:6]]
+        return sum(guess not in self.candidates(clues[:n]) for n, (guess, _) in enumerate(clues))
+
     def choose(self, clues):
         turn = len(clues) + 1
         if turn == 1 and self.opener:
             return self.opener
-        candidates = [word for word in self.game.answers if fits(word, clues)]
-        candidates = candidates or [word for word in self.game.guesses if fits(word, clues)]
+        candidates = self.candidates(clues)
 
         def best(words):
             return min(

@@ -1,6 +1,8 @@
 """The manual's examples run, its tables are current, and it names all that is public."""
 
+import doctest
 import os
+import random
 import re
 import subprocess
 import sys
@@ -10,7 +12,7 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.runs.experiment import Experiment
+from evolve.runs.experiment import ALGORITHM_KEYS, Experiment
 from evolve.runs.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
@@ -63,13 +65,23 @@ def test_every_public_name_and_key_is_documented():
         for name in evolve.__all__
         if f"`{name}" not in text("docs/python.md").replace("evolve.", "")
     ] == []
-    for model, page in ((Experiment, "docs/experiments.md"), (StudyFile, "docs/studies.md")):
-        assert [
-            key for key in model.model_fields if not re.search(rf"`\[?{key}\b", text(page))
-        ] == []
+    for keys, page in (
+        ([*Experiment.model_fields, *ALGORITHM_KEYS], "docs/experiments.md"),
+        (StudyFile.model_fields, "docs/studies.md"),
+    ):
+        assert [key for key in keys if not re.search(rf"`\[*{key}\b", text(page))] == []
 
 
 def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text(page)):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", evolve.__all__)
+def test_a_public_docstring_has_an_example_that_runs(name):
+    scope, runner = {"evolve": evolve, "random": random}, doctest.DocTestRunner()
+    found = doctest.DocTestFinder().find(getattr(evolve, name), name, globs=scope)
+    results = [runner.run(examples) for examples in found]
+    assert sum(r.attempted for r in results) > 0 == sum(r.failed for r in results)

@@ -59,7 +59,9 @@ def test_the_default_run_beats_the_published_champion(seed):
 def test_a_run_of_each_study_is_current(name):
     row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
     path = ROOT / "experiments" / f"study-{name}.toml"
-    experiment, _ = StudyFile.parse(read_toml(path), path).experiments(path)[row.arm]
+    experiment = (
+        StudyFile.parse(read_toml(path), path).experiments(path.parent, path)[row.arm].experiment
+    )
     Path("arm.toml").write_text(experiment.to_toml())
     run = evolve.run("arm.toml", seed=int(row.seed), report=False)
     assert run.summary["champion"]["total"] == pytest.approx(row.total)

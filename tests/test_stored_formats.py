@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.bot.games import Games
+from evolve.bot.saved_races import Games
 from evolve.documents import read_toml
 from evolve.runs.study_file import StudyFile
 from tests.helpers import assert_same_run
@@ -44,13 +44,27 @@ def test_a_stopped_study_resumes_to_the_results_that_it_once_had():
 
 def test_a_study_file_still_describes_that_study():
     path = Path("study.toml")
-    arms = StudyFile.parse(read_toml(path), path).experiments(path)
+    arms = StudyFile.parse(read_toml(path), path).experiments(Path(), path)
     stored = evolve.Study("study").runs
-    for arm, (experiment, _) in arms.items():
+    for arm, (experiment, *_) in arms.items():
         as_stored = {"answers": "answers.json", "guesses": "guesses.json", "seed": 1}
-        assert experiment.with_settings(as_stored) == stored[arm, 1].experiment
+        described, began = experiment.with_settings(as_stored), stored[arm, 1].experiment
+        assert {key: getattr(described, key) for key, _ in began} == dict(began)
 
 
 def test_a_bot_game_goes_on():
     race = Games(Path("bot.sqlite")).load(1)
     assert race.clues == [("crane", "BBBGB")] and race.guess("mount").view()["solved"]
+
+
+@pytest.mark.parametrize("kind", ["nsga2", "own-code", "roulette", "sampled"])
+def test_each_kind_of_run_resumes_to_the_history_that_it_once_would_have_had(kind):
+    resumed = evolve.resume(f"more/{kind}", generations=4).agents().to_csv(index=False)
+    assert resumed == Path(f"more/{kind}-agents.csv").read_text()
+
+
+def test_edited_code_shows_though_no_hash_was_recorded():
+    file = Path("more/own-code/code/mine.py")
+    file.write_text(file.read_text().replace("% 4", "% 7 * -30.0"))
+    with pytest.raises(evolve.EvolveError, match=r"'mine:last_letter'.* has changed"):
+        evolve.resume("more/own-code", generations=4)

@@ -10,13 +10,14 @@ from evolve.solvers.scores import Score
 
 if TYPE_CHECKING:  # a plain comparison should start fast, so these load only when used
     import pandas as pd
-    from matplotlib.figure import Figure
+
+    from evolve.analysis.style import Figure
 
 _RESAMPLES = 10_000
 _WORDS_SHOWN = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
     """The `scores` of some solvers, with entropy's on the same targets for reference."""
 
@@ -41,6 +42,20 @@ class Comparison:
         import pandas as pd
 
         return pd.DataFrame(map(_flatten, self.rows))
+
+    def _repr_html_(self) -> str:
+        from evolve.analysis.page import fragment
+
+        columns = ["solver", "opener", "total", "mean", "losses", "worst", "gap_to_optimum"]
+        table = self.table()[[*columns, "versus_entropy", "interval_low", "interval_high"]]
+        lead = "A loss counts 8. The difference from entropy is in the mean, with a 95% interval."
+        return fragment(
+            lead, {f"{self.entropy.games:,} games": table.dropna(axis=1, how="all")}, {}
+        )
+
+    def __repr__(self) -> str:
+        scores = (f"{s.solver} {s.total:,} (mean {s.mean:.4f})" for s in self.scores)
+        return f"Comparison({self.entropy.games:,} games: {', '.join(scores)})"
 
     def figure(self) -> "Figure":
         """Return the histograms beside the differences from entropy."""

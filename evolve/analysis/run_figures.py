@@ -9,22 +9,24 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
 
-from evolve.analysis.run import Run
-from evolve.analysis.style import BLUE, GREEN, GREY, INK, ORANGE, RED, styled
+from evolve.analysis.run_frames import Run
+from evolve.analysis.style import BLUE, GREEN, GREY, INK, ORANGE, RED, Figure, styled
 
 _MOST_GENERATIONS = 100  # drawn agent by agent; a longer run is thinned evenly
 _MOST_AGENTS = 60_000
 _FATES = {"dead": GREY, "survivor": BLUE, "elite": ORANGE}
 
 
-def _thinned(run: Run, *, normalised: bool = False) -> pd.DataFrame:
+def _some_generations(run: Run) -> list[int]:
     count = min(_MOST_GENERATIONS, max(2, _MOST_AGENTS // run.experiment.population))
-    numbers = np.unique(np.linspace(0, run.generations - 1, count).round().astype(int))
-    return run.agents(numbers.tolist(), normalised=normalised)
+    return sorted({round(number) for number in np.linspace(0, run.generations - 1, count).tolist()})
+
+
+def _thinned(run: Run, *, normalised: bool = False) -> pd.DataFrame:
+    return run.agents(_some_generations(run), normalised=normalised)
 
 
 def _generation_axis(axes: Axes) -> None:
@@ -78,7 +80,8 @@ def fitness(run: Run) -> Figure:
     axes.axhline(run.references["entropy"]["fitness"], color=RED, linestyle="--", label="entropy")
     sample = run.experiment.sample
     targets = f"a fresh sample of {sample} words" if sample else "the training words"
-    axes.set(ylabel="Fitness (mean cost; lower is better)", title=f"Fitness on {targets}")
+    meaning = (run.experiment.objective or "mean cost").rpartition(":")[2]
+    axes.set(ylabel=f"Fitness ({meaning}; lower is better)", title=f"Fitness on {targets}")
     _generation_axis(axes)
     axes.legend()
     return figure
@@ -185,7 +188,7 @@ def lineage(run: Run) -> Figure:
 def pareto(run: Run) -> Figure:
     """Draw the Pareto front of the first two objectives, among the agents near it."""
     (x, y), front, figure = run.experiment.objectives[:2], run.pareto_front(), Figure()
-    axes, agents = figure.subplots(), _thinned(run)
+    axes, agents = figure.subplots(), run.measures(_some_generations(run))
     axes.plot(front[x], front[y], "o", color=BLUE, label="Pareto front", zorder=3)
     axes.margins(0.3)
     axes.autoscale_view()

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from evolve.analysis import run_figures, score_figures
-from evolve.analysis.page import FIGURES_FOLDER, write_page
-from evolve.analysis.run import Run
+from evolve.analysis.page import FIGURES_FOLDER, fragment, write_page
+from evolve.analysis.run_frames import Run
+from evolve.analysis.style import Figure
 from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
+_OWN_FIGURES = {"lineage": run_figures.lineage, "pareto": run_figures.pareto}
 
 
 def run_figures_of(run: Run) -> dict[str, Figure]:
@@ -20,17 +21,16 @@ def run_figures_of(run: Run) -> dict[str, Figure]:
     drawn = {draw.__name__: draw(run) for draw in drawers}
     if "champion" in (summary := run.summary):
         drawn["histogram"] = score_figures.histograms([summary["champion"], summary["baseline"]])
-    if "champion" in summary and run.experiment.algorithm in ("ga", "nsga2", "no-selection"):
-        drawn["lineage"] = run_figures.lineage(run)
-    if run.experiment.algorithm == "nsga2":
-        drawn["pareto"] = run_figures.pareto(run)
+        drawn |= {name: _OWN_FIGURES[name](run) for name in run.own_figures if name in _OWN_FIGURES}
     return drawn
 
 
 def score_groups(run: Run) -> dict[str, list[dict[str, object]]]:
     """Return the champion's and entropy's scores under captions that say what was trained on."""
     summary, experiment = run.summary, run.experiment
-    answers = "All answers" + (", held-out ones too" if experiment.holdout else " (training words)")
+    answers = "All answers" + " (training words)" * run.trains_on_answers
+    if experiment.holdout or experiment.validation_share:
+        answers = "All answers, held-out ones too"
     boss = f"Expected against the lazy boss, exponent {experiment.boss}"
     groups = {
         answers if experiment.boss is None else boss: summary,
@@ -40,12 +40,46 @@ def score_groups(run: Run) -> dict[str, list[dict[str, object]]]:
     return {name: [g["champion"], g["baseline"]] for name, g in groups.items() if "champion" in g}
 
 
+def game_tables(run: Run) -> dict[str, pd.DataFrame]:
+    """Return a row for each of several games that the run trained on or was validated on."""
+    captions = {"games": "Training games", "validation": "Validation (chose the champion)"}
+    return {
+        caption: pd.DataFrame(
+            {"game": name}
+            | {key: pair["champion"][key] for key in ("games", "opener", "mean", "losses")}
+            | {f"entropy_{key}": pair["baseline"][key] for key in ("mean", "losses")}
+            for name, pair in run.summary[part].items()
+        )
+        for part, caption in captions.items()
+        if part in run.summary
+    }
+
+
+def run_html(run: Run) -> str:
+    """Return what a notebook shows of a run."""
+    return fragment(f"{run.folder}: {_lead(run)}", _score_tables(run), {})
+
+
+def _score_tables(run: Run) -> dict[str, pd.DataFrame]:
+    groups = score_groups(run).items()
+    return {name: pd.DataFrame(s)[_SCORE_COLUMNS] for name, s in groups} | game_tables(run)
+
+
+def _lead(run: Run) -> str:
+    experiment = run.experiment
+    return (
+        f"{experiment.population} agents of the {experiment.family} family, for "
+        f"{run.generations} generations of {experiment.algorithm}. A loss counts as 8 guesses."
+        + " Patience ran out." * ("stopped_by" in run.summary)
+        + " This run is not finished." * (not run.finished)
+    )
+
+
 def write_run_report(run: Run, *, animate: bool = False) -> Path:
     """Write generations.csv, the figures and report.html, and return the page's path."""
     experiment = run.experiment
     save_csv(run.history, run.folder / "generations.csv")
-    tables = {name: pd.DataFrame(s)[_SCORE_COLUMNS] for name, s in score_groups(run).items()}
-    if tables:
+    if tables := _score_tables(run):
         genes = run.genes[["low", "high"]].assign(champion=pd.Series(run.champion.genes))
         tables["The champion's genes"] = genes.reset_index(names="gene")
     if animate:
@@ -55,9 +89,7 @@ def write_run_report(run: Run, *, animate: bool = False) -> Path:
     return write_page(
         run.folder,
         title=f"{experiment.name}, seed {experiment.seed}",
-        lead=f"{experiment.population} agents of the {experiment.family} family, for "
-        f"{run.generations} generations of {experiment.algorithm}. A loss counts as 8 guesses."
-        + ("" if run.finished else " This run is not finished."),
+        lead=_lead(run),
         tables=tables,
         figures=run_figures_of(run),
         listings={

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from evolve.analysis.style import INK, PALETTE, styled
+from evolve.analysis.style import INK, PALETTE, Figure, styled
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -1,26 +1,33 @@
 """The tables, figures and page of a study folder."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from evolve.analysis import run_figures
-from evolve.analysis.page import write_page
-from evolve.analysis.run import Run
-from evolve.analysis.study import Study
-from evolve.analysis.style import BLUE, INK, styled
+from evolve.analysis.page import fragment, write_page
+from evolve.analysis.run_frames import Run
+from evolve.analysis.study_frames import Study
+from evolve.analysis.style import BLUE, INK, Figure, styled
 from evolve.analysis.tables import save_csv
-from evolve.search.nsga2 import direction
+from evolve.search.measures import Better
+
+
+class _Metric(NamedTuple):
+    label: str
+    better: Better = Better.LOWER
+
 
 _METRICS = {
-    "mean": "Champion's mean guesses on all answers",
-    "total": "Champion's total guesses on all answers",
-    "fitness": "Champion's fitness on its training words",
-    "human_mean": "Champion's mean guesses on the human benchmark",
-    "human_solve_rate": "Champion's solve rate on the human benchmark",
-    "holdout_mean": "Champion's mean guesses on held-out answers",
+    "mean": _Metric("Champion's mean guesses on all answers"),
+    "total": _Metric("Champion's total guesses on all answers"),
+    "fitness": _Metric("Champion's fitness on its training words"),
+    "human_mean": _Metric("Champion's mean guesses on the human benchmark"),
+    "human_solve_rate": _Metric("Champion's solve rate on the human benchmark", Better.HIGHER),
+    "holdout_mean": _Metric("Champion's mean guesses on held-out answers"),
+    "validation": _Metric("Champion's mean cost on the validation set, which chose it"),
 }
 
 
@@ -31,7 +38,7 @@ def study_figures(study: Study) -> dict[str, Figure]:
     best = _best_run(study)
     figures = {"arms": _arms(study), "convergence": _convergence(study)}
     figures["lineage"] = run_figures.lineage(best)
-    fronts = [run for run in study.runs.values() if run.experiment.algorithm == "nsga2"]
+    fronts = [run for run in study.runs.values() if "pareto" in run.own_figures]
     return figures | ({"pareto": run_figures.pareto(fronts[0])} if fronts else {})
 
 
@@ -41,24 +48,43 @@ def write_study_report(study: Study) -> Path:
         save_csv(getattr(study, name), study.folder / f"{name}.csv")
     if study.metric in study.results:
         save_csv(_best_run(study).lineage(), study.folder / "lineage.csv")
-    tables = {
-        "Failed runs": pd.DataFrame(study.failures),
-        f"{_METRICS[study.metric]}: median over seeds, with a 95% bootstrap interval": study.arms,
-        "Mann-Whitney tests between arms, with Holm's correction": study.tests,
-    }
     return write_page(
         study.folder,
         title=study.name,
-        lead=f"{len(study.runs)} runs. A loss counts as 8 guesses. Unless held out, the answers "
-        "are training words." + ("" if study.finished else " This study is not finished."),
-        tables={caption: table for caption, table in tables.items() if len(table)},
+        lead=_lead(study),
+        tables=_tables(study),
         figures=study_figures(study),
         listings={},
     )
 
 
+def study_html(study: Study) -> str:
+    """Return what a notebook shows of a study."""
+    return fragment(f"{study.folder}: {_lead(study)}", _tables(study), {})
+
+
+def _lead(study: Study) -> str:
+    trained = [run.trains_on_answers for run in study.runs.values()]
+    return (
+        f"{len(study.runs)} runs. A loss counts as 8 guesses."
+        + " The answers are training words." * all(trained)
+        + " In some arms the answers are training words." * (any(trained) and not all(trained))
+        + " This study is not finished." * (not study.finished)
+    )
+
+
+def _tables(study: Study) -> dict[str, pd.DataFrame]:
+    label = _METRICS[study.metric].label
+    tables = {
+        "Failed runs": pd.DataFrame(study.failures),
+        f"{label}: median over seeds, with a 95% bootstrap interval": study.arms,
+        "Mann-Whitney tests between arms, with Holm's correction": study.tests,
+    }
+    return {caption: table for caption, table in tables.items() if len(table)}
+
+
 def _best_run(study: Study) -> Run:
-    values = study.results[study.metric].to_numpy(np.float64) * direction(study.metric)
+    values = study.results[study.metric].to_numpy(np.float64) * _METRICS[study.metric].better
     return list(study.runs.values())[int(np.nanargmax(values))]
 
 
@@ -75,7 +101,9 @@ def _arms(study: Study) -> Figure:
     axes.scatter(arms["median"], range(len(arms)), marker="|", s=220, color=INK)
     axes.set_yticks(range(len(arms)), [name[:50] for name in arms["arm"]])
     axes.set_ylim(len(arms) - 0.5, -0.5)
-    axes.set(xlabel=_METRICS[study.metric], title="Each seed, the median and its 95% interval")
+    axes.set(
+        xlabel=_METRICS[study.metric].label, title="Each seed, the median and its 95% interval"
+    )
     return figure
 
 

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec
 
 import matplotlib as mpl
 from cycler import cycler
-from matplotlib.figure import Figure
+from matplotlib import figure as mpl_figure
 
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
@@ -37,6 +37,13 @@ _STYLE: Any = {
 Arguments = ParamSpec("Arguments")
 
 
+class Figure(mpl_figure.Figure):
+    """A figure that a notebook shows even if pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        return render(self, "png", dpi=100)
+
+
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     """Draw in the project's style."""
 
@@ -48,12 +55,17 @@ def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     return draw_styled
 
 
+def render(figure: mpl_figure.Figure, kind: str, dpi: int = 150) -> bytes:
+    """Return a figure as the bytes of a file of that kind."""
+    image = io.BytesIO()
+    with mpl.rc_context(_STYLE):
+        figure.savefig(image, format=kind, dpi=dpi)
+    return image.getvalue()
+
+
 def save(figure: Figure, path: Path) -> bytes:
     """Write a figure in the format that the suffix names, and return the file's bytes."""
-    kind, image = path.suffix.removeprefix(".").lower(), io.BytesIO()
-    if kind not in ("png", "pdf", "svg"):
+    if (kind := path.suffix.removeprefix(".").lower()) not in ("png", "pdf", "svg"):
         raise EvolveError(f"{path}: a figure's name must end in .png, .pdf or .svg")
-    with mpl.rc_context(_STYLE):
-        figure.savefig(image, format=kind, dpi=150)
-    write_atomically(path, image.getvalue())
-    return image.getvalue()
+    write_atomically(path, image := render(figure, kind))
+    return image

@@ -12,7 +12,7 @@ from discord import Interaction, app_commands
 
 from evolve.bot import messages
 from evolve.bot.desk import Desk, Reply
-from evolve.bot.games import Games
+from evolve.bot.saved_races import Games
 from evolve.errors import EvolveError
 from evolve.play.hints import DEFAULT_SOLVER
 from evolve.play.race import Race

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from evolve.bot import messages
-from evolve.bot.games import Games
+from evolve.bot.saved_races import Games
 from evolve.errors import EvolveError, unknown
 from evolve.play.hints import hint_after
 from evolve.play.race import Host, Mode, Race

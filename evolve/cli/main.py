@@ -9,7 +9,13 @@ from itertools import zip_longest
 
 import typer
 
-from evolve.cli import dialogues, puzzles, running, scoring, servers
+from evolve.cli import (
+    interactive_commands,
+    puzzle_commands,
+    score_commands,
+    search_commands,
+    server_commands,
+)
 from evolve.errors import EvolveError
 
 USER_ERROR = 2
@@ -23,20 +29,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    running.run,
-    running.study,
-    running.resume,
-    running.report,
-    scoring.compare,
-    scoring.tree,
-    puzzles.hint,
-    dialogues.assist,
-    puzzles.solve,
-    puzzles.review,
-    puzzles.patterns,
-    dialogues.play,
-    servers.lab,
-    servers.bot,
+    search_commands.run,
+    search_commands.study,
+    search_commands.resume,
+    search_commands.report,
+    score_commands.compare,
+    score_commands.tree,
+    puzzle_commands.hint,
+    interactive_commands.assist,
+    puzzle_commands.solve,
+    puzzle_commands.review,
+    puzzle_commands.patterns,
+    interactive_commands.play,
+    server_commands.lab,
+    server_commands.bot,
 ):
     app.command()(command)
 

@@ -12,7 +12,7 @@ from evolve.errors import EvolveError
 if TYPE_CHECKING:
     from evolve.wordle.game import Game
 
-SOLVER_HELP = "A baseline, a shipped champion, a genome file or a run folder."
+SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION."
 
 Lists = Annotated[str | None, Option(metavar="original|nyt", help="Built-in word lists.")]
 Answers = Annotated[Path | None, Option(metavar="FILE", help="Your own answers.")]
@@ -22,7 +22,7 @@ Hard = Annotated[bool, Option("--hard", help="Play in hard mode.")]
 Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
 Plugins = Annotated[
     list[str] | None,
-    Option("--plugin", metavar="FILE|MODULE", help="Import code that a genome needs."),
+    Option("--plugin", metavar="RUN|FILE|MODULE", help="Import code that a genome needs."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Targets = Annotated[str, Option(metavar="answers|human", help="The words to play against.")]
@@ -46,11 +46,12 @@ def _open_game(
     hard: Hard = False,
     plugin: Plugins = None,
 ) -> "Game":
-    from evolve.solvers import plugins
     from evolve.wordle.game import load_game
 
     for name in plugin or []:
-        plugins.load_plugin(name)
+        from evolve.usercode.trusted import load_plugin
+
+        load_plugin(name)
     return load_game(lists, answers=answers, guesses=guesses, hard=hard, language=language or "en")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine.frontier import Position
 from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
@@ -52,24 +53,26 @@ class BucketFeatures(Features):
         divisors = super().divisors(lexicon)
         divisors[: len(self.sums)] = [term.divisor(lexicon) for term in self.sums]
         if self.candidate_terms:
-            divisors[-1] = TOP_COMMONNESS
+            divisors[self.names.index("common_word_bias")] = TOP_COMMONNESS
         return divisors
 
-    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
+        candidates = position.candidates
         table, rows = lexicon.pattern_rows(candidates, guesses)
         out = self._measure_columns(lexicon, table, rows, 0, len(guesses))
         if self.candidate_terms:
-            wins = guesses is candidates or np.isin(guesses, candidates)
-            out[-2] = wins * self.unit(lexicon, len(candidates))
-            out[-1] = out[-2] * lexicon.commonness[guesses]
+            can_win = guesses is candidates or np.isin(guesses, candidates)
+            wins = can_win * self.unit(lexicon, len(candidates))
+            out[self.names.index("win_bonus")] = wins
+            out[self.names.index("common_word_bias")] = wins * lexicon.commonness[guesses]
         return out
 
     def measure_in_parts(
-        self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds
+        self, lexicon: Lexicon, position: Position, guesses: WordIds
     ) -> Iterator[tuple[WordIds, Floats]]:
         """Measure guesses as if none were a candidate, a few first and then the rest."""
-        table, rows = lexicon.pattern_rows(candidates, guesses)
+        table, rows = lexicon.pattern_rows(position.candidates, guesses)
         middle = min(_FIRST_PART, len(guesses))
         for start, end in ((0, middle), (middle, len(guesses))):
             if start < end:

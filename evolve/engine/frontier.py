@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Ints, Records, WordIds
+from evolve.wordle.feedback import Clue
 
 POSITION = np.dtype(
     [
@@ -32,6 +33,7 @@ class Position(NamedTuple):
     candidates: WordIds
     greens: int = 0
     owed: int = 0
+    clues: tuple[Clue, ...] = ()  # of a position that a person has reached; a walk keeps none
 
 
 class Frontier(NamedTuple):
@@ -45,10 +47,12 @@ class Frontier(NamedTuple):
     @classmethod
     def at(cls, position: Position, agents: int, reserve: WordIds | None = None) -> "Frontier":
         """Put `agents` agents in one position, with `reserve` to fall back on."""
-        turn, candidates, greens, owed = position
+        candidates = position.candidates
         members = candidates if reserve is None else np.concatenate([candidates, reserve])
-        row = (0, len(candidates), len(members), 0, agents, greens, owed, 1.0)
-        return cls(turn, np.array([row], POSITION), members, np.arange(agents))
+        row = np.zeros(1, POSITION)
+        row["candidates_end"], row["end"], row["end_visit"] = len(candidates), len(members), agents
+        row["greens"], row["owed"], row["chance"] = position.greens, position.owed, 1
+        return cls(position.turn, row, members, np.arange(agents))
 
     def shared_among(self, threads: int) -> list["Frontier"]:
         """Split a frontier of one position by its agents."""

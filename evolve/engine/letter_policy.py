@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.frontier import Frontier
+from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels import letters
 from evolve.engine.letter_trie import spellings_of
 from evolve.engine.lexicon import Lexicon
@@ -29,11 +29,11 @@ class LetterFeatures(Features):
         "win_chance",
     )
 
-    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
         out = np.empty((letters.FEATURES, len(guesses)))
         scratch = _scratch(lexicon, 1)
-        letters.measure_letters(spellings_of(lexicon), candidates, guesses, scratch, out)
+        letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, scratch, out)
         return out
 
     def unit(self, lexicon: Lexicon, candidates: int) -> int:
@@ -50,8 +50,8 @@ class LetterFeatures(Features):
 class LetterPolicy(LinearPolicy):
     """Finds each best guess by branch and bound, which costs less than caching would."""
 
-    def __init__(self, lexicon: Lexicon, team: Team) -> None:
-        super().__init__(lexicon, LetterFeatures(), team)
+    def __init__(self, lexicon: Lexicon, features: Features, team: Team) -> None:
+        super().__init__(lexicon, features, team)
         self._spellings = spellings_of(lexicon)
         self._whole_weights = self.weights.astype(np.int64)
 

@@ -22,8 +22,13 @@ class Features(ABC):
 
     names: tuple[str, ...]
 
+    @property
+    def reads_turn(self) -> bool:
+        """Whether any measurement so far has depended on the turn."""
+        return False
+
     @abstractmethod
-    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
 
     def unit(self, lexicon: Lexicon, candidates: int) -> int:
@@ -35,10 +40,10 @@ class Features(ABC):
         return np.ones(len(self.names), np.int64)
 
     def measure_in_parts(
-        self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds
+        self, lexicon: Lexicon, position: Position, guesses: WordIds
     ) -> Iterator[tuple[WordIds, Floats]]:
         """Measure guesses a part at a time, so that the reader may stop early."""
-        yield guesses, self.measure(lexicon, candidates, guesses)
+        yield guesses, self.measure(lexicon, position, guesses)
 
     def ideal(self, lexicon: Lexicon, candidates: int, signs: Floats) -> Floats:
         """Return values, times `signs`, that no guess but a candidate can exceed."""
@@ -79,7 +84,7 @@ class LinearPolicy(Policy):
         if not commit:
             legal = self.lexicon.legal(self.pool, position.greens, position.owed)
             guesses = np.concatenate([candidates, np.setdiff1d(legal, candidates)])
-        measured = self.features.measure(self.lexicon, candidates, guesses)
+        measured = self.features.measure(self.lexicon, position, guesses)
         terms = measured * self.weights[position.turn - 1, 0, :, None]
         order = np.argsort(-sum(terms, np.zeros(len(guesses))), kind="stable")
         unit = self.features.unit(self.lexicon, len(candidates)) * WEIGHT_SCALE

@@ -10,7 +10,7 @@ from evolve.engine.bucket_features import BucketFeatures, BucketSum
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, Clue, tiles_of
+from evolve.wordle.feedback import MAX_TURNS, Clue, game_cost, tiles_of
 from evolve.wordle.hard_mode import HardRule
 
 BREADTH = 12
@@ -68,14 +68,14 @@ class LookaheadPolicy(Policy):
 
     def _promising(self, position: Position) -> list[tuple[int, float]]:
         """Return the guesses worth trying, in the tie rule's order, with floors of their costs."""
-        lexicon, (turn, candidates, greens, owed) = self.lexicon, position
+        lexicon, turn, candidates = self.lexicon, position.turn, position.candidates
         size = len(candidates)
         guesses = candidates
-        buckets, squares = _PROMISE.measure(lexicon, candidates, candidates)
+        buckets, squares = _PROMISE.measure(lexicon, position, candidates)
         # A candidate that leaves at most one pair cannot be beaten by a guess that cannot win.
         if turn < MAX_TURNS and buckets.max() < size - (turn < MAX_TURNS - 1):
-            legal = lexicon.legal(lexicon.everything, greens, owed)
-            measured = _PROMISE.measure(lexicon, candidates, legal)
+            legal = lexicon.legal(lexicon.everything, position.greens, position.owed)
+            measured = _PROMISE.measure(lexicon, position, legal)
             useful = (measured[0] > 1) & (measured[0] >= buckets.max() * 0.7)
             useful[legal.searchsorted(candidates)] = False
             guesses = np.concatenate([candidates, legal[useful]])
@@ -114,5 +114,4 @@ def _memory(lexicon: Lexicon) -> dict[tuple[int, bytes, int, int], tuple[float, 
 
 def _floor(turn: int, size: int) -> int:
     """One word now and the rest next turn: exact for two words or the last turn."""
-    now, later = (t if t <= MAX_TURNS else LOSS_COST for t in (turn, turn + 1))
-    return now + (size - 1) * later
+    return game_cost(turn) + (size - 1) * game_cost(turn + 1)

@@ -1,24 +1,41 @@
 """Features written as plain NumPy functions of a position."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
+from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
 from evolve.errors import EvolveError
+from evolve.usercode.failures import blamed
 from evolve.wordle.frequency import TOP_COMMONNESS
+
+LARGEST_FEATURE = 1e280  # times a position's unit and a fixed-point weight, it still fits a float
 
 
 class View:
-    """What a feature function sees: some guesses to measure, and the candidates."""
+    """What a feature function sees: some guesses to measure, and the position.
 
-    def __init__(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> None:
-        self._lexicon, self._candidates, self._guesses = lexicon, candidates, guesses
+    Example:
+        >>> def late_and_common(view):
+        ...     return view.commonness * (view.turn >= 4)
+        >>> evolve.fitness(features=[late_and_common]).genes[-1].name
+        'late_and_common'
+    """
+
+    def __init__(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> None:
+        self._lexicon, self._candidates, self._guesses = lexicon, position.candidates, guesses
+        self._turn, self._turn_was_read = position.turn, False
+
+    @property
+    def turn(self) -> int:
+        """The number of the guess to be chosen, from 1."""
+        self._turn_was_read = True
+        return self._turn
 
     @property
     def alphabet(self) -> tuple[str, ...]:
@@ -54,32 +71,45 @@ class View:
 FeatureFunction = Callable[[View], ArrayLike | Mapping[str, ArrayLike]]
 
 
-@dataclass(frozen=True)
 class NumpyFeatures(Features):
-    """The features of `base`, if there is one, followed by those of `functions`."""
+    """The features of `base`, if there is one, followed by those of some named functions.
 
-    base: Features | None
-    functions: tuple[FeatureFunction, ...]
-    names: tuple[str, ...]
+    Cached measurements belong to one instance, so a redefined function never meets old ones.
+    """
 
-    @classmethod
-    def discover(
-        cls, lexicon: Lexicon, base: Features | None, functions: tuple[FeatureFunction, ...]
-    ) -> "NumpyFeatures":
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        base: Features | None,
+        functions: Sequence[tuple[str, FeatureFunction]],
+    ) -> None:
         """Call the functions once, to learn their features' names and to fail early."""
-        view = View(lexicon, lexicon.answers[:3], lexicon.everything[:7])
-        added = [name for function in functions for name in _call(function, view)]
-        return cls(base, functions, (*(base.names if base else ()), *added))
+        self.base, self._functions, self._reads_turn = base, functions, False
+        view = View(lexicon, Position(1, lexicon.answers[:3]), lexicon.everything[:7])
+        self._keys = [list(_call(name, function, view)) for name, function in functions]
+        self.added = tuple(key for keys in self._keys for key in keys)
+        self.names = (*(base.names if base else ()), *self.added)
 
-    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
+    @property
+    def reads_turn(self) -> bool:
+        """Until a function looks at the turn, its values serve for every turn."""
+        return self._reads_turn
+
+    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        view, unit = View(lexicon, candidates, guesses), self.unit(lexicon, len(candidates))
-        rows = [row * unit for function in self.functions for row in _call(function, view).values()]
-        built_in = [self.base.measure(lexicon, candidates, guesses)] if self.base else []
-        measured = np.vstack([*built_in, *rows])
-        if len(measured) != len(self.names):
-            raise EvolveError("a feature function must return the same features in every position")
-        return measured
+        view, unit = View(lexicon, position, guesses), self.unit(lexicon, len(position.candidates))
+        rows = [self.base.measure(lexicon, position, guesses)] if self.base else []
+        for (name, function), keys in zip(self._functions, self._keys, strict=True):
+            measured = _call(name, function, view)
+            if measured.keys() != set(keys):
+                raise EvolveError(
+                    f"feature {name!r} must return the same keys in every position, "
+                    f"not {keys} in one and {list(measured)} in another"
+                )
+            rows += [measured[key] * unit for key in keys]
+        if view._turn_was_read:
+            self._reads_turn = True
+        return np.vstack(rows)
 
     def unit(self, lexicon: Lexicon, candidates: int) -> int:
         """Keep the built-in features whole."""
@@ -93,20 +123,20 @@ class NumpyFeatures(Features):
         return divisors
 
 
-def _call(function: FeatureFunction, view: View) -> dict[str, Floats]:
-    name = getattr(function, "__name__", "feature")
-    try:
+def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]:
+    with blamed(f"feature {name!r} failed"):
         result = function(view)
         named = result if isinstance(result, Mapping) else {name: result}
         rows = {str(key): np.asarray(values, np.float64) for key, values in named.items()}
-    except Exception as error:
-        raise EvolveError(f"feature {name!r} failed: {type(error).__name__}: {error}") from error
     for key, row in rows.items():
-        if row.shape != (len(view.guesses),):
+        if row.shape != view._guesses.shape:
             raise EvolveError(
                 f"feature {key!r} must give one number for each of {len(view.guesses)} guesses, "
-                f"not shape {row.shape}"
+                f"not {'None' if result is None else f'shape {row.shape}'}"
             )
-        if not np.isfinite(row).all():
-            raise EvolveError(f"feature {key!r} gave NaN or infinity")
+        if not (largest := np.abs(row).max(initial=0)) <= LARGEST_FEATURE:
+            cause = f"{largest:g}, which is too large" if largest < np.inf else "NaN or infinity"
+            raise EvolveError(
+                f"feature {key!r} gave {cause}; values must be within ±{LARGEST_FEATURE:g}"
+            )
     return rows

@@ -18,10 +18,25 @@ class Ranking(NamedTuple):
 class Policy(ABC):
     """A team of agents that choose guesses the same way, each with its own parameters."""
 
+    # Whether the walk makes it play a candidate where nothing else could be right, and so may
+    # settle small positions without asking.
+    guided = True
+    thread_safe = True
+
     def __init__(self, lexicon: Lexicon, agents: int) -> None:
         self.lexicon = lexicon
         self.agents = agents
         self.opener: int | None = None
+
+    def opening_with(self, opener: str | None) -> "Policy":
+        """Force the first guess, if `opener` names one, and return this policy."""
+        if opener is not None:
+            self.opener = self.lexicon.game.index[self.lexicon.game.word(opener, "opener")]
+        return self
+
+    def starting_at(self, position: Position, targets: WordIds) -> "Policy":
+        """Return the policy for one walk, which is this one unless it reads the clues."""
+        return self
 
     def commits(self, frontier: Frontier) -> Bools | bool:
         """Say for each visit whether its agent will play only a candidate."""

@@ -66,8 +66,9 @@ class ShortlistPolicy(LinearPolicy):
     def _shortlists(
         self, frontier: Frontier, places: Ints, signs: Floats, groups: list[int], commit: list[int]
     ) -> list[Floats]:
-        game = self.lexicon.game
-        setting = (game.digest, game.language, self.features, len(self.pool))
+        game, reads_turn = self.lexicon.game, self.features.reads_turn
+        turn = frontier.turn if reads_turn else None
+        setting = (game.digest, game.language, self.features, (len(self.pool), turn))
         # A frozen set works out its hash only once, however many keys hold it.
         scopes = [frozenset((*setting, row.tobytes())) for row in signs]
         keys = list(
@@ -81,13 +82,14 @@ class ShortlistPolicy(LinearPolicy):
             if keys[place] not in fresh:
                 count = self._fill(kept, position, signs[groups[place]], probing=not commit[place])
                 fresh[keys[place]] = kept[:count].copy()
-        position_cache.add(fresh)
+        if self.features.reads_turn == reads_turn:  # else these keys lack the turn
+            position_cache.add(fresh)
         return [fresh[key] if rows is None else rows for key, rows in zip(keys, lists, strict=True)]
 
     def _fill(self, kept: Floats, position: Position, signs: Floats, *, probing: bool) -> int:
         lexicon, candidates = self.lexicon, position.candidates
         ideal = self.features.ideal(lexicon, len(candidates), signs)
-        measured = self.features.measure(lexicon, candidates, candidates)
+        measured = self.features.measure(lexicon, position, candidates)
         flags = np.empty(SIFT_BLOCK, np.bool_)
         count, _ = keep_undominated(
             candidates, measured, signs, candidates[:0], ideal, kept, 0, flags
@@ -95,7 +97,7 @@ class ShortlistPolicy(LinearPolicy):
         if not probing or (kept[:count, :-1] >= ideal).all(axis=1).any():
             return count
         legal = lexicon.legal(self.pool, position.greens, position.owed)
-        for guesses, measured in self.features.measure_in_parts(lexicon, candidates, legal):
+        for guesses, measured in self.features.measure_in_parts(lexicon, position, legal):
             count, done = keep_undominated(
                 guesses, measured, signs, candidates, ideal, kept, count, flags
             )

@@ -12,7 +12,7 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.frontier import POSITION, Frontier, Position
 from evolve.engine.kernels import splitting
-from evolve.engine.kernels.splitting import OUTCOMES, Moves, Rules, Scratch
+from evolve.engine.kernels.splitting import CELLS, LOSSES, PROBES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
 from evolve.wordle.boss import bucket_odds
@@ -31,6 +31,14 @@ class Tree(NamedTuple):
     weights: Floats  # all 1, or the chance that the lazy boss ends on that target
 
 
+class Tally(NamedTuple):
+    """How a team's games went."""
+
+    outcomes: Floats  # by agent and group of targets: the wins on each turn, then the losses
+    probes: Floats  # by agent and group: the guesses that were not candidates
+    openers: Ints
+
+
 def available_threads() -> int:
     """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -38,26 +46,32 @@ def available_threads() -> int:
 
 def count_outcomes(
     policy: Policy, groups: Sequence[WordIds], *, boss: float | None = None, threads: int = 1
-) -> Floats:
-    """Count wins on each turn, then losses, for every agent and group of targets.
+) -> Tally:
+    """Play every agent against every group of targets.
 
     A `boss` hides among the first group, where a word counts for its chance of being the last.
     """
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     for place, targets in enumerate(groups):
         column[targets] = place
-    walk = _Walk(policy, column, len(groups), boss, groups[0])
-    tally = walk.run(walk.root(policy.lexicon.answers), threads)
-    outcomes = tally.reshape(policy.agents, len(groups), OUTCOMES).astype(np.float64)
+    walk = _Walk(policy, column, len(groups), boss, groups[0], counts_probes=True)
+    counts, openers = walk.run(walk.root(policy.lexicon.answers), threads)
+    cells = counts.reshape(policy.agents, len(groups), CELLS).astype(np.float64)
     if boss is not None:
-        outcomes[:, 0] /= splitting.CERTAINTY
-    return outcomes
+        cells[:, 0] /= splitting.CERTAINTY
+    return Tally(cells[:, :, : LOSSES + 1], cells[:, :, PROBES], openers)
 
 
 def grow_trees(
-    policy: Policy, targets: WordIds, *, boss: float | None = None, start: Position | None = None
+    policy: Policy,
+    targets: WordIds,
+    *,
+    boss: float | None = None,
+    start: Position | None = None,
+    threads: int | None = None,
 ) -> list[Tree]:
     """Play each agent against `targets`, from the root or from `start`."""
+    policy = policy.starting_at(start or Position(1, policy.lexicon.answers), targets)
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     column[targets] = np.arange(len(targets))
     walk = _Walk(policy, column, len(targets), boss, targets)
@@ -70,8 +84,8 @@ def grow_trees(
         for (first, end), agent, guess in zip(spans, frontier.agents, guesses, strict=True):
             played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
 
-    tally = walk.run(root, min(available_threads(), _MOST_TREE_THREADS), record)
-    weights = tally.reshape(policy.agents, len(targets), OUTCOMES).sum(axis=2)
+    tally, _ = walk.run(root, min(threads or available_threads(), _MOST_TREE_THREADS), record)
+    weights = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2)
     weights = weights / (1 if boss is None else splitting.CERTAINTY)
     return [
         Tree(list(map(_path, rows, targets.tolist())), own_weights)
@@ -87,7 +101,10 @@ def _path(played: list[int], target: int) -> list[int]:
 
 def advise(policy: Policy, position: Position) -> Ranking:
     """Rank the guesses that a team of one would consider, with the one it plays first."""
-    frontier = Frontier.at(position, 1)
+    frontier, policy = (
+        Frontier.at(position, 1),
+        policy.starting_at(position, position.candidates[:0]),
+    )
     walk = _Walk(policy, np.zeros(0, np.int64), 0, None, position.candidates)
     guesses, commit = walk.decide(frontier)
     ranked, terms = policy.rank(position, bool(commit[0]))
@@ -98,18 +115,29 @@ def advise(policy: Policy, position: Position) -> Ranking:
 
 class _Walk:
     def __init__(
-        self, policy: Policy, column: Ints, columns: int, boss: float | None, hidden: WordIds
+        self,
+        policy: Policy,
+        column: Ints,
+        columns: int,
+        boss: float | None,
+        hidden: WordIds,
+        counts_probes: bool = False,
     ) -> None:
         self.policy = policy
         self.lexicon = lexicon = policy.lexicon
-        self.cells = columns * OUTCOMES
+        self.cells = columns * CELLS
+        kind, weights, words = _boss_rule(lexicon, boss, hidden)
         self.rules = Rules(
-            lexicon.packed,
-            lexicon.is_answer,
-            column,
-            lexicon.length,
-            lexicon.game.hard,
-            *_boss_rule(lexicon, boss, hidden),
+            packed=lexicon.packed,
+            is_answer=lexicon.is_answer,
+            column=column,
+            length=lexicon.length,
+            hard=lexicon.game.hard,
+            guided=policy.guided,
+            counts_probes=counts_probes,
+            boss=kind,
+            boss_weights=weights,
+            boss_words=words,
         )
 
     def new_tally(self) -> Ints:
@@ -121,8 +149,14 @@ class _Walk:
         reserve = self.lexicon.everything[off_list] if needed else None
         return Frontier.at(Position(1, candidates), self.policy.agents, reserve)
 
-    def run(self, root: Frontier, threads: int, see: Observer = lambda *_: None) -> Ints:
-        """Play every game to its end. Threads share the root by agent, the rest by position."""
+    def run(
+        self, root: Frontier, threads: int, see: Observer = lambda *_: None
+    ) -> tuple[Ints, Ints]:
+        """Play every game to its end, and return the tally and each agent's first guess.
+
+        Threads share the root by agent, and the rest by position.
+        """
+        threads = threads if self.policy.thread_safe else 1
 
         def finish(frontier: Frontier) -> Ints:
             tally = self.new_tally()
@@ -135,7 +169,8 @@ class _Walk:
         first = _in_threads(lambda part: self.decide(part)[0], root.shared_among(threads))
         see(root, guesses := np.concatenate(first))
         tally = self.new_tally()
-        return sum(_in_threads(finish, _deal(self.play(root, guesses, tally), threads)), tally)
+        hands = _deal(self.play(root, guesses, tally), threads)
+        return sum(_in_threads(finish, hands), tally), guesses
 
     def decide(self, frontier: Frontier) -> tuple[Ints, Bools]:
         """Choose under the rules that bind every solver, and say who had to play a candidate."""
@@ -144,8 +179,9 @@ class _Walk:
         if frontier.turn == 1 and self.policy.opener is not None:
             return np.full(len(commit), self.policy.opener), commit
         guesses = self.policy.choose(frontier, commit)
-        stuck = np.empty_like(commit)
-        splitting.find_stuck(self.rules, frontier, guesses, stuck)
+        stuck = np.zeros_like(commit)
+        if self.policy.guided:
+            splitting.find_stuck(self.rules, frontier, guesses, stuck)
         if stuck.any():
             again, visits = frontier.select(np.unique(frontier.visited()[stuck]))
             candidates = self.policy.choose(again, np.ones(len(visits), np.bool_))
@@ -157,27 +193,27 @@ class _Walk:
         moves = _distinct_moves(frontier, guesses)
         sizes = (frontier.positions["end"] - frontier.positions["start"])[moves.position]
         patterns = self.lexicon.pattern_count
-        children = np.minimum(sizes // 2, patterns)
+        children = np.minimum(sizes // 2 if self.policy.guided else sizes, patterns)
         after = Frontier(
-            frontier.turn + 1,
-            np.empty(children.sum(), POSITION),
-            np.empty(sizes.sum(), np.uint16),
-            np.empty(children @ np.diff(moves.bounds), np.int64),
+            turn=frontier.turn + 1,
+            positions=np.empty(children.sum(), POSITION),
+            members=np.empty(sizes.sum(), np.uint16),
+            agents=np.empty(children @ np.diff(moves.bounds), np.int64),
         )
         scratch = Scratch(
-            np.empty(len(self.lexicon.everything), np.int64),
-            np.zeros(patterns, np.int64),
-            np.empty(patterns + 1, np.int64),
-            np.empty(patterns, np.int64),
-            np.zeros(patterns),
-            np.zeros(self.cells, np.int64),
-            np.empty(self.cells + 1, np.int64),
-            np.zeros(4, np.int64),
+            member_patterns=np.empty(len(self.lexicon.everything), np.int64),
+            sizes=np.zeros(patterns, np.int64),
+            bucket_patterns=np.empty(patterns + 1, np.int64),
+            bucket_ends=np.empty(patterns, np.int64),
+            bucket_chances=np.zeros(patterns),
+            pending=np.zeros(self.cells, np.int64),
+            pending_cells=np.empty(self.cells + 1, np.int64),
+            used=np.zeros(1, splitting.USED),
         )
         splitting.play_moves(self.rules, frontier, moves, scratch, after, tally)
         return after._replace(
-            positions=after.positions[: scratch.used[splitting.POSITIONS]],
-            agents=after.agents[: scratch.used[splitting.VISITS]],
+            positions=after.positions[: scratch.used[0]["positions"]],
+            agents=after.agents[: scratch.used[0]["visits"]],
         )
 
 
@@ -207,7 +243,10 @@ def _distinct_moves(frontier: Frontier, guesses: Ints) -> Moves:
     bounds = is_bound.nonzero()[0]
     moves = moves[bounds[:-1]]
     return Moves(
-        moves >> _GUESS_BITS, moves & (2**_GUESS_BITS - 1), bounds, visits & (2**_AGENT_BITS - 1)
+        position=moves >> _GUESS_BITS,
+        guess=moves & (2**_GUESS_BITS - 1),
+        bounds=bounds,
+        agents=visits & (2**_AGENT_BITS - 1),
     )
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from evolve.runs.folder import EXPERIMENT_FILE
-from evolve.solvers.lookup import CHAMPION_FILE, Solver, find_solver, solver_names
+from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.solvers.genome import CHAMPION_FILE
+from evolve.solvers.lookup import Solver, find_solver, solver_names
 
 _RUN_PREFIX = "run:"
 

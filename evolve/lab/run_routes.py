@@ -6,16 +6,16 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Query, Response
 
-from evolve.analysis.run import Run
+from evolve.analysis.run_frames import Run
 from evolve.errors import EvolveError, unknown
 from evolve.lab import requests
 from evolve.lab.catalog import Catalog
 from evolve.lab.supervisor import Supervisor
 from evolve.play.arena import arena
-from evolve.runs.experiment import load_experiment
-from evolve.runs.folder import EXPERIMENT_FILE
-from evolve.solvers.families import FAMILIES
-from evolve.workflows.running import create_run
+from evolve.representations import FAMILIES
+from evolve.runs.experiment_sources import load_experiment
+from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.workflows.one_run import create_run, prepare
 
 _HISTORY_PAGE = 500
 
@@ -36,7 +36,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
         settings["boss"] = None if wanted.boss is None else float(wanted.boss)
         with supervisor.lock:
             supervisor.check_room()
-            folder = create_run("classic", None, settings, parent=catalog.home)
+            folder = create_run(prepare("classic", settings, None), None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
         return {"name": folder.name}
 
@@ -98,7 +98,7 @@ def _generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
 
     @requests.refusable
     def games() -> dict[str, Any]:
-        played, boards = arena(run, agents[genes].to_numpy(), word, number)
+        played, boards = arena(run, number, list(agents.index), word)
         return {"word": played, "boards": boards}
 
     return {

@@ -14,11 +14,11 @@ from fastapi import HTTPException
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
+from evolve.runs.advance import Progress
 from evolve.runs.executors import new_worker
-from evolve.runs.experiment import load_experiment
-from evolve.runs.folder import EXPERIMENT_FILE, is_locked
-from evolve.runs.runner import Progress
-from evolve.workflows.running import continue_run
+from evolve.runs.experiment_sources import load_experiment
+from evolve.runs.run_folder import EXPERIMENT_FILE, is_locked
+from evolve.workflows.one_run import continue_run
 
 MAX_ACTIVE_RUNS = 2
 _POLL_SECONDS = 0.03

@@ -31,7 +31,7 @@ def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
             )
     answers = fitting[lexicon.is_answer[fitting]]
     rule = lexicon.pack_rule(HardRule.after(clues)) if lexicon.game.hard else (0, 0)
-    return Position(len(clues) + 1, answers if len(answers) else fitting, *rule)
+    return Position(len(clues) + 1, answers if len(answers) else fitting, *rule, tuple(clues))
 
 
 def bucket_sizes(lexicon: Lexicon, guess: str, candidates: WordIds) -> Ints:

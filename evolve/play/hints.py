@@ -52,10 +52,22 @@ def hint(
     opener: str | None = None,
     green_digit: int | None = None,
 ) -> Hint:
-    """Return a solver's `top` guesses after `rows`, each written GUESS=TILES."""
+    """Return where a puzzle stands, and a solver's best next guesses.
+
+    Args:
+        *rows: The rows so far, each written GUESS=TILES.
+        solver, game, opener: As for `compare`.
+        top: How many guesses to suggest.
+        green_digit: 1 or 2, to read tiles typed as digits.
+
+    Example:
+        >>> found = evolve.hint("crane=BBYBG", "amuse=GBYBG", solver="entropy")
+        >>> found.remaining, found.suggestions[0].word
+        (1, 'argue')
+    """
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]
-    return hint_after(clues, find_solver(solver, opener), game, top)
+    return hint_after(clues, find_solver(solver, opener, game), game, top)
 
 
 def hint_after(
@@ -75,7 +87,7 @@ def hint_after(
     candidates, suggestions = lexicon.words(position.candidates), []
     if not solved and position.turn <= MAX_TURNS:
         ranked, terms = advise(policy, position)
-        genes = solver.genome.genes_on(position.turn, game) if solver.genome else {}
+        genes = solver.term_names(game, position.turn)
         for place, word in enumerate(lexicon.words(ranked[:top])):
             sizes = board.bucket_sizes(lexicon, word, position.candidates)
             suggestions.append(

@@ -12,7 +12,7 @@ from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver
 from evolve.wordle import hosts
 from evolve.wordle.boss import DEFAULT_EXPONENT, check_exponent
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, feedback
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, board_cost, feedback
 from evolve.wordle.game import Game
 from evolve.wordle.notation import squares
 from evolve.wordle.words import capitals, letters_of
@@ -113,7 +113,7 @@ class Race:
         if not self.over:
             shown = self._solver_clues[: len(self.guesses)] if self.guesses else []
             return view | {"solver_rows": [{"guess": None, "tiles": clue.tiles} for clue in shown]}
-        yours, theirs = _cost(self.clues), _cost(self._solver_clues)
+        yours, theirs = board_cost(self.clues), board_cost(self._solver_clues)
         return view | {
             "solver_rows": [clue._asdict() for clue in self._solver_clues],
             "answer": self.host.answer(self.game, self.guesses)[1],
@@ -158,17 +158,13 @@ class Race:
         return f"{lead}: you {_out_of_six(yours)}, the solver {_out_of_six(theirs)}. {was} {word}."
 
     def _share_grid(self, title: str) -> str:
-        scores = (_out_of_six(_cost(clues)) for clues in (self.clues, self._solver_clues))
+        scores = (_out_of_six(board_cost(clues)) for clues in (self.clues, self._solver_clues))
         head = "wordle-evolve, {}: {} (solver {})".format(title, *scores)
         return "\n".join([head, *(squares(clue.tiles) for clue in self.clues)])
 
 
 def _won(clues: list[Clue]) -> bool:
     return bool(clues) and clues[-1].won
-
-
-def _cost(clues: list[Clue]) -> int:
-    return len(clues) if _won(clues) else LOSS_COST
 
 
 def _out_of_six(cost: int) -> str:

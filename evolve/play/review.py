@@ -9,7 +9,7 @@ from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.solvers.lookup import Solver
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, Clue, feedback, tiles_of
+from evolve.wordle.feedback import MAX_TURNS, Clue, board_cost, feedback, game_cost, tiles_of
 from evolve.wordle.game import Game
 
 
@@ -46,7 +46,7 @@ def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
     policy = solver.policy(game)
     positions = [board.position_after(policy.lexicon, clues[:row]) for row in range(len(clues) + 1)]
     outlooks = [_outlook(policy, position) for position in positions[:-1]]
-    score = len(clues) if clues[-1].won else LOSS_COST
+    score = board_cost(clues)
     expectations = [*(expected for _, expected in outlooks), score]
     turns = []
     for row, (guess, tiles) in enumerate(clues):
@@ -79,8 +79,7 @@ def _clues(words: Sequence[str], game: Game) -> tuple[list[Clue], str]:
 def _outlook(policy: Policy, position: Position) -> tuple[str, float]:
     """Return the solver's guess in a position, and its expected final score from there."""
     paths = grow_trees(policy, position.candidates, start=position)[0].paths
-    lengths = [position.turn - 1 + len(path) for path in paths]
-    costs = [length if length <= MAX_TURNS else LOSS_COST for length in lengths]
+    costs = [game_cost(position.turn - 1 + len(path)) for path in paths]
     return policy.lexicon.game.guesses[paths[0][0]], sum(costs) / len(costs)
 
 
@@ -90,7 +89,7 @@ def _expected_after(policy: Policy, clues: list[Clue], guess: str, position: Pos
     for pattern in sizes.nonzero()[0].tolist():
         clue = Clue(guess, tiles_of(pattern, lexicon.length))
         if clue.won or position.turn == MAX_TURNS:
-            expected: float = position.turn if clue.won else LOSS_COST
+            expected: float = board_cost([*clues, clue])
         else:
             expected = _outlook(policy, board.position_after(lexicon, [*clues, clue]))[1]
         total += int(sizes[pattern]) * expected

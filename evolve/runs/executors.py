@@ -17,20 +17,28 @@ from typing import Any
 from loky import ProcessPoolExecutor
 
 from evolve.errors import EvolveError, require_extra
-from evolve.runs.folder import Files, read_files, write_files
-from evolve.runs.runner import advance, open_problem, package_versions
+from evolve.runs.advance import advance, open_problem
+from evolve.runs.agreement import package_versions
+from evolve.runs.run_folder import Files, read_files, write_files
 from evolve.runs.study_folder import Slot
+from evolve.usercode.code import for_workers
+from evolve.usercode.trusted import receive
 
 Outcomes = Generator[
     tuple[Slot, Files | str], None, None
 ]  # a finished folder, or why there is none
 
 _CONNECT_SECONDS = 10
-_one_run_at_a_time = threading.Lock()  # two runs may bring different code under one name
+_one_run_at_a_time = threading.Lock()  # importing a run's code changes the module path
 
 
-def run_task(inputs: Files, seed: int, versions: dict[str, str]) -> Files | str:
-    """Carry out one whole run in a scratch folder, if this worker has the study's packages."""
+def run_task(
+    inputs: Files, seed: int, versions: dict[str, str], functions: bytes = b""
+) -> Files | str:
+    """Carry out one whole run in a scratch folder, if this worker has the study's packages.
+
+    `functions` are those that the study's own program handed over, which no file may hold.
+    """
     for package, ours in package_versions().items():
         if ours != versions[package]:
             return f"the worker has {package} {ours}, not {versions[package]}"
@@ -38,8 +46,11 @@ def run_task(inputs: Files, seed: int, versions: dict[str, str]) -> Files | str:
         folder = Path(scratch)
         try:
             write_files(folder, inputs)
+            receive(functions)
             advance(folder, open_problem(folder, {"seed": seed}, threads=1))
-        except (Exception, SystemExit) as error:  # the user's own code may fail in any way
+        except EvolveError as error:
+            return str(error).replace(f"{scratch}{os.sep}", "")
+        except Exception as error:
             return f"{type(error).__name__}: {error}"
         return read_files(folder)
 
@@ -83,8 +94,8 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
             future.release()
 
 
-def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str]]:
-    return slot.input_files(), slot.seed, package_versions()
+def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
+    return slot.input_files(), slot.seed, package_versions(), for_workers(slot.inputs)
 
 
 def new_worker() -> Any:

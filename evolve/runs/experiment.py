@@ -1,64 +1,78 @@
-"""The experiment file: every setting of a run."""
+"""The experiment: every setting of a run."""
 
-import os
-import tomllib
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
-from evolve.documents import read_toml
 from evolve.errors import EvolveError, unknown
-from evolve.files import PathLike, shipped_files
-from evolve.search.settings import Settings
-from evolve.solvers import plugins
+from evolve.representations import representation_of
+from evolve.representations.base import Space
+from evolve.search.algorithms import ALGORITHMS, find_algorithm
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
+from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
+from evolve.solvers.game_settings import LIST_KEYS, GameSettings
+from evolve.usercode.code import Code
+from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
 
 DEFAULT_GENERATIONS = 40
+MAX_GAMES = 100
 LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")
-LIST_KEYS = ("answers", "guesses")
-OPERATOR_KEYS = ("selection", "crossover", "mutation")
+GAME_LIST_KEYS = ("games", "validation")
 
-Range = Annotated[list[float], Field(min_length=2, max_length=2)]
+Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
 
 
-class Experiment(Settings):
-    """What to evolve, against which game, for how long. docs/experiments.md explains each key."""
+def _declared_by_built_ins() -> dict[str, type[AlgorithmSettings]]:
+    """Return each key that a built-in algorithm takes, with the first settings that declare it."""
+    kinds = [kind.Settings for kind in reversed(ALGORITHMS.values())]
+    return {key: kind for kind in kinds for key in kind.model_fields}
+
+
+ALGORITHM_KEYS = _declared_by_built_ins()
+
+
+class GameTable(GameSettings):
+    """One of several games. What it leaves unset is as in the experiment's own game."""
+
+    name: str | None = Field(None, pattern=r"^[A-Za-z]\w{0,39}$")
+    share: float = Field(1, ge=0, le=10**6)
+    language: str | None = None  # type: ignore[assignment]
+    hard: bool | None = None  # type: ignore[assignment]
+    boss: Exponent | None = None
+    human_share: float | None = Field(None, ge=0, le=1)
+
+
+class Experiment(Space, GameSettings, AlgorithmSettings):
+    """What to evolve, against which game, for how long. docs/experiments.md explains each key.
+
+    Any further key is for the algorithm, which declares those that it takes.
+    """
+
+    model_config = ConfigDict(extra="allow")
 
     format: Literal[1] = 1
     name: str = Field("experiment", min_length=1, max_length=200)
     seed: int = Field(1, ge=0, lt=2**63)
+    algorithm: str = "ga"
     generations: int | None = Field(None, ge=1, le=1_000_000)
     evaluations: int | None = Field(None, ge=1, le=10**9)
+    patience: int | None = Field(None, ge=1)
+    start_from: list[Any] = Field(default_factory=list)  # names, paths, or genomes as tables
 
-    family: str = "classic"
-    features: list[str] = Field(default_factory=list)
-    ranges: dict[str, Range] = Field(default_factory=dict)
-    frozen: dict[str, float] = Field(default_factory=dict)
-    knockout: list[str] = Field(default_factory=list)
-    probe_pool: int | None = Field(None, ge=1)
-
+    objective: str | None = None
     human_share: float = Field(0.15, ge=0, le=1)
     loss_penalty: float = Field(LOSS_COST, ge=MAX_TURNS, le=10**6)
     sample: int | None = Field(None, ge=1)
     holdout: float = Field(0, ge=0, lt=1)
-    boss: float | None = Field(None, allow_inf_nan=True)
-
-    lists: str | None = None
-    answers: str | None = None
-    guesses: str | None = None
-    language: str = "en"
-    hard: bool = False
-    opener: str | None = None
-
-    @field_validator("boss")
-    @classmethod
-    def _check_boss(cls, exponent: float | None) -> float | None:
-        return None if exponent is None else check_exponent(exponent)
+    boss: Exponent | None = None
+    games: list[GameTable] = Field(default_factory=list, max_length=MAX_GAMES)
+    validation: list[GameTable] = Field(default_factory=list, max_length=MAX_GAMES)
+    validation_share: float = Field(0, ge=0, lt=1)
 
     @model_validator(mode="before")
     @classmethod
@@ -66,25 +80,79 @@ class Experiment(Settings):
         given = any(data.get(key) is not None for key in LENGTH_KEYS)
         return data if given else {**data, "generations": DEFAULT_GENERATIONS}
 
+    @field_validator("start_from", *GAME_LIST_KEYS, mode="before")
+    @classmethod
+    def _take_one_or_none(cls, value: object) -> object:
+        if isinstance(value, int | float):
+            raise ValueError("give a list; for a share of the answers there is validation_share")
+        return [] if value is None else [value] if isinstance(value, str | dict) else value
+
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         if self.generations and self.evaluations:
             raise ValueError("set generations or evaluations, not both")
-        if self.sample and self.boss is not None:
+        if self.sample and {self.boss, *(game.boss for game in self.games)} != {None}:
             raise ValueError("a boss is scored exactly over all answers, so it takes no sample")
-        for reference in (*self.features, *(getattr(self, key) for key in OPERATOR_KEYS)):
-            if reference is not None and not plugins.is_reference(reference):
+        if self.sample and self.patience:
+            raise ValueError(
+                "patience cannot tell a gain from a lucky sample; set one or the other"
+            )
+        for reference in self.features:
+            if not is_reference(reference):
                 raise ValueError(f"name your own code as module:function, not {reference!r}")
+        representation_of(self.family)
+        if not is_reference(self.algorithm):  # the user's own is checked once it is imported
+            self.settings_for(find_algorithm(self.algorithm, Code()))
         return self
+
+    def __getattr__(self, name: str) -> Any:
+        """An algorithm's key that is not set has its default."""
+        given = self.__pydantic_extra__ or {}
+        if name in given:
+            return given[name]
+        own = ALGORITHMS.get(self.__dict__.get("algorithm", ""), Algorithm).Settings
+        for kind in (own, *ALGORITHM_KEYS.values()):
+            if name in kind.model_fields or isinstance(getattr(kind, name, None), property):
+                return getattr(kind.model_construct(**self._given(kind)), name)
+        raise AttributeError(f"an experiment has no setting {name!r}")
+
+    @property
+    def algorithm_keys(self) -> dict[str, Any]:
+        """The keys that are set for the algorithm, whether it uses them or not."""
+        return self.__pydantic_extra__ or {}
+
+    def settings_for(self, algorithm: type[Algorithm]) -> AlgorithmSettings:
+        """Return an algorithm's settings, having checked the keys that it leaves unused too."""
+        declared = algorithm.Settings.model_fields
+        if taken := declared.keys() & Experiment.model_fields.keys() - {"population"}:
+            raise EvolveError(f"the algorithm's setting {min(taken)!r} needs another name")
+        for key, value in self.algorithm_keys.items():
+            if key in declared:
+                continue
+            if key not in ALGORITHM_KEYS:
+                known = [*Experiment.model_fields, *declared, *ALGORITHM_KEYS]
+                raise EvolveError(unknown("key", key, known))
+            ALGORITHM_KEYS[key](**{key: value})
+        return algorithm.Settings(**self._given(algorithm.Settings))
+
+    def _given(self, kind: type[AlgorithmSettings]) -> dict[str, Any]:
+        given = {key: v for key, v in self.algorithm_keys.items() if key in kind.model_fields}
+        return given | {"population": self.population}
 
     @property
     def references(self) -> list[str]:
         """The user's own code that this experiment names."""
-        names = (self.family, self.algorithm, *(getattr(self, key) for key in OPERATOR_KEYS))
-        return [name for name in (*names, *self.features) if name and plugins.is_reference(name)]
+        operators = [reference_in(self.algorithm_keys.get(key)) for key in OPERATOR_KEYS]
+        names = (*self.playing_references, self.algorithm, self.objective, *operators)
+        return [str(name) for name in names if is_reference(name)]
+
+    @property
+    def validates(self) -> bool:
+        """Whether the champion is chosen on other games than those of the fitness."""
+        return bool(self.validation or self.validation_share)
 
     def is_complete(self, generations: int, evaluations: int) -> bool:
-        """Say whether a run that has come this far is over."""
+        """Say whether a run that has come this far is at its full length."""
         if self.evaluations:
             return evaluations >= self.evaluations
         return generations >= (self.generations or 0)
@@ -93,42 +161,36 @@ class Experiment(Settings):
         """Return a copy with some settings changed."""
         return self.parse(merged(self.model_dump(), settings), source)
 
+    def with_files(self, rename: Callable[[str, Any], Any]) -> Self:
+        """Return a copy in which `rename` has been given each file that it names."""
+        return self.parse(map_files(self.model_dump(), rename), "settings")
+
     def to_toml(self) -> str:
-        """Return the text of an experiment file with every setting spelled out."""
+        """Return the text of an experiment file."""
         data = self.model_dump(exclude_none=True)
-        return tomli_w.dumps({"format": self.format, "name": self.name} | data)
+        tables = {key: value for key, value in data.items() if value != [] or key == "features"}
+        return tomli_w.dumps({"format": self.format, "name": self.name} | tables)
 
 
-def find_file(wanted: PathLike) -> Path:
-    """Return the path of a shipped experiment or study, or of the user's own."""
-    shipped, path = shipped_files("experiments", ".toml"), Path(wanted)
-    if path.is_file():
-        return path
-    if path.suffix in ("", ".toml") and path.parent.name in ("", "experiments"):
-        if path.stem in shipped:
-            return shipped[path.stem]
-        if not path.suffix:
-            raise EvolveError(unknown("experiment", str(wanted), shipped))
-    raise EvolveError(f"there is no experiment file {path}")
+def map_files(settings: Mapping[str, Any], change: Callable[[str, Any], Any]) -> dict[str, Any]:
+    """Apply `change` to each word list and genome, with a name for it such as `games-2-answers`."""
 
+    def lists_in(table: Any, prefix: str) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        given = [key for key in LIST_KEYS if table.get(key) is not None]
+        return {**table, **{key: change(prefix + key, table[key]) for key in given}}
 
-def load_experiment(path: Path, settings: Mapping[str, Any]) -> Experiment:
-    """Read an experiment file, with `settings` in place of its own."""
-    data = anchored(read_toml(path), path.parent)
-    if data.keys() & {"arms", "grid", "base"}:
-        raise EvolveError(f"{path} is a study; run it with: evolve study")
-    from_file = Experiment.parse({"name": path.stem} | data, path)
-    return from_file.with_settings(anchored(settings, Path.cwd()))
+    def numbered(key: str) -> enumerate[Any]:
+        return enumerate(settings[key] if isinstance(settings[key], list) else [settings[key]], 1)
 
-
-def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """Return `settings` with the paths of word lists taken from `folder`."""
-    return {
-        key: str(folder.absolute() / Path(value).expanduser())
-        if key in LIST_KEYS and isinstance(value, str | os.PathLike)
-        else value
-        for key, value in settings.items()
-    }
+    mapped: dict[str, Any] = lists_in(settings, "")
+    for key in GAME_LIST_KEYS:
+        if isinstance(settings.get(key), list | dict):
+            mapped[key] = [lists_in(table, f"{key}-{n}-") for n, table in numbered(key)]
+    if settings.get("start_from"):
+        mapped["start_from"] = [change(f"start-{n}", start) for n, start in numbered("start_from")]
+    return mapped
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -140,31 +202,11 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         stale += GENE_KEYS
     result = {key: value for key, value in base.items() if key not in stale}
     for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(result.get(key), dict)
-        result[key] = {**result[key], **value} if both_tables else value
+        old = result.get(key)
+        if key in OPERATOR_KEYS and isinstance(value, dict):
+            if value.get(FUNCTION_KEY, reference_in(old)) != reference_in(old):
+                old = None  # another function takes other parameters
+            elif isinstance(old, str):
+                old = {FUNCTION_KEY: old}
+        result[key] = old | value if isinstance(value, dict) and isinstance(old, dict) else value
     return result
-
-
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """Read KEY=VALUE pairs, where a value is TOML, `none`, or else plain text."""
-    settings: dict[str, Any] = {}
-    for assignment in assignments:
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not equals or not key:
-            raise EvolveError(f"--set takes KEY=VALUE, not {assignment!r}")
-        table, dot, name = key.partition(".")
-        value = _value(key, text)
-        settings = merged(settings, {table: {name: value}} if dot else {key: value})
-    return settings
-
-
-def _value(key: str, text: str) -> Any:
-    if text.lower() == "none":
-        return None
-    if key in ("name", "opener", *LIST_KEYS):  # FALSE is a fine opener
-        return text.strip("\"'")
-    try:
-        toml = text.lower() if text.lower() in ("true", "false") else text
-        return tomllib.loads(f"value = {toml}")["value"]
-    except tomllib.TOMLDecodeError:
-        return text

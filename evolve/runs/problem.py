@@ -1,88 +1,156 @@
-"""Turning an experiment into things that can run. Every mistake in it shows here, before work."""
+"""Building a search from its four parts. Every mistake in an experiment shows here, before work."""
 
-import logging
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from evolve.errors import EvolveError
+from evolve.engine.walk import available_threads
+from evolve.errors import EvolveError, unknown
+from evolve.representations import representation_of
+from evolve.representations.base import Representation
+from evolve.runs.curriculum import Curriculum
 from evolve.runs.experiment import Experiment
-from evolve.search.agents import Space
+from evolve.runs.starts import start_values
+from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts
 from evolve.search.evolution import Evolution
-from evolve.search.fitness import Fitness, Targets
-from evolve.solvers.families import find_family
-from evolve.solvers.genome import Genome
-from evolve.wordle.game import Game, load_game
-from evolve.wordle.targets import held_out, human_training
+from evolve.search.measures import MEASURES, Measure, Measures, measures_of_game
+from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
+from evolve.search.tasks import by_name
+from evolve.solvers.baselines import BASELINES
+from evolve.usercode.code import Code
+from evolve.usercode.failures import blamed
 
-logger = logging.getLogger(__name__)
+MAX_THREADS = 1024
 
 
 @dataclass(frozen=True)
 class Problem:
-    """An experiment made ready. `game` is the whole game, with any held-out answers."""
+    """An experiment made ready: a representation, an objective, an algorithm and code."""
 
-    experiment: Experiment
-    game: Game
-    held_out: tuple[str, ...]
+    experiment: Experiment  # with the algorithm's defaults spelt out
+    curriculum: Curriculum
+    code: Code
     evolution: Evolution
+    notices: Sequence[str]  # of what the experiment asks and does not get
 
     @classmethod
-    def of(cls, experiment: Experiment, threads: int | None = None) -> "Problem":
-        """Check and build everything. The user's own code must be loaded already."""
-        game = game_of(experiment)
-        if experiment.opener is not None:
-            experiment = experiment.with_settings(
-                {"opener": game.word(experiment.opener, "opener")}
-            )
-        unseen = held_out(game, experiment.holdout, experiment.seed)
-        if experiment.holdout and not unseen:
-            raise EvolveError(f"holdout = {experiment.holdout} holds out none of these answers")
-        needs_human = experiment.human_share > 0 or experiment.wants_human_objective
-        human = human_training(game, experiment.seed) if needs_human else ()
-        if needs_human and not human:
-            if experiment.wants_human_objective:
-                raise EvolveError("objectives need human targets, but these lists have none")
-            logger.warning("These lists have no human targets to train on, so human_share is 0.")
-            experiment = experiment.with_settings({"human_share": 0})
-        training = game.without_answers(unseen)
-        fitness = Fitness(
-            find_family(experiment.family, experiment.features, training),
-            training,
-            Targets(training.answers, human),
-            human_share=experiment.human_share,
+    def of(cls, experiment: Experiment, code: Code, threads: int | None = None) -> Self:
+        """Check and build everything."""
+        if threads is not None and not 1 <= threads <= MAX_THREADS:
+            raise EvolveError(f"threads must be 1 to {MAX_THREADS}, not {threads}")
+        notices: list[str] = []
+        kind = find_algorithm(experiment.algorithm, code)
+        settings = experiment.settings_for(kind)
+        needed = {*settings.measures_needed(), experiment.objective}
+        needs_human = any(measure.needs_human for measure in MEASURES if measure.name in needed)
+        curriculum = Curriculum.of(experiment, needs_human, notices.append)
+        experiment = _settled(experiment, settings, curriculum)
+
+        game = curriculum.training[0].lexicon.game
+        representation = representation_of(experiment.family)(experiment, code, game)
+        representation.check_searchable()
+        if taken := {gene.name for gene in representation.genes} & set(AGENT_COLUMNS):
+            raise EvolveError(f"the name {min(taken)!r} is taken; give your feature another")
+
+        measures = _measures(experiment, curriculum, settings.measures_needed())
+        objective = Objective(
+            tasks=curriculum.training,
+            representation=representation,
+            measures=list(measures.values()),
             loss_penalty=experiment.loss_penalty,
-            boss=experiment.boss,
-            opener=experiment.opener,
-            probe_pool=experiment.probe_pool,
-            threads=threads,
+            rule=_fitness_rule(experiment.objective, measures, code),
+            threads=threads or available_threads(),
         )
-        knocked_out = {name: fitness.family.gene(name).inert for name in experiment.knockout}
-        space = Space(fitness.family, experiment.ranges, experiment.frozen | knocked_out)
-        algorithm = find_algorithm(experiment, space.dimensions)
-        evolution = Evolution(algorithm, space, fitness, experiment.seed, experiment.sample)
-        return cls(experiment, game, unseen, evolution)
+
+        starts = start_values(experiment.start_from, representation, code, game, notices.append)
+        if len(starts) > experiment.population:
+            raise EvolveError("start_from has more genomes than the population has places")
+        with blamed(f"the algorithm {kind.__name__!r} cannot start"):
+            algorithm = kind(settings if _declares(kind) else experiment, representation.dimensions)
+        algorithm._join(Parts(representation, measures, code, starts))
+        evolution = Evolution(algorithm, objective, experiment.seed, experiment.sample, starts)
+        return cls(experiment, curriculum, code, evolution, notices)
+
+    @property
+    def objective(self) -> Objective:
+        """The objective on the full set of training targets."""
+        return self.evolution.objective
+
+    @property
+    def representation(self) -> Representation:
+        """What a genome is."""
+        return self.objective.representation
+
+    def validating(self) -> Objective:
+        """Return the objective on the validation tasks: their mean cost, whatever the fitness."""
+        return replace(
+            self.objective, tasks=self.curriculum.validation, measures=MEASURES, rule=None
+        )
+
+    def measuring(self, names: Collection[str]) -> Self:
+        """Return the problem with only the measures that a stored run began with."""
+        kept = [measure for measure in self.objective.measures if measure.name in names]
+        objective = replace(self.objective, measures=kept)
+        return replace(self, evolution=replace(self.evolution, objective=objective))
+
+    def measure_entropy(self) -> Measures:
+        """Return the baseline's measures on the training targets."""
+        return self.objective.measure_team(BASELINES["entropy"])[0]
+
+    def unused(self, asked: Collection[str]) -> Iterator[str]:
+        """Yield a notice for each of the keys `asked` for that has no effect."""
+        algorithm, experiment = self.evolution.algorithm, self.experiment
+        if not _declares(type(algorithm)):
+            return
+        given = [key for key, value in experiment.algorithm_keys.items() if value is not None]
+        keys = [key for key in given if key in asked]
+        if foreign := [key for key in keys if key not in algorithm.Settings.model_fields]:
+            yield f"The algorithm {experiment.algorithm} does not use {', '.join(foreign)}."
+        for key, cause in algorithm.settings.overridden().items():
+            if key in keys and key not in foreign:
+                yield f"{key} is not used, because {cause} is set."
 
 
-def game_of(experiment: Experiment) -> Game:
-    """Return the game that an experiment plays."""
-    return load_game(
-        experiment.lists,
-        answers=experiment.answers,
-        guesses=experiment.guesses,
-        hard=experiment.hard,
-        language=experiment.language,
-    )
+def _declares(kind: type[Algorithm]) -> bool:
+    """An algorithm that declares no settings is given the whole experiment."""
+    return kind.Settings is not AlgorithmSettings
 
 
-def genome_of(
-    experiment: Experiment, genes: dict[str, float], provenance: dict[str, object]
-) -> Genome:
-    """Return genes as a genome that plays as it did in `experiment`."""
-    return Genome(
-        family=experiment.family,
-        features=experiment.features,
-        genes=genes,
-        opener=experiment.opener,
-        probe_pool=experiment.probe_pool,
-        provenance={"experiment": experiment.name, "seed": experiment.seed, **provenance},
-    )
+def _settled(
+    experiment: Experiment, settings: AlgorithmSettings, curriculum: Curriculum
+) -> Experiment:
+    """Spell out what was left open, so that a later default cannot change a stored run."""
+    storable = (bool, int, float, str, list)
+    changes: dict[str, Any] = {key: v for key, v in settings if isinstance(v, storable)}
+    if experiment.opener is not None:
+        changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)
+    if not experiment.games and not any(task.human for task in curriculum.training):
+        changes["human_share"] = 0
+    return experiment.with_settings(changes)
+
+
+def _measures(
+    experiment: Experiment, curriculum: Curriculum, needed: Sequence[str]
+) -> dict[str, Measure]:
+    measures = {measure.name: measure for measure in MEASURES}
+    for first, *_ in by_name(curriculum.training) if experiment.games else ():
+        for measure in measures_of_game(first.name):
+            if measures.setdefault(measure.name, measure) is not measure:
+                raise EvolveError(f"games: the name {first.name!r} is taken; choose another")
+    for name in needed:
+        if name not in measures:
+            raise EvolveError(unknown("measure", name, measures))
+    return measures
+
+
+def _fitness_rule(name: str | None, measures: dict[str, Measure], code: Code) -> FitnessRule | None:
+    if name is None:
+        return None
+    if name in code:
+        return by_function(code[name])
+    if name not in measures:
+        raise EvolveError(f"objective: {unknown('measure', name, measures)}")
+    measures[name].check_direction("objective")
+    return by_measure(measures[name])

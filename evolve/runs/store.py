@@ -4,6 +4,8 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +13,16 @@ import numpy as np
 
 from evolve.documents import check_format
 from evolve.errors import StorageError
+from evolve.representations import representation_of
+from evolve.representations.base import Representation
 from evolve.search.agents import Agent
 from evolve.search.evolution import Generation
+from evolve.search.measures import BASIC_MEASURES, MEASURES, Measures
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same, with the basic measures alone and no fact that lists them
 
-# `agents` is JSON, a list for each field. The blobs are little-endian float64, a row an agent.
+# `agents` is JSON, a list for each field and for each measure that is text. The representation
+# packs `genes` and `unit_genes`, and `measures` is little-endian float64, a row an agent.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -36,6 +42,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _AGENT_FIELDS = ("id", "parents", "origin", "fate")
+_RUNNING_FIELDS = ("state", "born", "evaluations", "games_played")
 
 
 class Store:
@@ -43,6 +50,7 @@ class Store:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        connection.row_factory = sqlite3.Row
 
     @classmethod
     @contextmanager
@@ -72,6 +80,19 @@ class Store:
         rows = self._connection.execute("SELECT name, json FROM facts")
         return {name: json.loads(text) for name, text in rows}
 
+    @cached_property
+    def measures(self) -> dict[str, dict[str, Any]]:
+        """The run's measures by name, each with which way is `better` and whether it `is_text`."""
+        basic = {
+            m.name: {"better": m.better, "is_text": False} for m in MEASURES[: len(BASIC_MEASURES)]
+        }
+        return dict(self.facts().get("measures", basic))
+
+    @cached_property
+    def representation(self) -> type[Representation]:
+        """The kind of genome that the run has."""
+        return representation_of(self.facts()["experiment"]["family"])
+
     def set_facts(self, facts: Mapping[str, Any]) -> None:
         """Add or replace facts, all or none."""
         with self._connection as db:
@@ -80,30 +101,28 @@ class Store:
 
     def append(self, generation: Generation, seconds: float) -> None:
         """Commit a generation, with the time that the search has taken so far."""
-        agents = generation.agents
+        agents, pack = generation.agents, self.representation.pack
+        texts, numbers = self._measure_names
         fields = {name: [getattr(agent, name) for agent in agents] for name in _AGENT_FIELDS}
-        tables = (generation.genomes, agents, [agent.measures for agent in agents])
-        row = (
-            generation.number,
-            json.dumps(fields, separators=(",", ":")),
-            *(np.array(table, "<f8").tobytes() for table in tables),
-            generation.state,
-            generation.born,
-            generation.evaluations,
-            generation.games_played,
-            seconds,
-        )
+        fields |= {name: [agent.measures[name] for agent in agents] for name in texts}
+        measures = list(map(itemgetter(*numbers), (agent.measures for agent in agents)))
+        row = {
+            "number": generation.number,
+            "agents": json.dumps(fields, separators=(",", ":")),
+            "genes": pack(generation.genomes),
+            "unit_genes": pack(agents),
+            "measures": np.array(measures, "<f8").tobytes(),
+            **{name: getattr(generation, name) for name in _RUNNING_FIELDS},
+            "seconds": seconds,
+        }
         with self._connection as db:
-            db.execute("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            db.execute(f"INSERT INTO generations VALUES (:{', :'.join(row)})", row)
 
     def progress(self) -> tuple[int, int, float]:
         """Return the generations and evaluations done, and the seconds that they took."""
         query = "SELECT number + 1, evaluations, seconds FROM generations ORDER BY number DESC"
-        generations, evaluations, seconds = self._connection.execute(query).fetchone() or (
-            0,
-            0,
-            0.0,
-        )
+        row = self._connection.execute(query).fetchone()
+        generations, evaluations, seconds = row or (0, 0, 0.0)
         return generations, evaluations, seconds
 
     def generations(self, start: int = 0, stop: int = 2**62, step: int = 1) -> Iterator[Generation]:
@@ -112,24 +131,30 @@ class Store:
             "SELECT * FROM generations WHERE number >= ? AND number < ? AND (number - ?) % ? = 0"
         )
         for row in self._connection.execute(f"{query} ORDER BY number", (start, stop, start, step)):
-            yield _generation(row)
+            yield self._generation(row)
 
     def last(self) -> Generation | None:
         """Return the newest generation."""
         done = self.progress()[0]
         return next(self.generations(done - 1, done), None)
 
+    @cached_property
+    def _measure_names(self) -> tuple[list[str], list[str]]:
+        """Those that are text, and those that are numbers."""
+        texts = [name for name, measure in self.measures.items() if measure["is_text"]]
+        return texts, [name for name in self.measures if name not in texts]
 
-def _generation(row: tuple[Any, ...]) -> Generation:
-    fields = json.loads(row[1])
-    genomes, values, measures = (
-        np.frombuffer(blob, "<f8").reshape(len(fields["id"]), -1) for blob in row[2:5]
-    )
-    agents = [Agent(line) for line in values.tolist()]
-    for place, (agent, line) in enumerate(zip(agents, measures.tolist(), strict=True)):
-        agent.id, parents, agent.origin, agent.fate = (
-            fields[name][place] for name in _AGENT_FIELDS
-        )
-        agent.parents = tuple(parents)
-        agent.take_measures(line)
-    return Generation(row[0], agents, genomes, *row[5:9])
+    def _generation(self, row: sqlite3.Row) -> Generation:
+        fields, unpack = json.loads(row["agents"]), self.representation.unpack
+        (texts, numbers), count = self._measure_names, len(fields["id"])
+        agents = list(map(Agent, unpack(row["unit_genes"], count)))
+        table = np.frombuffer(row["measures"], "<f8").reshape(count, -1).tolist()
+        for place, (agent, line) in enumerate(zip(agents, table, strict=True)):
+            agent.id, agent.parents = fields["id"][place], tuple(fields["parents"][place])
+            agent.origin, agent.fate = fields["origin"][place], fields["fate"][place]
+            measures = Measures(zip(numbers, line, strict=True))
+            for name in texts:
+                measures[name] = fields[name][place]
+            agent.take_measures(measures)
+        running = {name: row[name] for name in _RUNNING_FIELDS}
+        return Generation(row["number"], agents, unpack(row["genes"], count), **running)

@@ -1,32 +1,45 @@
 """The study file: a base experiment, arms that change it, and seeds."""
 
 import json
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
 from evolve.documents import Document
 from evolve.errors import EvolveError
-from evolve.runs.experiment import (
-    LENGTH_KEYS,
-    Experiment,
+from evolve.runs.experiment import LENGTH_KEYS, Experiment, merged
+from evolve.runs.experiment_sources import (
     anchored,
     find_file,
+    keys_asked_for,
     load_experiment,
-    merged,
+    nested,
 )
 
 MAX_RUNS = 10_000
 
-Metric = Literal["mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean"]
+Metric = Literal[
+    "mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean", "validation"
+]
+
+
+class Arm(NamedTuple):
+    """An arm's experiment, the file that it is based on, and the keys that the user set."""
+
+    experiment: Experiment
+    base: Path
+    asked: set[str]
 
 
 class StudyFile(Document):
     """docs/studies.md explains each key."""
 
     format: Literal[1] = 1
+    name: str | None = Field(None, min_length=1, max_length=200)
     base: str = "classic"
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MAX_RUNS)
     evaluations: int | None = Field(None, ge=1)
@@ -47,45 +60,63 @@ class StudyFile(Document):
             raise ValueError("a seed is repeated")
         return seeds
 
-    def experiments(self, path: Path) -> dict[str, tuple[Experiment, Path]]:
-        """Return each arm's experiment and its base's file. Arms get the same evaluations."""
-        arms, budget = self._crossed_arms(path), self.evaluations
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _join_dotted_keys(cls, grid: object) -> object:
+        """TOML reads `mutation.sigma = [...]` as a table."""
+        return dict(_flattened(grid)) if isinstance(grid, dict) else grid
+
+    def experiments(self, folder: Path, source: object) -> dict[str, Arm]:
+        """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
+        arms, budget = self._crossed_arms(source), self.evaluations
+        settings = anchored(self.settings, folder)
         if budget is None and len(arms) > 1:
-            base, _ = self._base(self.base, path)
+            base = load_experiment(self._base(self.base, folder), {})
+            given = merged(dict(base), settings)
+            shared = {key: given.get(key) for key in ("population", *LENGTH_KEYS)}
+            base = base.with_settings(shared, f"{source}, settings")
             budget = base.evaluations or base.population * (base.generations or 1)
         experiments = {}
         for name, changes in arms.items():
-            source = f"{path}, arm {name!r}"
+            place = f"{source}, arm {name!r}"
             if fixed := changes.keys() & {"seed", *LENGTH_KEYS}:
                 raise EvolveError(
-                    f"{source}: an arm cannot set {min(fixed)}; "
+                    f"{place}: an arm cannot set {min(fixed)}; "
                     "all arms share the study's seeds and evaluations"
                 )
-            base, file = self._base(str(changes.pop("base", self.base)), path)
-            changes = anchored(changes, path.parent) | ({"evaluations": budget} if budget else {})
-            experiments[name] = base.with_settings(changes, source), file
+            file = self._base(str(changes.pop("base", self.base)), folder)
+            changes = anchored(changes, folder) | ({"evaluations": budget} if budget else {})
+            # All at once, since a shared key may be one that only the arm's algorithm declares.
+            data = reduce(merged, (settings, changes), load_experiment(file, {}).model_dump())
+            asked = {*keys_asked_for(file), *settings, *changes}
+            experiments[name] = Arm(Experiment.parse(data, place), file, asked)
         return experiments
 
-    def _base(self, name: str, path: Path) -> tuple[Experiment, Path]:
-        """Load an experiment from beside the study, or a shipped one, with the study's settings."""
-        beside = [path.parent / name, path.parent / f"{name}.toml"]
-        file = next((file for file in beside if file.is_file()), None) or find_file(name)
-        settings = anchored(self.settings, path.parent)
-        return load_experiment(file, {}).with_settings(settings, f"{path}, settings"), file
+    def _base(self, name: str, folder: Path) -> Path:
+        """Find an experiment beside the study, or a shipped one."""
+        beside = [folder / name, folder / f"{name}.toml"]
+        return next((file for file in beside if file.is_file()), None) or find_file(name)
 
-    def _crossed_arms(self, path: Path) -> dict[str, dict[str, Any]]:
+    def _crossed_arms(self, source: object) -> dict[str, dict[str, Any]]:
         crossed: dict[str, dict[str, Any]] = {}
-        for (name, changes), *point in product(
-            (self.arms or {"": {}}).items(), *self.grid.values()
-        ):
+        arms = self.arms or {"": {}}
+        for (name, changes), *point in product(arms.items(), *self.grid.values()):
             settings = dict(zip(self.grid, point, strict=True))
             labels = [
                 f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in settings.items()
             ]
             label = " ".join([name, *labels]).strip() or "base"
             if label in crossed:
-                raise EvolveError(f"{path}: the arm {label!r} appears twice")
-            crossed[label] = merged(changes, settings)
+                raise EvolveError(f"{source}: the arm {label!r} appears twice")
+            crossed[label] = reduce(merged, map(nested, settings, point), dict(changes))
             if len(crossed) * len(self.seeds) > MAX_RUNS:
-                raise EvolveError(f"{path}: a study may have at most {MAX_RUNS:,} runs")
+                raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
         return crossed
+
+
+def _flattened(grid: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, values in grid.items():
+        if isinstance(values, dict):
+            yield from ((f"{key}.{name}", inner) for name, inner in values.items())
+        else:
+            yield key, values

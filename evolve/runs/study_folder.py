@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
-from evolve.runs.folder import Files, read_files, slug, write_files
+from evolve.runs.run_folder import Files, read_files, slug, write_files
 from evolve.runs.study_file import Metric
 
 PLAN_FILE = "study.json"

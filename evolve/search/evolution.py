@@ -3,17 +3,20 @@
 import json
 import random
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from evolve.arrays import Floats
 from evolve.errors import EvolveError
-from evolve.search.agents import FOUNDER, Agent, Space
-from evolve.search.algorithm import Algorithm
-from evolve.search.fitness import Fitness, Targets
+from evolve.representations.base import Values
+from evolve.search.agents import FOUNDER, Agent
+from evolve.search.algorithms import ALGORITHMS
+from evolve.search.algorithms.base import Algorithm, State
+from evolve.search.objective import Objective
+from evolve.usercode.failures import blamed
 
 _global_random = threading.RLock()
 
@@ -24,73 +27,99 @@ class Generation:
 
     number: int
     agents: list[Agent]
-    genomes: Floats
+    genomes: Sequence[Any]
     state: str  # the algorithm's, as JSON
     born: int
     evaluations: int
     games_played: int
 
+    @property
+    def best_fitness(self) -> float:
+        """The fitness of the leader."""
+        return float(min(agent.measures["fitness"] for agent in self.agents))
+
+
+_BEFORE_THE_FIRST = Generation(
+    number=-1, agents=[], genomes=[], state="{}", born=0, evaluations=0, games_played=0
+)
+
 
 @dataclass(frozen=True)
 class Evolution:
-    """A search problem and its algorithm."""
+    """An algorithm at work on an objective."""
 
     algorithm: Algorithm
-    space: Space
-    fitness: Fitness
+    objective: Objective
     seed: int
     sample: int | None = None
+    starts: Sequence[Values] = ()
 
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
-        last = previous or Generation(-1, [], np.zeros((0, 0)), "{}", 0, 0, 0)
+        last = previous or _BEFORE_THE_FIRST
         number, state = last.number + 1, json.loads(last.state)
         with _seeded(f"generation {self.seed} {number}"):
-            agents = self.algorithm.ask(state, last.agents)
+            with self._blaming_own_algorithm():
+                agents = self.algorithm.ask(state, last.agents)
             newborn = _name_newborn(agents, last)
-            genomes = self.space.genomes(self.space.confine(agents))
+            if previous is None:
+                self._place_starts(agents)
+            genomes = self.objective.representation.repair(agents)
             games = self._evaluate(agents, genomes, last)
-            self.algorithm.tell(state, agents)
-        evaluations = last.evaluations + (len(agents) if self.sample else newborn)
+            with self._blaming_own_algorithm():
+                self.algorithm.tell(state, agents)
         return Generation(
-            number,
-            agents,
-            genomes,
-            json.dumps(state),
-            last.born + newborn,
-            evaluations,
-            last.games_played + games,
+            number=number,
+            agents=agents,
+            genomes=genomes,
+            state=_as_json(state),
+            born=last.born + newborn,
+            evaluations=last.evaluations + (len(agents) if self.sample else newborn),
+            games_played=last.games_played + games,
         )
 
-    def _evaluate(self, agents: list[Agent], genomes: Floats, last: Generation) -> int:
+    def objective_in(self, generation: int) -> Objective:
+        """Return the objective as a generation meets it: whole, or on that generation's sample."""
+        return self.objective.sampled(self.sample, self.seed, generation)
+
+    def _blaming_own_algorithm(self) -> AbstractContextManager[None]:
+        kind = type(self.algorithm)
+        if kind in ALGORITHMS.values():
+            return nullcontext()
+        return blamed(f"the algorithm {kind.__name__!r} failed")
+
+    def _place_starts(self, agents: list[Agent]) -> None:
+        if len(self.starts) > len(agents):
+            raise EvolveError(f"start_from has more genomes than the {len(agents)} first agents")
+        for agent, values in zip(agents, self.starts, strict=False):
+            agent[:] = values
+
+    def _evaluate(self, agents: list[Agent], genomes: Sequence[Any], last: Generation) -> int:
         """Score the agents, and count the games really played."""
-        targets = self._draw_sample(self.sample, last.number + 1) if self.sample else None
-        known = {}
-        if targets is None:  # a score on one sample says nothing of the next
-            known = {
-                g.tobytes(): a.measures for g, a in zip(last.genomes, last.agents, strict=True)
-            }
-        keys = [genome.tobytes() for genome in genomes]
-        fresh = {key: place for place, key in enumerate(keys) if key not in known}
-        measures = self.fitness.measure(genomes[list(fresh.values())], targets)
-        known.update(zip(fresh, measures.tolist(), strict=True))
+        objective = self.objective_in(last.number + 1)
+        key_of, known = objective.representation.key, {}
+        if not self.sample:  # a score on one sample says nothing of the next
+            known = {key_of(g): a.measures for g, a in zip(last.genomes, last.agents, strict=True)}
+        keys = list(map(key_of, genomes))
+        fresh = {key: genome for key, genome in zip(keys, genomes, strict=True) if key not in known}
+        known.update(zip(fresh, objective.measure(list(fresh.values())), strict=True))
         for agent, key in zip(agents, keys, strict=True):
             agent.take_measures(known[key])
-        return len(fresh) * (targets or self.fitness.targets).games
+        return len(fresh) * objective.games
 
-    def _draw_sample(self, size: int, generation: int) -> Targets:
-        dice, (answers, human) = (
-            random.Random(f"sample {self.seed} {generation}"),
-            self.fitness.targets,
-        )
-        off_list = min(max(1, round(size * self.fitness.human_share)), len(human))
-        on_list = min(max(1, size - off_list), len(answers))
-        return Targets(dice.sample(answers, on_list), dice.sample(human, off_list))
+
+def _as_json(state: State) -> str:
+    try:
+        return json.dumps(state)
+    except (TypeError, ValueError) as error:
+        raise EvolveError(
+            f"an algorithm's state must be JSON data, so use tolist() on arrays: {error}"
+        ) from error
 
 
 def _name_newborn(agents: list[Agent], last: Generation) -> int:
     """Number new agents in order of birth, and count them."""
-    if not all(isinstance(agent, Agent) for agent in agents):
+    if not isinstance(agents, list | tuple) or not all(isinstance(a, Agent) for a in agents):
         raise EvolveError("an algorithm's ask must return a list of evolve.Agent")
     if {id(agent) for agent in agents} & {id(agent) for agent in last.agents}:
         raise EvolveError("an algorithm must keep an agent with agent.carried_over()")

@@ -1,1 +1,1 @@
-"""Genome families, baselines, genome files, and finding a solver by name."""
+"""Baselines, genome files, strategies from outside, and finding a solver by name."""

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolve.arrays import Ints
+from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.linear import Features, Team
 from evolve.engine.lookahead import LookaheadPolicy
-from evolve.engine.numpy_features import NumpyFeatures
 from evolve.engine.policy import Policy
 from evolve.engine.random_policy import RandomPolicy
 from evolve.engine.shortlist_policy import ShortlistPolicy
-from evolve.solvers.families import BUCKET_COUNT
+from evolve.representations.families import BUCKET_COUNT
 from evolve.wordle.feedback import MAX_TURNS
 
 _LOG_SCALE = 2**32
@@ -39,9 +39,14 @@ def _maximiser(features: Features, commit_turn: int = MAX_TURNS) -> Callable[[Le
     return lambda lexicon: ShortlistPolicy(lexicon, features, team)
 
 
-_most_common_candidate = _maximiser(
-    NumpyFeatures(None, (lambda view: view.commonness,), ("commonness",)), commit_turn=1
-)
+class _Commonness(Features):
+    names = ("commonness",)
+
+    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
+        return lexicon.commonness[None, guesses].astype(np.float64)
+
+
+_most_common_candidate = _maximiser(_Commonness(), commit_turn=1)
 
 
 def _frequency(lexicon: Lexicon) -> Policy:

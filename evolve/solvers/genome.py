@@ -4,64 +4,96 @@ import json
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from evolve.documents import Document, read_json
-from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
-from evolve.errors import EvolveError
-from evolve.files import PathLike, write_atomically
-from evolve.solvers import plugins
-from evolve.solvers.families import built_in_family, find_family
-from evolve.solvers.genes import Family
+from evolve.documents import read_json
+from evolve.errors import EvolveError, unknown
+from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
+from evolve.representations import representation_of
+from evolve.representations.base import Playing, Representation, Space
+from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
+CHAMPION_FILE = "champion.json"
+_KEY_ORDER = ("format", "family", "features", "genes", "opener", "probe_pool", "code", "provenance")
 
-class Genome(Document):
-    """One agent. It can stand wherever a solver is named."""
+
+class Genome(Playing):
+    """One agent. It can stand wherever a solver is named.
+
+    Args:
+        family: The name of a family.
+        genes: A value for each of its genes, by name.
+        opener: A first guess to force.
+
+    Example:
+        >>> genes = evolve.Genome.load("classic").genes | {"commit_turn": 6}
+        >>> evolve.hint(solver=evolve.Genome(family="classic", genes=genes)).suggestions[0].word
+        'stare'
+    """
 
     format: Literal[1] = 1
     family: str
-    features: list[str] = Field(default_factory=list)
     genes: dict[str, float]
-    opener: str | None = None
-    probe_pool: int | None = Field(None, ge=1)
+    code: dict[str, str] = Field(default_factory=dict)  # the hash of each function that it uses
     provenance: dict[str, Any] = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _check_built_in_genes(self) -> Self:
-        if not self.features and not plugins.is_reference(self.family):
-            self._vector(built_in_family(self.family))
+    def _check_genes(self) -> Self:
+        representation_of(self.family).check_stored(self, self.genes)
         return self
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read a genome file. This never imports code."""
-        return cls.parse(read_json(Path(path)), path)
+        """Read a genome. This never imports code.
+
+        Args:
+            path: A shipped champion's name, a genome file or a run folder.
+
+        Example:
+            >>> evolve.Genome.load("letters").family
+            'letters'
+        """
+        shipped, bare = shipped_files("genomes", ".json"), Path(path)
+        if is_bare_name(path) and str(path).lower() not in shipped:
+            raise EvolveError(unknown("genome", str(path), shipped))
+        file = bare if bare.is_file() else genome_file(path)
+        return cls.parse(read_json(file), file)
+
+    @classmethod
+    def of(
+        cls, representation: Representation, genome: Any, code: Code, **provenance: object
+    ) -> Self:
+        """Return one of a search's genomes, which plays as it did there."""
+        space = representation.space
+        return cls(
+            **space.model_dump(include=set(Playing.model_fields)),
+            genes=representation.describe(genome),
+            code=code.digests(space.playing_references),
+            provenance=provenance,
+        )
 
     def save(self, path: PathLike) -> None:
-        """Write a genome file."""
+        """Write a genome file at `path`."""
         write_atomically(Path(path), self.to_json())
 
     def to_json(self) -> str:
         """Return the text of a genome file."""
-        unused = {key for key in ("features", "opener", "probe_pool") if not getattr(self, key)}
-        return json.dumps(self.model_dump(exclude=unused), indent=2) + "\n"
+        data = self.model_dump()
+        used = {key: data[key] for key in _KEY_ORDER if data[key] or key == "provenance"}
+        return json.dumps(used, indent=2) + "\n"
 
-    def policy(self, lexicon: Lexicon) -> Policy:
-        """Return this agent as a team of one."""
-        family = find_family(self.family, self.features, lexicon.game)
-        return family.policy(lexicon, np.array([self._vector(family)]), self.probe_pool)
+    def representation(self, code: Code, game: Game) -> Representation:
+        """Return what can read and play this genome's genes."""
+        space = Space(**self.model_dump(include=set(Playing.model_fields)))
+        return representation_of(self.family)(space, code, game)
 
-    def genes_on(self, turn: int, game: Game) -> dict[str, str]:
-        """Return the name of the gene that weighs each feature on a turn."""
-        genes = find_family(self.family, self.features, game).genes
-        return {gene.feature: gene.name for gene in genes if gene.feature and turn in gene.turns}
 
-    def _vector(self, family: Family) -> list[float]:
-        for name, value in self.genes.items():
-            family.gene(name).check(value)
-        if missing := [name for name in family.gene_names if name not in self.genes]:
-            raise EvolveError(f"genes are missing: {', '.join(missing)}")
-        return [self.genes[name] for name in family.gene_names]
+def genome_file(wanted: PathLike) -> Path:
+    """Return the file of a shipped champion or of a run's champion, or else the path as it is."""
+    shipped, path = shipped_files("genomes", ".json"), Path(wanted)
+    if isinstance(wanted, str) and wanted.lower() in shipped:
+        return shipped[wanted.lower()]
+    if path.is_dir() and not (path / CHAMPION_FILE).is_file():
+        raise EvolveError(f"{path} has no {CHAMPION_FILE}; if it is a stopped run, resume it")
+    return path / CHAMPION_FILE if path.is_dir() else path

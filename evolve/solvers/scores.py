@@ -10,7 +10,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints
 from evolve.engine.walk import grow_trees
 from evolve.solvers.lookup import Solver
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, game_cost
 from evolve.wordle.game import Game
 
 # Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode).
@@ -42,8 +42,7 @@ class Score:
     @cached_property
     def costs(self) -> Ints:
         """What each game cost, in the order of `paths`."""
-        lengths = np.array([len(path) for path in self.paths.values()])
-        return np.where(lengths > MAX_TURNS, LOSS_COST, lengths)
+        return np.array([game_cost(len(path)) for path in self.paths.values()])
 
     @property
     def total(self) -> float:
@@ -98,12 +97,16 @@ class Score:
 
 
 def play(
-    solver: Solver, game: Game, targets: Sequence[str] | None = None, boss: float | None = None
+    solver: Solver,
+    game: Game,
+    targets: Sequence[str] | None = None,
+    boss: float | None = None,
+    threads: int | None = None,
 ) -> Score:
     """Play every target, by default the answers, or play a boss that hides among them."""
     targets = game.answers if targets is None else targets
     policy = solver.policy(game)
-    (tree,) = grow_trees(policy, policy.lexicon.ids(targets), boss=boss)
+    (tree,) = grow_trees(policy, policy.lexicon.ids(targets), boss=boss, threads=threads)
     paths = ([game.guesses[word] for word in path] for path in tree.paths)
     chances = None if boss is None else tree.weights
     return Score(solver.name, dict(zip(targets, paths, strict=True)), chances)

@@ -1,6 +1,7 @@
 """Tiles, turns and what a game costs."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from evolve.errors import EvolveError
@@ -23,8 +24,27 @@ class Clue(NamedTuple):
         return set(self.tiles) == {"G"}
 
 
+def game_cost(guesses: int) -> int:
+    """Return what a game costs that finds its word with that many guesses, or would have."""
+    return guesses if guesses <= MAX_TURNS else LOSS_COST
+
+
+def board_cost(clues: Sequence[Clue]) -> int:
+    """Return what a finished or abandoned board costs."""
+    return game_cost(len(clues) if clues and clues[-1].won else MAX_TURNS + 1)
+
+
 def feedback(guess: str, answer: str) -> str:
-    """Return the tiles for `guess`: greens first, then yellows from the left while copies last."""
+    """Return the tiles for a guess: greens first, then yellows from the left while copies last.
+
+    Args:
+        guess: Any word.
+        answer: Any word of the same length.
+
+    Example:
+        >>> evolve.feedback("speed", "abide")
+        'BBYBY'
+    """
     guessed, hidden = letters_of(normalise(guess)), letters_of(normalise(answer))
     if len(guessed) != len(hidden):
         raise EvolveError(f"guess {guess!r} and answer {answer!r} differ in length")

@@ -86,7 +86,17 @@ def load_game(
 ) -> Game:
     """Return a game on built-in `lists`, or on your own words, given as files or in memory.
 
-    Your own `answers` are the only legal guesses unless `guesses` or `lists` adds more.
+    Args:
+        lists: "original", the default, or "nyt".
+        answers: Your own answers, which are the only legal guesses unless `guesses` or `lists`
+            adds more.
+        guesses: Your own legal guesses. Answers are always legal.
+        hard: Whether each guess must use the clues so far.
+        language: The wordfreq language, for commonness and human targets.
+
+    Example:
+        >>> evolve.load_game(answers=["Stone", "plant"], hard=True).answers
+        ('plant', 'stone')
     """
     answer_words, guess_words = _built_in(lists or "original")
     if answers is None and guesses is None:

@@ -1,6 +1,7 @@
 """Tiles and rows as people type them."""
 
 import re
+from collections.abc import Sequence
 
 from evolve.errors import EvolveError
 from evolve.wordle.feedback import Clue
@@ -54,3 +55,8 @@ def parse_clues(text: str, game: Game) -> list[Clue]:
 def squares(tiles: str) -> str:
     """Return tiles as the emoji of a share grid."""
     return tiles.translate(str.maketrans("GYB", "🟩🟨⬛"))
+
+
+def position_name(clues: Sequence[Clue]) -> str:
+    """Name a position in a message, with its rows as they could be typed."""
+    return "after " + " ".join(map("=".join, clues)) if clues else "at the start"

@@ -1,13 +1,31 @@
 """Sets of words to play against."""
 
 import random
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
+from evolve.errors import EvolveError, unknown
 from evolve.wordle.frequency import commonness
 from evolve.wordle.game import Game
 
 HUMAN_WORDS = 300
+
+
+def chosen_targets(game: Game, targets: str | Iterable[str]) -> tuple[str, ...]:
+    """Return the `answers`, the `human` benchmark, or the distinct words of a list."""
+    if not isinstance(targets, str):
+        words = tuple(sorted({game.word(word, "the target") for word in targets}))
+    elif targets in ("answers", "human"):
+        words = game.answers if targets == "answers" else human_benchmark(game)
+    else:
+        raise EvolveError(unknown("targets", targets, ("answers", "human")))
+    if not words:
+        raise EvolveError(
+            "there are no targets; human ones are common guesses that are not answers"
+        )
+    return words
 
 
 def human_benchmark(game: Game) -> tuple[str, ...]:
@@ -15,6 +33,7 @@ def human_benchmark(game: Game) -> tuple[str, ...]:
     return tuple(sorted(_off_list_by_frequency(game)[:HUMAN_WORDS]))
 
 
+@lru_cache(maxsize=4)
 def human_training(game: Game, seed: int) -> tuple[str, ...]:
     """Draw 300 off-list words from outside the benchmark, in proportion to their frequency."""
     pool = _off_list_by_frequency(game)[HUMAN_WORDS:]
@@ -31,10 +50,10 @@ def human_training(game: Game, seed: int) -> tuple[str, ...]:
     return tuple(sorted(drawn))
 
 
-def held_out(game: Game, share: float, seed: int) -> tuple[str, ...]:
-    """Draw the answers that training never sees, leaving it at least one."""
+def held_out(game: Game, share: float, seed: int, purpose: str = "holdout") -> tuple[str, ...]:
+    """Draw answers that training never sees, leaving it at least one."""
     count = min(round(share * len(game.answers)), len(game.answers) - 1)
-    return tuple(sorted(random.Random(f"holdout {seed}").sample(game.answers, count)))
+    return tuple(sorted(random.Random(f"{purpose} {seed}").sample(game.answers, count)))
 
 
 def _off_list_by_frequency(game: Game) -> list[str]:

@@ -30,12 +30,7 @@ class _Entry(NamedTuple):
 def read_words(path: Path, language: str = "en") -> tuple[str, ...]:
     """Return a file's distinct words, normalised and sorted."""
     text = read_text(path)
-    lines = [
-        (number, content)
-        for number, line in enumerate(text.split("\n"), start=1)
-        if (content := line.partition("#")[0].strip(" \t,;"))
-        and not (number == 1 and content.startswith("sep="))  # a hint that Excel writes
-    ]
+    lines = content_lines(text)
     if lines and lines[0][1].startswith(("[", "{")):
         return clean_words(_json_items(text, path), str(path), language)
     rows = [_entries(f"{path}, line {number}", content) for number, content in lines]
@@ -43,6 +38,21 @@ def read_words(path: Path, language: str = "en") -> tuple[str, ...]:
         logger.warning("%s, line %d: skipped %r as a header", path, *lines[0])
         del rows[0]
     return _checked([entry for row in rows for entry in row], str(path), language)
+
+
+def content_lines(text: str) -> list[tuple[int, str]]:
+    """Return the lines that hold more than a comment, each with its number."""
+    return [
+        (number, content)
+        for number, line in enumerate(text.split("\n"), start=1)
+        if (content := line.partition("#")[0].strip(" \t,;"))
+        and not (number == 1 and content.startswith("sep="))  # a hint that Excel writes
+    ]
+
+
+def cells_of(line: str) -> list[str]:
+    """Return a line's words, whatever parts or quotes them."""
+    return [text for field in _SEPARATORS.split(line) if (text := field.strip(_QUOTES))]
 
 
 def clean_words(words: Iterable[object], source: str, language: str = "en") -> tuple[str, ...]:
@@ -66,8 +76,7 @@ def _json_items(text: str, path: Path) -> list[object]:
 
 
 def _entries(place: str, line: str) -> list[_Entry]:
-    texts = (field.strip(_QUOTES) for field in _SEPARATORS.split(line))
-    return [_Entry(place, text) for text in texts if text]
+    return [_Entry(place, text) for text in cells_of(line)]
 
 
 def _is_heading(

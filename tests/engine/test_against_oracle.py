@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import evolve
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.walk import count_outcomes
-from evolve.solvers.families import FAMILIES
+from evolve.representations.families import LINEAR_FAMILIES as FAMILIES
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.feedback import tiles_of
 from tests import oracle
@@ -96,10 +96,14 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
     targets = dice.sample(game.guesses, min(30, len(game.guesses)))
     groups = [targets[::2], targets[1::2]]
     team = FAMILIES[family].policy(lexicon, np.array([list(g.values()) for g in genes * 2]))
-    outcomes = count_outcomes(team, list(map(lexicon.ids, groups)), threads=dice.choice([1, 3]))
+    outcomes, probes, openers = count_outcomes(
+        team, list(map(lexicon.ids, groups)), threads=dice.choice([1, 3])
+    )
     for agent, own in enumerate(genes):
         player = oracle.genome_player(game, evolve.Genome(family=family, genes=own))
         for place, group in enumerate(groups):
+            assert probes[agent, place] == sum(map(player.probes_against, group))
+            assert game.guesses[openers[agent]] == player.choose(())
             lengths = [len(player.play(word)) for word in group]
             expected = [lengths.count(length) for length in range(1, 8)]
             assert (
@@ -118,7 +122,7 @@ def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
 
     policy = find_solver(genome).policy(game)
     off_list = policy.lexicon.everything[~policy.lexicon.is_answer]
-    outcomes = count_outcomes(policy, [policy.lexicon.answers, off_list], boss=exponent)
+    outcomes = count_outcomes(policy, [policy.lexicon.answers, off_list], boss=exponent).outcomes
     assert outcomes[0, 0] @ [1, 2, 3, 4, 5, 6, 8] == expected
 
 

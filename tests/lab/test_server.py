@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.workflows.running import continue_run
+from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 
 SETTINGS = {"population": 8, "generations": 30, "human_share": 0}

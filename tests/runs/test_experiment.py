@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from evolve.runs.experiment import load_experiment, parse_assignments
+from evolve.runs.experiment_sources import load_experiment, parse_assignments
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,22 @@ from evolve.runs.experiment import load_experiment, parse_assignments
         ("[ranges]\nsplit_seeking = [2, 1]", "runs backwards"),
         ("[frozen]\ncommit_turn = 0", "'commit_turn' must be 1 to 6"),
         ('features = ["nowhere:f"]', "cannot import 'nowhere'"),
+        ("mutation = 'deap.tools:mutGaussian'", "missing a required argument: 'mu'"),
+        ("crossover = {function = 'deap.tools:cxBlend', alfa = 1}", "cxBlend(ind1, ind2, alpha)"),
+        ("crossover = {function = 'deap.tools:cxBlend', alpha = 'x'}", "'cxBlend' failed: TypeE"),
+        ("mutation = {sigma = 1}", "needs the key function"),
+        ("selection = 'deap.tools:selRoulette'", "favours the worst agents"),
+        ("algorithm = 'cma-es'\ncma_sigma = 1e-200", "cma_sigma: 1e-200 is too small"),
+        ("objective = 'wurst'", "did you mean 'worst'"),
+        ("objective = 'probe_share'", "is a behaviour"),
+        ("algorithm = 'nsga2'\nobjectives = ['mean', 'los']", "did you mean 'losses'"),
+        ("patience = 3\nsample = 5", "lucky sample"),
+        ("[[games]]\nshar = 1", "games.0: unknown key 'shar'; did you mean 'share'"),
+        ("[[games]]\nshare = 0", "at least one share"),
+        ("[[games]]\nname = 'human'", "'human' is taken"),
+        ("validation = 0.2", "validation_share"),
+        ("start_from = ['entropy']", "'entropy' has no genes"),
+        ("start_from = ['curve']", "has no gene like 'opener_rise_to_2'"),
         ("format = 2\nnovelty = 1", "format 2, newer"),
         ("population = = 3", "line 1"),
         (" \n", "is empty"),

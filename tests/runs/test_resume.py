@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.runs.folder import locked
-from evolve.workflows.running import continue_run
+from evolve.runs.run_folder import locked
+from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, generations_in, wait_for
 
 LENGTH = 250
@@ -101,8 +101,8 @@ def test_a_run_whose_inputs_changed_opens_but_does_not_resume(copy, file, old, n
 
 def test_a_newer_or_damaged_store_is_refused(copy):
     with closing(sqlite3.connect(copy / "run.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(evolve.EvolveError, match="format 2, newer"):
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(evolve.EvolveError, match="format 99, newer"):
         evolve.Run(copy)
     (copy / "run.sqlite").write_text("not a database" * 100)
     with pytest.raises(evolve.EvolveError, match="not a database"):

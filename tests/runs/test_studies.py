@@ -12,8 +12,8 @@ import tomli_w
 import evolve
 from evolve.analysis.statistics import holm, median_interval, rank_tests
 from evolve.documents import read_toml
+from evolve.runs.agreement import package_versions
 from evolve.runs.executors import run_task
-from evolve.runs.runner import package_versions
 from evolve.runs.study_file import StudyFile
 from tests.helpers import assert_same_run, wait_for
 
@@ -140,8 +140,8 @@ def test_grids_cross_with_arms_at_one_budget():
     Path("s.toml").write_text(
         "seeds = [4, 9]\n[arms.a]\n[arms.b]\nhard = true\n[grid]\npopulation = [10, 20]"
     )
-    found = StudyFile.parse(read_toml(Path("s.toml")), "s").experiments(Path("s.toml"))
-    arms = {name: experiment for name, (experiment, _) in found.items()}
+    found = StudyFile.parse(read_toml(Path("s.toml")), "s").experiments(Path(), "s")
+    arms = {name: arm.experiment for name, arm in found.items()}
     assert list(arms) == [f"{arm} population={size}" for arm in "ab" for size in (10, 20)]
     assert {(arm.evaluations, arm.generations) for arm in arms.values()} == {(4800, None)}
     assert [arm.hard for arm in arms.values()] == [False, False, True, True]
@@ -175,3 +175,16 @@ def test_statistics_on_cases_worked_by_hand():
     assert tests.chance_lower.tolist() == [1, 0.5, 0]
     assert tests.p_holm[0] == pytest.approx(3 * 2 / 252)  # one order in 252, from either side
     assert median_interval(np.arange(101.0)) == pytest.approx((40, 60), abs=1)
+
+
+def test_a_grid_varies_an_operator_s_parameter():
+    mutation = {"function": "deap.tools:mutGaussian", "mu": 0, "sigma": 1, "indpb": 0.5}
+    study = {
+        "seeds": 1,
+        "settings": {"mutation": mutation},
+        "grid": {"mutation": {"sigma": [2, 3]}},
+    }
+    arms = StudyFile.parse(study, "s").experiments(Path(), "s")
+    assert {name: arm.experiment.mutation for name, arm in arms.items()} == {
+        f"mutation.sigma={sigma}": mutation | {"sigma": sigma} for sigma in (2, 3)
+    }

@@ -1,16 +1,13 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import evolve
-from evolve.search.agents import Space
-from evolve.search.algorithms import find_algorithm
-from evolve.search.evolution import Evolution
-from evolve.search.fitness import Targets
-from evolve.search.settings import Settings
-from evolve.solvers.families import FAMILIES
-from evolve.workflows.running import continue_run
+from evolve.search.measures import Measures
+from evolve.search.objective import Objective
+from evolve.workflows.one_run import continue_run, prepare
 from tests.helpers import assert_same_run
 
 
@@ -39,22 +36,20 @@ def test_every_algorithm_resumes_exactly(small, settings, finished):
     assert whole.history.median_fitness.tolist() != finished.history.median_fitness.tolist()
 
 
-class Bowl:
+class Bowl(Objective):
     """A fitness whose best point is known: every gene at 0.3."""
 
-    targets = Targets(["word"])
-
-    def measure(self, genomes, targets):
-        return np.tile(((genomes - 0.3) ** 2).sum(axis=1, keepdims=True), 5)
+    def measure(self, genomes):
+        return [Measures(fitness=float(((genome - 0.3) ** 2).sum())) for genome in genomes]
 
 
 def best_in_a_bowl(name, generations=60):
-    space = Space(FAMILIES["partition"], {}, {})
-    algorithm = find_algorithm(Settings(algorithm=name, population=30), space.dimensions)
-    evolution, generation, best = Evolution(algorithm, space, Bowl(), seed=1), None, []
+    settings = {"algorithm": name, "population": 30, "family": "partition", "mutation_decay": 1}
+    problem, generation, best = prepare("classic", settings, 1), None, []
+    evolution = replace(problem.evolution, objective=Bowl([], problem.representation))
     for _ in range(generations):
         generation = evolution.after(generation)
-        best.append(min(agent.measures[0] for agent in generation.agents))
+        best.append(generation.best_fitness)
     return np.array(best)
 
 

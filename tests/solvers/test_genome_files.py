@@ -40,3 +40,15 @@ def test_a_gene_given_twice_is_refused():
     Path("twice.json").write_text('{"family": "classic", "genes": {"a": 1, "a": 2}}')
     with pytest.raises(evolve.EvolveError, match="'a' appears twice"):
         evolve.Genome.load("twice.json")
+
+
+def test_a_genome_made_in_python_is_checked_as_a_file_is():
+    with pytest.raises(evolve.EvolveError, match="did you mean 'classic'"):
+        evolve.Genome(family="clasic", genes={})
+
+
+def test_a_genome_loads_by_its_shipped_name_or_from_a_run(finished):
+    assert evolve.Genome.load("letters").provenance["experiment"] == "champion-letters"
+    assert evolve.Genome.load(finished) == finished.champion
+    with pytest.raises(evolve.EvolveError, match="did you mean 'letters'"):
+        evolve.Genome.load("leters")

@@ -124,25 +124,41 @@ def _evenness(count: int, size: int) -> int:
 
 
 @inner
+def _cell_features(count: int, size: int) -> tuple[int, int]:
+    """What a cell that `count` candidates fill adds to POSITIONAL and SLOT_SPLIT."""
+    return count * size, _evenness(count, size)
+
+
+@inner
+def _token_features(count: int, copy: int, size: int) -> tuple[int, int, int, int]:
+    """What a token that `count` candidates have adds to FREQUENCY, SPLIT, UNIQUE, SECOND_COPY."""
+    first, evenness = copy == 0, _evenness(count, size)
+    return count * size * first, evenness * first, size * size * first, evenness * (copy == 1)
+
+
+@inner
+def _whole(words: Spellings, size: int) -> int:
+    """The value 1 of a feature of the whole word."""
+    return int(words.cells.shape[1] * size * size)
+
+
+@inner
 def _measure_word(words: Spellings, word: int, size: int, scratch: Scratch, out: Ints) -> None:
-    length = words.cells.shape[1]
     positional = slot_split = frequency = split = unique = second_copy = 0
-    for slot in range(length):
-        in_slot = scratch.cell_counts[words.cells[word, slot]]
+    for slot in range(words.cells.shape[1]):
+        here, evenly_here = _cell_features(scratch.cell_counts[words.cells[word, slot]], size)
+        positional, slot_split = positional + here, slot_split + evenly_here
         token = words.tokens[word, slot]
-        anywhere, copy = scratch.token_counts[token], words.token_copy[token]
-        positional += in_slot
-        slot_split += _evenness(in_slot, size)
-        frequency += anywhere * (copy == 0)
-        split += _evenness(anywhere, size) * (copy == 0)
-        unique += copy == 0
-        second_copy += _evenness(anywhere, size) * (copy == 1)
-    out[POSITIONAL], out[FREQUENCY] = positional * size, frequency * size
-    out[SPLIT], out[SLOT_SPLIT], out[SECOND_COPY] = split, slot_split, second_copy
-    out[UNIQUE] = unique * size * size
-    out[WIN] = scratch.is_candidate[word] * length * size
-    out[ANSWER] = out[WIN] * size
-    out[COMMON] = words.commonness[word] * length * size * size
+        often, evenly, new, again = _token_features(
+            scratch.token_counts[token], words.token_copy[token], size
+        )
+        frequency, split = frequency + often, split + evenly
+        unique, second_copy = unique + new, second_copy + again
+    out[POSITIONAL], out[SLOT_SPLIT], out[FREQUENCY] = positional, slot_split, frequency
+    out[SPLIT], out[UNIQUE], out[SECOND_COPY] = split, unique, second_copy
+    out[WIN] = scratch.is_candidate[word] * words.cells.shape[1] * size
+    out[ANSWER] = scratch.is_candidate[word] * _whole(words, size)
+    out[COMMON] = words.commonness[word] * _whole(words, size)
 
 
 @inner
@@ -169,7 +185,7 @@ def _best_probe(
 ) -> int:
     """Return the best guess that is no candidate and scores above `to_beat`, or -1."""
     _fold_weights(words, genome, size, scratch)
-    common = genome[COMMON] * words.cells.shape[1] * size * size
+    common = genome[COMMON] * _whole(words, size)
     best = -1
     if len(legal) < len(words.packed):
         for word in legal:
@@ -184,17 +200,19 @@ def _best_probe(
 @inner
 def _fold_weights(words: Spellings, genome: Ints, size: int, scratch: Scratch) -> None:
     """Turn a genome into a score for each cell and token, which a word just adds up."""
-    positional, slot_split = genome[POSITIONAL] * size, genome[SLOT_SPLIT]
+    positional, slot_split = genome[POSITIONAL], genome[SLOT_SPLIT]
     for cell in scratch.filled_cells[: scratch.filled[0]]:
-        count = scratch.cell_counts[cell]
-        scratch.cell_scores[cell] = positional * count + slot_split * _evenness(count, size)
-    frequency, unique = genome[FREQUENCY] * size, genome[UNIQUE] * size * size
-    split, second_copy = genome[SPLIT], genome[SECOND_COPY]
+        here, evenly_here = _cell_features(scratch.cell_counts[cell], size)
+        scratch.cell_scores[cell] = positional * here + slot_split * evenly_here
+    frequency, split = genome[FREQUENCY], genome[SPLIT]
+    unique, second_copy = genome[UNIQUE], genome[SECOND_COPY]
     for token in range(len(scratch.token_counts)):
-        count, copy = scratch.token_counts[token], words.token_copy[token]
-        first = frequency * count + split * _evenness(count, size) + unique
-        second = second_copy * _evenness(count, size)
-        scratch.token_scores[token] = first * (copy == 0) + second * (copy == 1)
+        often, evenly, new, again = _token_features(
+            scratch.token_counts[token], words.token_copy[token], size
+        )
+        scratch.token_scores[token] = (
+            frequency * often + split * evenly + unique * new + second_copy * again
+        )
 
 
 @inner

@@ -10,7 +10,9 @@ from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.patterns import hard_rule, pattern
 from evolve.wordle.feedback import MAX_TURNS
 
-OUTCOMES = MAX_TURNS + 1  # a win on each turn, then a loss
+# A column of the tally has a cell for wins on each turn, and then these two.
+LOSSES, PROBES = MAX_TURNS, MAX_TURNS + 1  # a probe is a guess that is not a candidate
+CELLS = PROBES + 1
 NOT_A_TARGET = -1
 CERTAINTY = 2**52  # the boss's chances are tallied as whole parts of this, so order is no matter
 NO_BOSS, WEIGHTED_BOSS, LARGEST_BOSS = range(3)
@@ -24,6 +26,8 @@ class Rules(NamedTuple):
     column: Ints  # where each word's game is tallied, or NOT_A_TARGET
     length: int
     hard: bool
+    guided: bool  # see `Policy`
+    counts_probes: bool
     boss: int
     boss_weights: Floats  # by bucket size
     boss_words: Bools  # the words that it may end on
@@ -48,10 +52,11 @@ class Scratch(NamedTuple):
     bucket_chances: Floats
     pending: Ints  # the move's own tally, added to each of its agents
     pending_cells: Ints
-    used: Ints  # how much is filled, by the four names below
+    used: Records  # one row of USED
 
 
-POSITIONS, MEMBERS, VISITS, _CELLS = range(4)
+# How much is filled of the next frontier's three arrays, and of `pending_cells`.
+USED = np.dtype([(name, np.int64) for name in ("positions", "members", "visits", "cells")])
 
 
 @kernel
@@ -85,7 +90,9 @@ def play_moves(
         parent, guess = frontier.positions[moves.position[move]], moves.guess[move]
         agents = moves.agents[moves.bounds[move] : moves.bounds[move + 1]]
         members = frontier.members[parent["start"] : parent["end"]]
-        start = scratch.used[MEMBERS]
+        start = scratch.used[0]["members"]
+        if rules.counts_probes:
+            _count_probes(rules, guess, members, parent, scratch)
         buckets = _sort_into_buckets(rules, guess, members, scratch, after.members)
         if rules.boss != NO_BOSS:
             _share_chance(rules, parent["chance"], start, buckets, scratch, after.members)
@@ -104,6 +111,17 @@ def play_moves(
 
 
 @inner
+def _count_probes(rules: Rules, guess: int, members: WordIds, at: Any, scratch: Scratch) -> None:
+    """A guess that cannot win is a probe in the game of every target here."""
+    for word in members[: at["candidates_end"] - at["start"]]:
+        if word == guess:
+            return
+    share = at["chance"] / max(1, _count_boss_words(rules, members))
+    for word in members:
+        _add(rules, word, PROBES, share, scratch)
+
+
+@inner
 def _sort_into_buckets(
     rules: Rules, guess: int, members: WordIds, scratch: Scratch, out: WordIds
 ) -> int:
@@ -115,7 +133,7 @@ def _sort_into_buckets(
         scratch.bucket_patterns[buckets] = number
         buckets += sizes[number] == 0
         sizes[number] += 1
-    end = scratch.used[MEMBERS]
+    end = scratch.used[0]["members"]
     for bucket in range(buckets):
         number = scratch.bucket_patterns[bucket]
         sizes[number], end = end, end + sizes[number]
@@ -126,7 +144,7 @@ def _sort_into_buckets(
         sizes[number] += 1
     for bucket in range(buckets):
         sizes[scratch.bucket_patterns[bucket]] = 0
-    scratch.used[MEMBERS] = end
+    scratch.used[0]["members"] = end
     return buckets
 
 
@@ -172,19 +190,20 @@ def _settle(
     rules: Rules, turn: int, guess: int, words: WordIds, chance: float, scratch: Scratch
 ) -> int:
     """Tally a bucket if no choice can change its outcome; else say how many words play on."""
-    if len(words) == 1:
+    if len(words) == 1 and (rules.guided or words[0] == guess):
         _record(rules, words[0], turn if words[0] == guess else turn + 1, chance, scratch)
         return 0
     answers, needed = _count_answers(rules, words), _words_needed(rules, words)
     if needed == 0:
         return 0
     kept = answers if needed <= answers else len(words)
-    if turn == MAX_TURNS or kept == 1:
+    if turn == MAX_TURNS or (kept == 1 and rules.guided):
         share = chance / max(1, _count_boss_words(rules, words))
         for word in words[:kept]:
             _record(rules, word, turn + 1, share, scratch)
         return 0
-    if kept == 2 and answers != 1 and rules.column[words[0]] == rules.column[words[1]]:
+    is_pair = rules.guided and kept == 2 and answers != 1
+    if is_pair and rules.column[words[0]] == rules.column[words[1]]:
         # One is found now and one next, and their column cannot tell which.
         _record(rules, words[0], turn + 1, chance / 2, scratch)
         _record(rules, words[1], turn + 2, chance / 2, scratch)
@@ -203,21 +222,26 @@ def _words_needed(rules: Rules, words: WordIds) -> int:
 
 @inner
 def _record(rules: Rules, word: int, guesses: int, chance: float, scratch: Scratch) -> None:
+    _add(rules, word, min(guesses - 1, LOSSES), chance, scratch)
+
+
+@inner
+def _add(rules: Rules, word: int, outcome: int, chance: float, scratch: Scratch) -> None:
     amount = np.int64(chance * CERTAINTY + 0.5) if rules.boss_words[word] else np.int64(1)
     if rules.column[word] != NOT_A_TARGET and amount:
-        cell = rules.column[word] * OUTCOMES + min(guesses, OUTCOMES) - 1
-        scratch.pending_cells[scratch.used[_CELLS]] = cell
-        scratch.used[_CELLS] += scratch.pending[cell] == 0
+        cell = rules.column[word] * CELLS + outcome
+        scratch.pending_cells[scratch.used[0]["cells"]] = cell
+        scratch.used[0]["cells"] += scratch.pending[cell] == 0
         scratch.pending[cell] += amount
 
 
 @inner
 def _credit(agents: Ints, scratch: Scratch, tally: Ints) -> None:
-    for cell in scratch.pending_cells[: scratch.used[_CELLS]]:
+    for cell in scratch.pending_cells[: scratch.used[0]["cells"]]:
         for agent in agents:
             tally[agent, cell] += scratch.pending[cell]
         scratch.pending[cell] = 0
-    scratch.used[_CELLS] = 0
+    scratch.used[0]["cells"] = 0
 
 
 @inner
@@ -232,13 +256,13 @@ def _add_position(
 ) -> Any:
     answers = _count_answers(rules, after.members[start : start + size])
     positions: Records = after.positions
-    child, first_visit = positions[scratch.used[POSITIONS]], scratch.used[VISITS]
+    child, first_visit = positions[scratch.used[0]["positions"]], scratch.used[0]["visits"]
     child["start"], child["end"] = start, start + size
     child["candidates_end"] = start + (answers if answers else size)
     child["first_visit"], child["end_visit"] = first_visit, first_visit + len(agents)
     child["greens"], child["owed"], child["chance"] = 0, 0, chance
     for place in range(len(agents)):
         after.agents[first_visit + place] = agents[place]
-    scratch.used[POSITIONS] += 1
-    scratch.used[VISITS] += len(agents)
+    scratch.used[0]["positions"] += 1
+    scratch.used[0]["visits"] += len(agents)
     return child

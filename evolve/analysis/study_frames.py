@@ -1,0 +1,133 @@
+"""A stored study, read as tidy pandas frames."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evolve.analysis.run_frames import Run
+from evolve.analysis.statistics import median_interval, rank_tests
+from evolve.arrays import Floats, Ints
+from evolve.files import PathLike
+from evolve.runs.study_folder import read_plan, slots
+
+_CONVERGENCE_POINTS = 40
+
+
+class Study:
+    """A study folder as it stood when opened.
+
+    Args:
+        folder: The study's folder. Opening it imports none of its code.
+
+    Example:
+        >>> done = evolve.study({"seeds": 2, "settings": {"population": 4, "generations": 1}})
+        >>> evolve.Study(done.folder).results["seed"].tolist()
+        [1, 2]
+    """
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder)
+        plan = read_plan(self.folder)
+        self.name, self.metric, self._arm_names = plan.name, plan.metric, plan.arms
+        every = list(slots(self.folder, plan))
+        self.runs = {(s.arm, s.seed): Run(s.folder) for s in every if s.folder.is_dir()}
+        self.failures = [
+            {"arm": slot.arm, "seed": slot.seed, "error": slot.error_file.read_text("utf-8")}
+            for slot in every
+            if slot.error_file.is_file() and not slot.folder.is_dir()
+        ]
+        self.finished = len(self.runs) == len(every)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.folder)!r}, runs={len(self.runs)})"
+
+    def _repr_html_(self) -> str:
+        from evolve.analysis.study_report import study_html  # which imports this module
+
+        return study_html(self)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What `evolve study --json` prints."""
+        arms = self.arms.astype(object).where(self.arms.notna(), None).to_dict("records")
+        return {
+            "out": str(self.folder),
+            "finished": self.finished,
+            "metric": self.metric,
+            "arms": arms,
+            "tests": self.tests.to_dict("records"),
+            "failures": self.failures,
+        }
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """A row for each finished run: its champion's scores."""
+        rows = [{"arm": a, "seed": s, **_result(run)} for (a, s), run in self.runs.items()]
+        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["arm", "seed"])
+
+    @cached_property
+    def arms(self) -> pd.DataFrame:
+        """A row for each arm: the median of the metric over seeds, its 95% interval and range."""
+        rows = []
+        for arm in self._arm_names:
+            values = self._samples.get(arm, np.array([np.nan]))
+            spread = (np.median(values), *median_interval(values), values.min(), values.max())
+            rows.append((arm, sum(name == arm for name, _ in self.runs), *spread))
+        return pd.DataFrame(rows, columns=["arm", "runs", "median", "low", "high", "min", "max"])
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """A row for each pair of arms: a rank test of the metric, with its effect size."""
+        return rank_tests(self._samples)
+
+    @cached_property
+    def convergence(self) -> pd.DataFrame:
+        """For each arm, quartiles over seeds of the best fitness within some evaluations."""
+        rows = []
+        for arm in self._arm_names:
+            runs = [run for (name, _), run in self.runs.items() if name == arm]
+            if not runs:
+                continue
+            first = max(run.history["evaluations"].iloc[0] for run in runs)
+            last = max(run.summary["evaluations"] for run in runs)
+            marks = np.unique(np.linspace(first, max(first, last), _CONVERGENCE_POINTS).astype(int))
+            quartiles = np.quantile(
+                [_best_by(run, marks) for run in runs], [0.25, 0.5, 0.75], axis=0
+            )
+            rows += [(arm, mark, *row) for mark, row in zip(marks, quartiles.T, strict=True)]
+        return pd.DataFrame(rows, columns=["arm", "evaluations", "q25", "median", "q75"])
+
+    @cached_property
+    def _samples(self) -> dict[str, Floats]:
+        if self.metric not in self.results:
+            return {}
+        groups = self.results.dropna(subset=self.metric).groupby("arm", sort=False)[self.metric]
+        return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+
+
+def _result(run: Run) -> dict[str, Any]:
+    summary = run.summary
+    provenance = run.champion.provenance
+    row: dict[str, Any] = {
+        key: provenance[key] for key in ("fitness", "validation") if key in provenance
+    }
+    row |= {key: summary["champion"][key] for key in ("opener", "total", "mean", "losses")}
+    for targets in ("human", "holdout"):
+        if targets in summary:
+            score = summary[targets]["champion"]
+            row |= {f"{targets}_{key}": score[key] for key in ("mean", "solve_rate")}
+    return row | {key: summary[key] for key in ("evaluations", "games_played")}
+
+
+def _best_by(run: Run, marks: Ints) -> Floats:
+    """A sampled run's best so far would be its luckiest, so it shows its latest instead."""
+    history = run.history
+    best = history["best_fitness"] if run.experiment.sample else history["best_fitness"].cummin()
+    places = np.searchsorted(history["evaluations"].to_numpy(), marks, side="right") - 1
+    return np.asarray(best, np.float64).take(places)

@@ -1,0 +1,61 @@
+"""The commands `assist` and `play`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from evolve.cli import options
+from evolve.errors import EvolveError
+
+if TYPE_CHECKING:
+    from evolve.wordle.game import Game
+
+
+@options.takes_game
+def assist(
+    game: "Game",
+    solver: options.Solver = "champion",
+    green_digit: options.GreenDigit = None,
+    opener: options.Opener = None,
+) -> None:
+    """Get help with a real puzzle, turn by turn."""
+    from evolve.cli.prompts import assist_until_done
+    from evolve.play.assistant import Assistant
+    from evolve.solvers.lookup import find_solver
+
+    assist_until_done(Assistant(find_solver(solver, opener, game), game, green_digit))
+
+
+@options.takes_game
+def play(
+    game: "Game",
+    solver: options.Solver = "champion",
+    word: Annotated[str | None, Option("--word", metavar="WORD", help="Hide this word.")] = None,
+    daily: Annotated[bool, Option("--daily", help="Hide today's word, by UTC.")] = False,
+    boss: options.Boss = None,
+    seed: Annotated[
+        str | None, Option(metavar="TEXT", help="Replay the boss of this seed.")
+    ] = None,
+    same_opener: Annotated[
+        bool, Option("--same-opener", help="Make the solver start with your first guess.")
+    ] = False,
+    opener: options.Opener = None,
+) -> None:
+    """Race a solver on a random, chosen or daily word, or against the lazy boss."""
+    from evolve.cli.prompts import race_until_done
+    from evolve.play.race import Host, Race
+    from evolve.solvers.lookup import find_solver
+
+    if (word is not None) + daily + (boss is not None) > 1:
+        raise EvolveError("choose one of --word, --daily and --boss")
+    if seed is not None and boss is None:
+        raise EvolveError("--seed replays a boss, so it needs --boss")
+    if boss is not None:
+        host = Host.create("boss", game, exponent=boss, seed=seed)
+    elif word is not None:
+        host = Host.create("chosen", game, word=word)
+    else:
+        host = Host.create("daily" if daily else "random", game)
+    race_until_done(
+        Race.start(game, find_solver(solver, opener, game), host, same_opener=same_opener)
+    )

@@ -1,0 +1,100 @@
+"""The loops that read a person's replies."""
+
+from typing import Any
+
+from rich.text import Text
+
+from evolve.cli import puzzle_output
+from evolve.cli.output import console
+from evolve.errors import EvolveError
+from evolve.play.assistant import Assistant
+from evolve.play.race import Race
+from evolve.wordle.words import capitals
+
+_QUIT = ("q", ":q", "quit")
+_ASSIST_HELP = """\
+Play the proposed word, then type its tiles: G green, Y yellow, B grey, as in BBYBG.
+Or type another word and its tiles, ! if your game refuses the word, undo, or q to quit.
+"""
+
+
+def assist_until_done(assistant: Assistant) -> None:
+    """Propose words until the puzzle is solved or the person leaves."""
+    screen, shown = console(), None
+    screen.print(_ASSIST_HELP)
+    while True:
+        hint = assistant.hint
+        if hint is not shown:
+            puzzle_output.print_position(shown := hint)
+            if hint.suggestions:
+                best, *others = (capitals(suggestion.word) for suggestion in hint.suggestions)
+                screen.print(
+                    f"Try {best}" + f" (or {', '.join(others)})" * bool(others), style="bold"
+                )
+        if not hint.suggestions:
+            return
+        reply = _ask(f"{len(hint.clues) + 1}> ")
+        if reply is None or reply.lower() in _QUIT:
+            return
+        try:
+            assistant.hear(reply)
+        except EvolveError as error:
+            screen.print(str(error))
+
+
+def race_until_done(race: Race) -> None:
+    """Take guesses until the race ends. Leaving early gives it up."""
+    screen, view = console(), race.view()
+    screen.print(f"You against {view['solver']}: {view['title']}. Type a guess, or q to give up.")
+    if view["commitment"]:
+        screen.print(f"SHA-256 of the boss's seed: {view['commitment']}", soft_wrap=True)
+    try:
+        while not race.over:
+            race = _take_turn(race)
+    finally:  # even after Ctrl-C, the boss owes its seed
+        _print_ending(race.give_up())
+
+
+def _take_turn(race: Race) -> Race:
+    reply = _ask(f"{len(race.guesses) + 1}> ")
+    if reply is None or (reply.lower() in _QUIT and reply.lower() not in race.game.index):
+        return race.give_up()
+    try:
+        race = race.guess(reply)
+    except EvolveError as error:
+        console().print(str(error))
+        return race
+    if not race.over:
+        _print_boards(race.view())
+    return race
+
+
+def _print_boards(view: dict[str, Any]) -> None:
+    yours, theirs = (
+        [puzzle_output.row(**row) for row in view[key]] for key in ("rows", "solver_rows")
+    )
+    width = len(theirs[0]) + 4
+    console().print(f"{'you':<{width}}{view['solver']}", style="bold")
+    for turn in range(max(len(yours), len(theirs))):
+        left, right = (side[turn] if turn < len(side) else Text() for side in (yours, theirs))
+        console().print(left + " " * (width - len(left)) + right)
+
+
+def _print_ending(race: Race) -> None:
+    screen, view = console(), race.view()
+    _print_boards(view)
+    screen.print(f"\n{view['verdict']}\n\n{view['share']}")
+    if view["seed"]:
+        screen.print(f"\nThe boss's seed was {view['seed']}")
+        screen.print(f"To verify, repeat your guesses in: {view['replay']}", soft_wrap=True)
+
+
+def _ask(prompt: str) -> str | None:
+    """Return the next line that is not blank, or None at the end of input."""
+    try:
+        while not (reply := input(prompt).strip()):
+            pass
+    except EOFError:
+        print()
+        return None
+    return reply

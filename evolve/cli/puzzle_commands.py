@@ -1,0 +1,126 @@
+"""The commands `hint`, `solve`, `review` and `patterns`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from evolve.cli import options
+from evolve.errors import EvolveError
+
+if TYPE_CHECKING:
+    from evolve.wordle.game import Game
+
+
+@options.takes_game
+def hint(
+    game: "Game",
+    rows: Annotated[
+        list[str] | None, Argument(metavar="GUESS=TILES", help="The rows so far.")
+    ] = None,
+    solver: options.Solver = "champion",
+    top: options.Top = 5,
+    green_digit: options.GreenDigit = None,
+    opener: options.Opener = None,
+    json: options.Json = False,
+) -> None:
+    """Suggest the next guess, as in: hint crane=BBYBG.
+
+    Tiles are G for green, Y for yellow and B for grey. C/L/X and emoji work too.
+    """
+    from evolve.cli import output, puzzle_output
+    from evolve.play import hints
+
+    found = hints.hint(
+        *rows or [], solver=solver, game=game, top=top, opener=opener, green_digit=green_digit
+    )
+    if json:
+        output.print_json(asdict(found))
+    else:
+        puzzle_output.print_hint(found)
+
+
+@options.takes_game
+def solve(
+    game: "Game",
+    word: Annotated[str, Argument(help="Any legal word.")],
+    solvers: Annotated[
+        list[str] | None, Argument(metavar="SOLVER", help="[default: entropy champion random]")
+    ] = None,
+    opener: options.Opener = None,
+    json: options.Json = False,
+) -> None:
+    """Watch solvers find a word, side by side."""
+    from evolve.cli import output, puzzle_output
+    from evolve.play.traces import DEFAULT_SOLVERS, trace
+    from evolve.solvers.lookup import find_solver
+
+    traces = [
+        trace(find_solver(name, opener, game), game, word) for name in solvers or DEFAULT_SOLVERS
+    ]
+    if json:
+        output.print_json({"traces": list(map(asdict, traces))})
+    else:
+        puzzle_output.print_traces(traces)
+
+
+@options.takes_game
+def review(
+    game: "Game",
+    words: Annotated[
+        list[str], Argument(metavar="WORD", help="Your guesses, and last the answer.")
+    ],
+    solver: options.Solver = "champion",
+    opener: options.Opener = None,
+    json: options.Json = False,
+) -> None:
+    """Split a finished game into skill and luck."""
+    from evolve.cli import output, puzzle_output
+    from evolve.play.review import review as review_game
+    from evolve.solvers.lookup import find_solver
+
+    reviewed = review_game(words, find_solver(solver, opener, game), game)
+    if json:
+        output.print_json(asdict(reviewed))
+    else:
+        puzzle_output.print_review(reviewed)
+
+
+@options.takes_game
+def patterns(
+    game: "Game",
+    word: Annotated[str | None, Argument(help="An opener. Without one, list the best.")] = None,
+    every_row: Annotated[bool, Option("--all", help="Show every pattern.")] = False,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
+    solver: options.Solver = "entropy",
+    top: options.Top = 10,
+    opener: options.Opener = None,
+    json: options.Json = False,
+) -> None:
+    """Show how an opener splits the answers, or the best openers."""
+    from evolve.cli import output, puzzle_output
+    from evolve.play import openers
+    from evolve.solvers.lookup import find_solver
+    from evolve.wordle.words import capitals
+
+    options.check_new_files(plot)
+    ranker = find_solver(solver, game=game)
+    word = word or opener
+    if not word and (plot or every_row):
+        raise EvolveError("--all and --plot need a word")
+    splits = [openers.split(word, game)] if word else openers.best_openers(ranker, game, top)
+    first = splits[0]
+    if plot:
+        from evolve.analysis.score_figures import bucket_sizes
+        from evolve.analysis.style import save
+
+        sizes = [size for size in first.sizes.values() if size]
+        save(bucket_sizes(capitals(first.word), sizes, first.expected_remaining), plot)
+    if json:
+        shown = [{k: v for k, v in asdict(s).items() if every_row or k != "sizes"} for s in splits]
+        output.print_json(shown[0] if word else {"openers": shown})
+    elif word:
+        puzzle_output.print_split(first, every_row=every_row)
+    else:
+        puzzle_output.print_splits(f"The best openers by {ranker.name}", splits)

@@ -1,0 +1,134 @@
+"""The commands `run`, `study`, `resume` and `report`."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, echo
+
+from evolve.cli import options
+from evolve.errors import EvolveError, StorageError, unknown
+
+Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder [default: under runs/].")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run or a study.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Local processes [default: all cores].")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler.")]
+
+
+def run(
+    experiment: Annotated[str, Argument(help="A shipped experiment or a TOML file.")] = "classic",
+    out: Out = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The seed of every random draw.")] = None,
+    assignments: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+    ] = None,
+    threads: options.Threads = None,
+    boss: options.Boss = None,
+    targets: Annotated[
+        str | None,
+        Option(metavar="answers|human", help="Train on these alone: human_share 0 or 1."),
+    ] = None,
+    lists: options.Lists = None,
+    answers: options.Answers = None,
+    guesses: options.Guesses = None,
+    language: options.Language = None,
+    hard: options.Hard = False,
+    opener: options.Opener = None,
+    json: options.Json = False,
+) -> None:
+    """Evolve a population, and print its champion beside entropy."""
+    from evolve.runs.experiment_sources import parse_assignments
+    from evolve.workflows.one_run import create_run, prepare
+
+    shares = {"answers": 0, "human": 1}
+    if targets and targets not in shares:
+        raise EvolveError(unknown("targets", targets, shares))
+    flags = {
+        "seed": seed,
+        "boss": boss,
+        "human_share": shares.get(targets or ""),
+        "lists": lists,
+        "answers": answers,
+        "guesses": guesses,
+        "language": language,
+        "hard": hard or None,
+        "opener": opener,
+    }
+    given = {key: value for key, value in flags.items() if value is not None}
+    problem = prepare(experiment, parse_assignments(assignments or []) | given, threads)
+    _continue(create_run(problem, out), json, threads=threads)
+
+
+def study(
+    study: Annotated[str, Argument(help="A shipped study or a TOML file.")],
+    out: Out = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    json: options.Json = False,
+) -> None:
+    """Run many seeds and settings, and compare them."""
+    from evolve.workflows.many_runs import create_study
+
+    folder = create_study(study, out, workers, scheduler)
+    _continue(folder, json, workers=workers, scheduler=scheduler)
+
+
+def resume(
+    folder: Folder,
+    generations: Annotated[int | None, Option(metavar="N", help="Extend a run to N.")] = None,
+    evaluations: Annotated[int | None, Option(metavar="N", help="Extend a run to N.")] = None,
+    threads: options.Threads = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    json: options.Json = False,
+) -> None:
+    """Continue a stopped run or study, or extend a finished run."""
+    length = {"generations": generations, "evaluations": evaluations}
+    _continue(folder, json, threads=threads, workers=workers, scheduler=scheduler, **length)
+
+
+def report(
+    folder: Folder,
+    animate: Annotated[bool, Option("--animate", help="Also make a GIF of the drift.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Redraw the tables and figures of a run or a study."""
+    from evolve.cli import output, search_output
+    from evolve.workflows import reopening
+
+    page = reopening.report(folder, animate=animate)
+    if json:
+        output.print_json({"out": str(folder), "report": str(page)})
+    else:
+        search_output.print_where(folder)
+
+
+@contextmanager
+def _resumable(folder: Path) -> Iterator[None]:
+    """Say how to go on if the user or the disk stops the work."""
+    try:
+        yield
+    except (KeyboardInterrupt, OSError, StorageError):
+        echo(f"Stopped. Continue with: evolve resume {shlex.quote(str(folder))}", err=True)
+        raise
+
+
+def _continue(folder: Path, json: bool, **how: Any) -> None:
+    from evolve.analysis.run_frames import Run
+    from evolve.cli import output, search_output
+    from evolve.workflows import reopening
+
+    with _resumable(folder), output.progress_bar("Evolving") as watch:
+        finished = reopening.resume_watched(folder, watch, **how)
+    if json:
+        output.print_json(finished.summary)
+    elif isinstance(finished, Run):
+        search_output.print_run(finished)
+    else:
+        search_output.print_study(finished)
+    for failure in finished.summary.get("failures", []):
+        echo("failed: {arm}, seed {seed}: {error}".format(**failure), err=True)
+    if not finished.finished:
+        raise Exit(1)

@@ -1,0 +1,137 @@
+"""The built-in linear families, and families with a researcher's own features."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.letter_policy import LetterFeatures, LetterPolicy
+from evolve.engine.lexicon import Lexicon, lexicon_of
+from evolve.engine.numpy_features import NumpyFeatures
+from evolve.errors import EvolveError
+from evolve.representations.base import Playing
+from evolve.representations.genes import LARGEST_VALUE, Family, Gene
+from evolve.usercode.code import Code
+from evolve.wordle.feedback import MAX_TURNS
+from evolve.wordle.game import Game
+
+KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150)  # and last, the size of the answer list
+OPENER_AND_LATER = {"opener": range(1, 2), "later": range(2, MAX_TURNS + 1)}
+TURN_BY_TURN = {
+    "opener": range(1, 2),
+    "second": range(2, 3),
+    "third": range(3, 4),
+    "later": range(4, MAX_TURNS + 1),
+}
+
+Ranges = Mapping[str, tuple[float, float]]
+
+
+def _weights(ranges: Ranges) -> tuple[Gene, ...]:
+    return tuple(Gene(name, low, high, name) for name, (low, high) in ranges.items())
+
+
+def _phased_weights(ranges: Ranges, phases: Mapping[str, range]) -> tuple[Gene, ...]:
+    return tuple(
+        Gene(f"{phase}_{name}", low, high, name, turns, (_least(name), LARGEST_VALUE))
+        for phase, turns in phases.items()
+        for name, (low, high) in ranges.items()
+    )
+
+
+def _least(feature: str) -> float:
+    return 0 if feature.startswith("rise_") else -LARGEST_VALUE  # a cost curve never falls
+
+
+def last_knot(answers: int) -> int:
+    """Return where a cost curve ends: at the size of the answer list, if that is past the rest."""
+    return max(answers, KNOTS[-1] + 1)
+
+
+def _rise(start: int, end: int | None) -> BucketSum:
+    """Minus the cost, to all of a bucket's words, of the curve's rise between two knots."""
+
+    def width(lexicon: Lexicon) -> int:
+        return (end or last_knot(len(lexicon.answers))) - start
+
+    return BucketSum(
+        f"rise_to_{end or 'all'}",
+        lambda size, lexicon: -size * np.clip(size - start, 0, width(lexicon)),
+        divisor=width,
+    )
+
+
+_CLASSIC_GENES = (
+    *_weights(
+        {
+            "positional_frequency": (-0.5, 1),
+            "letter_frequency": (-0.5, 1),
+            "split_seeking": (0, 2),
+            "unique_letters": (-1, 1),
+            "answer_bias": (-0.1, 0.3),
+            "common_word_bias": (0, 0.2),
+        }
+    ),
+    Gene("commit_threshold", 1, 20, limits=(0, LARGEST_VALUE)),
+    Gene("commit_turn", 1, MAX_TURNS, limits=(1, MAX_TURNS), inert=MAX_TURNS),
+)
+_LETTERS_GENES = _CLASSIC_GENES + _weights(
+    {"slot_split_seeking": (0, 2), "second_copy_split_seeking": (0, 2), "win_chance": (0, 2)}
+)
+
+BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
+_PARTITION = BucketFeatures(
+    (
+        BUCKET_COUNT,
+        BucketSum("sum_of_squares", lambda size, _: -size * size, per_candidate=True),
+        BucketSum("singletons", lambda size, _: 1 * (size == 1)),
+        BucketSum("pairs", lambda size, _: 1 * (size == 2)),
+    ),
+    largest=True,
+    candidate_terms=True,
+)
+_CURVE = BucketFeatures(
+    tuple(_rise(start, end) for start, end in pairwise((*KNOTS, None)) if start),
+    candidate_terms=True,
+)
+
+
+def _bucket_family(name: str, features: BucketFeatures, phases: Mapping[str, range]) -> Family:
+    ranges = dict.fromkeys(features.names, (0.0, 1.0)) | {"win_bonus": (0.0, 2.0)}
+    return Family(name, features, _phased_weights(ranges, phases))
+
+
+LINEAR_FAMILIES = {
+    family.name: family
+    for family in (
+        Family("classic", LetterFeatures(), _CLASSIC_GENES, LetterPolicy),
+        Family("letters", LetterFeatures(), _LETTERS_GENES, LetterPolicy),
+        _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
+        _bucket_family("curve", _CURVE, OPENER_AND_LATER),
+        _bucket_family("phased", _CURVE, TURN_BY_TURN),
+    )
+}
+
+
+def find_family(playing: Playing, code: Code, game: Game) -> Family:
+    """Return a built-in family or one of the user's features, with any `features` added."""
+    base = LINEAR_FAMILIES.get(playing.family)
+    if base and not playing.features:
+        return base
+    functions = [code[reference] for reference in playing.playing_references]
+    named = [(getattr(f.function, "__name__", f.name), f.function) for f in functions]
+    combined = NumpyFeatures(lexicon_of(game), base.features if base else None, named)
+    if "<lambda>" in combined.added:
+        raise EvolveError(
+            "a feature's gene needs a name: define it with def, or return a dictionary"
+        )
+    genes = (*(base.genes if base else ()), *_weights(dict.fromkeys(combined.added, (-1, 1))))
+    settings = [gene.name for gene in genes if gene.name != gene.feature]
+    for repeated, count in Counter([*combined.names, *settings]).items():
+        if count > 1:
+            raise EvolveError(f"the name {repeated!r} is taken; give your feature another")
+    if not genes:
+        raise EvolveError(f"family {playing.family!r} has no features")
+    return Family(playing.family, combined, genes)

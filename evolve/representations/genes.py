@@ -1,0 +1,84 @@
+"""Genes, and the families that turn a vector of them into a way of playing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolve.arrays import Floats, Ints
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.linear import Features, LinearPolicy, Team
+from evolve.engine.policy import Policy
+from evolve.engine.shortlist_policy import ShortlistPolicy
+from evolve.errors import EvolveError, unknown
+from evolve.wordle.feedback import MAX_TURNS
+
+EVERY_TURN = range(1, MAX_TURNS + 1)
+LARGEST_VALUE = 1e6
+
+
+@dataclass(frozen=True)
+class Gene:
+    """The weight of `feature` on some turns or, with no feature, a whole-number setting."""
+
+    name: str
+    low: float  # the default range of a search
+    high: float
+    feature: str | None = None
+    turns: range = EVERY_TURN
+    limits: tuple[float, float] = (-LARGEST_VALUE, LARGEST_VALUE)  # of any genome at all
+    inert: float = 0  # the value at which the gene does nothing
+
+    def check(self, value: float) -> None:
+        """Refuse a value that makes no sense for this gene."""
+        least, most = self.limits
+        if not least <= value <= most:
+            raise EvolveError(f"gene {self.name!r} must be {least:g} to {most:g}, not {value:g}")
+
+
+@dataclass(frozen=True)
+class Family:
+    """A set of features, and the genes that weigh them."""
+
+    name: str
+    features: Features
+    genes: tuple[Gene, ...]
+    chooser: type[LinearPolicy] = ShortlistPolicy
+
+    @property
+    def gene_names(self) -> list[str]:
+        """The names in the order of a genome's vector."""
+        return [gene.name for gene in self.genes]
+
+    def gene(self, name: str) -> Gene:
+        """Return the gene of that name, or say which name is nearest."""
+        if name not in self.gene_names:
+            raise EvolveError(unknown(f"{self.name} gene", name, self.gene_names))
+        return self.genes[self.gene_names.index(name)]
+
+    def vector(self, genes: Mapping[str, float]) -> list[float]:
+        """Return named genes in order, or name the one that is wrong or missing."""
+        for name, value in genes.items():
+            self.gene(name).check(value)
+        if missing := [name for name in self.gene_names if name not in genes]:
+            raise EvolveError(f"genes are missing: {', '.join(missing)}")
+        return [genes[name] for name in self.gene_names]
+
+    def policy(self, lexicon: Lexicon, genomes: Floats, probe_pool: int | None = None) -> Policy:
+        """Return the team that has a row of `genomes` for each agent."""
+        weights = np.zeros((len(genomes), MAX_TURNS, len(self.features.names)))
+        for gene, values in zip(self.genes, genomes.T, strict=True):
+            if gene.feature:
+                turns = slice(gene.turns.start - 1, gene.turns.stop - 1)
+                weights[:, turns, self.features.names.index(gene.feature)] = values[:, None]
+        threshold = self._setting(genomes, "commit_threshold", default=0)
+        team = Team(
+            weights, threshold, self._setting(genomes, "commit_turn", MAX_TURNS), probe_pool
+        )
+        return self.chooser(lexicon, self.features, team)
+
+    def _setting(self, genomes: Floats, name: str, default: int) -> Ints:
+        if name not in self.gene_names:
+            return np.full(len(genomes), default)
+        values: Floats = genomes[:, self.gene_names.index(name)].clip(-LARGEST_VALUE, LARGEST_VALUE)
+        return np.rint(values).astype(np.int64)

@@ -1,0 +1,93 @@
+"""Carrying a run folder forward from wherever it stands, be that the very start."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from evolve.runs.agreement import agree_with_store
+from evolve.runs.experiment_sources import load_experiment
+from evolve.runs.outcome import conclude
+from evolve.runs.problem import Problem
+from evolve.runs.run_folder import EXPERIMENT_FILE, STORE_FILE
+from evolve.runs.store import Store
+from evolve.search.evolution import Generation
+from evolve.usercode.code import Code
+
+logger = logging.getLogger(__name__)
+
+
+class Progress(NamedTuple):
+    """How far some work has come."""
+
+    done: int
+    total: int
+    note: str = ""
+
+
+Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
+
+
+@dataclass
+class _Patience:
+    """Counts the generations since the best fitness last fell."""
+
+    limit: int | None
+    best: float = math.inf
+    waited: int = 0
+
+    def see(self, generation: Generation) -> None:
+        self.waited = 0 if generation.best_fitness < self.best else self.waited + 1
+        self.best = min(self.best, generation.best_fitness)
+
+    @property
+    def spent(self) -> bool:
+        return self.limit is not None and self.waited >= self.limit
+
+
+def open_problem(
+    folder: Path, changes: dict[str, int], threads: int | None = None, code: Code | None = None
+) -> Problem:
+    """Load a run folder's experiment with any `changes`, and its code unless that is at hand."""
+    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
+    return Problem.of(experiment, code or Code.restored(folder, experiment.references), threads)
+
+
+def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
+    """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
+    experiment, patience = problem.experiment, _Patience(problem.experiment.patience)
+    with Store.open(folder / STORE_FILE, write=True) as store:
+        problem = agree_with_store(folder, problem, store)
+        generation, (done, evaluations, seconds) = store.last(), store.progress()
+        for stored in store.generations() if experiment.patience else ():
+            patience.see(stored)
+        _warm_up(problem)
+        while not (patience.spent or experiment.is_complete(done, evaluations)):
+            started = time.perf_counter()
+            generation = problem.evolution.after(generation)
+            store.append(generation, seconds + time.perf_counter() - started)
+            seconds += time.perf_counter() - started
+            patience.see(generation)
+            done, evaluations = generation.number + 1, generation.evaluations
+            total = experiment.evaluations or experiment.generations or 0
+            reached = min(evaluations, total) if experiment.evaluations else done
+            note = f"best fitness {generation.best_fitness:.4f}"
+            if watch and watch(Progress(reached, total, note)):
+                break
+        stalled = patience.spent and not experiment.is_complete(done, evaluations)
+        if stalled:
+            logger.warning(
+                "Stopped after %d generations: with patience = %d, the last %d brought no gain.",
+                *(done, patience.limit, patience.waited),
+            )
+        conclude(folder, problem, store, seconds, stalled=stalled)
+
+
+def _warm_up(problem: Problem) -> None:
+    """Play one game, so that compiling or loading kernels is not timed as search."""
+    objective, task = problem.objective, problem.objective.tasks[0]
+    one_game = replace(objective, tasks=[replace(task, targets=task.targets[:1])], rule=None)
+    replace(one_game, measures=objective.measures[:1]).measure([problem.representation.example()])

@@ -1,0 +1,49 @@
+"""The genomes that a run starts from."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evolve.errors import EvolveError, located
+from evolve.representations.base import Representation, Values
+from evolve.solvers.baselines import BASELINES
+from evolve.solvers.genome import Genome
+from evolve.usercode.code import Code
+from evolve.wordle.game import Game
+
+
+def start_genome(entry: Any) -> Genome:
+    """Return the genome that an entry of `start_from` names or holds."""
+    if isinstance(entry, dict):
+        return Genome.parse(entry, "start_from")
+    if not isinstance(entry, str) or entry.lower() in BASELINES:
+        raise EvolveError(
+            f"start_from: {entry!r:.40} has no genes; name a champion, a genome file or a run"
+        )
+    with located("start_from"):
+        return Genome.load(entry)
+
+
+def start_values(
+    entries: list[Any],
+    representation: Representation,
+    code: Code,
+    game: Game,
+    notify: Callable[[str], None],
+) -> list[Values]:
+    """Return each start as an agent's values, saying what of it the experiment changes."""
+    starts, space = [], representation.space
+    for number, entry in enumerate(entries, start=1):
+        genome, place = start_genome(entry), f"start_from, genome {number}"
+
+        def remark(text: str, place: str = place) -> None:
+            notify(f"{place}: {text}.")
+
+        with located(place):
+            if missing := set(genome.playing_references) - set(space.playing_references):
+                raise EvolveError(f"it uses {min(missing)!r}, which this experiment does not")
+            own = genome.representation(code, game)
+            starts.append(representation.values_like(own, own.read(genome.genes), remark))
+        for key in ("opener", "probe_pool"):
+            if getattr(genome, key) not in (None, getattr(space, key)):
+                remark(f"its {key} is not taken over; set {key} in the experiment for that")
+    return starts

@@ -1,0 +1,33 @@
+"""The search algorithms, one to a file."""
+
+from evolve.errors import EvolveError, unknown
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
+from evolve.search.algorithms.cma_es import CmaEs
+from evolve.search.algorithms.controls import NoSelection, RandomSearch
+from evolve.search.algorithms.genetic import GeneticAlgorithm
+from evolve.search.algorithms.nsga2 import Nsga2
+from evolve.usercode.code import Code
+
+ALGORITHMS: dict[str, type[Algorithm]] = {
+    "ga": GeneticAlgorithm,
+    "cma-es": CmaEs,
+    "nsga2": Nsga2,
+    "random": RandomSearch,
+    "no-selection": NoSelection,
+}
+
+
+def find_algorithm(name: str, code: Code) -> type[Algorithm]:
+    """Return a built-in algorithm, or one from the user's code."""
+    if name not in code:
+        if name not in ALGORITHMS:
+            raise EvolveError(unknown("algorithm", name, ALGORITHMS))
+        return ALGORITHMS[name]
+    kind = code[name].function
+    if not (isinstance(kind, type) and issubclass(kind, Algorithm)):
+        raise EvolveError(f"algorithm {name!r} must be a subclass of evolve.Algorithm")
+    if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, AlgorithmSettings)):
+        raise EvolveError(
+            f"the Settings of {name!r} must be a subclass of evolve.Algorithm.Settings"
+        )
+    return kind

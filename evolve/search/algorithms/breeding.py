@@ -1,0 +1,61 @@
+"""What the algorithms that breed have in common."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from evolve.representations.base import Variation
+from evolve.search.agents import Agent
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts, State
+from evolve.search.operators import OPERATOR_KEYS, Operator, OperatorSetting
+
+_REPLACED_BY = {
+    "crossover": ("blend_share", "blend_alpha"),
+    "mutation": ("mutation_rate", "mutation_scale", "mutation_decay"),
+    "selection": ("tournament",),
+}
+
+
+class BreedingSettings(Variation, AlgorithmSettings):
+    """The default operators' settings, or other operators."""
+
+    mutation_decay: float = Field(1.0, gt=0, le=1)
+    crossover: OperatorSetting = None
+    mutation: OperatorSetting = None
+
+    def overridden(self) -> dict[str, str]:
+        """An operator replaces the default one, and so its settings."""
+        given = [role for role in OPERATOR_KEYS if getattr(self, role, None)]
+        return {key: role for role in given for key in _REPLACED_BY[role]}
+
+
+class Breeder(Algorithm):
+    """An algorithm that makes children by crossover and mutation."""
+
+    figures: ClassVar[tuple[str, ...]] = ("lineage",)
+    settings: BreedingSettings
+
+    def _join(self, parts: Parts) -> None:
+        super()._join(parts)
+        given = {role: getattr(self.settings, role, None) for role in OPERATOR_KEYS}
+        self._operators = {r: Operator(r, given[r], parts.code) for r in given if given[r]}
+
+    def _operator(self, role: str, default: Callable[..., Any]) -> Callable[..., Any]:
+        return self._operators.get(role, default)
+
+    def _breed(self, parents: Sequence[Agent], state: State) -> list[Agent]:
+        """Return two children for each two parents in a row, and shrink the next mutations."""
+        settings, representation = self.settings, self._parts.representation
+        scale = state.get("mutation_scale", settings.mutation_scale)
+        state["mutation_scale"] = scale * settings.mutation_decay
+        mate = self._operator("crossover", partial(representation.mate, variation=settings))
+        jolt = partial(representation.mutate, variation=settings, scale=scale)
+        mutate, children = self._operator("mutation", jolt), []
+        for couple in zip(parents[::2], parents[1::2], strict=True):
+            for child in mate(Agent(couple[0], couple), Agent(couple[1], couple)):
+                (mutant,) = mutate(child)
+                children.append(mutant if isinstance(mutant, Agent) else Agent(mutant, couple))
+                children[-1].parents = (couple[0].id, couple[1].id)
+        return children

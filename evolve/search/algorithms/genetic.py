@@ -1,0 +1,83 @@
+"""The genetic algorithm: elites, culling, tournaments, breeding and immigrants."""
+
+from functools import partial
+from typing import ClassVar, Self
+
+from deap import tools
+from pydantic import Field, model_validator
+
+from evolve.errors import EvolveError
+from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
+from evolve.search.algorithms.base import AlgorithmSettings, State
+from evolve.search.algorithms.breeding import Breeder, BreedingSettings
+from evolve.search.operators import OperatorSetting
+
+
+class CullingSettings(BreedingSettings):
+    """Who stays, who may breed and who is new, as shares of the population."""
+
+    elite_share: float = Field(0.067, ge=0, lt=1)
+    survivor_share: float = Field(0.5, gt=0, le=1)
+    immigrant_share: float = Field(0.033, ge=0, lt=1)
+
+    @property
+    def elites(self) -> int:
+        """How many of the best pass on unchanged: at least one, unless the share is 0."""
+        return max(round(self.elite_share * self.population), int(self.elite_share > 0))
+
+    @property
+    def survivors(self) -> int:
+        """How many may become parents."""
+        return max(round(self.survivor_share * self.population), self.elites, 1)
+
+    @property
+    def immigrants(self) -> int:
+        """How many random newcomers join each generation."""
+        return round(self.immigrant_share * self.population)
+
+    @model_validator(mode="after")
+    def _leave_room_for_offspring(self) -> Self:
+        if self.elites + self.immigrants >= self.population:
+            raise ValueError("elite_share and immigrant_share leave no room for offspring")
+        return self
+
+
+class GeneticSettings(CullingSettings):
+    """With the choice of parents."""
+
+    tournament: int = Field(3, ge=1, le=1000)
+    selection: OperatorSetting = None
+
+
+class GeneticAlgorithm(Breeder):
+    """The best pass on unchanged, the worst die, and tournaments among the rest pick parents."""
+
+    Settings: ClassVar[type[AlgorithmSettings]] = GeneticSettings
+    settings: GeneticSettings
+
+    def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
+        """Return the elites, their generation's offspring, and some immigrants."""
+        settings = self.settings
+        if not previous:
+            return self.random_agents(settings.population)
+        elites = [agent.carried_over() for agent in previous if agent.fate == ELITE]
+        survivors = [agent for agent in previous if agent.fate != DEAD]
+        births = settings.population - len(elites) - settings.immigrants
+        children = self._breed(self._parents(survivors, births + births % 2), state)
+        return elites + children[:births] + self.random_agents(settings.immigrants)
+
+    def tell(self, state: State, agents: list[Agent]) -> None:
+        """Decide who is elite, who survives and who dies."""
+        elites = self.settings.elites
+        for place, agent in enumerate(self._survivors(agents)):
+            agent.fate = ELITE if place < elites else SURVIVOR
+
+    def _survivors(self, agents: list[Agent]) -> list[Agent]:
+        return list(tools.selBest(agents, self.settings.survivors))
+
+    def _parents(self, survivors: list[Agent], count: int) -> list[Agent]:
+        tournament = partial(tools.selTournament, tournsize=self.settings.tournament)
+        parents = list(self._operator("selection", tournament)(survivors, count))
+        if len(parents) != count:
+            raise EvolveError(f"selection returned {len(parents)} agents, not {count}")
+        return parents

@@ -1,0 +1,79 @@
+"""NSGA-II: search for the Pareto front of several objectives."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from deap import base, tools
+from pydantic import Field
+
+from evolve.errors import EvolveError
+from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
+from evolve.search.algorithms.base import Parts, State
+from evolve.search.algorithms.breeding import Breeder, BreedingSettings
+
+_MOST_OBJECTIVES = 100
+
+
+class _Merit(base.Fitness):  # type: ignore[misc]
+    weights = (1.0,) * _MOST_OBJECTIVES  # DEAP ignores weights beyond the values given
+
+
+class _Entrant(NamedTuple):
+    fitness: Any
+    agent: Agent
+
+
+class Nsga2Settings(BreedingSettings):
+    """The measures to trade off."""
+
+    objectives: list[str] = Field(
+        ["mean", "human_solve_rate"], min_length=2, max_length=_MOST_OBJECTIVES
+    )
+
+    def measures_needed(self) -> Sequence[str]:
+        """Return the objectives."""
+        return self.objectives
+
+
+class Nsga2(Breeder):
+    """A generation is the half that survived the last one, and as many offspring."""
+
+    Settings = Nsga2Settings
+    figures = ("lineage", "pareto")
+    settings: Nsga2Settings
+
+    def _join(self, parts: Parts) -> None:
+        super()._join(parts)
+        if self.settings.population < 8:
+            raise EvolveError("nsga2 needs a population of 8 or more")
+        for name in self.settings.objectives:
+            parts.measures[name].check_direction("objectives")
+
+    def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
+        """Choose parents by dominance, then by crowding."""
+        if not previous:
+            return self.random_agents(self.settings.population)
+        survivors = [agent for agent in previous if agent.fate != DEAD]
+        crowded = tools.selNSGA2(self._entrants(survivors), len(survivors))
+        births = self.settings.population - len(survivors)
+        parents: list[Agent] = []
+        while len(parents) < births:
+            parents += [entrant.agent for entrant in tools.selTournamentDCD(crowded, 4)]
+        children = self._breed(parents, state)[:births]
+        return [agent.carried_over() for agent in survivors] + children
+
+    def tell(self, state: State, agents: list[Agent]) -> None:
+        """Keep the best fronts. Those on the first are the elite."""
+        kept = tools.selNSGA2(self._entrants(agents), len(agents) // 2)
+        for entrant in kept:
+            dominated = any(other.fitness.dominates(entrant.fitness) for other in kept)
+            entrant.agent.fate = SURVIVOR if dominated else ELITE
+
+    def _entrants(self, agents: Sequence[Agent]) -> list[_Entrant]:
+        entrants = [_Entrant(_Merit(), agent) for agent in agents]
+        for fitness, agent in entrants:
+            fitness.wvalues = tuple(
+                self._parts.measures[name].better * agent.measures[name]
+                for name in self.settings.objectives
+            )
+        return entrants

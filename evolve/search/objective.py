@@ -1,0 +1,102 @@
+"""Scoring a whole population: one walk for each game, and then the measures."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policy import Policy
+from evolve.engine.walk import count_outcomes
+from evolve.errors import EvolveError
+from evolve.representations.base import Representation
+from evolve.search import tasks as task_lists
+from evolve.search.measures import MEASURES, Measure, Measures, Played, Results
+from evolve.search.tasks import Task
+from evolve.usercode.failures import blamed
+from evolve.usercode.functions import UserFunction
+from evolve.wordle.feedback import LOSS_COST
+
+_BATCH = 1024  # agents in one walk, which bounds its memory
+
+FitnessRule = Callable[[Measures], float]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Tasks, what is measured on them, and which number is the fitness."""
+
+    tasks: Sequence[Task]
+    representation: Representation
+    measures: Sequence[Measure] = MEASURES
+    loss_penalty: float = LOSS_COST
+    rule: FitnessRule | None = None  # the fitness, where that is not the mean cost
+    threads: int = 1
+
+    @property
+    def games(self) -> int:
+        """The number of games that one evaluation plays."""
+        return sum(len(task.targets) for task in self.tasks)
+
+    def sampled(self, size: int | None, seed: int, number: int) -> Self:
+        """Return the objective on a seed's sample of that number, or whole if there is no size."""
+        if size is None:
+            return self
+        dice = random.Random(f"sample {seed} {number}")
+        return replace(self, tasks=task_lists.sampled(self.tasks, size, dice))
+
+    def measure(self, genomes: Sequence[Any]) -> list[Measures]:
+        """Return the measures of each genome."""
+        found = []
+        for start in range(0, len(genomes), _BATCH):
+            batch = genomes[start : start + _BATCH]
+            found += self.measure_team(partial(self.representation.policy, genomes=batch))
+        return found
+
+    def measure_team(self, make_policy: Callable[[Lexicon], Policy]) -> list[Measures]:
+        """Return the measures of each agent of any policy."""
+        results = Results(list(self._play(make_policy)), self.loss_penalty)
+        names = [measure.name for measure in self.measures]
+        columns = [measure.of(results).tolist() for measure in self.measures]
+        found = [Measures(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+        if self.rule:
+            for measures in found:
+                measures["fitness"] = self.rule(measures)
+        return found
+
+    def _play(self, make_policy: Callable[[Lexicon], Policy]) -> Iterator[Played]:
+        for tasks in task_lists.by_name(self.tasks):
+            lexicon, boss = tasks[0].lexicon, tasks[0].boss
+            policy = make_policy(lexicon).opening_with(self.representation.space.opener)
+            groups = [task.ids for task in tasks]
+            tally = count_outcomes(policy, groups, boss=boss, threads=self.threads)
+            openers = np.array(lexicon.words(tally.openers))
+            for place, task in enumerate(tasks):
+                games = len(task.targets) if task.boss is None else 1
+                yield Played(task, games, tally.outcomes[:, place], tally.probes[:, place], openers)
+
+
+def by_measure(measure: Measure) -> FitnessRule:
+    """Return the fitness that is one measure, negated if higher is better."""
+    return lambda measures: float(-measure.better * measures[measure.name])
+
+
+def by_function(own: UserFunction) -> FitnessRule:
+    """Return the fitness that a user's function gives."""
+    own.check_arguments("the objective", 1, {})
+
+    def fitness(measures: Measures) -> float:
+        with blamed(f"the objective {own.name!r} failed"):
+            value = own.function(Measures(measures))
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise EvolveError(
+                f"the objective {own.name!r} must return one finite number, not {value!r:.40}"
+            )
+        return float(value)
+
+    return fitness

@@ -1,0 +1,151 @@
+"""Starting and continuing a study."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from evolve.analysis.study_frames import Study
+from evolve.analysis.study_report import write_study_report
+from evolve.documents import read_toml
+from evolve.engine.walk import available_threads
+from evolve.errors import EvolveError, located, require_extra
+from evolve.files import PathLike
+from evolve.runs import executors, run_folder, study_folder
+from evolve.runs.advance import Progress, Watcher
+from evolve.runs.experiment_sources import find_file, from_python
+from evolve.runs.problem import Problem
+from evolve.runs.rehearsal import rehearse
+from evolve.runs.study_file import StudyFile
+from evolve.usercode.code import Code, for_workers
+from evolve.workflows.notebook import notebook_progress
+from evolve.workflows.one_run import RUNS_FOLDER
+
+MAX_WORKERS = 1024
+
+logger = logging.getLogger(__name__)
+
+
+def study(
+    study: PathLike | Mapping[str, Any],
+    *,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Study:
+    """Run every arm of a study with every seed.
+
+    Args:
+        study: A shipped study's name, a TOML file, or a dictionary with the keys of such a file.
+        out: A new folder for the study; by default one under runs/.
+        workers: How many local processes; by default one for each core.
+        scheduler: The address of a Dask scheduler to use instead.
+
+    Example:
+        >>> small = {"population": 10, "human_share": 0}
+        >>> plan = {"seeds": 1, "evaluations": 20, "settings": small}
+        >>> evolve.study(plan | {"grid": {"tournament": [1, 5]}}).arms["arm"].tolist()
+        ['tournament=1', 'tournament=5']
+    """
+    folder = create_study(study, out, workers, scheduler)
+    with notebook_progress("Studying") as watch:
+        return continue_study(folder, workers, scheduler, watch)
+
+
+def create_study(
+    study: PathLike | Mapping[str, Any],
+    out: PathLike | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> Path:
+    """Check every arm of a study, and make a folder from which it can be resumed."""
+    _check_execution(workers, scheduler)
+    adopted, inputs, notices = Code(), {}, dict[str, list[str]]()
+    if isinstance(study, Mapping):
+        source, data = Path("study"), _from_python(study, adopted)
+    else:
+        source = find_file(study)
+        data = read_toml(source)
+    described, home = StudyFile.parse(data, source), source.parent
+    for arm, (experiment, base, asked) in described.experiments(home, source).items():
+        with located(f"{source}, arm {arm!r}"):
+            code = adopted.loaded(experiment.references, [home, base.parent, Path.cwd()])
+            problem = Problem.of(experiment, code, threads=1)
+            if described.metric == "holdout_mean" and not experiment.holdout:
+                raise EvolveError("the metric holdout_mean needs a holdout")
+            if described.metric == "validation" and not experiment.validates:
+                raise EvolveError("the metric validation needs a validation set")
+            rehearse(problem, own_operators=False)
+            inputs[arm] = run_folder.input_files(problem)
+        for notice in (*problem.notices, *problem.unused(asked)):
+            notices.setdefault(notice, []).append(arm)
+    for notice, arms in notices.items():
+        logger.warning(
+            "%s (In %s.)", notice, f"arm {arms[0]!r}" if len(arms) == 1 else f"{len(arms)} arms"
+        )
+    name = described.name or source.stem
+    plan = study_folder.Plan(
+        name=name, arms=list(inputs), seeds=described.seeds, metric=described.metric
+    )
+    folder = run_folder.new_folder(RUNS_FOLDER, name) if out is None else Path(out)
+    with run_folder.claimed(folder):
+        study_folder.write_study(folder, plan, inputs)
+    return folder
+
+
+def _from_python(study: Mapping[str, Any], code: Code) -> dict[str, Any]:
+    """Return a study as its file would be read. `code` adopts the functions in it."""
+
+    def table(settings: Any) -> Any:
+        return from_python(settings, code) if isinstance(settings, Mapping) else settings
+
+    def axis(key: str, values: Any) -> Any:
+        if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
+            return values
+        if key == "game":
+            raise EvolveError("a grid cannot vary game; give each game an arm")
+        return [table({key: value})[key] for value in values]
+
+    readers: dict[str, Callable[[Any], Any]] = {
+        "settings": table,
+        "arms": lambda arms: {name: table(arm) for name, arm in arms.items()},
+        "grid": lambda grid: {key: axis(key, values) for key, values in grid.items()},
+    }
+    return {
+        key: readers[key](value)
+        if key in readers and isinstance(value, Mapping)
+        else table({key: value}).get(key)
+        for key, value in study.items()
+    }
+
+
+def continue_study(
+    folder: Path, workers: int | None, scheduler: str | None, watch: Watcher | None = None
+) -> Study:
+    """Carry out the runs that are not finished, failed ones included, and report."""
+    _check_execution(workers, scheduler)
+    every = list(study_folder.slots(folder, study_folder.read_plan(folder)))
+    with run_folder.locked(folder):
+        waiting = [slot for slot in every if not slot.folder.is_dir()]
+        for inputs in {slot.inputs for slot in waiting}:
+            for_workers(inputs)  # a missing function stops the study before its first run
+        if scheduler:
+            outcomes = executors.run_on_cluster(waiting, scheduler)
+        else:
+            outcomes = executors.run_locally(waiting, workers or available_threads())
+        with closing(outcomes):
+            for done, (slot, outcome) in enumerate(outcomes, len(every) - len(waiting) + 1):
+                slot.settle(outcome)
+                if watch:
+                    watch(Progress(done, len(every), f"{slot.arm}, seed {slot.seed}"))
+        finished = Study(folder)
+        write_study_report(finished)
+    return finished
+
+
+def _check_execution(workers: int | None, scheduler: str | None) -> None:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise EvolveError(f"workers must be 1 to {MAX_WORKERS}, not {workers}")
+    if scheduler:
+        require_extra("cluster", "distributed")

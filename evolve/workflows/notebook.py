@@ -1,0 +1,62 @@
+"""Comforts for a notebook: a progress bar, and settings that autocomplete."""
+
+import html
+import inspect
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from evolve.runs.advance import Progress, Watcher
+from evolve.runs.experiment import ALGORITHM_KEYS, Experiment
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_REDRAW_SECONDS = 0.2
+
+
+def takes_settings(function: Function) -> Function:
+    """Put every experiment key in the signature, where completers look."""
+    *named, rest = inspect.signature(function).parameters.values()
+    keys = {"game", *Experiment.model_fields, *ALGORITHM_KEYS} - {"format"}
+    settings = [
+        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=...) for key in sorted(keys)
+    ]
+    function.__signature__ = inspect.signature(function).replace(  # type: ignore[attr-defined]
+        parameters=[*named, *settings, rest]
+    )
+    return function
+
+
+@contextmanager
+def notebook_progress(label: str) -> Iterator[Watcher | None]:
+    """Show a bar in the running cell, if there is one. It needs no widgets."""
+    ipython = sys.modules.get("IPython")
+    if not hasattr(ipython and ipython.get_ipython(), "kernel"):
+        yield None
+        return
+    display = sys.modules["IPython.display"].display
+    handle = display(_bar(label, Progress(0, 0, "starting")), raw=True, display_id=True)
+    drawn, latest = 0.0, Progress(0, 0)
+
+    def watch(now: Progress) -> None:
+        nonlocal drawn, latest
+        latest = now
+        if time.monotonic() - drawn > _REDRAW_SECONDS:
+            handle.update(_bar(label, now), raw=True)
+            drawn = time.monotonic()
+
+    try:
+        yield watch
+    finally:
+        handle.update(_bar(label, latest) if latest.total else {"text/plain": ""}, raw=True)
+
+
+def _bar(label: str, now: Progress) -> dict[str, str]:
+    text = f"{now.done:,}/{now.total:,} {now.note}" if now.total else now.note
+    amount = f' value="{now.done}" max="{now.total}"' if now.total else ""
+    return {
+        "text/plain": f"{label} {text}",
+        "text/html": f"{label} <progress{amount}></progress> {html.escape(text)}",
+    }

@@ -1,0 +1,135 @@
+"""An experiment's fitness as a function, for a search loop of the researcher's own."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from evolve.arrays import Floats
+from evolve.errors import EvolveError
+from evolve.files import PathLike
+from evolve.representations.genes import Gene
+from evolve.runs.experiment import ALGORITHM_KEYS, LENGTH_KEYS
+from evolve.runs.problem import Problem
+from evolve.search.measures import Measures
+from evolve.search.objective import Objective
+from evolve.solvers.genome import Genome
+from evolve.wordle.game import Game
+from evolve.wordle.targets import chosen_targets
+from evolve.workflows.notebook import takes_settings
+from evolve.workflows.one_run import prepare
+
+_SEARCH_KEYS = {*ALGORITHM_KEYS, *LENGTH_KEYS, "algorithm", "patience", "start_from", "validation"}
+
+logger = logging.getLogger(__name__)
+
+
+class Targets(NamedTuple):
+    """The training words of a game."""
+
+    answers: Sequence[str]
+    human: Sequence[str] = ()
+
+
+class Fitness:
+    """Scores many genomes in one walk. Lower is better.
+
+    A genome is its genes' real values in the order of `genes`, a dictionary of them, or a `Genome`.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._calls = problem, count()
+
+    @property
+    def genes(self) -> tuple[Gene, ...]:
+        """The genes in the order of a genome, each with `name`, `low` and `high`."""
+        return self._problem.representation.genes
+
+    @property
+    def game(self) -> Game:
+        """The game that is played, or the first of several."""
+        return self._problem.objective.tasks[0].lexicon.game
+
+    @property
+    def targets(self) -> Targets:
+        """That game's `answers`, and its `human` training words."""
+        tasks = self._problem.objective.tasks
+        return Targets(*(task.targets for task in tasks if task.name == tasks[0].name))
+
+    def __call__(
+        self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
+    ) -> Floats:
+        """Return each genome's fitness.
+
+        Args:
+            genomes: Any number of them.
+            targets: Legal words, "answers" or "human", to play in place of the experiment's own.
+        """
+        return np.array([measures.fitness for measures in self._measure(genomes, targets)])
+
+    def frame(
+        self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
+    ) -> pd.DataFrame:
+        """Return a row for each genome, of its fitness, other measures and behaviour."""
+        names = [measure.name for measure in self._problem.objective.measures]
+        return pd.DataFrame(self._measure(genomes, targets), columns=names)
+
+    def genome(self, genome: Any) -> Genome:
+        """Return a genome as a solver that plays as it does here."""
+        return Genome.of(self._problem.representation, self._read(genome), self._problem.code)
+
+    def _read(self, genome: Any) -> Any:
+        representation = self._problem.representation
+        if isinstance(genome, Genome):
+            genome = genome.genes
+        if isinstance(genome, Mapping):
+            genome = representation.read(genome)
+        return representation.accept(genome)
+
+    def _measure(
+        self, genomes: Iterable[Any], targets: str | Iterable[str] | None
+    ) -> list[Measures]:
+        rows = genomes.to_dict("records") if isinstance(genomes, pd.DataFrame) else genomes
+        accepted = [self._read(genome) for genome in rows]
+        return self._objective(targets).measure(accepted)
+
+    def _objective(self, targets: str | Iterable[str] | None) -> Objective:
+        if targets is None:
+            return self._problem.evolution.objective_in(next(self._calls))
+        objective = self._problem.objective
+        words = targets if isinstance(targets, str) else list(targets)
+        if any(task.boss is not None for task in objective.tasks):
+            raise EvolveError("the boss hides among the answers, so it takes no other targets")
+        tasks = [
+            replace(task, targets=chosen_targets(task.lexicon.game, words), part=1)
+            for task in objective.tasks
+            if not task.human
+        ]
+        return replace(objective, tasks=tasks)
+
+
+@takes_settings
+def fitness(
+    experiment: PathLike = "classic", *, threads: int | None = None, **settings: Any
+) -> Fitness:
+    """Return an experiment's fitness function, for a search loop of your own.
+
+    Args:
+        experiment: A shipped experiment's name, or a TOML file.
+        threads: How many to play on; by default one for each core.
+        **settings: As for `run`. `ranges` set the bounds in `genes` and clip nothing, a frozen
+            gene has its frozen value whatever a genome says, and each call draws a new `sample`.
+
+    Example:
+        >>> fitness = evolve.fitness(human_share=0)
+        >>> genomes = [evolve.Genome.load("classic"), [gene.high for gene in fitness.genes]]
+        >>> fitness(genomes).round(2).tolist()[0], fitness.frame(genomes)["opener"][0]
+        (3.56, 'stare')
+    """
+    if unused := [key for key in settings if key in _SEARCH_KEYS]:
+        logger.warning("The search is yours, so fitness does not use %s.", ", ".join(unused))
+    return Fitness(prepare(experiment, settings, threads))

@@ -1,0 +1,98 @@
+"""What can be done with a stored run or study."""
+
+from pathlib import Path
+
+from evolve.analysis.page import Gallery
+from evolve.analysis.run_frames import Run
+from evolve.analysis.run_report import run_figures_of, write_run_report
+from evolve.analysis.study_frames import Study
+from evolve.analysis.study_report import study_figures, write_study_report
+from evolve.analysis.style import Figure
+from evolve.errors import EvolveError
+from evolve.files import PathLike
+from evolve.runs.advance import Watcher
+from evolve.runs.study_folder import is_study
+from evolve.workflows.many_runs import continue_study
+from evolve.workflows.notebook import notebook_progress
+from evolve.workflows.one_run import continue_run
+
+
+def resume(
+    folder: PathLike,
+    *,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Run | Study:
+    """Continue a stopped run or study, or extend a finished run. This imports the folder's code.
+
+    Args:
+        folder: A run or a study, or its folder.
+        generations, evaluations: A run's new, greater length.
+        threads: As for `run`.
+        workers, scheduler: As for `study`.
+
+    Example:
+        >>> run = evolve.run(population=10, generations=2, report=False)
+        >>> evolve.resume(run, generations=3).generations
+        3
+    """
+    with notebook_progress("Resuming") as watch:
+        return resume_watched(
+            Path(folder), watch, generations, evaluations, threads, workers, scheduler
+        )
+
+
+def resume_watched(
+    folder: Path,
+    watch: Watcher | None,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Run | Study:
+    """Resume, telling `watch` of each step."""
+    lengths = {"generations": generations, "evaluations": evaluations}
+    length = {key: value for key, value in lengths.items() if value is not None}
+    if is_study(folder):
+        if length:
+            raise EvolveError(f"{folder} is a study; only a run can be extended")
+        return continue_study(folder, workers, scheduler, watch)
+    if workers or scheduler:
+        raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
+    return continue_run(folder, length, threads, watch=watch)
+
+
+def report(folder: PathLike, *, animate: bool = False) -> Path:
+    """Redraw a folder's tables, figures and page, and return the page's path.
+
+    Args:
+        folder: A run or a study, or its folder.
+        animate: Whether to add figures/drift.gif, for a run.
+
+    Example:
+        >>> evolve.report(evolve.run(population=10, generations=2, report=False)).name
+        'report.html'
+    """
+    if not is_study(Path(folder)):
+        return write_run_report(Run(folder), animate=animate)
+    if animate:
+        raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
+    return write_study_report(Study(folder))
+
+
+def figures(folder: PathLike) -> dict[str, Figure]:
+    """Return the matplotlib figures of a run or a study, by name. A notebook shows one or all.
+
+    Args:
+        folder: A run or a study, or its folder.
+
+    Example:
+        >>> run = evolve.run(population=10, generations=2, report=False)
+        >>> evolve.figures(run)["fitness"].savefig("fitness.pdf")
+    """
+    drawn = study_figures(Study(folder)) if is_study(Path(folder)) else run_figures_of(Run(folder))
+    return Gallery(drawn)
