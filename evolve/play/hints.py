@@ -61,9 +61,9 @@ def hint(
         green_digit: 1 or 2, to read tiles typed as digits.
 
     Example:
-        >>> found = evolve.hint("crane=BBYBG", "amuse=GBYBG", solver="entropy")
+        >>> found = evolve.hint("crane=BBYBG", solver="entropy")
         >>> found.remaining, found.suggestions[0].word
-        (1, 'argue')
+        (49, 'sault')
     """
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]

@@ -1,13 +1,15 @@
 """One version of one of the user's functions."""
 
 import inspect
+import io
+import marshal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Self
 
 import cloudpickle
@@ -124,6 +126,13 @@ class UserModule:
         return UserFunction(reference, functions[name], self.digest, self.files)
 
 
+class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> object:
+        if isinstance(value, CodeType):  # cloudpickle would drop the file name that errors show
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
 def _snapshot(function: Callable[..., Any]) -> bytes | None:
     """Copy a function by value, for this process and its workers. It is never stored."""
     homes = {part.__globals__.get("__name__", "") for part in Fingerprint(function).functions}
@@ -133,7 +142,8 @@ def _snapshot(function: Callable[..., Any]) -> bytes | None:
         cloudpickle.register_pickle_by_value(module)
     try:
         with suppress(Exception):  # it may read something that cannot be copied, such as a lock
-            return bytes(cloudpickle.dumps(function))
+            _Copier(buffer := io.BytesIO()).dump(function)
+            return buffer.getvalue()
         return None
     finally:
         for module in own:

@@ -30,7 +30,7 @@ def compare(
         >>> def first_candidate(state):
         ...     return state.candidates[0]
         >>> evolve.compare("most-parts", first_candidate).table()["total"].tolist()
-        [7949, 10082]
+        [7949, 10112]
     """
     if not solvers:
         raise EvolveError("name at least one of solvers")

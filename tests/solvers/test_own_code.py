@@ -112,14 +112,15 @@ def test_a_feature_that_reads_the_turn_is_cached_by_turn_and_no_other_is():
     # The opener tells nothing, so turn 2 has the candidates of turn 1.
     lists = {"answers": ["batch", "catch", "hatch", "latch"], "guesses": ["fuzzy"]}
     game = evolve.load_game(**lists)
-    for feature, second in ((by_turn, "latch"), (plain, "latch")):
+    for feature in (by_turn, plain):
         fitness = evolve.fitness(family=feature, human_share=0, **lists)
+        calls.clear()
         solver = find_solver(fitness.genome([1]))
         assert evolve.hint(solver=solver, game=game).suggestions[0].word == (
             "batch" if feature is by_turn else "latch"
         )
         before = calls.count(4)
-        assert evolve.tree(solver, game=game, opener="fuzzy")["catch"][1] == second
+        assert evolve.tree(solver, game=game, opener="fuzzy")["catch"][1] == "latch"
     assert calls.count(4) == before > 0
 
 
