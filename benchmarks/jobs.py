@@ -12,7 +12,7 @@ from typing import Any
 import evolve
 from benchmarks.numpy_baseline import NumpyAgent
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.shortlist_policy import position_cache
+from evolve.engine.position_cache import position_cache
 
 
 def baseline() -> dict[str, float]:

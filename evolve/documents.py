@@ -34,7 +34,7 @@ class Document(BaseModel):
 
     @classmethod
     def _describe(cls, problem: Mapping[str, Any]) -> str:
-        key = ".".join(map(str, problem["loc"]))
+        key = ".".join(str(p + 1 if isinstance(p, int) else p) for p in problem["loc"])
         if problem["type"] == "extra_forbidden":
             return unknown("key", key, cls.model_fields)
         if problem["type"] == "missing":

@@ -4,9 +4,10 @@ It shares no code with the engine. From the package it takes only the word frequ
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 from evolve.wordle.frequency import commonness
 
@@ -15,6 +16,8 @@ KNOTS = [1, 2, 3, 4, 6, 10, 20, 50, 150]
 PHASES = {
     "partition": ["opener"] + ["later"] * 5,
     "curve": ["opener"] + ["later"] * 5,
+    "contents": ["opener"] + ["later"] * 5,
+    "contents-phased": ["opener", "second", "third"] + ["later"] * 3,
     "phased": ["opener", "second", "third"] + ["later"] * 3,
 }
 
@@ -54,9 +57,12 @@ def bucket_sizes(guess, candidates):
 class Player:
     """Plays the guess that `score` likes best, under the rules that bind every solver."""
 
-    def __init__(self, game, score, commits=lambda turn, size: False, probes=None, opener=None):
+    def __init__(
+        self, game, score, commits=lambda turn, size: False, probes=None, opener=None, narrow=None
+    ):
         self.game, self.score, self.commits, self.opener = game, score, commits, opener
         self.probes = game.guesses if probes is None else probes
+        self.narrow = narrow or (lambda words, candidates: words)
         self.choose = cache(self.choose)
 
     def candidates(self, clues):
@@ -74,6 +80,7 @@ class Player:
         candidates = self.candidates(clues)
 
         def best(words):
+            words = self.narrow(words, candidates)
             return min(
                 words, key=lambda w: (-self.score(w, candidates, turn), w not in candidates, w)
             )
@@ -154,7 +161,74 @@ def bucket_features(guess, candidates, zipf, ramps):
     }
 
 
-def genome_player(game, genome):
+def finalists(words, candidates):
+    size = len(candidates)
+    if perfect := [word for word in candidates if len(bucket_sizes(word, candidates)) == size]:
+        return [min(perfect)]
+
+    def promise(word):
+        sizes = bucket_sizes(word, candidates)
+        return len(sizes) + (word in candidates) - Fraction(sum(k * k for k in sizes), 2 * size)
+
+    ranked = sorted(set(words), key=lambda word: (-promise(word), word not in candidates, word))
+    return ranked[: 6 if size < 8 else 40]
+
+
+@cache
+def bucket_statistics(words):
+    size, slots = len(words), range(len(words[0]))
+
+    def evenness(counts):
+        return {key: Fraction(count * (size - count), size**2) for key, count in counts.items()}
+
+    in_slot = evenness(Counter((slot, word[slot]) for word in words for slot in slots))
+    anywhere = evenness(Counter(letter for word in words for letter in set(word)))
+    groups = Counter((word[:slot], word[slot + 1 :]) for word in words for slot in slots)
+    return {
+        "slot_spread": sum(in_slot.values()) / 2,
+        "letter_spread": sum(anywhere.values()) / 2,
+        "best_member": max(
+            sum(in_slot[cell] for cell in enumerate(word)) + sum(anywhere[c] for c in set(word))
+            for word in words
+        ),
+        "twins": Fraction(3, size) * sum(max(0, count - 2) for count in groups.values()),
+    }
+
+
+def contents_score(genome, own_statistics):
+    @cache
+    def weights(turn):
+        prefix = PHASES[genome.family][turn - 1] + "_"
+        chosen = {n[len(prefix) :]: v for n, v in genome.genes.items() if n.startswith(prefix)}
+        top = max(map(abs, chosen.values())) or 1
+        return {name: value / top * FIXED_POINT for name, value in chosen.items()}
+
+    def line(size, knots, rises):
+        ramps = zip(pairwise(knots), rises, strict=True)
+        return sum(round(rise / (b - a)) * min(max(size - a, 0), b - a) for (a, b), rise in ramps)
+
+    @cache
+    def bucket_cost(words, turn):
+        weight, size, curve, knots = weights(turn), len(words), [*KNOTS, 600], [3, 5, 10, 30, 120]
+        cost = 1024 * size * line(size, curve, [weight[f"rise_to_{knot}"] for knot in curve[1:]])
+        own = {name: Fraction(function(words)) for name, function in own_statistics.items()}
+        for name, value in (bucket_statistics(words) | own).items() if size >= 3 else ():
+            at = [weight[f"{name}_at_{knot}"] for knot in knots]
+            here = round(at[0]) + line(size, knots, [b - a for a, b in pairwise(at)])
+            cost += here * math.floor(1024 * size * value + Fraction(1, 2))
+        return cost
+
+    def score(guess, candidates, turn):
+        buckets = defaultdict(tuple)
+        for word in candidates:
+            buckets[feedback(guess, word)] += (word,)
+        win = 1024 * round(weights(turn)["win_bonus"]) * (guess in candidates)
+        return win - sum(bucket_cost(words, turn) for words in buckets.values())
+
+    return score
+
+
+def genome_player(game, genome, **own_statistics):
     zipf = dict(zip(game.guesses, commonness(game).tolist(), strict=True))
     ends = [*KNOTS[1:], max(len(game.answers), 151)]
     names = [f"rise_to_{knot}" for knot in [*KNOTS[1:], "all"]]
@@ -188,6 +262,9 @@ def genome_player(game, genome):
         return -len(set(word)), -sum(c in answer for c in set(word) for answer in game.answers)
 
     probes = sorted(game.guesses, key=coverage)[: genome.probe_pool]
+    if genome.family.startswith("contents"):
+        score = contents_score(genome, own_statistics)
+        return Player(game, score, commits, probes, genome.opener, finalists)
     return Player(game, score, commits, probes, genome.opener)
 
 

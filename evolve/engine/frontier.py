@@ -82,16 +82,21 @@ class Frontier(NamedTuple):
         rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
         return [Position(self.turn, self.members[a:b], greens, owed) for a, b, greens, owed in rows]
 
-    def keys(self, places: Ints) -> list[tuple[bytes, int, int]]:
-        """Return what some positions' features depend on: the candidates and the hard-mode rule."""
-        rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
-        data, size = self.members.tobytes(), self.members.itemsize
-        return [(data[a * size : b * size], greens, owed) for a, b, greens, owed in rows]
+    def candidates_in(self, places: Ints) -> WordIds:
+        """Return the candidates of some positions, end to end."""
+        ends = self.positions["candidates_end"][places]
+        return self.members[_runs(ends, self.candidate_counts()[places])]
 
     def select(self, places: Ints) -> tuple["Frontier", Ints]:
         """Return a frontier of some positions, and where its visits stand in this one."""
         positions, counts = self.positions.take(places), self.visit_counts()[places]
         ends = counts.cumsum()
-        visits = np.repeat(positions["end_visit"] - ends, counts) + np.arange(counts.sum())
+        visits = _runs(positions["end_visit"], counts)
         positions["first_visit"], positions["end_visit"] = ends - counts, ends
         return Frontier(self.turn, positions, self.members, self.agents[visits]), visits
+
+
+def _runs(ends: Ints, counts: Ints) -> Ints:
+    """Return the `counts` numbers before each of `ends`, run after run."""
+    runs: Ints = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+    return runs

@@ -21,7 +21,7 @@ NODE = np.dtype(
 )
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=64)  # a suite's lists take turns
 def spellings_of(lexicon: Lexicon) -> Spellings:
     """Return the arrays that the letter kernels read."""
     letters, length = lexicon.letters.astype(np.int64) - 1, lexicon.length

@@ -1,17 +1,21 @@
 """A game's words as the arrays that kernels read."""
 
-import threading
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
-from evolve.engine.kernels.patterns import Packed, fill_patterns, keep_legal
+from evolve.engine.kernels.patterns import Packed, keep_legal
+from evolve.engine.kernels.promise import Words
+from evolve.engine.pattern_table import PatternTable
 from evolve.wordle.frequency import commonness
-from evolve.wordle.game import MAX_PAIRS, Game
+from evolve.wordle.game import Game
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.words import MAX_LENGTH, letters_of
+
+_tables = WeakValueDictionary[str, PatternTable]()  # by the legal guesses
 
 
 class Lexicon:
@@ -28,13 +32,8 @@ class Lexicon:
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
         self.answers = self.ids(game.answers)
         self.is_answer = np.isin(self.everything, self.answers)
-        words = len(game.guesses)
-        self._slots = np.ascontiguousarray(self.letters.T)
-        # Untouched rows take no memory.
-        shape = (min(words, MAX_PAIRS // words), words)
-        self._table: Unsigned = np.empty(shape, np.min_scalar_type(self.pattern_count))
-        self._row_of = np.full(words, -1)
-        self._table_lock = threading.Lock()
+        self.table = _tables.get(game.guesses_digest) or PatternTable(self.letters)
+        _tables[game.guesses_digest] = self.table
 
     def encode(self, letters: Iterable[str]) -> Unsigned:
         """Return letters as codes from 1; a letter that no legal guess has is 0."""
@@ -55,38 +54,24 @@ class Lexicon:
 
     def patterns(self, hidden: WordIds, guesses: WordIds) -> Unsigned:
         """Compute the feedback patterns, with a row for each hidden word."""
-        return self._patterns(hidden, self.letters.take(guesses, axis=0))
+        return self.table.compute(hidden, self.letters.take(guesses, axis=0))
 
     def patterns_of(self, guess: str, hidden: WordIds) -> Unsigned:
         """Compute the feedback patterns of one guess, which need not be a legal one."""
-        return self._patterns(hidden, self.encode(letters_of(guess))[None])[:, 0]
-
-    def _patterns(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
-        table = np.empty((len(hidden), len(guesses)), self._table.dtype)
-        self._fill(table, hidden, np.ascontiguousarray(guesses.T))
-        return table
-
-    def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
-        fill_patterns(self.letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)
+        return self.table.compute(hidden, self.encode(letters_of(guess))[None])[:, 0]
 
     def pattern_rows(self, hidden: WordIds, guesses: WordIds) -> tuple[Unsigned, Ints]:
-        """Return a table of patterns and the rows of it that belong to `hidden`.
+        """Return a table of patterns and the rows of it that belong to `hidden`."""
+        if guesses is not self.everything:
+            return self.patterns(hidden, guesses), np.arange(len(hidden))
+        table, row_of = self.table.covering(hidden)
+        return table, row_of[hidden]
 
-        Rows against every guess are kept while there is room. They are as quick to compute as to
-        read from a disk, so they have no cache there.
-        """
-        if guesses is self.everything and (self._row_of[hidden].min() >= 0 or self._keep(hidden)):
-            return self._table, self._row_of[hidden]
-        return self.patterns(hidden, guesses), np.arange(len(hidden))
-
-    def _keep(self, hidden: WordIds) -> bool:
-        with self._table_lock:
-            missing, start = hidden[self._row_of[hidden] < 0], int(self._row_of.max()) + 1
-            if start + len(missing) > len(self._table):
-                return False
-            self._fill(self._table[start : start + len(missing)], missing, self._slots)
-            self._row_of[missing] = start + np.arange(len(missing))
-        return True
+    def kernel_words(self, hidden: WordIds, probe_pool: int | None = None) -> Words:
+        """Return what a kernel needs to rank guesses where the candidates are among `hidden`."""
+        in_pool = np.zeros(len(self.everything), np.bool_)
+        in_pool[slice(None) if probe_pool is None else self.probe_pool(probe_pool)] = True
+        return Words(self.packed, self.length, *self.table.covering(hidden), in_pool)
 
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""

@@ -58,6 +58,11 @@ class Team(NamedTuple):
     commit_turn: Ints
     probe_pool: int | None = None
 
+    def largest_weights(self) -> Floats:
+        """Return, by agent and turn, the size of weight that WEIGHT_SCALE stands for."""
+        largest = np.abs(self.weights).max(axis=2, keepdims=True)
+        return np.where(largest == 0, 1, largest)
+
 
 class LinearPolicy(Policy):
     """Holds the weights in fixed point and explains choices. Subclasses find the best quickly."""
@@ -67,8 +72,7 @@ class LinearPolicy(Policy):
         self.features = features
         self.team = team
         self.pool = lexicon.probe_pool(team.probe_pool)
-        self._largest = np.abs(team.weights).max(axis=2, keepdims=True)
-        self._largest[self._largest == 0] = 1
+        self._largest = team.largest_weights()
         scaled = team.weights / self._largest * WEIGHT_SCALE / features.divisors(lexicon)
         self.weights: Floats = np.ascontiguousarray(np.rint(scaled).swapaxes(0, 1))
 

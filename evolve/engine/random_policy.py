@@ -1,13 +1,16 @@
-"""A control that plays a candidate at random, yet always the same one in the same position."""
+"""Controls that play a word at random, yet always the same one in the same position."""
 
 import hashlib
 
 import numpy as np
 
-from evolve.arrays import Bools, Ints
+from evolve.arrays import Bools, Ints, WordIds
+from evolve.engine.finalist_policy import FinalistPolicy, finalists_in
 from evolve.engine.frontier import Frontier, Position
+from evolve.engine.kernels.finalists import Sums
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
+from evolve.engine.position_cache import Fetched
 
 
 class RandomPolicy(Policy):
@@ -24,6 +27,26 @@ class RandomPolicy(Policy):
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Shuffle the candidates."""
-        stream = hashlib.shake_128(self._seed + position.candidates.astype("<u2").tobytes())
-        draws = np.frombuffer(stream.digest(8 * len(position.candidates)), "<u8")
-        return Ranking(position.candidates[draws.argsort(kind="stable")], {})
+        return Ranking(_shuffled(position.candidates, position, self._seed), {})
+
+
+class RandomFinalistPolicy(FinalistPolicy):
+    """Shows how much of a family's score is the rule that picks its finalists."""
+
+    def __init__(self, lexicon: Lexicon, seed: int = 1) -> None:
+        super().__init__(lexicon, 1)
+        self._seed = f"{seed} ".encode()
+
+    def _choose(self, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
+        guesses = []
+        for row, position in enumerate(frontier.unpack(frontier.visited())):
+            words = finalists_in(records, row)
+            order = _shuffled(np.arange(len(words), dtype=np.uint16), position, self._seed)
+            sums.totals[order] = np.arange(len(words))
+            guesses.append(words[order[0]])
+        return np.array(guesses, np.int64)
+
+
+def _shuffled(items: WordIds, position: Position, seed: bytes) -> WordIds:
+    stream = hashlib.shake_128(seed + position.candidates.astype("<u2").tobytes())
+    return items[np.frombuffer(stream.digest(8 * len(items)), "<u8").argsort(kind="stable")]

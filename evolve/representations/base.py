@@ -28,13 +28,14 @@ class Playing(Document):
 
     family: str = "classic"
     features: list[str] = Field(default_factory=list)
+    statistics: list[str] = Field(default_factory=list)
     opener: str | None = None
     probe_pool: int | None = Field(None, ge=1)
 
     @property
     def playing_references(self) -> list[str]:
         """The user's own code that a genome needs."""
-        return [self.family] * is_reference(self.family) + self.features
+        return [self.family] * is_reference(self.family) + self.features + self.statistics
 
 
 class Space(Playing):

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.bucket_statistics import Statistic
+from evolve.engine.contents_policy import RISES, WIN, ContentsFeatures, ContentsPolicy
+from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.letter_policy import LetterFeatures, LetterPolicy
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.numpy_features import NumpyFeatures
@@ -103,6 +106,17 @@ def _bucket_family(name: str, features: BucketFeatures, phases: Mapping[str, ran
     return Family(name, features, _phased_weights(ranges, phases))
 
 
+def _contents_family(
+    name: str, phases: Mapping[str, range], own: tuple[Statistic, ...] = ()
+) -> Family:
+    features = ContentsFeatures(own)
+    ranges = dict.fromkeys(features.names, (-0.3, 0.3)) | dict.fromkeys(RISES, (0.0, 0.5))
+    genes = _phased_weights(ranges | {WIN: (0.0, 2.0)}, phases)
+    return Family(name, features, genes, ContentsPolicy)
+
+
+_CONTENTS_PHASES = {"contents": OPENER_AND_LATER, "contents-phased": TURN_BY_TURN}
+
 LINEAR_FAMILIES = {
     family.name: family
     for family in (
@@ -111,12 +125,20 @@ LINEAR_FAMILIES = {
         _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
         _bucket_family("curve", _CURVE, OPENER_AND_LATER),
         _bucket_family("phased", _CURVE, TURN_BY_TURN),
+        *starmap(_contents_family, _CONTENTS_PHASES.items()),
     )
 }
 
 
 def find_family(playing: Playing, code: Code, game: Game) -> Family:
     """Return a built-in family or one of the user's features, with any `features` added."""
+    if playing.family in _CONTENTS_PHASES:
+        if playing.features:
+            raise EvolveError(f"the family {playing.family!r} takes statistics, not features")
+        own = own_statistics(playing, code, game)
+        return _contents_family(playing.family, _CONTENTS_PHASES[playing.family], own)
+    if playing.statistics:
+        raise EvolveError(f"the family {playing.family!r} takes features, not statistics")
     base = LINEAR_FAMILIES.get(playing.family)
     if base and not playing.features:
         return base
@@ -135,3 +157,17 @@ def find_family(playing: Playing, code: Code, game: Game) -> Family:
     if not genes:
         raise EvolveError(f"family {playing.family!r} has no features")
     return Family(playing.family, combined, genes)
+
+
+def own_statistics(playing: Playing, code: Code, game: Game) -> tuple[Statistic, ...]:
+    """Return the user's statistics, each tried once so as to fail early."""
+    own = tuple(Statistic(code[name].name, code[name].function) for name in playing.statistics)
+    names, lexicon = [*STATISTICS, "bucket_sizes", WIN], lexicon_of(game)
+    for statistic in own:
+        if statistic.name in names or not statistic.name.isidentifier():
+            raise EvolveError(
+                f"a statistic cannot be named {statistic.name!r}; define it with another name"
+            )
+        names.append(statistic.name)
+        statistic.scaled(lexicon, lexicon.everything[:3])
+    return own

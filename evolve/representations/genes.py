@@ -1,13 +1,15 @@
 """Genes, and the families that turn a vector of them into a way of playing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
 
 import numpy as np
 
 from evolve.arrays import Floats, Ints
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.linear import Features, LinearPolicy, Team
+from evolve.engine.linear import Team
 from evolve.engine.policy import Policy
 from evolve.engine.shortlist_policy import ShortlistPolicy
 from evolve.errors import EvolveError, unknown
@@ -41,9 +43,9 @@ class Family:
     """A set of features, and the genes that weigh them."""
 
     name: str
-    features: Features
+    features: Any  # with `names`; what the `chooser` measures
     genes: tuple[Gene, ...]
-    chooser: type[LinearPolicy] = ShortlistPolicy
+    chooser: Callable[[Lexicon, Any, Team], Policy] = ShortlistPolicy
 
     @property
     def gene_names(self) -> list[str]:
@@ -55,6 +57,16 @@ class Family:
         if name not in self.gene_names:
             raise EvolveError(unknown(f"{self.name} gene", name, self.gene_names))
         return self.genes[self.gene_names.index(name)]
+
+    def matching(self, table: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a table by gene, given one whose keys may have a `*` for any text."""
+        found = {}
+        for pattern, value in table.items():
+            names = [
+                name for name in self.gene_names if "*" in pattern and fnmatchcase(name, pattern)
+            ]
+            found |= dict.fromkeys(names or [self.gene(pattern).name], value)
+        return found
 
     def vector(self, genes: Mapping[str, float]) -> list[float]:
         """Return named genes in order, or name the one that is wrong or missing."""

@@ -27,14 +27,17 @@ class Linear(Representation):
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         super().__init__(space, code, game)
         self.family = family = find_family(space, code, game)
-        self.frozen = space.frozen | {name: family.gene(name).inert for name in space.knockout}
+        ranges, out = family.matching(space.ranges), family.matching(dict.fromkeys(space.knockout))
+        self.frozen = family.matching(space.frozen) | {
+            name: family.gene(name).inert for name in out
+        }
         pinned = {name: [value, value] for name, value in self.frozen.items()}
-        for name, (low, high) in (*space.ranges.items(), *pinned.items()):
+        for name, (low, high) in (*ranges.items(), *pinned.items()):
             family.gene(name).check(low)
             family.gene(name).check(high)
             if low > high:
                 raise EvolveError(f"the range of {name!r} runs backwards, from {low:g} to {high:g}")
-        self.genes = tuple(_within(gene, space.ranges) for gene in family.genes)
+        self.genes = tuple(_within(gene, ranges) for gene in family.genes)
         reachable = [_within(gene, pinned) for gene in self.genes]
         self._low, self._high = np.array([(g.low, g.high) for g in reachable], np.float64).T
         self._free = self._low < self._high

@@ -64,6 +64,7 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
         generation, (done, evaluations, seconds) = store.last(), store.progress()
         for stored in store.generations() if experiment.patience else ():
             patience.see(stored)
+        problem.evolution.algorithm._recall(stored.agents for stored in store.generations())
         _warm_up(problem)
         while not (patience.spent or experiment.is_complete(done, evaluations)):
             started = time.perf_counter()

@@ -17,7 +17,6 @@ from evolve.runs.rehearsal import backwards_selection
 from evolve.runs.run_folder import EXPERIMENT_FILE, STORE_FILE
 from evolve.runs.store import Store
 from evolve.solvers.scores import optimal_total
-from evolve.usercode.trusted import same_file
 from evolve.wordle.frequency import commonness_digest
 
 _PACKAGES = ("wordle-evolve", "deap", "numpy", "numba", "wordfreq")
@@ -99,7 +98,7 @@ def _refuse_other_settings(
 def _refuse_other_code(folder: Path, problem: Problem, facts: dict[str, Any], store: Store) -> None:
     """A hash misses the data that code reads, and a format-1 run has none. So play again too."""
     now = problem.code.digests()
-    changed = [name for name, was in facts.get("code", {}).items() if not same_file(now[name], was)]
+    changed = [name for name, was in facts.get("code", {}).items() if now.get(name) != was]
     scoring = [*problem.experiment.playing_references, problem.experiment.objective]
     scoring = [name for name in scoring if name in problem.code]
     if scoring and not changed and (last := store.last()):

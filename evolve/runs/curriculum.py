@@ -1,14 +1,17 @@
 """The games that an experiment trains on, chooses its champion on, and keeps for a test."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError, located
 from evolve.runs.experiment import Experiment, GameTable
 from evolve.search.tasks import Task
-from evolve.solvers.game_settings import LIST_KEYS, GameSettings
+from evolve.solvers.game_settings import GameSettings, game_keys
 from evolve.wordle.game import Game
+from evolve.wordle.suites import suite
 from evolve.wordle.targets import held_out, human_training
 
 
@@ -31,17 +34,21 @@ class Curriculum:
         seen = game.without_answers(unseen)
         kept_back = _withheld(seen, "validation_share", experiment.validation_share, seed)
         training = []
-        for table in _filled_in(
+        for entry in _entries(
             experiment, "games", experiment.games or [GameTable.parse({}, "games")]
         ):
-            training += _tasks(table, seed, {*unseen, *kept_back}, needs_human, notify)
+            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, notify)
         if needs_human and not any(task.human for task in training):
             raise EvolveError("the objectives need human targets, but these lists have none")
         validation = [Task("validation", lexicon_of(seen), kept_back)] if kept_back else []
         if validation and experiment.validation:
             raise EvolveError("set validation or validation_share, not both")
-        for table in _filled_in(experiment, "validation", experiment.validation):
-            validation += _tasks(table, seed, unseen, False, notify)
+        for entry in _entries(experiment, "validation", experiment.validation):
+            validation += _tasks(entry, seed, unseen, False, notify)
+        for task in validation:
+            words = set(task.targets)
+            if max(len(words.intersection(t.targets)) for t in training) > 0.9 * len(words):
+                notify(f"Nearly all words of {task.name} are those of a training game.")
         if experiment.opener is not None:
             for task in (*training, *validation):
                 task.lexicon.game.word(experiment.opener, "opener")
@@ -49,10 +56,8 @@ class Curriculum:
 
 
 def table_game(experiment: Experiment, table: GameTable) -> GameSettings:
-    """Return a table's game. Naming built-in lists sets the experiment's own lists aside."""
-    keys = set(GameSettings.model_fields)
-    inherited = experiment.model_dump(include=keys - set(LIST_KEYS) if table.lists else keys)
-    return GameSettings(**inherited | table.model_dump(include=keys, exclude_none=True))
+    """Return a table's game."""
+    return GameSettings(**game_keys(dict(experiment), dict(table)))
 
 
 def _withheld(game: Game, key: str, share: float, seed: int) -> tuple[str, ...]:
@@ -62,42 +67,62 @@ def _withheld(game: Game, key: str, share: float, seed: int) -> tuple[str, ...]:
     return words
 
 
-def _filled_in(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[GameTable]:
-    """Yield the tables with every key set, and with shares that sum to 1."""
+class _Entry(NamedTuple):
+    """One game of a table, with nothing left open."""
+
+    name: str
+    game: Game
+    share: float
+    human_share: float
+    boss: float | None
+
+
+def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
+    """Yield the games of some tables, with shares that sum to 1."""
     total, names = sum(table.share for table in tables), set()
     if tables and not total:
         raise EvolveError(f"{key}: at least one share must be above 0")
     for number, table in enumerate(tables, start=1):
-        usual = {
-            "name": f"{key.removesuffix('s')}_{number}",
-            "boss": experiment.boss,
-            "human_share": experiment.human_share if key == "games" else 0,
-        }
-        own = table.model_dump(exclude_none=True) | table_game(experiment, table).model_dump()
-        filled = GameTable.parse(usual | own | {"share": table.share / total}, key)
-        if filled.name in names:
-            raise EvolveError(f"{key}: the name {filled.name!r} appears twice")
-        names.add(filled.name)
-        yield filled
+        with located(f"{key}.{number}") if table in getattr(experiment, key) else nullcontext():
+            games = _games(experiment, key, number, table)
+        usual_human_share = experiment.human_share if key == "games" else 0
+        for name, game in games.items():
+            if name in names:
+                raise EvolveError(f"{key}: the name {name!r} appears twice")
+            names.add(name)
+            yield _Entry(
+                name,
+                game,
+                table.share / total / len(games),
+                usual_human_share if table.human_share is None else table.human_share,
+                experiment.boss if table.boss is None else table.boss,
+            )
+
+
+def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
+    settings = table_game(experiment, table)
+    if not table.suite:
+        return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
+    # Each seed trains on lists of its own, and all are validated on the same ones.
+    series = f"training {experiment.seed}" if key == "games" else key
+    lists = suite(series, table.suite, hard=settings.hard)
+    return {f"{table.name or 'suite'}_{place}": game for place, game in enumerate(lists, start=1)}
 
 
 def _tasks(
-    table: GameTable,
+    entry: _Entry,
     seed: int,
     withheld: Collection[str],
     needs_human: bool,
     notify: Callable[[str], None],
 ) -> list[Task]:
-    name, part = str(table.name), table.human_share or 0
-    with located(name):
-        whole = table.load_game()
-        game = whole.without_answers(withheld)
-        if not game.answers:
-            raise EvolveError("every one of its answers is held out")
-    drawn = human_training(whole, seed) if part or needs_human else ()
+    name, part, game = entry.name, entry.human_share, entry.game.without_answers(withheld)
+    if not game.answers:
+        raise EvolveError(f"every one of the answers of {name} is held out")
+    drawn = human_training(entry.game, seed) if part or needs_human else ()
     human = [word for word in drawn if word not in withheld]
     if part and not human:
         notify(f"The lists of {name} have no human targets, so its human_share is 0.")
     lexicon, part = lexicon_of(game), part if human else 0
-    answers = Task(name, lexicon, game.answers, table.share, 1 - part, boss=table.boss)
-    return [answers, *[Task(name, lexicon, human, table.share, part, human=True)] * bool(human)]
+    answers = Task(name, lexicon, game.answers, entry.share, 1 - part, boss=entry.boss)
+    return [answers, *[Task(name, lexicon, human, entry.share, part, human=True)] * bool(human)]

@@ -1,11 +1,20 @@
 """The experiment: every setting of a run."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_origin
 
 import tomli_w
-from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
+from evolve.documents import Document
 from evolve.errors import EvolveError, unknown
 from evolve.representations import representation_of
 from evolve.representations.base import Space
@@ -17,6 +26,7 @@ from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
+from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
 MAX_GAMES = 100
@@ -36,15 +46,39 @@ def _declared_by_built_ins() -> dict[str, type[AlgorithmSettings]]:
 ALGORITHM_KEYS = _declared_by_built_ins()
 
 
+@cache
+def _lone_field(key: str) -> type[Document]:
+    """Return a model that checks one built-in key, without its algorithm's rules on the others."""
+    field: Any = ALGORITHM_KEYS[key].model_fields[key]
+    fields: dict[str, Any] = {key: (field.annotation, field)}
+    return create_model(key, __base__=Document, **fields)
+
+
 class GameTable(GameSettings):
     """One of several games. What it leaves unset is as in the experiment's own game."""
 
-    name: str | None = Field(None, pattern=r"^[A-Za-z]\w{0,39}$")
+    name: str | None = Field(None, max_length=40)
     share: float = Field(1, ge=0, le=10**6)
     language: str | None = None  # type: ignore[assignment]
     hard: bool | None = None  # type: ignore[assignment]
+    suite: int | None = Field(None, ge=1, le=MAX_LISTS)  # so many lists, which divide the share
     boss: Exponent | None = None
     human_share: float | None = Field(None, ge=0, le=1)
+
+    @field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str | None) -> str | None:
+        if name is not None and not name.isidentifier():
+            raise ValueError(
+                f"{name!r} begins its measures' names, so use only letters, digits and _"
+            )
+        return name
+
+    @model_validator(mode="after")
+    def _check_suite(self) -> Self:
+        if self.suite and (self.lists or self.answers or self.guesses or self.language):
+            raise ValueError("a suite has its own lists, so it takes no others and no language")
+        return self
 
 
 class Experiment(Space, GameSettings, AlgorithmSettings):
@@ -97,7 +131,7 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
             raise ValueError(
                 "patience cannot tell a gain from a lucky sample; set one or the other"
             )
-        for reference in self.features:
+        for reference in (*self.features, *self.statistics):
             if not is_reference(reference):
                 raise ValueError(f"name your own code as module:function, not {reference!r}")
         representation_of(self.family)
@@ -132,11 +166,15 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
             if key not in ALGORITHM_KEYS:
                 known = [*Experiment.model_fields, *declared, *ALGORITHM_KEYS]
                 raise EvolveError(unknown("key", key, known))
-            ALGORITHM_KEYS[key](**{key: value})
+            _lone_field(key)(**{key: value})
         return algorithm.Settings(**self._given(algorithm.Settings))
 
     def _given(self, kind: type[AlgorithmSettings]) -> dict[str, Any]:
         given = {key: v for key, v in self.algorithm_keys.items() if key in kind.model_fields}
+        for key, value in given.items():  # a file has only arrays
+            annotation = kind.model_fields[key].annotation
+            if isinstance(value, list) and tuple in (annotation, get_origin(annotation)):
+                given[key] = tuple(value)
         return given | {"population": self.population}
 
     @property

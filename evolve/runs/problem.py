@@ -102,6 +102,10 @@ class Problem:
     def unused(self, asked: Collection[str]) -> Iterator[str]:
         """Yield a notice for each of the keys `asked` for that has no effect."""
         algorithm, experiment = self.evolution.algorithm, self.experiment
+        if experiment.objective not in (None, "cost", "fitness", *self.code):
+            for key in ("loss_penalty", "human_share"):
+                if key in asked and getattr(experiment, key):
+                    yield f"{key} weighs only in the measure cost, not in {experiment.objective}."
         if not _declares(type(algorithm)):
             return
         given = [key for key, value in experiment.algorithm_keys.items() if value is not None]
@@ -110,7 +114,7 @@ class Problem:
             yield f"The algorithm {experiment.algorithm} does not use {', '.join(foreign)}."
         for key, cause in algorithm.settings.overridden().items():
             if key in keys and key not in foreign:
-                yield f"{key} is not used, because {cause} is set."
+                yield f"{key} is not used, because of how {cause} is set."
 
 
 def _declares(kind: type[Algorithm]) -> bool:

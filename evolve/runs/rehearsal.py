@@ -42,13 +42,14 @@ def rehearse(problem: Problem, *, own_operators: bool) -> None:
     experiment, code = problem.experiment, problem.code
     if reason := backwards_selection(problem):
         raise EvolveError(reason)
+    code.check_copies()
     named = [reference_in(experiment.algorithm_keys.get(key)) for key in OPERATOR_KEYS]
     operators = [code[name] for name in named if isinstance(name, str) and name in code]
     breeds = bool(operators) and experiment.algorithm not in code
     breeds &= own_operators or all(operator.digest == LIBRARY for operator in operators)
     if not breeds and experiment.objective not in code:
         return
-    spare = Problem.of(experiment, code.spare(), problem.objective.threads)
+    spare = Problem.of(experiment, code.copied(), problem.objective.threads)
     stand_in = _StandIn(**vars(spare.objective), model=spare.measure_entropy())
     if breeds:
         evolution = replace(spare.evolution, objective=stand_in)

@@ -43,7 +43,6 @@ def start_values(
                 raise EvolveError(f"it uses {min(missing)!r}, which this experiment does not")
             own = genome.representation(code, game)
             starts.append(representation.values_like(own, own.read(genome.genes), remark))
-        for key in ("opener", "probe_pool"):
-            if getattr(genome, key) not in (None, getattr(space, key)):
-                remark(f"its {key} is not taken over; set {key} in the experiment for that")
+        for difference in genome.differences(space, code):
+            remark(difference)
     return starts

@@ -8,6 +8,7 @@ from deap import base
 from evolve.search.measures import BASIC_MEASURES, Measures
 
 FOUNDER, OFFSPRING, IMMIGRANT, CARRIED = "founder", "offspring", "immigrant", "carried"
+MIGRANT = "migrant"
 ELITE, SURVIVOR, DEAD = "elite", "survivor", "dead"
 # What every frame of agents has besides their genes.
 AGENT_COLUMNS = ("generation", "agent", "parent_1", "parent_2", "origin", "fate", *BASIC_MEASURES)

@@ -13,7 +13,7 @@ from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.linear import Features, Team
 from evolve.engine.lookahead import LookaheadPolicy
 from evolve.engine.policy import Policy
-from evolve.engine.random_policy import RandomPolicy
+from evolve.engine.random_policy import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.shortlist_policy import ShortlistPolicy
 from evolve.representations.families import BUCKET_COUNT
 from evolve.wordle.feedback import MAX_TURNS
@@ -67,5 +67,6 @@ BASELINES: dict[str, Callable[..., Policy]] = {
     "frequency": _frequency,
     "random": RandomPolicy,
     "random-legal": _random_legal,
+    "random-finalist": RandomFinalistPolicy,
     "search": LookaheadPolicy,
 }

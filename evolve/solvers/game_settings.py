@@ -1,5 +1,6 @@
 """The keys of an experiment that name a game."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,16 +22,19 @@ class GameSettings(Document):
     hard: bool = False
 
     @classmethod
-    def of_run(cls, folder: Path) -> Self | None:
-        """Return the game of a run folder, if that is one and can be read."""
+    def of_run(cls, folder: Path) -> list[Self]:
+        """Return the games that a run folder trained on, if that is one and can be read."""
         try:
             data = read_toml(folder / EXPERIMENT_FILE)
-            keys = {key: data[key] for key in GameSettings.model_fields if key in data}
-            return cls.parse(
-                keys | {k: str(folder / data[k]) for k in LIST_KEYS if k in data}, folder
-            )
+            games = [
+                game_keys(data, table) for table in data.get("games", [{}]) if "suite" not in table
+            ]
+            paths = [{k: str(folder / g[k]) for k in LIST_KEYS if k in g} for g in games]
+            return [
+                cls.parse(game | lists, folder) for game, lists in zip(games, paths, strict=True)
+            ]
         except (EvolveError, TypeError):
-            return None
+            return []
 
     def load_game(self) -> Game:
         """Return the game."""
@@ -57,3 +61,10 @@ def settings_of(game: Game) -> dict[str, Any]:
     """Return the keys that name a game."""
     words = {key: None if game.lists else list(getattr(game, key)) for key in LIST_KEYS}
     return {"lists": game.lists, **words, "language": game.language, "hard": game.hard}
+
+
+def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the game of one of an experiment's tables. Naming `lists` sets its own lists aside."""
+    inherited = {k: v for k, v in experiment.items() if not (table.get("lists") and k in LIST_KEYS)}
+    merged = inherited | {key: value for key, value in table.items() if value is not None}
+    return {key: merged[key] for key in GameSettings.model_fields if merged.get(key) is not None}

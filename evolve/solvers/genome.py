@@ -1,6 +1,7 @@
 """The genome file: a family, its genes, and where they came from."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -15,7 +16,17 @@ from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
 CHAMPION_FILE = "champion.json"
-_KEY_ORDER = ("format", "family", "features", "genes", "opener", "probe_pool", "code", "provenance")
+_KEY_ORDER = (
+    "format",
+    "family",
+    "features",
+    "statistics",
+    "genes",
+    "opener",
+    "probe_pool",
+    "code",
+    "provenance",
+)
 
 
 class Genome(Playing):
@@ -82,6 +93,15 @@ class Genome(Playing):
         data = self.model_dump()
         used = {key: data[key] for key in _KEY_ORDER if data[key] or key == "provenance"}
         return json.dumps(used, indent=2) + "\n"
+
+    def differences(self, space: Playing, code: Code) -> Iterator[str]:
+        """Yield how its genes would play otherwise in a search with that space and code."""
+        for key in ("opener", "probe_pool"):
+            if getattr(self, key) not in (None, getattr(space, key)):
+                yield f"its {key} is not taken over; set {key} in the experiment for that"
+        for reference, digest in self.code.items():
+            if reference in code and code[reference].digest != digest:
+                yield f"it evolved with another version of {reference!r}"
 
     def representation(self, code: Code, game: Game) -> Representation:
         """Return what can read and play this genome's genes."""

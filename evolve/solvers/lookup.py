@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.solvers.genome import Genome
     from evolve.usercode.code import Code
 
-_SEEDED_RANDOM = re.compile(r"(random|random-legal)@(\d{1,18})")
+_SEEDED_RANDOM = re.compile(r"(random|random-legal|random-finalist)@(\d{1,18})")
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
 
 logger = logging.getLogger(__name__)
@@ -100,6 +100,8 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
     file, name = genome_file(wanted), str(wanted)
     if is_bare_name(file):
         raise EvolveError(unknown("solver", name, solver_names()))
+    if file.suffix == ".py":
+        raise EvolveError(f"name the function too, as in {file}:my_solver")
     text = read_text(file)
     if file.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
         return _tree_solver(name, trees.lines_of_text(text, file))
@@ -139,7 +141,7 @@ def _notice_other_game(folder: Path, game: Game) -> None:
     from evolve.solvers.game_settings import GameSettings
 
     trained = GameSettings.of_run(folder)
-    if trained and (flags := trained.flags()) and trained.differs_from(game):
+    if trained and (flags := trained[0].flags()) and all(t.differs_from(game) for t in trained):
         logger.warning(
             "%s evolved on another game than this one. For its own, add %s; in Python, "
             "game=run.game.",

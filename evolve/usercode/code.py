@@ -5,12 +5,13 @@ import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from evolve.documents import read_json
-from evolve.errors import EvolveError
+from evolve.errors import EvolveError, located
 from evolve.usercode import trusted
-from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split
+from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, files_part, split
 from evolve.usercode.modules import digest_of, local_files
 from evolve.usercode.trusted import CODE_FOLDER
 
@@ -44,7 +45,7 @@ class Code(dict[str, UserFunction]):
             else:
                 if name not in modules:
                     modules[name] = trusted.trust_module(name, local_files(name, folders))
-                code[reference] = modules[name].function(reference)
+                code[reference] = trusted.trust_function(modules[name].function(reference))
         return code
 
     @classmethod
@@ -59,7 +60,7 @@ class Code(dict[str, UserFunction]):
             digest, files = recorded.get(reference), local_files(split(reference)[0], folders)
             if digest and digest.startswith(IN_MEMORY):
                 files = []
-            elif digest and files and not trusted.same_file(digest_of(files), digest):
+            elif digest and files and digest_of(files) != files_part(digest):
                 raise _changed(folder, reference, files)
             if (digest or not files) and (found := _in_running_program(reference, digest)):
                 code[reference] = found
@@ -67,7 +68,7 @@ class Code(dict[str, UserFunction]):
                 raise _undefined(reference)
         code = code.loaded(references, folders)
         for reference, digest in recorded.items():
-            if reference in code and not trusted.same_file(code[reference].digest, digest):
+            if reference in code and code[reference].digest != digest:
                 raise _changed(folder, reference, [])
         return code
 
@@ -90,9 +91,26 @@ class Code(dict[str, UserFunction]):
         digests = json.dumps(self.digests(), indent=2) + "\n"
         return files | {DIGESTS_FILE: digests.encode()} if self else {}
 
-    def spare(self) -> "Code":
+    def check_copies(self) -> None:
+        """Refuse a module that is named by a file and would not import from a run's copy."""
+        for reference, function in self.items():
+            if function.files and not function.is_handed_over:
+                name = split(reference)[0]
+                with (
+                    TemporaryDirectory() as scratch,
+                    located("a run copies only .py files, and from that copy it"),
+                ):
+                    for file, content in function.files.items():
+                        Path(scratch, file).write_bytes(content)
+                    UserModule.load(name, local_files(name, [Path(scratch)]))
+
+    def as_it_was(self) -> "Code":
+        """Return the functions as they were handed over: the very same, if nothing has changed."""
+        return Code({name: function.as_it_was() for name, function in self.items()})
+
+    def copied(self) -> "Code":
         """Return copies to try out, so that a function with a memory does not notice."""
-        return Code({name: function.spare() for name, function in self.items()})
+        return Code({name: function.copied() for name, function in self.items()})
 
 
 def recorded_digests(folder: Path) -> dict[str, str]:
@@ -134,7 +152,7 @@ def _undefined(reference: str) -> EvolveError:
 
 def _in_running_program(reference: str, digest: str | None) -> UserFunction | None:
     """Find a function that was handed over, or that the script or notebook has defined again."""
-    if known := trusted.handed_over(reference, digest):
+    if known := trusted.find_handed_over(reference, digest):
         return known
     if digest and not digest.startswith(IN_MEMORY):
         return None
@@ -151,7 +169,7 @@ def _in_running_program(reference: str, digest: str | None) -> UserFunction | No
 
 
 def _changed(folder: Path, reference: str, files: list[Path]) -> EvolveError:
-    where = f" ({', '.join(map(str, files))})" if files else ""
+    where = f" ({', '.join(map(str, files))})" if files else ", or a value that it reads,"
     return EvolveError(
         f"cannot resume {folder}: the code of {reference!r}{where} has changed since the run "
         "began. Undo the change, or start a new run with start_from"

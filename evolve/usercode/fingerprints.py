@@ -1,14 +1,13 @@
 """What a function in memory is made of: its code, and the helpers and values that it reads.
 
-A file's hash cannot tell that: a notebook has no file, and a file may change after its import.
+A file's hash cannot tell that: a notebook has no file, a file may change after its import, and
+a program may change a value within a module.
 """
 
-import ast
+import dis
 import hashlib
-import pickle
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -19,6 +18,7 @@ import numpy as np
 from evolve.usercode.modules import is_library, syntax_of
 
 _PLAIN = (type(None), type(...), bool, int, float, complex, str, bytes, range, np.generic)
+_ADDING_METHODS = ("append", "add", "setdefault", "extend")
 
 
 def is_importable(value: Any) -> bool:
@@ -28,31 +28,29 @@ def is_importable(value: Any) -> bool:
 
 
 class Fingerprint:
-    """A `digest` that is the same in any process that defines the same things.
+    """Hashes that are the same in any process that defines the same things.
 
-    `functions` are the user's own functions that were met on the way.
+    Attributes:
+        values: The hash of what a function reads, less the memos and logs that it writes itself.
+        whole: With its bytecode too, which depends on the version of Python.
+        functions: The user's own functions that were met on the way.
     """
 
     def __init__(self, value: object) -> None:
         self.functions: list[FunctionType] = []
         self._met: dict[int, object] = {}  # holds each, so that no id is used again
-        self.digest = hashlib.sha256("\0".join(self._describe(value)).encode()).hexdigest()[:20]
+        self.values = _hash(self._describe(value))
+        codes = [part for function in self.functions for part in _nested(function.__code__)]
+        parts = tuple((code.co_code, code.co_names, code.co_consts) for code in codes)
+        self.whole = _hash([self.values, *self._describe(parts)])
 
     def agrees_with(self, files: list[Path]) -> bool:
-        """Say whether `files` still hold these functions, and the constants that they read."""
+        """Say whether `files` still hold these functions."""
         for file in files:
-            syntax = syntax_of(file)
-            compiled = set(_nested(compile(syntax, file, "exec", dont_inherit=True)))
-            constants = dict(_constants(syntax))
-            for function in self.functions:
-                if function.__globals__.get("__name__") == file.stem and (
-                    function.__code__ not in compiled
-                    or any(
-                        repr(function.__globals__.get(name)) != repr(constants[name])
-                        for name in _names(function.__code__) & constants.keys()
-                    )
-                ):
-                    return False
+            compiled = set(_nested(compile(syntax_of(file), file, "exec", dont_inherit=True)))
+            own = (f for f in self.functions if f.__globals__.get("__name__") == file.stem)
+            if any(function.__code__ not in compiled for function in own):
+                return False
         return True
 
     def _describe(self, value: Any) -> Iterator[str]:
@@ -77,10 +75,7 @@ class Fingerprint:
             return f"{value.__module__}.{value.__name__}"
         if isinstance(value, FunctionType):
             self.functions.append(value)
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            return value.__code__, value.__defaults__, value.__kwdefaults__, cells, _read_by(value)
-        if isinstance(value, CodeType):
-            return value.co_code, value.co_names, value.co_consts
+            return value.__defaults__, value.__kwdefaults__, _read_by(value)
         if isinstance(value, type):
             return value.__bases__, _members(value)
         if isinstance(value, partial):
@@ -91,13 +86,22 @@ class Fingerprint:
             return value.fget
         if isinstance(value, Mapping | list):
             return tuple(value.items() if isinstance(value, Mapping) else value)
+        if hasattr(value, "__array__"):
+            array = np.asarray(value)
+            return (
+                array.tolist()
+                if array.dtype.hasobject
+                else (array.shape, _hash([array.tobytes().hex()]))
+            )
         if callable(value) and hasattr(value, "__wrapped__"):  # cached or compiled
             return value.__wrapped__
-        if not is_library(sys.modules.get(type(value).__module__)) or callable(value):
-            return type(value), getattr(value, "__dict__", repr(value))
-        with suppress(Exception):  # a lock or an open file has no value to compare
-            return hashlib.sha256(pickle.dumps(value, 4)).hexdigest()
-        return None
+        if not is_library(sys.modules.get(type(value).__module__)):
+            return type(value), getattr(value, "__dict__", None)
+        return getattr(value, "pattern", None)  # other objects of libraries count by type alone
+
+
+def _hash(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:20]
 
 
 def _members(kind: type) -> dict[str, object]:
@@ -111,13 +115,34 @@ def _members(kind: type) -> dict[str, object]:
 
 
 def _read_by(function: FunctionType) -> dict[str, object]:
-    """The globals that a function names, and what it names within the user's other modules."""
-    names, scope = sorted(_names(function.__code__)), function.__globals__
+    """Its closure, the globals that it names, and what it names in the user's other modules."""
+    code, scope = function.__code__, function.__globals__
+    names = sorted({name for part in _nested(code) for name in part.co_names})
     found = {name: scope[name] for name in names if name in scope and not name.startswith("__")}
     for module in [value for value in found.values() if isinstance(value, ModuleType)]:
         if not is_library(module):
             found |= {f"{module.__name__}.{n}": vars(module)[n] for n in names if n in vars(module)}
-    return found
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    found |= {name: cell.cell_contents for name, cell in cells}
+    written = {
+        name
+        for name, rebinds in _written_by(code)
+        if rebinds or isinstance(found.get(name), dict | list | set)
+    }
+    return {name: value for name, value in found.items() if name not in written}
+
+
+def _written_by(code: CodeType) -> Iterator[tuple[str, bool]]:
+    """Yield the outer names that code sets (True), or changes as in `x[key] = y` or `x.append`."""
+    for part in _nested(code):
+        steps = list(dis.get_instructions(part))
+        for step, following, third in zip(steps, steps[1:], [*steps[2:], steps[-1]], strict=False):
+            if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
+                yield step.argval, True
+            elif step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and (
+                following.argval in _ADDING_METHODS or third.opname == "STORE_SUBSCR"
+            ):
+                yield step.argval, False
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -125,22 +150,3 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _nested(constant)
-
-
-def _names(code: CodeType) -> set[str]:
-    return {name for part in _nested(code) for name in part.co_names}
-
-
-def _constants(syntax: ast.Module) -> Iterator[tuple[str, object]]:
-    """Yield the names that a file sets just once, to a number, text or a container of those."""
-    assigned = [
-        node.id
-        for node in ast.walk(syntax)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    ]
-    for statement in syntax.body:
-        match statement:
-            case ast.Assign([ast.Name(name)], value) if assigned.count(name) == 1:
-                with suppress(ValueError, TypeError):
-                    if (constant := ast.literal_eval(value)) not in ([], {}, set()):  # not a memo
-                        yield name, constant

@@ -19,8 +19,17 @@ from evolve.usercode.failures import blamed
 from evolve.usercode.fingerprints import Fingerprint, is_importable
 from evolve.usercode.modules import digest_of, import_privately, is_library, local_files
 
-IN_MEMORY = "memory-"  # begins the digest of a function that no file holds
-LIBRARY = "library"  # the digest of an installed package's function
+# A function's digest is one of three kinds:
+#   FILES+VALUES   the hash of its module's files, and of the values that it reads;
+#   memory-WHOLE   for one that no file holds, of its bytecode and those values;
+#   library        for one of an installed package.
+IN_MEMORY = "memory-"
+LIBRARY = "library"
+
+
+def files_part(digest: str) -> str:
+    """Return the part of a digest that can be checked without importing anything."""
+    return digest.partition("+")[0]
 
 
 def is_reference(name: object) -> bool:
@@ -42,7 +51,8 @@ class UserFunction:
     function: Callable[..., Any]
     digest: str
     files: dict[str, bytes] = field(default_factory=dict)
-    # Of one handed over by the running program, which may change it later:
+    # One handed over by the running program may change, so its state then is kept.
+    is_handed_over: bool = False
     fingerprint: str | None = None
     snapshot: bytes | None = None
 
@@ -71,18 +81,18 @@ class UserFunction:
             file = Path(str(module.__file__))
             copied = local_files(module.__name__, [file.parent])
             if file.is_file() and fingerprint.agrees_with(copied):
-                digest = digest_of(copied or [file])
+                digest = f"{digest_of(copied or [file])}+{fingerprint.values}"
         files = {file.name: file.read_bytes() for file in copied if digest}
-        digest = digest or IN_MEMORY + fingerprint.digest
-        return cls(reference, function, digest, files, fingerprint.digest, _snapshot(function))
+        digest = digest or IN_MEMORY + fingerprint.whole
+        return cls(reference, function, digest, files, True, fingerprint.whole, _snapshot(function))
 
-    def unchanged(self) -> Self:
+    def as_it_was(self) -> Self:
         """Return the function as it was when handed over, though what it reads has changed."""
-        if self.snapshot and Fingerprint(self.function).digest != self.fingerprint:
-            return self.spare()
+        if self.snapshot and Fingerprint(self.function).whole != self.fingerprint:
+            return self.copied()
         return self
 
-    def spare(self) -> Self:
+    def copied(self) -> Self:
         """Return a copy whose memory is its own or, if none can be made, this one."""
         if (snapshot := self.snapshot or _snapshot(self.function)) is None:
             return self
@@ -107,6 +117,7 @@ class UserModule:
     module: ModuleType
     digest: str
     files: dict[str, bytes]
+    _digests: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, name: str, files: list[Path]) -> Self:
@@ -123,7 +134,10 @@ class UserModule:
         functions = {key: value for key, value in vars(self.module).items() if callable(value)}
         if (name := split(reference)[1]) not in functions:
             raise EvolveError(unknown(f"function in {self.name}", name, functions))
-        return UserFunction(reference, functions[name], self.digest, self.files)
+        if name not in self._digests:  # before its first call, which may change what it reads
+            values = "" if self.digest == LIBRARY else f"+{Fingerprint(functions[name]).values}"
+            self._digests[name] = self.digest + values
+        return UserFunction(reference, functions[name], self._digests[name], self.files)
 
 
 class _Copier(cloudpickle.Pickler):  # type: ignore[misc]

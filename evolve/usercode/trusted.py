@@ -6,57 +6,50 @@ Nothing here is replaced by a later namesake: a genome asks for its code by hash
 import logging
 import pickle
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split
+from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, files_part, split
 from evolve.usercode.modules import digest_of, local_files
 
 CODE_FOLDER = "code"
 
 logger = logging.getLogger(__name__)
 
-_loaded: dict[tuple[str, str], UserModule | UserFunction] = {}  # by name and digest, newest last
+# Newest last. A module is here for the functions that no run has named, as a plugin's are.
+_loaded: dict[tuple[str, str], UserModule | UserFunction] = {}
 
 
 def trust_module(name: str, files: list[Path]) -> UserModule:
     """Import a module afresh, and remember it."""
     module = UserModule.load(name, files)
-    _loaded.pop((name, module.digest), None)
-    _loaded[name, module.digest] = module
+    _remember((name, f"{module.digest} {files[:1]}"), module)
     return module
 
 
 def trust_function(function: UserFunction) -> UserFunction:
-    """Remember a function that was handed over."""
-    known = _loaded.get((function.reference, function.digest))
-    if isinstance(known, UserFunction) and known.fingerprint != function.fingerprint:
-        # The file is the same, but the program has changed a value within its module.
-        function = replace(function, digest=f"{function.digest}+{function.fingerprint}")
-    _loaded.pop((function.reference, function.digest), None)
-    _loaded[function.reference, function.digest] = function
+    """Remember the version of a function that a run is made with."""
+    _remember((function.reference, function.digest), function)
     return function
+
+
+def _remember(key: tuple[str, str], loaded: UserModule | UserFunction) -> None:
+    _loaded.pop(key, None)
+    _loaded[key] = loaded
 
 
 def receive(functions: bytes) -> None:
     """In a worker, take the functions that a study's own process has sent for the next run."""
     for reference, digest, snapshot in pickle.loads(functions) if functions else ():
-        function = pickle.loads(snapshot)
-        _loaded[reference, digest] = UserFunction(reference, function, digest, fingerprint="sent")
+        trust_function(UserFunction(reference, pickle.loads(snapshot), digest, is_handed_over=True))
 
 
-def same_file(digest: str, other: str) -> bool:
-    """Say whether two digests agree as far as another process could tell."""
-    return digest.partition("+")[0] == other.partition("+")[0]
-
-
-def handed_over(reference: str, digest: str | None) -> UserFunction | None:
+def find_handed_over(reference: str, digest: str | None) -> UserFunction | None:
     """Return the version of a function that was handed over, or without a digest the latest."""
-    versions = [f for f in _versions(reference) if f.fingerprint and digest in (None, f.digest)]
-    return versions[-1].unchanged() if versions else None
+    versions = [f for f in _versions(reference) if f.is_handed_over and digest in (None, f.digest)]
+    return versions[-1].as_it_was() if versions else None
 
 
 def find_trusted(reference: str, digest: str | None) -> UserFunction:
@@ -71,12 +64,11 @@ def find_trusted(reference: str, digest: str | None) -> UserFunction:
         raise EvolveError(
             f"this needs the user's code {reference!r}, which is never imported unasked; {advice}"
         )
-    own = [f for f in versions if f.digest == digest]
-    own = own or [f for f in versions if digest and same_file(f.digest, digest)]
+    own = [f for f in versions if digest in (f.digest, files_part(f.digest))]
     if digest and not own:
         logger.warning(
-            "The code loaded as %r differs from the code that this genome evolved with, so it "
-            "may play differently. For its own code, load its run folder as the plugin.",
+            "The code loaded as %r differs from the code that this genome evolved with, or reads "
+            "other values, so it may play differently. Its run folder has a copy, for --plugin.",
             reference,
         )
     elif not own and len({function.digest for function in versions}) > 1:
@@ -85,7 +77,7 @@ def find_trusted(reference: str, digest: str | None) -> UserFunction:
             "It plays with the latest.",
             reference,
         )
-    return (own or versions)[-1].unchanged()
+    return (own or versions)[-1].as_it_was()
 
 
 def _versions(reference: str) -> Iterator[UserFunction]:

@@ -51,6 +51,11 @@ class Game:
         """A hash of both lists."""
         return hashlib.sha256(" ".join((*self.answers, "|", *self.guesses)).encode()).hexdigest()
 
+    @cached_property
+    def guesses_digest(self) -> str:
+        """A hash of the legal guesses."""
+        return hashlib.sha256(" ".join(self.guesses).encode()).hexdigest()
+
     @property
     def lists(self) -> str | None:
         """The name of the built-in lists that these are, if they are."""

@@ -1,9 +1,11 @@
 """An experiment's fitness as a function, for a search loop of the researcher's own."""
 
 import logging
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,11 +40,13 @@ class Targets(NamedTuple):
 class Fitness:
     """Scores many genomes in one walk. Lower is better.
 
-    A genome is its genes' real values in the order of `genes`, a dictionary of them, or a `Genome`.
+    A genome is its genes' real values in the order of `genes`, a dictionary of them, a `Genome`,
+    or what `Genome.load` takes.
     """
 
     def __init__(self, problem: Problem) -> None:
         self._problem, self._calls = problem, count()
+        self._said: set[str] = set()
 
     @property
     def genes(self) -> tuple[Gene, ...]:
@@ -84,7 +88,14 @@ class Fitness:
 
     def _read(self, genome: Any) -> Any:
         representation = self._problem.representation
+        if isinstance(genome, str | os.PathLike):
+            genome = Genome.load(genome)
         if isinstance(genome, Genome):
+            for difference in {
+                *genome.differences(representation.space, self._problem.code)
+            } - self._said:
+                logger.warning("Only a genome's genes are scored here: %s.", difference)
+                self._said.add(difference)
             genome = genome.genes
         if isinstance(genome, Mapping):
             genome = representation.read(genome)
@@ -93,7 +104,19 @@ class Fitness:
     def _measure(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None
     ) -> list[Measures]:
-        rows = genomes.to_dict("records") if isinstance(genomes, pd.DataFrame) else genomes
+        problem = self._problem
+        if (code := problem.code.as_it_was()) != problem.code:  # the program has changed it since
+            self._problem = Problem.of(problem.experiment, code, problem.objective.threads)
+        is_one = isinstance(genomes, Genome | Mapping | str | os.PathLike)
+        rows = (
+            genomes.to_dict("records")
+            if isinstance(genomes, pd.DataFrame)
+            else []
+            if is_one
+            else list(genomes)
+        )
+        if is_one or any(isinstance(row, Real) for row in rows):
+            raise EvolveError("give a list of genomes, even for one: fitness([genome])")
         accepted = [self._read(genome) for genome in rows]
         return self._objective(targets).measure(accepted)
 

@@ -64,7 +64,7 @@ def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
     assert evolve.tree(genome, game=game) == {word: expected[word] for word in game.answers}
 
 
-@pytest.mark.parametrize("family", ["letters", "partition", "curve"])
+@pytest.mark.parametrize("family", ["letters", "partition", "curve", "contents"])
 def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family):
     dice = random.Random(family)
     game = evolve.load_game(
@@ -116,7 +116,7 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
 @given(dice)
 def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
     game = random_game(dice)
-    genome = random_genome(dice, "classic", game)
+    genome = random_genome(dice, dice.choice(["classic", "contents"]), game)
     expected = pytest.approx(oracle.genome_player(game, genome).against_boss(exponent))
     assert evolve.compare(genome, game=game, boss=exponent).scores[0].mean == expected
 
@@ -135,3 +135,30 @@ def test_the_pattern_table_and_plain_feedback_agree_with_the_oracle(dice):
         for guess, pattern in zip(lexicon.game.guesses, row, strict=True):
             expected = oracle.feedback(guess, answer)
             assert tiles_of(pattern, lexicon.length) == evolve.feedback(guess, answer) == expected
+
+
+def test_contents_in_positions_too_large_to_compare_pair_by_pair():
+    dice = random.Random(1)
+    words = ["".join(dice.choices("abcd", k=6)) for _ in range(260)]
+    game = evolve.load_game(answers=words[:200], guesses=words)
+    genome = evolve.Genome(family="contents", genes=random_genes(dice, "contents"))
+    player = oracle.genome_player(game, genome)
+    assert evolve.tree(genome, game=game) == {word: player.play(word) for word in game.answers}
+
+
+def first_letters(bucket):
+    return len(np.unique(bucket.letters[:, 0])) / 4
+
+
+@settings(max_examples=10)
+@given(dice)
+def test_contents_with_a_statistic_of_one_s_own(dice):
+    game = random_game(dice)
+    fitness = evolve.fitness(
+        family="contents", statistics=[first_letters], game=game, human_share=0
+    )
+    genome = fitness.genome([dice.uniform(gene.low, gene.high) for gene in fitness.genes])
+    player = oracle.genome_player(
+        game, genome, first_letters=lambda ws: len({w[0] for w in ws}) / 4
+    )
+    assert evolve.tree(genome, game=game) == {word: player.play(word) for word in game.answers}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.engine import shortlist_policy
+from evolve.engine.position_cache import position_cache
 
 USE_A_KERNEL = """
 import evolve
@@ -38,11 +38,15 @@ def test_the_engine_works_where_no_cache_can_be_written(tmp_path, monkeypatch):
     assert use_a_kernel()
 
 
-def test_a_tiny_position_cache_stays_in_bounds_and_changes_no_score(small, monkeypatch):
-    fitness = evolve.fitness(family="curve", **small)
+@pytest.mark.parametrize("family", ["curve", "contents"])
+def test_a_tiny_position_cache_stays_in_bounds_and_changes_no_score(small, monkeypatch, family):
+    fitness = evolve.fitness(family=family, **small)
     genomes = np.random.default_rng(1).random((6, len(fitness.genes)))
-    expected = fitness(genomes)
-    tiny = shortlist_policy.PositionCache(20_000)
-    monkeypatch.setattr(shortlist_policy, "position_cache", tiny)
-    assert fitness(genomes).tolist() == fitness(genomes).tolist() == expected.tolist()
-    assert 0 < sum(rows.nbytes for rows in tiny.lists.values()) < tiny.size <= 20_000
+    position_cache.clear()
+    expected, needed = fitness(genomes).tolist(), position_cache.size
+    monkeypatch.setattr(position_cache, "limit", needed // 2)
+    position_cache.clear()
+    assert fitness(genomes).tolist() == fitness(genomes).tolist() == expected
+    assert 0 < position_cache.size <= needed // 2
+    monkeypatch.undo()
+    position_cache.clear()

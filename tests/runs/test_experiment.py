@@ -35,7 +35,7 @@ from evolve.runs.experiment_sources import load_experiment, parse_assignments
         ("objective = 'probe_share'", "is a behaviour"),
         ("algorithm = 'nsga2'\nobjectives = ['mean', 'los']", "did you mean 'losses'"),
         ("patience = 3\nsample = 5", "lucky sample"),
-        ("[[games]]\nshar = 1", "games.0: unknown key 'shar'; did you mean 'share'"),
+        ("[[games]]\nshar = 1", "games.1: unknown key 'shar'; did you mean 'share'"),
         ("[[games]]\nshare = 0", "at least one share"),
         ("[[games]]\nname = 'human'", "'human' is taken"),
         ("validation = 0.2", "validation_share"),

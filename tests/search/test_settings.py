@@ -86,7 +86,10 @@ def test_an_algorithm_s_own_settings_are_checked_stored_and_used(small):
         ("algorithm=random", ""),
         ("algorithm=cma-es tournament=3", "The algorithm cma-es does not use tournament."),
         ("cma_sigma=0.1", "The algorithm ga does not use cma_sigma."),
-        ("crossover=deap.tools:cxOnePoint blend_share=1", "blend_share is not used, because cro"),
+        (
+            "crossover=deap.tools:cxOnePoint blend_share=1",
+            "blend_share is not used, because of how cro",
+        ),
     ],
 )
 def test_an_unused_setting_gets_a_notice(assignments, notice, small, caplog):

@@ -81,13 +81,31 @@ def _holds(word: Packed, owed: Packed) -> bool:
     return True
 
 
+@inner
+def is_legal(word: Packed, greens: Packed, owed: Packed) -> bool:
+    """Say whether a word obeys a hard-mode rule."""
+    green_slots = ~((_zero_bytes(greens) >> Packed(7)) * _BYTE)
+    return word & green_slots == greens and _holds(word, owed)
+
+
+@inner
+def lone_difference(word: Packed, other: Packed) -> int:
+    """Return the one slot in which two words differ, or -1 if there are more."""
+    differing = ~(_zero_bytes(word ^ other) | _LOW_BITS)
+    if differing & (differing - _ONE):
+        return -1
+    slot = 0
+    while not _byte(differing, slot):
+        slot += 1
+    return slot
+
+
 @kernel
 def keep_legal(packed: Unsigned, pool: WordIds, greens: Packed, owed: Packed, out: WordIds) -> int:
     """Copy the words of `pool` that obey a hard-mode rule to `out`, and count them."""
-    green_slots = ~((_zero_bytes(greens) >> Packed(7)) * _BYTE)
     count = 0
     for word in pool:
-        if packed[word] & green_slots == greens and _holds(packed[word], owed):
+        if is_legal(packed[word], greens, owed):
             out[count] = word
             count += 1
     return count
@@ -105,12 +123,13 @@ def fill_patterns(answers: Unsigned, slots: Unsigned, spare: Unsigned, out: Unsi
         numbers[:] = 0
         for slot in range(length):
             _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
-            if _is_first_copy(answer, slot):
+            if is_first_copy(answer, slot):
                 _add_yellows(slots, answer, answer[slot], spare, numbers)
 
 
 @inner
-def _is_first_copy(word: Unsigned, slot: int) -> bool:
+def is_first_copy(word: Unsigned, slot: int) -> bool:
+    """Say whether no earlier slot has this one's letter."""
     copies = 0
     for earlier in range(slot):
         copies += word[earlier] == word[slot]

@@ -1,5 +1,9 @@
 """Keeping only the guesses that some weights could prefer, and scoring them."""
 
+from typing import Any
+
+import numpy as np
+
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.compiling import inner, kernel
 
@@ -75,17 +79,19 @@ def _find_rival(kept: Floats, count: int, features: Floats, place: int, signs: F
 
 @kernel
 def choose_from_shortlists(
-    rows: Floats, bounds: Ints, shortlist: Ints, weights: Floats, agents: Ints, guesses: Ints
+    fetched: Any, shortlist: Ints, weights: Floats, agents: Ints, guesses: Ints
 ) -> None:
-    """Write each visit's first best word among rows[bounds[s]:bounds[s + 1]], for its list s."""
+    """Write each visit's first best word on its shortlist, whose rows lie end to end."""
     features = weights.shape[1]
     for visit in range(len(guesses)):
-        genome, first = weights[agents[visit]], bounds[shortlist[visit]]
-        best, best_score = first, 0.0
-        for row in range(first, bounds[shortlist[visit] + 1]):
+        genome, place = weights[agents[visit]], shortlist[visit]
+        data = fetched.fresh if fetched.is_fresh[place] else fetched.kept
+        rows = data[fetched.start[place] : fetched.end[place]]
+        best, best_score = 0, 0.0
+        for row in range(0, len(rows), features + 1):
             score = 0.0
             for feature in range(features):
-                score += rows[row, feature] * genome[feature]
-            if row == first or score > best_score:
+                score += rows[np.uint32(row + feature)] * genome[feature]
+            if row == 0 or score > best_score:
                 best, best_score = row, score
-        guesses[visit] = rows[best, features]
+        guesses[visit] = rows[best + features]

@@ -5,6 +5,8 @@ from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
 from evolve.search.algorithms.cma_es import CmaEs
 from evolve.search.algorithms.controls import NoSelection, RandomSearch
 from evolve.search.algorithms.genetic import GeneticAlgorithm
+from evolve.search.algorithms.islands import Islands
+from evolve.search.algorithms.map_elites import MapElites
 from evolve.search.algorithms.nsga2 import Nsga2
 from evolve.usercode.code import Code
 
@@ -12,6 +14,8 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
     "ga": GeneticAlgorithm,
     "cma-es": CmaEs,
     "nsga2": Nsga2,
+    "islands": Islands,
+    "map-elites": MapElites,
     "random": RandomSearch,
     "no-selection": NoSelection,
 }

@@ -1,7 +1,7 @@
 """The one interface of every search algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
@@ -90,3 +90,6 @@ class Algorithm(ABC):
     def _join(self, parts: Parts) -> None:
         """Meet the rest of the problem, and refuse it if it does not suit."""
         self._parts = parts
+
+    def _recall(self, history: Iterable[list[Agent]]) -> None:  # noqa: B027
+        """On resuming, rebuild from past generations any memory too large to store with each."""

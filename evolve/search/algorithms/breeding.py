@@ -1,19 +1,20 @@
 """What the algorithms that breed have in common."""
 
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from evolve.representations.base import Variation
+from evolve.representations.base import Values, Variation
 from evolve.search.agents import Agent
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts, State
 from evolve.search.operators import OPERATOR_KEYS, Operator, OperatorSetting
 
 _REPLACED_BY = {
     "crossover": ("blend_share", "blend_alpha"),
-    "mutation": ("mutation_rate", "mutation_scale", "mutation_decay"),
+    "mutation": ("mutation_rate", "mutation_scale", "mutation_decay", "mutation_spread"),
     "selection": ("tournament",),
 }
 
@@ -22,6 +23,7 @@ class BreedingSettings(Variation, AlgorithmSettings):
     """The default operators' settings, or other operators."""
 
     mutation_decay: float = Field(1.0, gt=0, le=1)
+    mutation_spread: float = Field(1.0, ge=1, le=10**6)
     crossover: OperatorSetting = None
     mutation: OperatorSetting = None
 
@@ -29,6 +31,18 @@ class BreedingSettings(Variation, AlgorithmSettings):
         """An operator replaces the default one, and so its settings."""
         given = [role for role in OPERATOR_KEYS if getattr(self, role, None)]
         return {key: role for role in given for key in _REPLACED_BY[role]}
+
+
+class RankingSettings(BreedingSettings):
+    """With which of two equals stays. The newer lets a population drift over a plateau."""
+
+    ties: Literal["older", "newer"] = "older"
+
+    def ranked(self, agents: Iterable[Agent]) -> list[Agent]:
+        """Return agents from best to worst, given the older among them first."""
+        if self.ties == "newer":
+            return sorted(agents, key=lambda agent: (agent.measures["fitness"], -(agent.id or 0)))
+        return sorted(agents, key=lambda agent: agent.measures["fitness"])
 
 
 class Breeder(Algorithm):
@@ -51,7 +65,12 @@ class Breeder(Algorithm):
         scale = state.get("mutation_scale", settings.mutation_scale)
         state["mutation_scale"] = scale * settings.mutation_decay
         mate = self._operator("crossover", partial(representation.mate, variation=settings))
-        jolt = partial(representation.mutate, variation=settings, scale=scale)
+
+        def jolt(child: Agent) -> tuple[Values]:
+            spread = settings.mutation_spread  # without one, nothing is drawn
+            own_scale = scale / spread ** random.random() if spread > 1 else scale
+            return representation.mutate(child, settings, own_scale)
+
         mutate, children = self._operator("mutation", jolt), []
         for couple in zip(parents[::2], parents[1::2], strict=True):
             for child in mate(Agent(couple[0], couple), Agent(couple[1], couple)):

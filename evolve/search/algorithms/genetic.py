@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
 from evolve.search.algorithms.base import AlgorithmSettings, State
-from evolve.search.algorithms.breeding import Breeder, BreedingSettings
+from evolve.search.algorithms.breeding import Breeder, BreedingSettings, RankingSettings
 from evolve.search.operators import OperatorSetting
 
 
@@ -21,28 +21,33 @@ class CullingSettings(BreedingSettings):
     immigrant_share: float = Field(0.033, ge=0, lt=1)
 
     @property
+    def deme(self) -> int:
+        """How many agents compete with each other."""
+        return self.population
+
+    @property
     def elites(self) -> int:
         """How many of the best pass on unchanged: at least one, unless the share is 0."""
-        return max(round(self.elite_share * self.population), int(self.elite_share > 0))
+        return max(round(self.elite_share * self.deme), int(self.elite_share > 0))
 
     @property
     def survivors(self) -> int:
         """How many may become parents."""
-        return max(round(self.survivor_share * self.population), self.elites, 1)
+        return max(round(self.survivor_share * self.deme), self.elites, 1)
 
     @property
     def immigrants(self) -> int:
         """How many random newcomers join each generation."""
-        return round(self.immigrant_share * self.population)
+        return round(self.immigrant_share * self.deme)
 
     @model_validator(mode="after")
     def _leave_room_for_offspring(self) -> Self:
-        if self.elites + self.immigrants >= self.population:
+        if self.elites + self.immigrants >= self.deme:
             raise ValueError("elite_share and immigrant_share leave no room for offspring")
         return self
 
 
-class GeneticSettings(CullingSettings):
+class GeneticSettings(CullingSettings, RankingSettings):
     """With the choice of parents."""
 
     tournament: int = Field(3, ge=1, le=1000)
@@ -57,14 +62,9 @@ class GeneticAlgorithm(Breeder):
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Return the elites, their generation's offspring, and some immigrants."""
-        settings = self.settings
         if not previous:
-            return self.random_agents(settings.population)
-        elites = [agent.carried_over() for agent in previous if agent.fate == ELITE]
-        survivors = [agent for agent in previous if agent.fate != DEAD]
-        births = settings.population - len(elites) - settings.immigrants
-        children = self._breed(self._parents(survivors, births + births % 2), state)
-        return elites + children[:births] + self.random_agents(settings.immigrants)
+            return self.random_agents(self.settings.population)
+        return self._next(state, previous, [])
 
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Decide who is elite, who survives and who dies."""
@@ -72,8 +72,16 @@ class GeneticAlgorithm(Breeder):
         for place, agent in enumerate(self._survivors(agents)):
             agent.fate = ELITE if place < elites else SURVIVOR
 
+    def _next(self, state: State, previous: list[Agent], arrivals: list[Agent]) -> list[Agent]:
+        settings = self.settings
+        kept = [agent.carried_over() for agent in previous if agent.fate == ELITE] + arrivals
+        survivors = [agent for agent in previous if agent.fate != DEAD]
+        births = settings.deme - len(kept) - settings.immigrants
+        children = self._breed(self._parents(survivors, births + births % 2), state)
+        return kept + children[:births] + self.random_agents(settings.immigrants)
+
     def _survivors(self, agents: list[Agent]) -> list[Agent]:
-        return list(tools.selBest(agents, self.settings.survivors))
+        return self.settings.ranked(agents)[: self.settings.survivors]
 
     def _parents(self, survivors: list[Agent], count: int) -> list[Agent]:
         tournament = partial(tools.selTournament, tournsize=self.settings.tournament)

@@ -1,0 +1,50 @@
+"""The feedback of every legal guess against the words that have been candidates."""
+
+import threading
+
+import numpy as np
+
+from evolve.arrays import Ints, Unsigned, WordIds
+from evolve.engine.kernels.patterns import fill_patterns
+from evolve.wordle.game import MAX_PAIRS
+
+
+class PatternTable:
+    """Keeps rows while there is room. Games with the same legal guesses share one.
+
+    A row is as quick to compute as to read from a disk, so it has no cache there.
+    """
+
+    def __init__(self, letters: Unsigned) -> None:
+        self._letters, self._slots = letters, np.ascontiguousarray(letters.T)
+        words, length = letters.shape
+        # Untouched rows take no memory.
+        shape = (min(words, MAX_PAIRS // words), words)
+        self._table: Unsigned = np.empty(shape, np.min_scalar_type(3**length))
+        self._row_of, self._lock = np.full(words, -1), threading.Lock()
+
+    def compute(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
+        """Return a row for each hidden word, and a column for each row of letters in `guesses`."""
+        table = np.empty((len(hidden), len(guesses)), self._table.dtype)
+        self._fill(table, hidden, np.ascontiguousarray(guesses.T))
+        return table
+
+    def covering(self, hidden: WordIds) -> tuple[Unsigned, Ints]:
+        """Return a table against every guess, and by word its row, if it is among `hidden`."""
+        if self._row_of[hidden].min() >= 0 or self._keep(hidden := np.unique(hidden)):
+            return self._table, self._row_of
+        row_of = np.full_like(self._row_of, -1)
+        row_of[hidden] = np.arange(len(hidden))
+        return self.compute(hidden, self._letters), row_of
+
+    def _keep(self, hidden: WordIds) -> bool:
+        with self._lock:
+            missing, start = hidden[self._row_of[hidden] < 0], int(self._row_of.max()) + 1
+            if start + len(missing) > len(self._table):
+                return False
+            self._fill(self._table[start : start + len(missing)], missing, self._slots)
+            self._row_of[missing] = start + np.arange(len(missing))
+        return True
+
+    def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
+        fill_patterns(self._letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)

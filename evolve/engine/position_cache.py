@@ -1,0 +1,104 @@
+"""What policies have measured of positions, kept in one block of bounded size."""
+
+import threading
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from evolve.arrays import Bools, Ints, Unsigned
+from evolve.engine.frontier import Frontier
+from evolve.engine.kernels import hashing
+
+CACHE_BYTES = 480_000_000
+_SLOT_SHARE = 0.2  # of those bytes
+_FULLEST = 0.7  # share of the slots
+_CELL = 8  # bytes; data is kept in whole cells, so that it can be read as any type
+_MOST_SCOPES = 10_000
+
+
+class Fetched(NamedTuple):
+    """Row r is `fresh[start[r]:end[r]]` if `is_fresh[r]`, and else that part of `kept`."""
+
+    kept: NDArray[Any]
+    fresh: NDArray[Any]
+    is_fresh: Bools
+    start: Ints
+    end: Ints
+
+
+# Given some rows, returns their data end to end, and where each begins and the last one ends.
+Measurer = Callable[[Ints], tuple[NDArray[Any], Ints]]
+
+
+class PositionCache:
+    """Only ever appends, so threads read it without a lock. When full, it starts afresh."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._lock, self._salts, self._next_salt = threading.Lock(), dict[Hashable, int](), count()
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget every position. A reader keeps the old block alive for as long as it needs it."""
+        slot_bytes = int(self.limit * _SLOT_SHARE)
+        # Pages take no memory until they are written.
+        self._slots = np.zeros(slot_bytes // hashing.SLOT.itemsize, hashing.SLOT)
+        self._cells = np.empty((self.limit - slot_bytes) // _CELL, np.uint64)
+        self._entries = self._used = 0
+
+    @property
+    def size(self) -> int:
+        """The bytes in use."""
+        return self._used * _CELL + self._entries * hashing.SLOT.itemsize
+
+    def salt(self, scope: Hashable) -> int:
+        """Return a number for all that measurements depend on besides the position."""
+        with self._lock:
+            if len(self._salts) > _MOST_SCOPES:
+                self._salts.clear()
+            return self._salts.setdefault(scope, next(self._next_salt))
+
+    def fetch(
+        self,
+        frontier: Frontier,
+        places: Ints,
+        salts: Unsigned,
+        dtype: DTypeLike,
+        measure: Measurer,
+        may_keep: Callable[[], bool] = lambda: True,
+    ) -> Fetched:
+        """Return the data of some positions, having those measured that are not known."""
+        keys, per_cell = np.empty(len(places), hashing.KEY), _CELL // np.dtype(dtype).itemsize
+        hashing.write_keys(frontier, places, salts, keys)
+        start, end = np.empty((2, len(places)), np.int64)
+        with self._lock:
+            kept = self._cells.view(dtype)
+            hashing.look_up(self._slots, keys, start, end)
+        is_fresh, fresh = start == hashing.MISSING, kept[:0]
+        start, end = start * per_cell, end * per_cell
+        if len(missing := is_fresh.nonzero()[0]):
+            distinct, first, twin = np.unique(keys[missing].view("V16"), True, True)
+            fresh, bounds = measure(missing[first])
+            start[missing], end[missing] = bounds[twin], bounds[twin + 1]
+            if may_keep():
+                self._add(distinct.view(hashing.KEY), fresh.view(np.uint64), bounds // per_cell)
+        return Fetched(kept, fresh, is_fresh, start, end)
+
+    def _add(self, keys: NDArray[Any], cells: Unsigned, bounds: Ints) -> None:
+        with self._lock:
+            if not self._has_room(len(keys), len(cells)):
+                self.clear()
+            if self._has_room(len(keys), len(cells)):
+                self._cells[self._used : self._used + len(cells)] = cells
+                hashing.insert(self._slots, keys, bounds + self._used)
+                self._entries, self._used = self._entries + len(keys), self._used + len(cells)
+
+    def _has_room(self, entries: int, cells: int) -> bool:
+        slots_suffice = self._entries + entries <= len(self._slots) * _FULLEST
+        return slots_suffice and self._used + cells <= len(self._cells)
+
+
+position_cache = PositionCache(CACHE_BYTES)

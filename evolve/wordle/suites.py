@@ -1,0 +1,26 @@
+"""Suites: seeded series of answer lists, to train and test on many games rather than one."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from evolve.wordle.frequency import commonness
+from evolve.wordle.game import Game, load_game
+
+POOL = 7000  # the most frequent legal guesses
+FEWEST_ANSWERS, MOST_ANSWERS = 1500, 3500
+MAX_LISTS = 100
+TEST_SERIES = "test"  # fixed for good, and nothing is ever chosen on it
+
+
+def suite(series: str, count: int, *, hard: bool = False) -> list[Game]:
+    """Return the first `count` games of a series. All have the 14,855 legal guesses."""
+    whole = load_game("nyt")
+    pool = [whole.guesses[place] for place in np.argsort(-commonness(whole), kind="stable")[:POOL]]
+    games = []
+    for number in range(1, count + 1):
+        dice = random.Random(f"suite {series} {number}")
+        answers = dice.sample(pool, dice.randint(FEWEST_ANSWERS, MOST_ANSWERS))
+        games.append(replace(whole, answers=tuple(sorted(answers)), hard=hard))
+    return games
