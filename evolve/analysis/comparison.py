@@ -13,8 +13,9 @@ if TYPE_CHECKING:  # a plain comparison should start fast, so these load only wh
 
     from evolve.analysis.style import Figure
 
-_RESAMPLES = 10_000
+RESAMPLES = 10_000
 _WORDS_SHOWN = 5
+OPTIMUM_IS = "The optimum is the least total of any strategy that never loses."
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +24,8 @@ class Comparison:
 
     scores: list[Score]
     entropy: Score
-    optimum: int | None = None
+    optimum: int | None = None  # of strategies that never lose
+    hard: bool = False
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -31,11 +33,22 @@ class Comparison:
         return [
             score.as_dict()
             | {
-                "gap_to_optimum": None if self.optimum is None else score.total - self.optimum,
+                "gap_to_optimum": self._gap(score),
                 "versus_entropy": _paired_difference(score, self.entropy),
             }
             for score in self.scores
         ]
+
+    @property
+    def references(self) -> dict[str, Any]:
+        """What the scores are set against."""
+        return {"optimum": self.optimum}
+
+    def _gap(self, score: Score) -> float | None:
+        """In hard mode, losing a game can pay, so the optimum does not bound one who does."""
+        if self.optimum is None or (self.hard and score.losses):
+            return None
+        return score.total - self.optimum
 
     def table(self) -> "pd.DataFrame":
         """Return one flat row a solver."""
@@ -49,6 +62,7 @@ class Comparison:
         columns = ["solver", "opener", "total", "mean", "losses", "worst", "gap_to_optimum"]
         table = self.table()[[*columns, "versus_entropy", "interval_low", "interval_high"]]
         lead = "A loss counts 8. The difference from entropy is in the mean, with a 95% interval."
+        lead += f" {OPTIMUM_IS}" * (self.optimum is not None)
         return fragment(
             lead, {f"{self.entropy.games:,} games": table.dropna(axis=1, how="all")}, {}
         )
@@ -72,7 +86,7 @@ def _paired_difference(score: Score, entropy: Score) -> dict[str, Any]:
     if score.chances is None:
         # Differences take few values, so a resample is a multinomial draw of their counts.
         values, counts = np.unique(differences, return_counts=True)
-        draws = np.random.default_rng(0).multinomial(score.games, counts / score.games, _RESAMPLES)
+        draws = np.random.default_rng(0).multinomial(score.games, counts / score.games, RESAMPLES)
         interval = np.quantile(draws @ values / score.games, [0.025, 0.975]).tolist()
     words = list(score.paths)
 

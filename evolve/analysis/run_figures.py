@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
 
@@ -20,16 +19,18 @@ _MOST_AGENTS = 60_000
 _FATES = {"dead": GREY, "survivor": BLUE, "elite": ORANGE}
 
 
-def _some_generations(run: Run) -> list[int]:
+def some_generations(run: Run) -> list[int]:
+    """Return all of a short run's generations, or as many as can be drawn, evenly spaced."""
     count = min(_MOST_GENERATIONS, max(2, _MOST_AGENTS // run.experiment.population))
     return sorted({round(number) for number in np.linspace(0, run.generations - 1, count).tolist()})
 
 
 def _thinned(run: Run, *, normalised: bool = False) -> pd.DataFrame:
-    return run.agents(_some_generations(run), normalised=normalised)
+    return run.agents(some_generations(run), normalised=normalised)
 
 
-def _generation_axis(axes: Axes) -> None:
+def generation_axis(axes: Axes) -> None:
+    """Label the x axis with whole generations."""
     axes.set_xlabel("Generation")
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
@@ -42,7 +43,7 @@ def _frame_cloud(axes: Axes, run: Run, agents: pd.DataFrame, share: float) -> No
         entropy["mean"], entropy["solve_rate"], marker="*", c=RED, label="entropy", **marker
     )
     if optimum:
-        axes.axvline(optimum, color=INK, linestyle=":", linewidth=1, label="optimum")
+        axes.axvline(optimum, color=INK, linestyle=":", linewidth=1, label="optimum with no loss")
     left = min(agents["mean"].min(), entropy["mean"], optimum or math.inf)
     right = max(agents["mean"].quantile(share), entropy["mean"], left + 0.02)
     bottom = min(agents["solve_rate"].quantile(1 - share), entropy["solve_rate"], 0.998)
@@ -82,7 +83,7 @@ def fitness(run: Run) -> Figure:
     targets = f"a fresh sample of {sample} words" if sample else "the training words"
     meaning = (run.experiment.objective or "mean cost").rpartition(":")[2]
     axes.set(ylabel=f"Fitness ({meaning}; lower is better)", title=f"Fitness on {targets}")
-    _generation_axis(axes)
+    generation_axis(axes)
     axes.legend()
     return figure
 
@@ -104,7 +105,7 @@ def genes(run: Run) -> Figure:
         axes.set_title(name.replace("_", " "), fontsize=9)
         axes.tick_params(labelsize=8)
         if place >= len(names) - columns:
-            _generation_axis(axes)
+            generation_axis(axes)
     figure.suptitle("Genes: median, middle 50% and 90%. Weights are normalised.", fontsize=11)
     return figure
 
@@ -120,7 +121,7 @@ def diversity(run: Run) -> Figure:
         ylabel="Standard deviation, as a share of range", title="Diversity: the mean over genes"
     )
     axes.set_ylim(bottom=0)
-    _generation_axis(axes)
+    generation_axis(axes)
     axes.legend()
     return figure
 
@@ -152,49 +153,3 @@ def drift_animation(run: Run) -> bytes:
     gif, pauses = io.BytesIO(), [180] * (len(frames) - 1) + [2000]
     frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
     return gif.getvalue()
-
-
-@styled
-def lineage(run: Run) -> Figure:
-    """Draw the champion's ancestors, each joined to its parents."""
-    ancestors, figure = run.lineage(), Figure()
-    axes = figure.subplots()
-    places = dict(
-        zip(ancestors["agent"], ancestors[["generation", "fitness"]].to_numpy(), strict=True)
-    )
-    links = [
-        (places[parent], places[child])
-        for column in ("parent_1", "parent_2")
-        for child, parent in zip(ancestors["agent"], ancestors[column], strict=True)
-        if parent in places
-    ]
-    axes.add_collection(
-        LineCollection([np.array(link) for link in links], colors=GREY, lw=0.4, alpha=0.5)
-    )
-    for label, parentless, colour in (("ancestor", False, BLUE), ("with no parents", True, GREEN)):
-        group = ancestors[ancestors["parent_1"].isna() == parentless]
-        axes.scatter(
-            group["generation"], group["fitness"], s=12, color=colour, label=label, zorder=3
-        )
-    born, cost = places[run.champion.provenance["agent"]]
-    axes.scatter(born, cost, marker="*", s=180, color=ORANGE, label="champion", zorder=4)
-    axes.set(ylabel="Fitness at birth", title="The champion's lineage")
-    _generation_axis(axes)
-    axes.legend()
-    return figure
-
-
-@styled
-def pareto(run: Run) -> Figure:
-    """Draw the Pareto front of the first two objectives, among the agents near it."""
-    (x, y), front, figure = run.experiment.objectives[:2], run.pareto_front(), Figure()
-    axes, agents = figure.subplots(), run.measures(_some_generations(run))
-    axes.plot(front[x], front[y], "o", color=BLUE, label="Pareto front", zorder=3)
-    axes.margins(0.3)
-    axes.autoscale_view()
-    axes.autoscale(False)
-    axes.scatter(agents[x], agents[y], s=8, color=GREY, alpha=0.4, lw=0, label="other agents")
-    axes.set(xlabel=x.replace("_", " "), ylabel=y.replace("_", " "))
-    axes.set_title("The trade-off on the training words")
-    axes.legend()
-    return figure

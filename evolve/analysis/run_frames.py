@@ -19,6 +19,7 @@ from evolve.runs.store import Store
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
+from evolve.search.algorithms.map_elites import Archive, MapElitesSettings
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
 from evolve.solvers.genome import Genome
@@ -184,6 +185,30 @@ class Run:
             raise EvolveError("the objectives need human targets, which this run did not play")
         beaten = [(merit >= row).all(axis=1).sum() > 1 for row in merit]
         return agents[~np.array(beaten)].sort_values(objectives, ignore_index=True)
+
+    def archive(self) -> pd.DataFrame:
+        """Return a MAP-Elites run's archive, best first, with cells, measures and genes."""
+        if "archive" not in self.own_figures:
+            raise EvolveError(f"only map-elites keeps an archive, not {self.experiment.algorithm}")
+        settings = MapElitesSettings(
+            **{key: getattr(self.experiment, key) for key in MapElitesSettings.model_fields}
+        )
+        archive, names = Archive(settings), list(self.genes.index)
+        genomes: dict[int | None, Any] = {}
+        with Store.open(self.folder / STORE_FILE) as store:
+            for stored in store.generations(0, self.generations):
+                archive.readmit(stored.agents)
+                ids = (agent.id for agent in stored.agents)
+                genomes |= zip(ids, stored.genomes, strict=True)
+                if len(genomes) > 2 * len(archive) + 10_000:  # most have since lost their place
+                    genomes = {agent.id: genomes[agent.id] for agent in archive}
+        ranked = settings.ranked(archive)
+        cells = pd.DataFrame(
+            map(archive.cell_of, ranked), columns=[f"{n}_cell" for n in settings.cells]
+        )
+        measures = pd.DataFrame({"agent": agent.id, **agent.measures} for agent in ranked)
+        genes = self._representation.tabulate([genomes[agent.id] for agent in ranked], names)
+        return pd.concat([cells, measures, pd.DataFrame(genes, columns=names)], axis=1)
 
     def _normalised(self, genomes: Floats) -> Floats:
         scaled = genomes.copy()

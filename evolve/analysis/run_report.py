@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from evolve.analysis import run_figures, score_figures
+from evolve.analysis.algorithm_figures import FIGURES
 from evolve.analysis.page import FIGURES_FOLDER, fragment, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.style import Figure
@@ -12,7 +13,6 @@ from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
-_OWN_FIGURES = {"lineage": run_figures.lineage, "pareto": run_figures.pareto}
 
 
 def run_figures_of(run: Run) -> dict[str, Figure]:
@@ -21,7 +21,7 @@ def run_figures_of(run: Run) -> dict[str, Figure]:
     drawn = {draw.__name__: draw(run) for draw in drawers}
     if "champion" in (summary := run.summary):
         drawn["histogram"] = score_figures.histograms([summary["champion"], summary["baseline"]])
-        drawn |= {name: _OWN_FIGURES[name](run) for name in run.own_figures if name in _OWN_FIGURES}
+        drawn |= {name: FIGURES[name](run) for name in run.own_figures if name in FIGURES}
     return drawn
 
 

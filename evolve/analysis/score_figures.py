@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from evolve.analysis.style import INK, PALETTE, Figure, styled
+from evolve.arrays import Floats
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -67,4 +68,22 @@ def bucket_sizes(word: str, sizes: Sequence[int], expected: float) -> Figure:
     axes.set(xlabel="Feedback pattern, by rank", ylabel="Answers")
     axes.set_title(f"{word} splits {sum(sizes):,} answers into {len(sizes)} buckets")
     axes.legend()
+    return figure
+
+
+@styled
+def distances(rows: Rows, search: Floats) -> Figure:
+    """Draw each solver's distance from `search` on each list, with the mean and its interval."""
+    figure = Figure(figsize=(7.2, 1.4 + 0.5 * len(rows)))
+    axes = figure.subplots()
+    for place, row in enumerate(rows):
+        heights, paired = place + np.linspace(-0.25, 0.25, len(search)), row["versus_search"]
+        colour = PALETTE[place % len(PALETTE)]
+        axes.scatter(row["totals"] - search, heights, s=14, color=colour, alpha=0.6, linewidths=0)
+        axes.plot(paired["interval"] or [], [place] * 2 * bool(paired["interval"]), color=INK)
+        axes.plot(paired["mean"], place, "|", markersize=16, color=INK)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.set_yticks(range(len(rows)), [row["solver"][-30:] for row in rows])
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="Guesses more than search on a list")
+    axes.set_title(f"Each of {len(search)} test lists, the mean and its 95% interval")
     return figure

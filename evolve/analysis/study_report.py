@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evolve.analysis import run_figures
+from evolve.analysis import algorithm_figures
 from evolve.analysis.page import fragment, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.study_frames import Study
@@ -37,9 +37,9 @@ def study_figures(study: Study) -> dict[str, Figure]:
         return {}
     best = _best_run(study)
     figures = {"arms": _arms(study), "convergence": _convergence(study)}
-    figures["lineage"] = run_figures.lineage(best)
+    figures["lineage"] = algorithm_figures.lineage(best)
     fronts = [run for run in study.runs.values() if "pareto" in run.own_figures]
-    return figures | ({"pareto": run_figures.pareto(fronts[0])} if fronts else {})
+    return figures | ({"pareto": algorithm_figures.pareto(fronts[0])} if fronts else {})
 
 
 def write_study_report(study: Study) -> Path:

@@ -51,7 +51,7 @@ def hint(found: Hint) -> str:
         for s in found.suggestions
     ]
     table = _code("\n".join(["guess  bits   left worst  wins", *rows]))
-    return "\n".join([*lines, table if rows else "No turns are left."])
+    return "\n".join([*lines, table if rows else "No turns are left.", found.reason or ""]).rstrip()
 
 
 def traces(games: Sequence[Trace]) -> str:

@@ -14,7 +14,7 @@ from rich.text import Text
 from evolve.wordle.words import capitals
 
 if TYPE_CHECKING:
-    from evolve.runs.advance import Progress, Watcher
+    from evolve.progress import Progress, Watcher
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -1,7 +1,8 @@
 """The commands `compare` and `tree`."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,6 +10,7 @@ from evolve.cli import options
 
 if TYPE_CHECKING:
     from evolve.analysis.comparison import Comparison
+    from evolve.analysis.suite_comparison import SuiteComparison
     from evolve.wordle.game import Game
 
 
@@ -20,15 +22,20 @@ def compare(
     boss: options.Boss = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
+    suite: Annotated[
+        int | None, Option(metavar="N", help="Play the first N test lists instead.")
+    ] = None,
     opener: options.Opener = None,
     json: options.Json = False,
 ) -> None:
     """Score solvers side by side."""
+    from evolve.analysis.suite_comparison import SuiteComparison
     from evolve.cli import output
     from evolve.workflows import comparing
 
     options.check_new_files(csv, plot)
-    comparison = comparing.compare(*solvers, game=game, targets=targets, boss=boss, opener=opener)
+    with output.progress_bar("Comparing") if suite else nullcontext() as watch:
+        comparison = comparing.compare_watched(solvers, game, targets, boss, opener, suite, watch)
     if plot:
         from evolve.analysis.style import save
 
@@ -38,7 +45,11 @@ def compare(
 
         save_csv(comparison.table(), csv)
     if json:
-        output.print_json({"scores": comparison.rows, "optimum": comparison.optimum})
+        output.print_json({"scores": comparison.rows} | comparison.references)
+    elif isinstance(comparison, SuiteComparison):
+        _print_suite(
+            f"{suite} test list{'s' * (suite != 1)}" + ", hard mode" * game.hard, comparison
+        )
     else:
         title = targets.capitalize() if boss is None else f"Expected against boss {boss:g}"
         _print_comparison(title + ", hard mode" * game.hard, comparison)
@@ -72,6 +83,7 @@ def tree(
 
 
 def _print_comparison(title: str, comparison: "Comparison") -> None:
+    from evolve.analysis.comparison import OPTIMUM_IS
     from evolve.cli.output import number, print_scores, print_table
 
     rows = comparison.rows
@@ -81,7 +93,9 @@ def _print_comparison(title: str, comparison: "Comparison") -> None:
     differences = [
         [
             row["solver"],
-            "unknown" if row["gap_to_optimum"] is None else f"{row['gap_to_optimum']:+,}",
+            ("it loses" if comparison.optimum else "unknown")
+            if row["gap_to_optimum"] is None
+            else f"{row['gap_to_optimum']:+,}",
             f"{row['versus_entropy']['mean']:+.4f}",
             "{:+.4f} to {:+.4f}".format(*row["versus_entropy"]["interval"]),
         ]
@@ -89,6 +103,8 @@ def _print_comparison(title: str, comparison: "Comparison") -> None:
     ]
     columns = ["solver", "total over optimum", "mean over entropy", "95% interval"]
     print_table("Differences (below zero is better)", columns, differences)
+    if comparison.optimum:
+        print(f"{OPTIMUM_IS} It is {comparison.optimum:,}.\n")
     extremes = [
         [
             row["solver"],
@@ -103,3 +119,28 @@ def _print_comparison(title: str, comparison: "Comparison") -> None:
 
 def _words(differences: dict[str, int]) -> str:
     return " ".join(f"{word}{difference:+}" for word, difference in differences.items())
+
+
+def _print_suite(title: str, comparison: "SuiteComparison") -> None:
+    from evolve.cli.output import number, print_table
+
+    def difference(paired: dict[str, Any]) -> str:
+        interval = " ({:+.1f} to {:+.1f})".format(*paired["interval"]) if paired["interval"] else ""
+        return f"{paired['mean']:+.1f}{interval}"
+
+    rows = (
+        [
+            row["solver"],
+            f"{row['mean']:.4f}",
+            number(row["losses"]),
+            difference(row["versus_search"]),
+            difference(row["versus_entropy"]),
+            str(row["versus_entropy"]["lists_better"]),
+            "" if row["closed"] is None else f"{row['closed']:.0%}",
+        ]
+        for row in comparison.rows
+    )
+    columns = ["solver", "mean", "losses", "over search", "over entropy", "lists won", "closed"]
+    print_table(f"{title}: {comparison.rows[0]['games']:,} games, a loss counts 8", columns, rows)
+    print("Differences are in guesses a list, with 95% intervals over lists; below zero is better.")
+    print("Lists won are against entropy; closed is the share of entropy's distance from search.")

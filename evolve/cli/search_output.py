@@ -25,6 +25,12 @@ def print_run(run: Run) -> None:
     print("Played {games_played:,} games in {search_seconds:.2f} s.".format(**run.summary))
     print(f"Genome: {run.folder / CHAMPION_FILE}")
     print_where(run.folder)
+    summary = run.summary
+    if (
+        run.experiment.name == "classic"
+        and summary["champion"]["mean"] > summary["baseline"]["mean"]
+    ):
+        print("To evolve an agent that beats entropy: evolve run champion-contents")
 
 
 def print_study(study: Study) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints
 from evolve.engine.bucket_statistics import Statistic
-from evolve.engine.finalist_policy import FinalistPolicy
+from evolve.engine.finalist_policy import FinalistPolicy, Terms
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.contents import Prices, choose_by_contents
 from evolve.engine.kernels.finalists import STATISTIC_SCALE, STATISTICS, Sums
@@ -20,6 +20,7 @@ CURVE_KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150, 600)
 WEIGHT_KNOTS = (3, 5, 10, 30, 120)
 RISES = tuple(f"rise_to_{knot}" for knot in CURVE_KNOTS[1:])
 WIN = "win_bonus"
+SIZES = "bucket_sizes"  # a hint's name for the whole curve
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,21 @@ class ContentsPolicy(FinalistPolicy):
         choose_by_contents(frontier, records, self._prices[frontier.turn - 1], sums, guesses)
         return guesses
 
-    def _terms(self, frontier: Frontier, records: Fetched) -> dict[str, Floats]:
-        """Price the finalists again with one part of the genome at a time."""
-        weights, terms = self._weights[:1, frontier.turn - 1], {}
+    def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
+        """Price the finalists again, with one part of the genome at a time."""
+
+        def costs(weights: Floats) -> Floats:
+            sums = self._new_sums(frontier)
+            choose_by_contents(frontier, records, _prices(weights), sums, np.empty(1, np.int64))
+            return sums.totals / (WEIGHT_SCALE * STATISTIC_SCALE)
+
         parts = [name.rpartition("_at_")[0] or name for name in self._features.names]
-        parts[: len(RISES)] = ["bucket_sizes"] * len(RISES)
-        unit = self._largest[0, frontier.turn - 1] / (WEIGHT_SCALE * STATISTIC_SCALE)
-        for part in dict.fromkeys(parts):
-            prices, sums = _prices(weights * (np.array(parts) == part)), self._new_sums(frontier)
-            choose_by_contents(frontier, records, prices, sums, np.empty(1, np.int64))
-            terms[part] = -sums.totals * unit + 0.0
-        return terms
+        parts[: len(RISES)] = [SIZES] * len(RISES)
+        masks = {part: np.array([parts]) == part for part in parts}
+        weights, largest = self._weights[:1, frontier.turn - 1], self._largest[0, frontier.turn - 1]
+        terms = {part: 0.0 - costs(weights * mask) * largest for part, mask in masks.items()}
+        amounts = {part: np.abs(costs(mask * float(WEIGHT_SCALE))) for part, mask in masks.items()}
+        return terms, amounts
 
 
 def _prices(weights: Floats) -> Prices:
@@ -81,4 +86,5 @@ def _ramp(first: Floats, rises: Floats, knots: tuple[int, ...]) -> Ints:
     """Return, by size from 0, a line that has the value `first` at the first knot."""
     widths = np.diff(knots)
     steps = np.concatenate([np.zeros_like(first), first, rises / widths], axis=-1)
-    return np.rint(steps).astype(np.int64).repeat([knots[0], 1, *widths], axis=-1).cumsum(axis=-1)
+    whole: Ints = np.rint(steps).astype(np.int64)
+    return whole.repeat([knots[0], 1, *widths], axis=-1).cumsum(axis=-1)

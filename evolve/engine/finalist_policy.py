@@ -16,6 +16,8 @@ from evolve.engine.policy import Policy, Ranking
 from evolve.engine.position_cache import Fetched, position_cache
 from evolve.wordle.words import MAX_LENGTH
 
+Terms = dict[str, Floats]
+
 
 class FinalistPolicy(Policy):
     """Describes each position once, for all agents and generations. Subclasses price buckets."""
@@ -44,9 +46,9 @@ class FinalistPolicy(Policy):
     def _choose(self, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
         """Return each visit's guess and, if there is just one visit, write `sums.totals`."""
 
-    def _terms(self, frontier: Frontier, records: Fetched) -> dict[str, Floats]:
-        """Return what each named part adds to each finalist's score, in a lone visit."""
-        return {}
+    def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
+        """Return a lone visit's `Ranking.terms` and `amounts`, by finalist."""
+        return {}, {}
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each visit's cheapest finalist."""
@@ -59,8 +61,10 @@ class FinalistPolicy(Policy):
         self._choose(frontier, records, sums)
         words = finalists_in(records, 0)
         order = np.argsort(sums.totals[: len(words)], kind="stable")
-        terms = self._terms(frontier, records)
-        return Ranking(words[order], {name: values[order] for name, values in terms.items()})
+        terms, amounts = (
+            {n: v[order] for n, v in part.items()} for part in self._terms(frontier, records)
+        )
+        return Ranking(words[order], terms, amounts)
 
     def _new_sums(self, frontier: Frontier) -> Sums:
         costs, running = np.empty(

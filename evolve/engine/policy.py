@@ -1,6 +1,7 @@
 """What the walk asks of a solver."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
@@ -13,6 +14,7 @@ class Ranking(NamedTuple):
 
     guesses: WordIds
     terms: dict[str, Floats]
+    amounts: Mapping[str, Floats] = {}  # of each term's feature, where a reason can be put in words
 
 
 class Policy(ABC):

@@ -107,10 +107,11 @@ def advise(policy: Policy, position: Position) -> Ranking:
     )
     walk = _Walk(policy, np.zeros(0, np.int64), 0, None, position.candidates)
     guesses, commit = walk.decide(frontier)
-    ranked, terms = policy.rank(position, bool(commit[0]))
+    ranking = policy.rank(position, bool(commit[0]))
+    ranked = ranking.guesses
     if ranked[0] != guesses[0]:  # a forced opener, which the scores did not choose
         return Ranking(np.concatenate([guesses.astype(np.uint16), ranked[ranked != guesses]]), {})
-    return Ranking(ranked, terms)
+    return ranking
 
 
 class _Walk:

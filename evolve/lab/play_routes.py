@@ -80,8 +80,9 @@ def _showing(solver: Solver, game: Game, word: str) -> dict[str, Any]:
     """A solver's game, the choices that it weighed on each turn, and its score on all answers."""
     traced = trace(solver, game, word)
     clues = [Clue(turn.guess, turn.tiles) for turn in traced.turns]
-    weighed = (hint_after(clues[:row], solver, game, 3).suggestions for row in range(len(clues)))
+    hints = [hint_after(clues[:row], solver, game, 3) for row in range(len(clues))]
     return asdict(traced) | {
-        "choices": [list(map(asdict, suggestions)) for suggestions in weighed],
+        "choices": [list(map(asdict, found.suggestions)) for found in hints],
+        "reasons": [found.reason for found in hints],
         "score": play(solver, game).as_dict(),
     }

@@ -14,7 +14,7 @@ from fastapi import HTTPException
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
-from evolve.runs.advance import Progress
+from evolve.progress import Progress
 from evolve.runs.executors import new_worker
 from evolve.runs.experiment_sources import load_experiment
 from evolve.runs.run_folder import EXPERIMENT_FILE, is_locked

@@ -8,6 +8,7 @@ from evolve.engine.lexicon import lexicon_of
 from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
+from evolve.play.reasons import reason
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.wordle.feedback import MAX_TURNS, Clue
 from evolve.wordle.game import Game, load_game
@@ -42,6 +43,7 @@ class Hint:
     bits: float
     solved: bool
     suggestions: list[Suggestion]
+    reason: str | None = None  # why the first is ahead of the second, if the solver can say
 
 
 def hint(
@@ -84,10 +86,11 @@ def hint_after(
     position = board.position_after(lexicon, clues)
     for row, clue in enumerate(clues):
         board.check_hard_mode(game, clues[:row], clue.guess)
-    candidates, suggestions = lexicon.words(position.candidates), []
+    candidates, suggestions, why = lexicon.words(position.candidates), [], None
     if not solved and position.turn <= MAX_TURNS:
-        ranked, terms = advise(policy, position)
-        genes = solver.term_names(game, position.turn)
+        ranked, terms, amounts = advise(policy, position)
+        genes = {name: name for name in amounts} or solver.term_names(game, position.turn)
+        why = reason(lexicon.words(ranked[:2]), terms, amounts)
         for place, word in enumerate(lexicon.words(ranked[:top])):
             sizes = board.bucket_sizes(lexicon, word, position.candidates)
             suggestions.append(
@@ -109,4 +112,5 @@ def hint_after(
         math.log2(len(candidates)),
         solved,
         suggestions,
+        why,
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from evolve.engine.bucket_features import BucketFeatures, BucketSum
 from evolve.engine.bucket_statistics import Statistic
-from evolve.engine.contents_policy import RISES, WIN, ContentsFeatures, ContentsPolicy
+from evolve.engine.contents_policy import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
 from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.letter_policy import LetterFeatures, LetterPolicy
 from evolve.engine.lexicon import Lexicon, lexicon_of
@@ -162,7 +162,7 @@ def find_family(playing: Playing, code: Code, game: Game) -> Family:
 def own_statistics(playing: Playing, code: Code, game: Game) -> tuple[Statistic, ...]:
     """Return the user's statistics, each tried once so as to fail early."""
     own = tuple(Statistic(code[name].name, code[name].function) for name in playing.statistics)
-    names, lexicon = [*STATISTICS, "bucket_sizes", WIN], lexicon_of(game)
+    names, lexicon = [*STATISTICS, SIZES, WIN], lexicon_of(game)
     for statistic in own:
         if statistic.name in names or not statistic.name.isidentifier():
             raise EvolveError(

@@ -60,7 +60,7 @@ class Family:
 
     def matching(self, table: Mapping[str, Any]) -> dict[str, Any]:
         """Return a table by gene, given one whose keys may have a `*` for any text."""
-        found = {}
+        found: dict[str, Any] = {}
         for pattern, value in table.items():
             names = [
                 name for name in self.gene_names if "*" in pattern and fnmatchcase(name, pattern)

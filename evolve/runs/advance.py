@@ -3,11 +3,10 @@
 import logging
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
+from evolve.progress import Progress, Watcher
 from evolve.runs.agreement import agree_with_store
 from evolve.runs.experiment_sources import load_experiment
 from evolve.runs.outcome import conclude
@@ -18,17 +17,6 @@ from evolve.search.evolution import Generation
 from evolve.usercode.code import Code
 
 logger = logging.getLogger(__name__)
-
-
-class Progress(NamedTuple):
-    """How far some work has come."""
-
-    done: int
-    total: int
-    note: str = ""
-
-
-Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
 
 
 @dataclass

@@ -13,11 +13,13 @@ from evolve.solvers.lookup import Solver
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, game_cost
 from evolve.wordle.game import Game
 
-# Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode).
+# Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode). In hard mode these are
+# the best only among strategies that never lose: with a loss at 8, a lower total is possible.
 OPTIMAL_TOTALS: Mapping[tuple[str | None, bool], int] = {
     ("original", False): 7920,
     ("original", True): 8122,
     ("nyt", False): 7883,
+    ("nyt", True): 8097,
 }
 
 
@@ -113,5 +115,5 @@ def play(
 
 
 def optimal_total(game: Game) -> int | None:
-    """Return the best possible total on the answers, where it has been proven."""
+    """Return the least total of a strategy that never loses, where that has been proven."""
     return OPTIMAL_TOTALS.get((game.lists, game.hard))

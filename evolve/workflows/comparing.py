@@ -1,13 +1,22 @@
 """Comparing solvers, and reading their trees."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
 
 from evolve.analysis.comparison import Comparison
+from evolve.analysis.suite_comparison import SuiteComparison
+from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError
+from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.solvers.lookup import SolverLike, find_solver
 from evolve.solvers.scores import Score, optimal_total, play
+from evolve.wordle import suites
 from evolve.wordle.game import Game, load_game
 from evolve.wordle.targets import chosen_targets
+
+_MOST_SEARCHES = 8  # at once
 
 
 def compare(
@@ -16,7 +25,8 @@ def compare(
     targets: str | Iterable[str] = "answers",
     boss: float | None = None,
     opener: str | None = None,
-) -> Comparison:
+    suite: int | None = None,
+) -> Comparison | SuiteComparison:
     """Score solvers side by side, each paired with entropy.
 
     Args:
@@ -25,6 +35,7 @@ def compare(
         targets: "answers", the "human" benchmark, or any legal words.
         boss: The exponent of a lazy boss to face instead.
         opener: A first guess that every solver must play.
+        suite: Play that many test lists instead, paired by list and beside `search`.
 
     Example:
         >>> def first_candidate(state):
@@ -32,14 +43,62 @@ def compare(
         >>> evolve.compare("most-parts", first_candidate).table()["total"].tolist()
         [7949, 10112]
     """
+    with notebook_progress("Comparing") if suite else nullcontext() as watch:
+        return compare_watched(solvers, game or load_game(), targets, boss, opener, suite, watch)
+
+
+def compare_watched(
+    solvers: Sequence[SolverLike],
+    game: Game,
+    targets: str | Iterable[str],
+    boss: float | None,
+    opener: str | None,
+    suite: int | None,
+    watch: Watcher | None,
+) -> Comparison | SuiteComparison:
+    """Compare, telling `watch` of each list of a suite."""
     if not solvers:
         raise EvolveError("name at least one of solvers")
-    game = game or load_game()
+    if suite is not None:
+        if targets != "answers" or boss is not None:
+            raise EvolveError("a suite is played on its answers, so it takes no targets or boss")
+        return _compare_on_suite(solvers, suite, game, opener, watch)
     reference = [] if "entropy" in solvers else ["entropy"]
     played = scores([*solvers, *reference], game, targets, boss, opener)
     entropy = played.pop() if reference else played[solvers.index("entropy")]
     on_answers = boss is None and tuple(entropy.paths) == game.answers
-    return Comparison(played, entropy, optimal_total(game) if on_answers else None)
+    return Comparison(played, entropy, optimal_total(game) if on_answers else None, game.hard)
+
+
+def _compare_on_suite(
+    solvers: Sequence[SolverLike], count: int, game: Game, opener: str | None, watch: Watcher | None
+) -> SuiteComparison:
+    """Play the first `count` test lists in the mode of `game`, a list to a thread."""
+    if type(count) is not int or not 1 <= count <= suites.MAX_LISTS:
+        raise EvolveError(f"suite must be 1 to {suites.MAX_LISTS} lists, not {count!r}")
+    if replace(game, hard=False) != load_game():
+        raise EvolveError("a suite has its own lists, so of a game's options it takes only hard")
+    lists = suites.suite(suites.TEST_SERIES, count, hard=game.hard)
+    found = [find_solver(solver, opener) for solver in solvers]
+    for solver in found:
+        solver.policy(lists[0])
+    search, entropy = (find_solver(name, opener) for name in ("search", "entropy"))
+    played: list[list[Score]] = []
+    with ThreadPoolExecutor(min(available_threads(), _MOST_SEARCHES)) as pool:
+        try:
+            searches = [pool.submit(play, search, each, threads=1) for each in lists]
+            for each, searched in zip(lists, searches, strict=True):
+                own = [
+                    searched.result() if s.make_policy is search.make_policy else play(s, each)
+                    for s in found
+                ]
+                played.append([*own, play(entropy, each), searched.result()])
+                if watch:
+                    watch(Progress(len(played), count, "lists"))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    *by_solver, by_entropy, by_search = map(list, zip(*played, strict=True))
+    return SuiteComparison(by_solver, by_entropy, by_search)
 
 
 def tree(

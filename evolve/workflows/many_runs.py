@@ -12,14 +12,13 @@ from evolve.documents import read_toml
 from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError, located, require_extra
 from evolve.files import PathLike
+from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs import executors, run_folder, study_folder
-from evolve.runs.advance import Progress, Watcher
 from evolve.runs.experiment_sources import find_file, from_python
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
 from evolve.runs.study_file import StudyFile
 from evolve.usercode.code import Code, for_workers
-from evolve.workflows.notebook import notebook_progress
 from evolve.workflows.one_run import RUNS_FOLDER
 
 MAX_WORKERS = 1024

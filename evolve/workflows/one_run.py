@@ -9,13 +9,14 @@ from evolve.analysis.run_frames import Run
 from evolve.analysis.run_report import write_run_report
 from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.progress import Watcher, notebook_progress
 from evolve.runs import run_folder
-from evolve.runs.advance import Watcher, advance, open_problem
+from evolve.runs.advance import advance, open_problem
 from evolve.runs.experiment_sources import find_file, from_python, keys_asked_for, load_experiment
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
 from evolve.usercode.code import Code
-from evolve.workflows.notebook import notebook_progress, takes_settings
+from evolve.workflows.completion import takes_settings
 
 RUNS_FOLDER = Path("runs")
 

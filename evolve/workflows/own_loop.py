@@ -22,7 +22,7 @@ from evolve.search.objective import Objective
 from evolve.solvers.genome import Genome
 from evolve.wordle.game import Game
 from evolve.wordle.targets import chosen_targets
-from evolve.workflows.notebook import takes_settings
+from evolve.workflows.completion import takes_settings
 from evolve.workflows.one_run import prepare
 
 _SEARCH_KEYS = {*ALGORITHM_KEYS, *LENGTH_KEYS, "algorithm", "patience", "start_from", "validation"}

@@ -10,10 +10,9 @@ from evolve.analysis.study_report import study_figures, write_study_report
 from evolve.analysis.style import Figure
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.runs.advance import Watcher
+from evolve.progress import Watcher, notebook_progress
 from evolve.runs.study_folder import is_study
 from evolve.workflows.many_runs import continue_study
-from evolve.workflows.notebook import notebook_progress
 from evolve.workflows.one_run import continue_run
 
 

@@ -61,6 +61,12 @@ def test_a_run_on_lists_without_human_targets_says_so(cli):
         ("compare entropy --boss nan", "exponent"),
         ("compare entropy --opener abc", "opener 'abc' has 3 letters, not 5"),
         ("tree entropy --answers nowhere.txt", "cannot read nowhere.txt"),
+        ("compare entropy --suite 0", "suite must be 1 to 100"),
+        ("compare entropy --suite 2 --lists nyt", "takes only hard"),
+        ("compare entropy --suite 2 --boss", "no targets or boss"),
+        ("run --set algorithm=islands --set islands=7", "not a multiple of islands"),
+        ("run --set algorithm=map-elites --set cells=['opner']", "did you mean 'opener'"),
+        ("run --set family=contents --set features=['numpy:mean']", "takes statistics"),
         ("run clasic", "did you mean 'classic'"),
         ("run --set population", "KEY=VALUE"),
         ("run --threads 0", "threads must be"),
@@ -79,3 +85,9 @@ def test_help_loads_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "compare" in done.stdout
     assert not {"numpy", "pydantic", "rich"} & set(done.stderr.split())
+
+
+def test_in_hard_mode_a_solver_that_loses_has_no_gap_to_the_optimum(cli):
+    (score,) = json.loads(cli("compare", "most-parts", "--hard", "--json").out)["scores"]
+    assert score["losses"] > 0 and score["gap_to_optimum"] is None
+    assert "any strategy that never loses" in cli("compare", "most-parts", "--hard").out

@@ -130,3 +130,22 @@ def test_the_assistant_rejects_undoes_and_keeps_its_game():
     assert assistant.hint.suggestions[0].word == "soare"
     with pytest.raises(evolve.EvolveError, match="nothing to undo"):
         assistant.hear("undo")
+
+
+def test_contents_says_in_words_what_its_terms_show():
+    fitness = evolve.fitness(family="contents", human_share=0)
+    genes = {gene.name: 0.0 for gene in fitness.genes}
+    lists = {
+        "answers": ["batch", "catch", "hatch", "latch", "match"],
+        "guesses": ["blimp", "fuzzy"],
+    }
+    for changed, word, cause in (
+        ({"opener_twins_at_3": 1, "opener_twins_at_5": 1}, "blimp", "breaks up look-alikes"),
+        ({"opener_rise_to_2": 1}, "blimp", "leaves smaller groups"),
+        ({"opener_win_bonus": 1}, "batch", "score the same"),
+    ):
+        solver = fitness.genome(genes | changed)
+        found = evolve.hint(solver=solver, game=evolve.load_game(**lists), top=9)
+        assert found.suggestions[0].word == word and cause in found.reason
+        scores = [sum(suggestion.genes.values()) for suggestion in found.suggestions]
+        assert scores == sorted(scores, reverse=True)

@@ -25,6 +25,9 @@ class Climber(evolve.Algorithm):
     "settings",
     [
         *({"algorithm": name} for name in ("cma-es", "nsga2", "random", "no-selection", Climber)),
+        {"algorithm": "islands", "islands": 2, "migration_interval": 2, "ties": "newer"},
+        {"algorithm": "map-elites", "cells": ["probe_share", "worst"]},
+        {"algorithm": "map-elites", "cell_size": 3, "focus": [[2, 2]], "mutation_spread": 10},
         {"crossover": "deap.tools:cxTwoPoint", "selection": "deap.tools:selRandom"},
     ],
     ids=str,
@@ -101,3 +104,42 @@ def test_the_lineage_holds_every_ancestor_and_no_one_else(finished):
     parents = {*lineage.parent_1.dropna(), *lineage.parent_2.dropna()}
     assert sorted(lineage.agent) == sorted({*parents, finished.champion.provenance["agent"]})
     assert "founder" in set(lineage.origin)
+
+
+def test_the_archive_holds_the_best_agents_of_each_cell(small):
+    cells = {"cells": ["opener", "probe_share"], "cell_widths": {"probe_share": 0.1}}
+    run = evolve.run(algorithm="map-elites", cell_size=2, report=False, **small | cells)
+    everyone = run.measures().sort_values("fitness", kind="stable")
+    best = everyone.groupby(["opener", (everyone.probe_share * 10 + 1e-9).astype(int)]).head(2)
+    archive = run.archive()
+    assert sorted(archive.agent) == sorted(best.agent) and 10 < len(archive) < len(everyone)
+    assert archive.iloc[0][run.genes.index].to_dict() == run.champion.genes
+    assert "archive" in evolve.figures(run)
+
+
+def test_focus_breeds_within_the_best_cell_and_no_state_grows_with_the_archive(small):
+    settings = {"algorithm": "map-elites", "cell_size": 4, "focus": [[4, 1]]}
+    run = evolve.run(report=False, **small | settings)
+    before, children = run.measures(range(4)), run.agents([4]).dropna(subset="parent_1")
+    parents = before[before.agent.isin([*children.parent_1, *children.parent_2])]
+    assert set(parents.opener) == {before.opener[before.fitness.idxmin()]}
+    assert max(len(generation.state) for generation in run.read(None)) < 80
+
+
+def test_islands_meet_only_through_migrants(small):
+    settings = {"algorithm": "islands", "islands": 2, "migration_interval": 4}
+    agents = evolve.run(report=False, **small | settings).agents()
+    agents["island"] = agents.index % 16 // 8
+    home = dict(zip(agents.agent, agents.island, strict=True))
+    bred = agents[agents.origin.isin(["offspring", "migrant"])]
+    moved = bred[bred.parent_1.map(home) != bred.island]
+    assert moved[["generation", "origin"]].to_numpy().tolist() == [[4, "migrant"]] * 2
+    best_before = agents[agents.generation == 3].groupby("island").fitness.min()
+    assert moved.fitness.tolist() == best_before.tolist()[::-1]
+
+
+@pytest.mark.parametrize(("ties", "pick"), [("older", min), ("newer", max)])
+def test_ties_go_to_the_older_agent_or_the_newer(small, ties, pick):
+    flat = {"objective": lambda measures: 1, "ties": ties, "report": False}
+    last = evolve.run(**small | flat).agents([4])
+    assert last[last.fate == "elite"].agent.tolist() == [pick(last.agent)]

@@ -4,7 +4,7 @@ Among n candidates, a guess's *promise* is its buckets, plus 1 if it is a candid
 its buckets' squared sizes over 2n. Here it is multiplied by 2n, to be whole.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -118,7 +118,7 @@ def keep_best(
 
 
 @inner
-def _promise(buckets: int, clashes: int, size: int) -> int:
+def _promise(buckets: Any, clashes: Any, size: int) -> int:
     """The squared sizes sum to the size, and twice the clashes."""
     return int(2 * (size * np.int64(buckets) - np.int64(clashes)) - size)
 
@@ -170,7 +170,7 @@ def _into_tie_order(best: Ints, is_candidate: Bools) -> None:
 
 @inner
 def _split_by_one(words: Words, candidates: WordIds, guess: int, scratch: Scratch) -> None:
-    buckets = clashes = 0
+    buckets = clashes = np.int64(0)
     for place in range(len(candidates)):
         number = pattern(words.packed[guess], words.packed[candidates[place]], words.length)
         scratch.block_clashes[place], rank = number, np.int64(scratch.sizes[number])

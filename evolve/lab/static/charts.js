@@ -57,7 +57,7 @@ export function cloud(holder, { agents, framing, references: { entropy, optimum 
   });
   if (optimum) {
     plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
-      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum"));
+      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
   }
   for (const agent of [...agents.toReversed(), ...agents.filter((a) => a.agent === chosen)]) {
     const about = `Agent ${agent.agent}: ${agent.mean.toFixed(3)} guesses, ${percent(agent.solve_rate)} solved`;

@@ -4,18 +4,18 @@ import { call, reporting } from "./api.js";
 import { board } from "./board.js";
 import { $, count, html, onSubmit, percent, redraw, spaced, valuesOf } from "./dom.js";
 
-function reason(turn, [best, ...others]) {
+function reason(turn, [best, ...others], inWords) {
   if (turn.before === 1) return "The only word left.";
   const lead = (gene) => best.genes[gene] - (others[0]?.genes[gene] ?? 0);
   const [decisive] = Object.keys(best.genes).filter((gene) => lead(gene) > 0).sort((a, b) => lead(b) - lead(a));
   return [
     `${count(turn.before)} → ${count(turn.after)} words${turn.off_list ? " (full dictionary)" : ""}.`,
     `${turn.was_candidate ? "A possible answer" : "A probe"} worth ${turn.information.toFixed(2)} bits.`,
-    others.length && `Ahead of ${others[0].word.toUpperCase()}${decisive ? ` on ${spaced(decisive)}` : ""}.`,
+    inWords ?? (others.length && `Ahead of ${others[0].word.toUpperCase()}${decisive ? ` on ${spaced(decisive)}` : ""}.`),
   ].filter(Boolean).join(" ");
 }
 
-function showing({ solver, solved, turns, choices, score }, most) {
+function showing({ solver, solved, turns, choices, reasons, score }, most) {
   const bars = [...score.histogram, score.losses].flatMap((games, place) => [
     html("span", {}, place < score.histogram.length ? String(place + 1) : "lost"),
     html("i", { style: { width: percent(games / most) } }),
@@ -24,7 +24,7 @@ function showing({ solver, solved, turns, choices, score }, most) {
   return html("div", { class: "card" },
     html("h2", {}, `${solver} `, html("span", { class: "badge" }, solved ? `solved in ${turns.length}` : "lost")),
     html("div", { class: "turns" }, turns.map((turn, row) =>
-      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, choices[row]))))),
+      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, choices[row], reasons[row]))))),
     html("h3", {}, `All ${count(score.games)} answers: mean ${score.mean.toFixed(4)}`),
     html("div", { class: "histogram" }, bars));
 }

@@ -52,9 +52,7 @@ class Islands(GeneticAlgorithm):
         count = 0 if generation % settings.migration_interval else settings.migrants
         for neighbour, island in zip([islands[-1], *islands[:-1]], islands, strict=True):
             best = settings.ranked([agent for agent in neighbour if agent.fate != DEAD])[:count]
-            own_state = dict(
-                before
-            )  # so that mutations shrink once a generation, not once an island
+            own_state = dict(before)  # mutations shrink once a generation, not once an island
             agents += self._next(own_state, island, [Agent(a, [a], MIGRANT) for a in best])
         state.update(own_state)
         return agents

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Annotated, Self
 
 from deap import tools
@@ -53,6 +53,16 @@ class Archive:
         self._settings = settings
         self.cells: dict[Cell, list[Agent]] = {}
 
+    def __iter__(self) -> Iterator[Agent]:
+        return (agent for agents in self.cells.values() for agent in agents)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.cells.values()))
+
+    def readmit(self, agents: Iterable[Agent]) -> None:
+        """Repeat what a stored generation did to the archive."""
+        self.offer(agent for agent in agents if agent.fate == ELITE)
+
     def cell_of(self, agent: Agent) -> Cell:
         """Return the agent's words as they are, and the lower edge of each number's interval."""
         cell: list[Hashable] = []
@@ -96,7 +106,7 @@ class MapElites(Breeder):
 
     def _recall(self, history: Iterable[list[Agent]]) -> None:
         for agents in history:
-            self.archive.offer(agent for agent in agents if agent.fate == ELITE)
+            self.archive.readmit(agents)
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Breed within the cells in focus or, if a cell holds just one agent, across them."""
@@ -122,7 +132,8 @@ class MapElites(Breeder):
             agent.fate = ELITE if agent.id in kept else DEAD
 
     def _in_focus(self, generation: int) -> list[list[Agent]]:
-        cells = list(self.archive.cells.values())
+        # Sorted, since an agent that lost its place at once may have opened a cell.
+        cells = [agents for _, agents in sorted(self.archive.cells.items())]
         if counts := [count for start, count in self.settings.focus if start <= generation]:
             cells.sort(key=lambda agents: agents[0].measures["fitness"])
             return cells[: counts[-1]]

@@ -1,32 +1,24 @@
-"""Comforts for a notebook: a progress bar, and settings that autocomplete."""
+"""Telling how far some work has come, and showing that in a notebook."""
 
 import html
-import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
-
-from evolve.runs.advance import Progress, Watcher
-from evolve.runs.experiment import ALGORITHM_KEYS, Experiment
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import NamedTuple
 
 _REDRAW_SECONDS = 0.2
 
 
-def takes_settings(function: Function) -> Function:
-    """Put every experiment key in the signature, where completers look."""
-    *named, rest = inspect.signature(function).parameters.values()
-    keys = {"game", *Experiment.model_fields, *ALGORITHM_KEYS} - {"format"}
-    settings = [
-        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=...) for key in sorted(keys)
-    ]
-    function.__signature__ = inspect.signature(function).replace(  # type: ignore[attr-defined]
-        parameters=[*named, *settings, rest]
-    )
-    return function
+class Progress(NamedTuple):
+    """How far some work has come."""
+
+    done: int
+    total: int
+    note: str = ""
+
+
+Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
 
 
 @contextmanager
