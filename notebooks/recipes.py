@@ -3,6 +3,8 @@
 `python notebooks/recipes.py [NAME...]` rewrites the tables. Notebooks read them with `table`.
 """
 
+import random
+import re
 import sys
 import tempfile
 import time
@@ -17,12 +19,14 @@ import wordfreq
 import evolve
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
-CHAMPIONS = ["champion", "curve", "partition", "letters", "classic", "hard", "human"]
+ON_ANSWERS = ["champion", "phased", "curve", "partition", "letters", "classic"]
+CHAMPIONS = [*ON_ANSWERS, "general", "hard", "human"]
 ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
+ON_SUITE = ["general", "champion", "phased", "entropy", "most-parts", "random-finalist"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
-STUDIES += ["sampling", "pareto", "holdout", "boss"]
-TESTED = ["published", "knockouts", "families", "sampling"]
+STUDIES += ["sampling", "pareto", "holdout", "boss", "optimum", "general", "hard-safe", "nyt"]
+TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 
 _scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")
 
@@ -66,15 +70,29 @@ def stacked(column: str, parts: dict[object, pd.DataFrame]) -> pd.DataFrame:
 
 def headline() -> pd.DataFrame:
     """Every solver on the answers."""
-    solvers = ["search", *CHAMPIONS, *ONE_STEP, "frequency", "random", "random-legal"]
+    solvers = [
+        "search",
+        *CHAMPIONS,
+        *ONE_STEP,
+        "frequency",
+        "random-finalist",
+        "random",
+        "random-legal",
+    ]
     columns = [*SCORE, "gap_to_optimum", "versus_entropy", "interval_low", "interval_high"]
-    return evolve.compare(*solvers).table()[columns]
+    table = evolve.compare(*solvers).table()[columns]
+    opened = scores("entropy", opener="salet").assign(solver="entropy from SALET")
+    return pd.concat([table, opened], ignore_index=True)
 
 
 def random_play() -> pd.DataFrame:
-    """The two random baselines over twenty seeds."""
+    """The random baselines over twenty seeds."""
     return scores(
-        *(f"{name}@{seed}" for name in ("random", "random-legal") for seed in range(1, 21))
+        *(
+            f"{name}@{seed}"
+            for name in ("random", "random-legal", "random-finalist")
+            for seed in range(1, 21)
+        )
     )
 
 
@@ -106,7 +124,7 @@ def champion_genes(run: evolve.Run) -> pd.DataFrame:
 def agreement() -> pd.DataFrame:
     """How often a solver plays entropy's move, over its own positions of three words or more."""
     rows = []
-    for solver in [*CHAMPIONS[:5], "most-parts", "expected-size"]:
+    for solver in [*ON_ANSWERS, "most-parts", "expected-size"]:
         moves = Counter(
             (tuple(f"{guess}={evolve.feedback(guess, word)}" for guess in path[:turn]), path[turn])
             for word, path in evolve.tree(solver).items()
@@ -122,21 +140,43 @@ def agreement() -> pd.DataFrame:
 
 
 def unseen_games() -> dict[str, object]:
-    """Games that no champion trained on, two of them made from wordfreq."""
-    original = evolve.load_game()
+    """The built-in lists, and others made from wordfreq, that `general` never trained on."""
+    original, nyt = evolve.load_game(), evolve.load_game("nyt")
     common = [w for w in wordfreq.top_n_list("en", 100_000) if w.isascii() and w.isalpha()]
     others = set(original.guesses) - set(original.answers)
     five, six = [w for w in common if w in others], [w for w in common if len(w) == 6]
+    # No suite list has a word from beyond the 7,000 most frequent.
+    rare = sorted(nyt.guesses, key=lambda word: -wordfreq.zipf_frequency(word, "en"))[7000:]
+    spanish = [w for w in wordfreq.top_n_list("es", 200_000) if re.fullmatch("[a-zñ]{5}", w)]
     return {
-        "nyt": evolve.load_game("nyt"),
+        "original": original,
+        "nyt": nyt,
         "five letters": evolve.load_game("original", answers=five[:2315]),
+        **{
+            f"rare words {n}": evolve.load_game("nyt", answers=random.Random(n).sample(rare, 2315))
+            for n in (1, 2, 3)
+        },
         "six letters": evolve.load_game(answers=six[:2315], guesses=six[:12972]),
+        "Spanish": evolve.load_game(answers=spanish[:2315], guesses=spanish[:10000], language="es"),
     }
+
+
+def on_test_lists() -> pd.DataFrame:
+    """Shipped solvers on the 30 test lists."""
+    return evolve.compare(*ON_SUITE, suite=30).table()
+
+
+def general_seeds() -> pd.DataFrame:
+    """The champion of every run of the study `general`, on the 30 test lists."""
+    runs = study("general").runs
+    table = evolve.compare(*(run.champion for run in runs.values()), suite=30).table()
+    columns = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
+    return pd.DataFrame(list(runs), columns=["arm", "seed"]).join(table[columns])
 
 
 def transfer() -> pd.DataFrame:
     """The champions, unchanged, on other lists."""
-    solvers = [*CHAMPIONS, "most-parts", "entropy"]
+    solvers = ["search", *CHAMPIONS, "most-parts", "entropy"]
     return stacked("lists", {name: scores(*solvers, game=g) for name, g in unseen_games().items()})
 
 
@@ -181,8 +221,13 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     "random-play": random_play,
     "agreement": agreement,
     "transfer": transfer,
+    "test-suite": on_test_lists,
+    "general-seeds": general_seeds,
+    "optimum-convergence": partial(of_study, "optimum", "convergence"),
     "boss-by-exponent": boss_by_exponent,
-    "hard-mode": lambda: scores("hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)),
+    "hard-mode": lambda: scores(
+        "search", "hard-safe", "hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)
+    ),
     "human-benchmark": lambda: scores(*CHAMPIONS, "most-parts", "entropy", targets="human"),
 }
 

@@ -17,7 +17,6 @@ PHASES = {
     "partition": ["opener"] + ["later"] * 5,
     "curve": ["opener"] + ["later"] * 5,
     "contents": ["opener"] + ["later"] * 5,
-    "contents-phased": ["opener", "second", "third"] + ["later"] * 3,
     "phased": ["opener", "second", "third"] + ["later"] * 3,
 }
 
@@ -262,7 +261,7 @@ def genome_player(game, genome, **own_statistics):
         return -len(set(word)), -sum(c in answer for c in set(word) for answer in game.answers)
 
     probes = sorted(game.guesses, key=coverage)[: genome.probe_pool]
-    if genome.family.startswith("contents"):
+    if genome.family == "contents":
         score = contents_score(genome, own_statistics)
         return Player(game, score, commits, probes, genome.opener, finalists)
     return Player(game, score, commits, probes, genome.opener)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 import numpy as np
 
@@ -106,16 +106,12 @@ def _bucket_family(name: str, features: BucketFeatures, phases: Mapping[str, ran
     return Family(name, features, _phased_weights(ranges, phases))
 
 
-def _contents_family(
-    name: str, phases: Mapping[str, range], own: tuple[Statistic, ...] = ()
-) -> Family:
+def _contents_family(own: tuple[Statistic, ...] = ()) -> Family:
     features = ContentsFeatures(own)
     ranges = dict.fromkeys(features.names, (-0.3, 0.3)) | dict.fromkeys(RISES, (0.0, 0.5))
-    genes = _phased_weights(ranges | {WIN: (0.0, 2.0)}, phases)
-    return Family(name, features, genes, ContentsPolicy)
+    genes = _phased_weights(ranges | {WIN: (0.0, 2.0)}, OPENER_AND_LATER)
+    return Family("contents", features, genes, ContentsPolicy)
 
-
-_CONTENTS_PHASES = {"contents": OPENER_AND_LATER, "contents-phased": TURN_BY_TURN}
 
 LINEAR_FAMILIES = {
     family.name: family
@@ -125,18 +121,17 @@ LINEAR_FAMILIES = {
         _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
         _bucket_family("curve", _CURVE, OPENER_AND_LATER),
         _bucket_family("phased", _CURVE, TURN_BY_TURN),
-        *starmap(_contents_family, _CONTENTS_PHASES.items()),
+        _contents_family(),
     )
 }
 
 
 def find_family(playing: Playing, code: Code, game: Game) -> Family:
     """Return a built-in family or one of the user's features, with any `features` added."""
-    if playing.family in _CONTENTS_PHASES:
+    if playing.family == "contents":
         if playing.features:
             raise EvolveError(f"the family {playing.family!r} takes statistics, not features")
-        own = own_statistics(playing, code, game)
-        return _contents_family(playing.family, _CONTENTS_PHASES[playing.family], own)
+        return _contents_family(own_statistics(playing, code, game))
     if playing.statistics:
         raise EvolveError(f"the family {playing.family!r} takes features, not statistics")
     base = LINEAR_FAMILIES.get(playing.family)
