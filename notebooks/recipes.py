@@ -25,7 +25,17 @@ ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
 ON_SUITE = ["general", "champion", "phased", "entropy", "most-parts", "random-finalist"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
-STUDIES += ["sampling", "pareto", "holdout", "boss", "optimum", "general", "hard-safe", "nyt"]
+STUDIES += [
+    "sampling",
+    "pareto",
+    "holdout",
+    "boss",
+    "optimum",
+    "contents",
+    "general",
+    "hard-safe",
+    "nyt",
+]
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 
 _scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")

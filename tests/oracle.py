@@ -160,6 +160,14 @@ def bucket_features(guess, candidates, zipf, ramps):
     }
 
 
+def buckets_left(guess, candidates):
+    buckets = defaultdict(tuple)
+    for word in candidates:
+        if word != guess:
+            buckets[feedback(guess, word)] += (word,)
+    return buckets.values()
+
+
 def finalists(words, candidates):
     size = len(candidates)
     if perfect := [word for word in candidates if len(bucket_sizes(word, candidates)) == size]:
@@ -218,13 +226,54 @@ def contents_score(genome, own_statistics):
         return cost
 
     def score(guess, candidates, turn):
-        buckets = defaultdict(tuple)
-        for word in candidates:
-            buckets[feedback(guess, word)] += (word,)
         win = 1024 * round(weights(turn)["win_bonus"]) * (guess in candidates)
-        return win - sum(bucket_cost(words, turn) for words in buckets.values())
+        return win - sum(bucket_cost(words, turn) for words in buckets_left(guess, candidates))
 
     return score
+
+
+def protected(function, fallback):
+    return lambda *values: fallback if abs(values[-1]) < 1e-9 else function(*values)
+
+
+FUNCTIONS = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": protected(lambda a, b: a / b, 1),
+    "min": min,
+    "max": max,
+    "neg": lambda a: -a,
+    "abs": abs,
+    "square": lambda a: a * a,
+    "sqrt": lambda a: math.sqrt(abs(a)),
+    "log": protected(lambda a: math.log(abs(a)), 0),
+}
+
+
+def formula_value(tree, inputs):
+    """A tree is a number, an input's name, or a tuple of a function's name and its operands."""
+    if isinstance(tree, tuple):
+        return FUNCTIONS[tree[0]](*(formula_value(operand, inputs) for operand in tree[1:]))
+    return float(inputs.get(tree, tree))
+
+
+def formula_player(game, tree, win_bonus):
+    @cache
+    def bucket_cost(words, turn):
+        size, inputs = len(words), {"k": len(words), "turn": turn}
+        for name, value in bucket_statistics(words).items():
+            inputs[name] = (
+                math.floor(1024 * size * value + Fraction(1, 2)) / (1024 * size) * (size > 2)
+            )
+        value = formula_value(tree, inputs)
+        return math.floor((value if abs(value) <= 1e9 else 1e9) * 2**20 + 0.5)
+
+    def score(guess, candidates, turn):
+        win = math.floor(win_bonus * 2**20 + 0.5) * (guess in candidates)
+        return win - sum(bucket_cost(words, turn) for words in buckets_left(guess, candidates))
+
+    return Player(game, score, narrow=finalists)
 
 
 def genome_player(game, genome, **own_statistics):

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.runs.experiment import ALGORITHM_KEYS, Experiment
+from evolve.runs.experiment import DECLARED_KEYS, Experiment
 from evolve.runs.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
@@ -66,7 +66,7 @@ def test_every_public_name_and_key_is_documented():
         if f"`{name}" not in text("docs/python.md").replace("evolve.", "")
     ] == []
     for keys, page in (
-        ([*Experiment.model_fields, *ALGORITHM_KEYS], "docs/experiments.md"),
+        ([*Experiment.model_fields, *DECLARED_KEYS], "docs/experiments.md"),
         (StudyFile.model_fields, "docs/studies.md"),
     ):
         assert [key for key in keys if not re.search(rf"`\[*{key}\b", text(page))] == []

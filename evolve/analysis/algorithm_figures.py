@@ -132,6 +132,3 @@ def pareto(run: Run) -> Figure:
     axes.set_title("The trade-off on the training words")
     axes.legend()
     return figure
-
-
-FIGURES = {draw.__name__: draw for draw in (lineage, pareto, archive, islands)}

@@ -106,7 +106,10 @@ def genes(run: Run) -> Figure:
         axes.tick_params(labelsize=8)
         if place >= len(names) - columns:
             generation_axis(axes)
-    figure.suptitle("Genes: median, middle 50% and 90%. Weights are normalised.", fontsize=11)
+    has_weights = bool(run.genes["phase"].notna().any())
+    figure.suptitle(
+        "Genes: median, middle 50% and 90%." + " Weights are normalised." * has_weights, fontsize=11
+    )
     return figure
 
 
@@ -116,10 +119,9 @@ def diversity(run: Run) -> Figure:
     figure = Figure()
     axes = figure.subplots()
     axes.plot(run.history["generation"], run.history["diversity"], color=GREEN, label="population")
-    axes.axhline(12**-0.5, color=GREY, linestyle="--", label="uniformly random")
-    axes.set(
-        ylabel="Standard deviation, as a share of range", title="Diversity: the mean over genes"
-    )
+    meaning, at_random = run.representation.diversity_is
+    axes.axhline(at_random, color=GREY, linestyle="--", label="drawn at random")
+    axes.set(ylabel="Diversity", title=f"Diversity: {meaning}")
     axes.set_ylim(bottom=0)
     generation_axis(axes)
     axes.legend()

@@ -56,7 +56,7 @@ class Run:
         self.finished = self._concluded and (
             "stopped_by" in outcome or self.experiment.is_complete(self.generations, evaluations)
         )
-        self._representation = representation_of(self.experiment.family)
+        self.representation = representation_of(self.experiment.family)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -82,6 +82,11 @@ class Run:
             raise EvolveError(f"{self.folder} was cut off before it chose a champion; resume it")
         return Genome.parse(self._facts["champion"], self.folder / STORE_FILE)
 
+    @cached_property
+    def champion_shown(self) -> dict[str, Any]:
+        """The champion's genes as a report shows them."""
+        return self.representation.present(self.champion, self.champion.genes)
+
     @property
     def references(self) -> dict[str, Any]:
         """The measures of `entropy` on the training targets, and the `optimum` mean if known."""
@@ -89,7 +94,7 @@ class Run:
 
     @property
     def own_figures(self) -> list[str]:
-        """The names of the figures that its algorithm adds to a report."""
+        """The names of the figures that its algorithm and family add to a report."""
         usual = ALGORITHMS.get(self.experiment.algorithm, Algorithm).figures
         return list(self._facts.get("figures", usual))
 
@@ -137,7 +142,7 @@ class Run:
         """
         stored = self.read(generations)
         names = list(self.genes.index)
-        genomes = self._representation.tabulate([g for at in stored for g in at.genomes], names)
+        genomes = self.representation.tabulate([g for at in stored for g in at.genomes], names)
         frame = _agent_frame([_agent_row(g.number, agent) for g in stored for agent in g.agents])
         genes = self._normalised(genomes) if normalised else genomes
         return pd.concat([frame, pd.DataFrame(genes, columns=names)], axis=1)
@@ -207,7 +212,7 @@ class Run:
             map(archive.cell_of, ranked), columns=[f"{n}_cell" for n in settings.cells]
         )
         measures = pd.DataFrame({"agent": agent.id, **agent.measures} for agent in ranked)
-        genes = self._representation.tabulate([genomes[agent.id] for agent in ranked], names)
+        genes = self.representation.tabulate([genomes[agent.id] for agent in ranked], names)
         return pd.concat([cells, measures, pd.DataFrame(genes, columns=names)], axis=1)
 
     def _normalised(self, genomes: Floats) -> Floats:
@@ -227,7 +232,7 @@ class Run:
             "games_played": generation.games_played,
             "median_fitness": float(np.median(fitness)),
             **{f"best_{name}": leader[name] for name in BASIC_MEASURES},
-            "diversity": self._representation.diversity(generation.agents),
+            "diversity": self.representation.diversity(generation.agents),
         }
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.analysis import run_figures, score_figures
-from evolve.analysis.algorithm_figures import FIGURES
+from evolve.analysis import algorithm_figures, formula_figures, run_figures, score_figures
 from evolve.analysis.page import FIGURES_FOLDER, fragment, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.style import Figure
@@ -13,6 +12,15 @@ from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
+# Those that an algorithm or a representation may name.
+FIGURES = {
+    "lineage": algorithm_figures.lineage,
+    "pareto": algorithm_figures.pareto,
+    "archive": algorithm_figures.archive,
+    "islands": algorithm_figures.islands,
+    "sizes": formula_figures.sizes,
+    "inputs": formula_figures.inputs,
+}
 
 
 def run_figures_of(run: Run) -> dict[str, Figure]:
@@ -57,7 +65,10 @@ def game_tables(run: Run) -> dict[str, pd.DataFrame]:
 
 def run_html(run: Run) -> str:
     """Return what a notebook shows of a run."""
-    return fragment(f"{run.folder}: {_lead(run)}", _score_tables(run), {})
+    tables = _score_tables(run)
+    if tables and (texts := {k: v for k, v in run.champion_shown.items() if isinstance(v, str)}):
+        tables["The champion"] = pd.DataFrame(texts.items(), columns=["gene", "champion"])
+    return fragment(f"{run.folder}: {_lead(run)}", tables, {})
 
 
 def _score_tables(run: Run) -> dict[str, pd.DataFrame]:
@@ -80,8 +91,10 @@ def write_run_report(run: Run, *, animate: bool = False) -> Path:
     experiment = run.experiment
     save_csv(run.history, run.folder / "generations.csv")
     if tables := _score_tables(run):
-        genes = run.genes[["low", "high"]].assign(champion=pd.Series(run.champion.genes))
-        tables["The champion's genes"] = genes.reset_index(names="gene")
+        genes = pd.Series(run.champion_shown, name="champion", dtype=object).to_frame()
+        tables["The champion's genes"] = genes.join(run.genes[["low", "high"]]).reset_index(
+            names="gene"
+        )
     if animate:
         write_atomically(
             run.folder / FIGURES_FOLDER / "drift.gif", run_figures.drift_animation(run)

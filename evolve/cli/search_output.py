@@ -16,7 +16,7 @@ _MOST_TESTS = 15
 
 def print_run(run: Run) -> None:
     """Print the champion beside entropy."""
-    genes = ([name, f"{value:.4g}"] for name, value in run.champion.genes.items())
+    genes = ([n, v if isinstance(v, str) else f"{v:.4g}"] for n, v in run.champion_shown.items())
     print_table("The champion's genes", ["gene", "value"], genes)
     for title, scores in score_groups(run).items():
         print_scores(title, scores)
@@ -30,7 +30,7 @@ def print_run(run: Run) -> None:
         run.experiment.name == "classic"
         and summary["champion"]["mean"] > summary["baseline"]["mean"]
     ):
-        print("To evolve an agent that beats entropy: evolve run champion-contents")
+        print("To evolve an agent that beats entropy: evolve run contents")
 
 
 def print_study(study: Study) -> None:

@@ -73,8 +73,9 @@ class FinalistPolicy(Policy):
         return Sums(costs, running, totals=np.zeros(FINALISTS, np.int64))
 
     def _room_for_buckets(self, candidates: int) -> int:
-        """Return the most distinct buckets that a position of that size can have described."""
-        return FINALISTS * min(candidates // SMALLEST_DESCRIBED, self.lexicon.pattern_count) + 1
+        """Return the most distinct buckets that a position of that size can have, of all sizes."""
+        described = FINALISTS * min(candidates // SMALLEST_DESCRIBED, self.lexicon.pattern_count)
+        return described + SMALLEST_DESCRIBED - 1
 
     def _records(self, frontier: Frontier, commit: Bools) -> Fetched:
         """These agents have no rule of their own for committing, so a position has one for all."""

@@ -45,6 +45,6 @@ def reason(
     if sum(leads.values()) <= 1e-12:
         return f"{first} and {second} score the same."
     name = max(leads, key=leads.__getitem__)
-    has_less = amounts[name][0] < amounts[name][1]
+    has_less = bool(amounts[name][0] < amounts[name][1])
     own = (f"of its groups' {name.replace('_', ' ')}",) * 2
     return f"{first} is ahead of {second} mainly because {_ADVANTAGES.get(name, own)[has_less]}."

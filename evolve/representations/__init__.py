@@ -3,11 +3,13 @@
 from evolve.errors import EvolveError, unknown
 from evolve.representations.base import Representation
 from evolve.representations.families import LINEAR_FAMILIES
+from evolve.representations.formulas.formula import Formula
 from evolve.representations.linear import Linear
 from evolve.usercode.functions import is_reference
 
 FAMILIES: dict[str, type[Representation]] = {
     **dict.fromkeys(LINEAR_FAMILIES, Linear),
+    "formula": Formula,
 }
 
 

@@ -6,7 +6,7 @@ what plays. Everything static here works without the user's code, so a stored ru
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -58,12 +58,22 @@ class Variation(Document):
 class Representation(ABC):
     """A family of genomes within an experiment's space."""
 
+    Settings: ClassVar[type[Document]] = Document  # the experiment keys that it alone takes
+    ignores: ClassVar[tuple[str, ...]] = ()  # keys of `Variation`
+    measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {}  # of a genome; lower is better
+    figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
+    diversity_is: ClassVar[
+        tuple[str, float]
+    ]  # what `diversity` means, and its greatest usual value
+
     genes: tuple[Gene, ...]  # with the experiment's ranges; the columns of `tabulate`
-    dimensions: int  # how many values an agent has
+    dimensions: int  # how many values an agent has, or 0 if that varies
     frozen: Mapping[str, float] = {}
 
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         self.space = space
+        keys = self.Settings.model_fields
+        self.settings: Any = self.Settings(**{key: value for key, value in space if key in keys})
 
     # Searching
 
@@ -86,6 +96,14 @@ class Representation(ABC):
     @abstractmethod
     def mutate(self, values: Values, variation: Variation, scale: float) -> tuple[Values]:
         """The default mutation, in place, with `scale` for the variation's own."""
+
+    def adapt(self, operator: Callable[..., Sequence[Any]]) -> Callable[..., Sequence[Any]]:
+        """Return a crossover or a mutation of DEAP's kind as one that works on agents."""
+        return operator
+
+    def offered_parameters(self) -> Mapping[str, Any]:
+        """Return what an operator is given if it asks for it by name."""
+        return {}
 
     @abstractmethod
     def repair(self, agents: Sequence[Values]) -> Sequence[Any]:
@@ -129,6 +147,11 @@ class Representation(ABC):
     @abstractmethod
     def check_stored(playing: Playing, genes: Mapping[str, Any]) -> None:
         """Refuse what is wrong with a genome file, as far as that shows without its code."""
+
+    @staticmethod
+    def present(playing: Playing, genes: Mapping[str, Any]) -> dict[str, Any]:
+        """Return what a report shows of a genome file's genes."""
+        return dict(genes)
 
     @staticmethod
     @abstractmethod

@@ -1,7 +1,7 @@
 """The built-in linear families, and families with a researcher's own features."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -154,10 +154,12 @@ def find_family(playing: Playing, code: Code, game: Game) -> Family:
     return Family(playing.family, combined, genes)
 
 
-def own_statistics(playing: Playing, code: Code, game: Game) -> tuple[Statistic, ...]:
+def own_statistics(
+    playing: Playing, code: Code, game: Game, taken: Sequence[str] = ()
+) -> tuple[Statistic, ...]:
     """Return the user's statistics, each tried once so as to fail early."""
     own = tuple(Statistic(code[name].name, code[name].function) for name in playing.statistics)
-    names, lexicon = [*STATISTICS, SIZES, WIN], lexicon_of(game)
+    names, lexicon = [*taken, *STATISTICS, SIZES, WIN], lexicon_of(game)
     for statistic in own:
         if statistic.name in names or not statistic.name.isidentifier():
             raise EvolveError(

@@ -1,7 +1,7 @@
 """Genes, and the families that turn a vector of them into a way of playing."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -31,8 +31,21 @@ class Gene:
     limits: tuple[float, float] = (-LARGEST_VALUE, LARGEST_VALUE)  # of any genome at all
     inert: float = 0  # the value at which the gene does nothing
 
-    def check(self, value: float) -> None:
+    def within(self, ranges: Mapping[str, Sequence[float]]) -> "Gene":
+        """Return the gene with its entry in `ranges`, if it has one."""
+        low, high = ranges.get(self.name, (self.low, self.high))
+        self.check(low)
+        self.check(high)
+        if low > high:
+            raise EvolveError(
+                f"the range of {self.name!r} runs backwards, from {low:g} to {high:g}"
+            )
+        return replace(self, low=low, high=high)
+
+    def check(self, value: object) -> None:
         """Refuse a value that makes no sense for this gene."""
+        if not isinstance(value, int | float | np.number):
+            raise EvolveError(f"{self.name} = {value!r:.40}: should be a number")
         least, most = self.limits
         if not least <= value <= most:
             raise EvolveError(f"gene {self.name!r} must be {least:g} to {most:g}, not {value:g}")

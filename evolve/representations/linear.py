@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,11 @@ _DECIMALS = 6
 class Linear(Representation):
     """A family's genes within an experiment's ranges, less those that it freezes."""
 
+    diversity_is = (
+        "the mean over genes of their standard deviation, as a share of range",
+        12**-0.5,
+    )
+
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         super().__init__(space, code, game)
         self.family = family = find_family(space, code, game)
@@ -32,13 +36,8 @@ class Linear(Representation):
             name: family.gene(name).inert for name in out
         }
         pinned = {name: [value, value] for name, value in self.frozen.items()}
-        for name, (low, high) in (*ranges.items(), *pinned.items()):
-            family.gene(name).check(low)
-            family.gene(name).check(high)
-            if low > high:
-                raise EvolveError(f"the range of {name!r} runs backwards, from {low:g} to {high:g}")
-        self.genes = tuple(_within(gene, ranges) for gene in family.genes)
-        reachable = [_within(gene, pinned) for gene in self.genes]
+        self.genes = tuple(gene.within(ranges) for gene in family.genes)
+        reachable = [gene.within(pinned) for gene in self.genes]
         self._low, self._high = np.array([(g.low, g.high) for g in reachable], np.float64).T
         self._free = self._low < self._high
         self._frozen = np.array([gene.name in pinned for gene in self.genes])
@@ -171,11 +170,6 @@ class Linear(Representation):
     def diversity(agents: Sequence[Values]) -> float:
         """Return the mean over genes of their standard deviation, as a share of their range."""
         return float(np.array(agents).std(axis=0).mean())
-
-
-def _within(gene: Gene, ranges: Mapping[str, Sequence[float]]) -> Gene:
-    low, high = ranges.get(gene.name, (gene.low, gene.high))
-    return replace(gene, low=low, high=high)
 
 
 def _meanings(gene: Gene) -> list[tuple[str, int]]:

@@ -134,7 +134,7 @@ def _opening_facts(problem: Problem) -> dict[str, Any]:
         "measures": {
             m.name: {"better": m.better, "is_text": m.is_text} for m in objective.measures
         },
-        "figures": list(problem.evolution.algorithm.figures),
+        "figures": [*problem.evolution.algorithm.figures, *representation.figures],
         "entropy": {k: v for k, v in entropy.items() if isinstance(v, str) or not math.isnan(v)},
         "optimum": optimum and optimum / len(task.targets),
         "trains_on_answers": any(

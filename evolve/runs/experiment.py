@@ -16,7 +16,7 @@ from pydantic import (
 
 from evolve.documents import Document
 from evolve.errors import EvolveError, unknown
-from evolve.representations import representation_of
+from evolve.representations import FAMILIES, representation_of
 from evolve.representations.base import Space
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
@@ -37,19 +37,20 @@ GAME_LIST_KEYS = ("games", "validation")
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
 
 
-def _declared_by_built_ins() -> dict[str, type[AlgorithmSettings]]:
-    """Return each key that a built-in algorithm takes, with the first settings that declare it."""
-    kinds = [kind.Settings for kind in reversed(ALGORITHMS.values())]
-    return {key: kind for kind in kinds for key in kind.model_fields}
+def _keys_of(*kinds: type[Document]) -> dict[str, type[Document]]:
+    """Return each key of some settings, with the first that declare it."""
+    return {key: kind for kind in reversed(kinds) for key in kind.model_fields}
 
 
-ALGORITHM_KEYS = _declared_by_built_ins()
+ALGORITHM_KEYS = _keys_of(*(kind.Settings for kind in ALGORITHMS.values()))
+FAMILY_KEYS = _keys_of(*(kind.Settings for kind in FAMILIES.values()))
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS
 
 
 @cache
 def _lone_field(key: str) -> type[Document]:
     """Return a model that checks one built-in key, without its algorithm's rules on the others."""
-    field: Any = ALGORITHM_KEYS[key].model_fields[key]
+    field: Any = DECLARED_KEYS[key].model_fields[key]
     fields: dict[str, Any] = {key: (field.annotation, field)}
     return create_model(key, __base__=Document, **fields)
 
@@ -84,7 +85,7 @@ class GameTable(GameSettings):
 class Experiment(Space, GameSettings, AlgorithmSettings):
     """What to evolve, against which game, for how long. docs/experiments.md explains each key.
 
-    Any further key is for the algorithm, which declares those that it takes.
+    Any further key is for the algorithm or the family, which declare those that they take.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -140,19 +141,19 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         return self
 
     def __getattr__(self, name: str) -> Any:
-        """An algorithm's key that is not set has its default."""
+        """A declared key that is not set has its default."""
         given = self.__pydantic_extra__ or {}
         if name in given:
             return given[name]
         own = ALGORITHMS.get(self.__dict__.get("algorithm", ""), Algorithm).Settings
-        for kind in (own, *ALGORITHM_KEYS.values()):
+        for kind in (own, *DECLARED_KEYS.values()):
             if name in kind.model_fields or isinstance(getattr(kind, name, None), property):
                 return getattr(kind.model_construct(**self._given(kind)), name)
         raise AttributeError(f"an experiment has no setting {name!r}")
 
     @property
-    def algorithm_keys(self) -> dict[str, Any]:
-        """The keys that are set for the algorithm, whether it uses them or not."""
+    def declared_keys(self) -> dict[str, Any]:
+        """The keys that are set for the algorithm or the family, whether those use them or not."""
         return self.__pydantic_extra__ or {}
 
     def settings_for(self, algorithm: type[Algorithm]) -> AlgorithmSettings:
@@ -160,27 +161,32 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         declared = algorithm.Settings.model_fields
         if taken := declared.keys() & Experiment.model_fields.keys() - {"population"}:
             raise EvolveError(f"the algorithm's setting {min(taken)!r} needs another name")
-        for key, value in self.algorithm_keys.items():
+        for key, value in self.declared_keys.items():
             if key in declared:
                 continue
-            if key not in ALGORITHM_KEYS:
-                known = [*Experiment.model_fields, *declared, *ALGORITHM_KEYS]
+            if key not in DECLARED_KEYS:
+                known = [*Experiment.model_fields, *declared, *DECLARED_KEYS]
                 raise EvolveError(unknown("key", key, known))
             _lone_field(key)(**{key: value})
         return algorithm.Settings(**self._given(algorithm.Settings))
 
-    def _given(self, kind: type[AlgorithmSettings]) -> dict[str, Any]:
-        given = {key: v for key, v in self.algorithm_keys.items() if key in kind.model_fields}
+    def family_settings(self) -> Document:
+        """Return the settings that the family declares."""
+        kind = representation_of(self.family).Settings
+        return kind(**self._given(kind))
+
+    def _given(self, kind: type[Document]) -> dict[str, Any]:
+        given = {key: v for key, v in self.declared_keys.items() if key in kind.model_fields}
         for key, value in given.items():  # a file has only arrays
             annotation = kind.model_fields[key].annotation
             if isinstance(value, list) and tuple in (annotation, get_origin(annotation)):
                 given[key] = tuple(value)
-        return given | {"population": self.population}
+        return given | {key: self.population for key in kind.model_fields if key == "population"}
 
     @property
     def references(self) -> list[str]:
         """The user's own code that this experiment names."""
-        operators = [reference_in(self.algorithm_keys.get(key)) for key in OPERATOR_KEYS]
+        operators = [reference_in(self.declared_keys.get(key)) for key in OPERATOR_KEYS]
         names = (*self.playing_references, self.algorithm, self.objective, *operators)
         return [str(name) for name in names if is_reference(name)]
 

@@ -9,13 +9,13 @@ from evolve.errors import EvolveError, unknown
 from evolve.representations import representation_of
 from evolve.representations.base import Representation
 from evolve.runs.curriculum import Curriculum
-from evolve.runs.experiment import Experiment
+from evolve.runs.experiment import FAMILY_KEYS, Experiment
 from evolve.runs.starts import start_values
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts
 from evolve.search.evolution import Evolution
-from evolve.search.measures import MEASURES, Measure, Measures, measures_of_game
+from evolve.search.measures import MEASURES, Measure, Measures, measure_of_genomes, measures_of_game
 from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
 from evolve.search.tasks import by_name
 from evolve.solvers.baselines import BASELINES
@@ -54,7 +54,7 @@ class Problem:
         if taken := {gene.name for gene in representation.genes} & set(AGENT_COLUMNS):
             raise EvolveError(f"the name {min(taken)!r} is taken; give your feature another")
 
-        measures = _measures(experiment, curriculum, settings.measures_needed())
+        measures = _measures(experiment, curriculum, representation, settings.measures_needed())
         objective = Objective(
             tasks=curriculum.training,
             representation=representation,
@@ -97,7 +97,10 @@ class Problem:
 
     def measure_entropy(self) -> Measures:
         """Return the baseline's measures on the training targets."""
-        return self.objective.measure_team(BASELINES["entropy"])[0]
+        objective = self.objective
+        if self.representation.measures:  # a fitness that reads those means nothing for a baseline
+            objective = replace(objective, rule=None)
+        return objective.measure_team(BASELINES["entropy"])[0]
 
     def unused(self, asked: Collection[str]) -> Iterator[str]:
         """Yield a notice for each of the keys `asked` for that has no effect."""
@@ -106,11 +109,23 @@ class Problem:
             for key in ("loss_penalty", "human_share"):
                 if key in asked and getattr(experiment, key):
                     yield f"{key} weighs only in the measure cost, not in {experiment.objective}."
+        keys = [
+            key for key, v in experiment.declared_keys.items() if v is not None and key in asked
+        ]
+        kind = type(self.representation)
+        others = (
+            FAMILY_KEYS.keys()
+            - kind.Settings.model_fields.keys()
+            - algorithm.Settings.model_fields.keys()
+        )
+        if foreign := [key for key in keys if key in others or key in kind.ignores]:
+            yield f"The family {experiment.family} does not use {', '.join(foreign)}."
         if not _declares(type(algorithm)):
             return
-        given = [key for key, value in experiment.algorithm_keys.items() if value is not None]
-        keys = [key for key in given if key in asked]
-        if foreign := [key for key in keys if key not in algorithm.Settings.model_fields]:
+        keys = [key for key in keys if key not in foreign]
+        if foreign := [
+            key for key in keys if key not in {*algorithm.Settings.model_fields, *FAMILY_KEYS}
+        ]:
             yield f"The algorithm {experiment.algorithm} does not use {', '.join(foreign)}."
         for key, cause in algorithm.settings.overridden().items():
             if key in keys and key not in foreign:
@@ -126,8 +141,9 @@ def _settled(
     experiment: Experiment, settings: AlgorithmSettings, curriculum: Curriculum
 ) -> Experiment:
     """Spell out what was left open, so that a later default cannot change a stored run."""
+    own = experiment.family_settings()
     storable = (bool, int, float, str, list)
-    changes: dict[str, Any] = {key: v for key, v in settings if isinstance(v, storable)}
+    changes: dict[str, Any] = {key: v for key, v in (*settings, *own) if isinstance(v, storable)}
     if experiment.opener is not None:
         changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)
     if not experiment.games and not any(task.human for task in curriculum.training):
@@ -136,9 +152,13 @@ def _settled(
 
 
 def _measures(
-    experiment: Experiment, curriculum: Curriculum, needed: Sequence[str]
+    experiment: Experiment,
+    curriculum: Curriculum,
+    representation: Representation,
+    needed: Sequence[str],
 ) -> dict[str, Measure]:
     measures = {measure.name: measure for measure in MEASURES}
+    measures |= {name: measure_of_genomes(name, of) for name, of in representation.measures.items()}
     for first, *_ in by_name(curriculum.training) if experiment.games else ():
         for measure in measures_of_game(first.name):
             if measures.setdefault(measure.name, measure) is not measure:

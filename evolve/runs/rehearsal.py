@@ -43,14 +43,18 @@ def rehearse(problem: Problem, *, own_operators: bool) -> None:
     if reason := backwards_selection(problem):
         raise EvolveError(reason)
     code.check_copies()
-    named = [reference_in(experiment.algorithm_keys.get(key)) for key in OPERATOR_KEYS]
+    named = [reference_in(experiment.declared_keys.get(key)) for key in OPERATOR_KEYS]
     operators = [code[name] for name in named if isinstance(name, str) and name in code]
     breeds = bool(operators) and experiment.algorithm not in code
     breeds &= own_operators or all(operator.digest == LIBRARY for operator in operators)
     if not breeds and experiment.objective not in code:
         return
     spare = Problem.of(experiment, code.copied(), problem.objective.threads)
-    stand_in = _StandIn(**vars(spare.objective), model=spare.measure_entropy())
+    model = spare.measure_entropy()
+    model |= dict.fromkeys(spare.representation.measures, 1.0)
+    if spare.objective.rule:
+        spare.objective.rule(model)
+    stand_in = _StandIn(**vars(spare.objective), model=model)
     if breeds:
         evolution = replace(spare.evolution, objective=stand_in)
         evolution.after(evolution.after(None))

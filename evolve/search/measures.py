@@ -88,6 +88,7 @@ class Results:
 
     played: Sequence[Played]
     loss_penalty: float
+    genomes: Sequence[Any] | None = None  # a baseline has none
 
     def cost(self) -> Floats:
         """Return the mean cost over all tasks, by their shares."""
@@ -106,6 +107,12 @@ class Results:
         weights = shares / shares.sum() if shares.any() else np.full(len(shares), 1 / len(shares))
         pooled: Floats = (self.each(read, human) * weights[:, None]).sum(axis=0)
         return pooled
+
+    def of_genomes(self, read: Callable[[Any], float]) -> Floats:
+        """Return a figure of each agent's genome."""
+        if self.genomes is None:
+            return np.full(len(self.played[0].outcomes), np.nan)
+        return np.array([read(genome) for genome in self.genomes], np.float64)
 
     def of_game(self, name: str, read: Callable[[Played], Floats]) -> Floats:
         """Return a figure for the answers of one game."""
@@ -165,3 +172,8 @@ def measures_of_game(name: str) -> list[Measure]:
         Measure(f"{name}_{read.__name__}", better, partial(Results.of_game, name=name, read=read))
         for read, better in kinds
     ]
+
+
+def measure_of_genomes(name: str, read: Callable[[Any], float]) -> Measure:
+    """Return one of a representation's own measures."""
+    return Measure(name, Better.LOWER, partial(Results.of_genomes, read=read))

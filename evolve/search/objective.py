@@ -55,12 +55,14 @@ class Objective:
         found = []
         for start in range(0, len(genomes), _BATCH):
             batch = genomes[start : start + _BATCH]
-            found += self.measure_team(partial(self.representation.policy, genomes=batch))
+            found += self.measure_team(partial(self.representation.policy, genomes=batch), batch)
         return found
 
-    def measure_team(self, make_policy: Callable[[Lexicon], Policy]) -> list[Measures]:
+    def measure_team(
+        self, make_policy: Callable[[Lexicon], Policy], genomes: Sequence[Any] | None = None
+    ) -> list[Measures]:
         """Return the measures of each agent of any policy."""
-        results = Results(list(self._play(make_policy)), self.loss_penalty)
+        results = Results(list(self._play(make_policy)), self.loss_penalty, genomes)
         names = [measure.name for measure in self.measures]
         columns = [measure.of(results).tolist() for measure in self.measures]
         found = [Measures(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -1,6 +1,6 @@
 """Selection, crossover and mutation by a function that an experiment names, DEAP's or its own."""
 
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import Annotated, Any
 
 from deap import tools
@@ -44,10 +44,12 @@ OperatorSetting = Annotated[Any, AfterValidator(_check_setting)]
 class Operator:
     """A named function with its parameters, whose every result is checked."""
 
-    def __init__(self, role: str, setting: Any, code: Code) -> None:
+    def __init__(self, role: str, setting: Any, code: Code, offered: Mapping[str, Any]) -> None:
         self._role, self._own = role, code[str(reference_in(setting))]
         table = setting if isinstance(setting, dict) else {}
         self._parameters = {key: value for key, value in table.items() if key != FUNCTION_KEY}
+        wanted = {key: value for key, value in offered.items() if self._own.takes(key)}
+        self._parameters = wanted | self._parameters
         try:
             self._own.check_arguments(f"the {role}", _ARGUMENTS[role], self._parameters)
         except EvolveError as error:

@@ -1,11 +1,11 @@
 """The genome file: a family, its genes, and where they came from."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PlainSerializer, WrapValidator, model_validator
 
 from evolve.documents import read_json
 from evolve.errors import EvolveError, unknown
@@ -29,6 +29,13 @@ _KEY_ORDER = (
 )
 
 
+def _number_or_text(value: object, as_number: Callable[[object], float]) -> object:
+    return value if isinstance(value, str) else as_number(value)
+
+
+GeneValue = Annotated[float, WrapValidator(_number_or_text), PlainSerializer(lambda value: value)]
+
+
 class Genome(Playing):
     """One agent. It can stand wherever a solver is named.
 
@@ -45,7 +52,7 @@ class Genome(Playing):
 
     format: Literal[1] = 1
     family: str
-    genes: dict[str, float]
+    genes: dict[str, GeneValue]
     code: dict[str, str] = Field(default_factory=dict)  # the hash of each function that it uses
     provenance: dict[str, Any] = Field(default_factory=dict)
 

@@ -98,6 +98,12 @@ class UserFunction:
             return self
         return type(self)(self.reference, cloudpickle.loads(snapshot), self.digest, self.files)
 
+    def takes(self, name: str) -> bool:
+        """Say whether the function has a parameter of that name."""
+        with suppress(ValueError):
+            return name in inspect.signature(self.function).parameters
+        return False
+
     def check_arguments(self, role: str, count: int, parameters: dict[str, Any]) -> None:
         """Refuse a function that cannot be called with `count` arguments and `parameters`."""
         try:

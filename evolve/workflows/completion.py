@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evolve.runs.experiment import ALGORITHM_KEYS, Experiment
+from evolve.runs.experiment import DECLARED_KEYS, Experiment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def takes_settings(function: Function) -> Function:
     """Put every experiment key in the signature, where completers look."""
     *named, rest = inspect.signature(function).parameters.values()
-    keys = {"game", *Experiment.model_fields, *ALGORITHM_KEYS} - {"format"}
+    keys = {"game", *Experiment.model_fields, *DECLARED_KEYS} - {"format"}
     settings = [
         inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=...) for key in sorted(keys)
     ]

@@ -15,6 +15,7 @@ from evolve.representations.families import LINEAR_FAMILIES as FAMILIES
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.feedback import tiles_of
 from tests import oracle
+from tests.helpers import random_formula, spelt
 
 REAL_WORDS = evolve.load_game().guesses
 # Families of near twins lose games, and tie often.
@@ -162,3 +163,13 @@ def test_contents_with_a_statistic_of_one_s_own(dice):
         game, genome, first_letters=lambda ws: len({w[0] for w in ws}) / 4
     )
     assert evolve.tree(genome, game=game) == {word: player.play(word) for word in game.answers}
+
+
+@settings(max_examples=30)
+@given(dice)
+def test_a_formula_plays_the_same_games(dice):
+    game, tree, bonus = random_game(dice), random_formula(dice), dice.choice([0, dice.random()])
+    genome = evolve.Genome(family="formula", genes={"formula": spelt(tree), "win_bonus": bonus})
+    player = oracle.formula_player(game, tree, bonus)
+    expected = {word: player.play(word) for word in game.guesses}
+    assert evolve.tree(genome, game=game, targets=game.guesses) == expected

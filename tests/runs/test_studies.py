@@ -33,7 +33,7 @@ def fail(agent):
 def crash(agent):
     os._exit(1)
 """
-ARMS = {"ga": {}, "own <code>": {"mutation": "mine:nudge"}}
+ARMS = {"ga": {}, "own <code>": {"mutation": "mine:nudge"}, "trees": {"family": "formula"}}
 
 
 def write_study(folder, small, arms=ARMS, **keys):
@@ -79,7 +79,7 @@ def test_a_killed_study_resumes_without_repeating_finished_runs(local, small, sp
     Path("mine.py").unlink()
     summary = json.loads(cli("resume", "out", "--json", "--workers=1").out)
     assert len(before) == 2 and before == {path: path.stat().st_mtime_ns for path in before}
-    assert [arm["runs"] for arm in summary["arms"]] == [2, 2]
+    assert [arm["runs"] for arm in summary["arms"]] == [2, 2, 2]
     assert_same_study(evolve.Study("out"), local)
 
 

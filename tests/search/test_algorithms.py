@@ -28,12 +28,13 @@ class Climber(evolve.Algorithm):
         {"algorithm": "islands", "islands": 2, "migration_interval": 2, "ties": "newer"},
         {"algorithm": "map-elites", "cells": ["probe_share", "worst"]},
         {"algorithm": "map-elites", "cell_size": 3, "focus": [[2, 2]], "mutation_spread": 10},
+        {"algorithm": "map-elites", "cell_size": 2, "restart_interval": 2, "ties": "newer"},
         {"crossover": "deap.tools:cxTwoPoint", "selection": "deap.tools:selRandom"},
     ],
     ids=str,
 )
 def test_every_algorithm_resumes_exactly(small, settings, finished):
-    evolve.run(out="part", report=False, **small | settings | {"generations": 2})
+    evolve.run(out="part", report=False, **small | settings | {"generations": 3})
     whole = evolve.run(report=False, **small | settings)
     assert_same_run(continue_run(Path("part"), {"generations": 5}, report=False), whole)
     assert whole.history.median_fitness.tolist() != finished.history.median_fitness.tolist()
@@ -143,3 +144,18 @@ def test_ties_go_to_the_older_agent_or_the_newer(small, ties, pick):
     flat = {"objective": lambda measures: 1, "ties": ties, "report": False}
     last = evolve.run(**small | flat).agents([4])
     assert last[last.fate == "elite"].agent.tolist() == [pick(last.agent)]
+
+
+def test_after_a_restart_old_agents_breed_no_more_but_stay_in_the_archive(small):
+    settings = {
+        "algorithm": "map-elites",
+        "cells": ["worst"],
+        "cell_size": 4,
+        "restart_interval": 3,
+    }
+    run = evolve.run(report=False, **small | settings)
+    agents = run.agents().dropna(subset="parent_1")
+    assert agents[agents.generation == 3].empty
+    later = agents[agents.generation == 4].dropna(subset="parent_2")
+    assert len(later) and min(*later.parent_1, *later.parent_2) >= 3 * 16
+    assert run.archive().fitness[0] == run.champion.provenance["fitness"]

@@ -30,10 +30,7 @@ def choose_by_contents(
             fetched.fresh if fetched.is_fresh[place] else fetched.kept,
         )
         record = data[fetched.start[place] : fetched.end[place]]
-        if record[finalists.FINALIST_COUNT] == 1 and len(guesses) > 1:
-            guesses[at["first_visit"] : at["end_visit"]][:] = record[
-                finalists.HEADER_WIDTH + finalists.WORD
-            ]
+        if finalists.settle_if_alone(record, at, guesses):
             continue
         for visit in range(at["first_visit"], at["end_visit"]):
             agent = frontier.agents[visit]

@@ -5,7 +5,7 @@ say which buckets each finalist makes, and a row for each distinct bucket of thr
 A bucket's row is its size k, and then k times each statistic, in units of 1 / STATISTIC_SCALE.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,6 +99,16 @@ class Sums(NamedTuple):
     costs: Ints  # by bucket
     running: Ints  # by entry: the costs of all before it
     totals: Ints  # by finalist
+
+
+@inner
+def settle_if_alone(record: Record, at: Any, guesses: Ints) -> bool:
+    """Give every visit a position's only finalist, unless a lone visit wants its total too."""
+    if record[FINALIST_COUNT] > 1 or len(guesses) == 1:
+        return False
+    for visit in range(at["first_visit"], at["end_visit"]):
+        guesses[visit] = record[HEADER_WIDTH + WORD]
+    return True
 
 
 @inner

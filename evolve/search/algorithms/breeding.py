@@ -13,7 +13,7 @@ from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts, S
 from evolve.search.operators import OPERATOR_KEYS, Operator, OperatorSetting
 
 _REPLACED_BY = {
-    "crossover": ("blend_share", "blend_alpha"),
+    "crossover": ("blend_share", "blend_alpha", "crossover_rate"),
     "mutation": ("mutation_rate", "mutation_scale", "mutation_decay", "mutation_spread"),
     "selection": ("tournament",),
 }
@@ -53,8 +53,12 @@ class Breeder(Algorithm):
 
     def _join(self, parts: Parts) -> None:
         super()._join(parts)
-        given = {role: getattr(self.settings, role, None) for role in OPERATOR_KEYS}
-        self._operators = {r: Operator(r, given[r], parts.code) for r in given if given[r]}
+        representation, self._operators = parts.representation, dict[str, Callable[..., Any]]()
+        for role in OPERATOR_KEYS:
+            if setting := getattr(self.settings, role, None):
+                operator = Operator(role, setting, parts.code, representation.offered_parameters())
+                varies = role != "selection"
+                self._operators[role] = representation.adapt(operator) if varies else operator
 
     def _operator(self, role: str, default: Callable[..., Any]) -> Callable[..., Any]:
         return self._operators.get(role, default)

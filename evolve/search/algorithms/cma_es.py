@@ -6,8 +6,9 @@ import numpy as np
 from deap import cma, tools
 from pydantic import Field, field_validator
 
+from evolve.errors import EvolveError
 from evolve.search.agents import OFFSPRING, SURVIVOR, Agent, Cost
-from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts, State
 
 _LEARNED = ("centroid", "sigma", "C", "B", "diagD", "BD", "pc", "ps", "update_count")
 _SMALLEST_STEP = 1e-7  # below a gene's precision
@@ -35,6 +36,14 @@ class CmaEs(Algorithm):
     """Searches without bounds; a sample outside the ranges is mirrored back in to be played."""
 
     Settings = CmaSettings
+
+    def _join(self, parts: Parts) -> None:
+        super()._join(parts)
+        if not self.dimensions:
+            raise EvolveError(
+                f"cma-es moves vectors of a fixed length, and a genome of the family "
+                f"{parts.representation.space.family!r} is not one; use ga, islands or map-elites"
+            )
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Sample from the current distribution, at first around the starts or a random point."""
