@@ -233,7 +233,6 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     "transfer": transfer,
     "test-suite": on_test_lists,
     "general-seeds": general_seeds,
-    "optimum-convergence": partial(of_study, "optimum", "convergence"),
     "boss-by-exponent": boss_by_exponent,
     "hard-mode": lambda: scores(
         "search", "hard-safe", "hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)

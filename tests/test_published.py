@@ -21,13 +21,15 @@ CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
         ("letters", 8150, 11),
         ("partition", 7930, 0),
         ("curve", 7925, 0),
-        ("champion", 7923, 0),
+        ("phased", 7923, 0),
+        ("champion", 7920, 0),
+        ("hard-safe", 8150, 0),
         ("hard", 8150, 4),
         ("human", 8017, 0),
     ],
 )
 def test_a_champion_is_as_good_as_promised(name, total, losses):
-    (score,) = evolve.compare(name, game=evolve.load_game(hard=name == "hard")).scores
+    (score,) = evolve.compare(name, game=evolve.load_game(hard="hard" in name)).scores
     assert score.total <= total and score.losses <= losses
 
 
@@ -41,10 +43,11 @@ def test_a_champion_comes_from_its_experiment_and_is_the_fittest_of_its_seeds(na
     shipped = evolve.Genome.load(ROOT / "genomes" / f"{name}.json")
     experiment = shipped.provenance["experiment"]
     assert evolve.run(experiment, report=False).champion == shipped
-    tried = recipes.table("champions-runs").query(
-        f"arm == '{experiment.removeprefix('champion-')}'"
-    )
-    assert tried.loc[tried.fitness.idxmin(), "seed"] == shipped.provenance["seed"]
+    short = experiment.removeprefix("champion-")
+    tried = recipes.table(f"{short if short in recipes.STUDIES else 'champions'}-runs")
+    tried = tried[tried.arm == (tried.arm[0] if short in recipes.STUDIES else short)]
+    chosen_on = "validation" if "validation" in tried else "fitness"
+    assert tried.loc[tried[chosen_on].idxmin(), "seed"] == shipped.provenance["seed"]
 
 
 @pytest.mark.slow
@@ -55,7 +58,9 @@ def test_the_default_run_beats_the_published_champion(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in recipes.STUDIES if name != "champions"])
+@pytest.mark.parametrize(
+    "name", [name for name in recipes.STUDIES if name not in ("champions", *CHAMPIONS, "contents")]
+)
 def test_a_run_of_each_study_is_current(name):
     row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
     path = ROOT / "experiments" / f"study-{name}.toml"
@@ -77,3 +82,11 @@ def test_a_table_of_scores_is_current(name):
 
 def test_results_holds_exactly_the_tables_that_have_recipes():
     assert {path.stem for path in recipes.RESULTS.glob("*.csv")} == set(recipes.RECIPES)
+
+
+@pytest.mark.slow
+def test_general_is_as_good_as_promised_on_the_test_lists():
+    fresh = recipes.table("test-suite", recompute=True)
+    pd.testing.assert_frame_equal(fresh, recipes.table("test-suite"), atol=1e-6, check_dtype=False)
+    general = fresh.set_index("solver").loc["general"]
+    assert general.closed >= 0.55 and general.lists_ahead_of_entropy >= 26

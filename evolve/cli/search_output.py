@@ -30,7 +30,7 @@ def print_run(run: Run) -> None:
         run.experiment.name == "classic"
         and summary["champion"]["mean"] > summary["baseline"]["mean"]
     ):
-        print("To evolve an agent that beats entropy: evolve run contents")
+        print("To evolve an agent that beats entropy: evolve run champion-contents")
 
 
 def print_study(study: Study) -> None:

@@ -28,7 +28,6 @@ class Climber(evolve.Algorithm):
         {"algorithm": "islands", "islands": 2, "migration_interval": 2, "ties": "newer"},
         {"algorithm": "map-elites", "cells": ["probe_share", "worst"]},
         {"algorithm": "map-elites", "cell_size": 3, "focus": [[2, 2]], "mutation_spread": 10},
-        {"algorithm": "map-elites", "cell_size": 2, "restart_interval": 2, "ties": "newer"},
         {"crossover": "deap.tools:cxTwoPoint", "selection": "deap.tools:selRandom"},
     ],
     ids=str,
@@ -144,18 +143,3 @@ def test_ties_go_to_the_older_agent_or_the_newer(small, ties, pick):
     flat = {"objective": lambda measures: 1, "ties": ties, "report": False}
     last = evolve.run(**small | flat).agents([4])
     assert last[last.fate == "elite"].agent.tolist() == [pick(last.agent)]
-
-
-def test_after_a_restart_old_agents_breed_no_more_but_stay_in_the_archive(small):
-    settings = {
-        "algorithm": "map-elites",
-        "cells": ["worst"],
-        "cell_size": 4,
-        "restart_interval": 3,
-    }
-    run = evolve.run(report=False, **small | settings)
-    agents = run.agents().dropna(subset="parent_1")
-    assert agents[agents.generation == 3].empty
-    later = agents[agents.generation == 4].dropna(subset="parent_2")
-    assert len(later) and min(*later.parent_1, *later.parent_2) >= 3 * 16
-    assert run.archive().fitness[0] == run.champion.provenance["fitness"]

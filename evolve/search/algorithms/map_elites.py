@@ -27,18 +27,12 @@ class MapElitesSettings(RankingSettings):
     cell_widths: dict[str, Annotated[float, Field(ge=1e-9)]] = Field(default_factory=dict)
     cell_size: int = Field(1, ge=1, le=10_000)
     focus: list[Stage] = Field(default_factory=list)  # from a generation on, so many best cells
-    restart_interval: int | None = Field(None, ge=2)
     tournament: int = Field(3, ge=1, le=1000)
     immigrant_share: float = Field(0.033, ge=0, lt=1)
 
     def measures_needed(self) -> Sequence[str]:
         """Return those that make a cell."""
         return self.cells
-
-    def restarts_at(self, generation: int) -> bool:
-        """Say whether breeding begins anew. Intervals count from the last stage of the focus."""
-        since = generation - max((start for start, _ in self.focus), default=0)
-        return self.restart_interval is not None and since > 0 and not since % self.restart_interval
 
     def overridden(self) -> dict[str, str]:
         """A cell of one has no contest."""
@@ -94,10 +88,9 @@ class Archive:
 
 
 class MapElites(Breeder):
-    """Every generation is new. Those that win a place in a cell are the elite.
+    """Every generation is new. Those that win a place in the archive are the elite.
 
-    Parents come from the *stock*, which is the archive itself or, with restarts, an archive of the
-    agents since the last. Neither is stored: offering each generation's elite again rebuilds both.
+    The archive is never stored: it is what offering each generation's elite in turn gives.
     """
 
     Settings = MapElitesSettings
@@ -109,26 +102,22 @@ class MapElites(Breeder):
         for name in self.settings.cell_widths:
             if name not in self.settings.cells or parts.measures[name].is_text:
                 raise EvolveError(f"cell_widths: {name!r} is not a number among the cells")
-        self._archive = self._stock = Archive(self.settings)
+        self.archive = Archive(self.settings)
 
     def _recall(self, history: Iterable[list[Agent]]) -> None:
-        for generation, agents in enumerate(history):
-            self._restart_if_due(generation)
-            for archive in {self._archive, self._stock}:
-                archive.readmit(agents)
+        for agents in history:
+            self.archive.readmit(agents)
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Breed within the cells in focus or, if a cell holds just one agent, across them."""
         settings = self.settings
         generation = state["generation"] = state.get("generation", -1) + 1
+        if not previous:
+            return self.random_agents(settings.population)
         immigrants = min(
             round(settings.immigrant_share * settings.population), settings.population - 1
         )
-        self._restart_if_due(generation)
-        cells = [self._stock.cells[c] for c in self._in_focus(generation) if c in self._stock.cells]
-        if not cells:  # at the start, and after a restart until chance finds a cell in focus
-            return self.random_agents(settings.population)
-        births, parents = settings.population - immigrants, []
+        births, cells, parents = settings.population - immigrants, self._in_focus(generation), []
         for _ in range((births + 1) // 2):
             if settings.cell_size == 1:
                 parents += [random.choice(cells)[0], random.choice(cells)[0]]
@@ -137,19 +126,15 @@ class MapElites(Breeder):
         return self._breed(parents, state)[:births] + self.random_agents(immigrants)
 
     def tell(self, state: State, agents: list[Agent]) -> None:
-        """Offer everyone a place."""
-        kept = set().union(*(archive.offer(agents) for archive in {self._archive, self._stock}))
+        """Offer everyone to the archive."""
+        kept = self.archive.offer(agents)
         for agent in agents:
             agent.fate = ELITE if agent.id in kept else DEAD
 
-    def _restart_if_due(self, generation: int) -> None:
-        if self.settings.restarts_at(generation):
-            self._stock = Archive(self.settings)
-
-    def _in_focus(self, generation: int) -> list[Cell]:
+    def _in_focus(self, generation: int) -> list[list[Agent]]:
         # Sorted, since an agent that lost its place at once may have opened a cell.
-        cells = sorted(self._archive.cells)
+        cells = [agents for _, agents in sorted(self.archive.cells.items())]
         if counts := [count for start, count in self.settings.focus if start <= generation]:
-            cells.sort(key=lambda cell: self._archive.cells[cell][0].measures["fitness"])
+            cells.sort(key=lambda agents: agents[0].measures["fitness"])
             return cells[: counts[-1]]
         return cells
