@@ -59,11 +59,11 @@ def print_hint(hint: Hint) -> None:
     )
     columns = ["guess", "bits", "words left", "worst case", "wins now"]
     print_table(f"Best guesses by {hint.solver}", columns, rows)
-    best = hint.suggestions[:_GENE_COLUMNS]
+    best = [suggestion for suggestion in hint.suggestions[:_GENE_COLUMNS] if suggestion.genes]
     if hint.reason:
         console().print(hint.reason)
-    elif genes := best[0].genes:
-        terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in genes]
+    elif best:
+        terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in best[0].genes]
         terms.append(["score", *(f"{sum(s.genes.values()):+.3f}" for s in best)])
         print_table("What each gene adds", ["gene", *(capitals(s.word) for s in best)], terms)
 

@@ -26,6 +26,9 @@ class BucketSum:
     per_candidate: bool = False  # divided by the number of candidates
 
 
+BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
+
+
 @dataclass(frozen=True)
 class BucketFeatures(Features):
     """Sums over buckets, then any of: minus the largest bucket; a win now; a common candidate."""

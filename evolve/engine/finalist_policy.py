@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.bucket_statistics import Statistic
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels import finalists, promise
@@ -17,6 +18,8 @@ from evolve.engine.position_cache import Fetched, position_cache
 from evolve.wordle.words import MAX_LENGTH
 
 Terms = dict[str, Floats]
+
+_SPLITS = BucketFeatures((BUCKET_COUNT, BucketSum("squares", lambda size, _: size * size)))
 
 
 class FinalistPolicy(Policy):
@@ -55,7 +58,7 @@ class FinalistPolicy(Policy):
         return self._choose(frontier, self._records(frontier, commit), self._new_sums(frontier))
 
     def rank(self, position: Position, commit: bool) -> Ranking:
-        """Order the finalists by cost."""
+        """Order the finalists by cost, and then the others, which have no terms, by promise."""
         frontier = Frontier.at(position, 1)
         records, sums = self._records(frontier, np.array([commit])), self._new_sums(frontier)
         self._choose(frontier, records, sums)
@@ -64,7 +67,17 @@ class FinalistPolicy(Policy):
         terms, amounts = (
             {n: v[order] for n, v in part.items()} for part in self._terms(frontier, records)
         )
-        return Ranking(words[order], terms, amounts)
+        others = self._by_promise(position, commit)
+        return Ranking(np.append(words[order], others[~np.isin(others, words)]), terms, amounts)
+
+    def _by_promise(self, position: Position, commit: bool) -> WordIds:
+        lexicon, size = self.lexicon, len(position.candidates)
+        guesses = lexicon.options(
+            position, None if commit else lexicon.probe_pool(self._probe_pool)
+        )
+        buckets, squares = _SPLITS.measure(lexicon, position, guesses)
+        promises = 2 * size * (buckets + (np.arange(len(guesses)) < size)) - squares
+        return guesses[np.argsort(-promises, kind="stable")]
 
     def _new_sums(self, frontier: Frontier) -> Sums:
         costs, running = np.empty(

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
+from evolve.engine.frontier import Position
 from evolve.engine.kernels.patterns import Packed, keep_legal
 from evolve.engine.kernels.promise import Words
 from evolve.engine.pattern_table import PatternTable
@@ -84,6 +85,13 @@ class Lexicon:
             return pool
         kept = np.empty_like(pool)
         return kept[: keep_legal(self.packed, pool, Packed(greens), Packed(owed), kept)]
+
+    def options(self, position: Position, pool: WordIds | None) -> WordIds:
+        """Return the candidates, and then any legal probes of `pool`: the order of the tie rule."""
+        if pool is None:
+            return position.candidates
+        legal = self.legal(pool, position.greens, position.owed)
+        return np.concatenate([position.candidates, np.setdiff1d(legal, position.candidates)])
 
     def probe_pool(self, size: int | None) -> WordIds:
         """Return the `size` words with the most distinct, then the most frequent, letters."""

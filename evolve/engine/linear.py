@@ -84,10 +84,8 @@ class LinearPolicy(Policy):
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Score every guess, with no short cuts."""
-        guesses = candidates = position.candidates
-        if not commit:
-            legal = self.lexicon.legal(self.pool, position.greens, position.owed)
-            guesses = np.concatenate([candidates, np.setdiff1d(legal, candidates)])
+        candidates = position.candidates
+        guesses = self.lexicon.options(position, None if commit else self.pool)
         measured = self.features.measure(self.lexicon, position, guesses)
         terms = measured * self.weights[position.turn - 1, 0, :, None]
         order = np.argsort(-sum(terms, np.zeros(len(guesses))), kind="stable")

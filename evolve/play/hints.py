@@ -100,7 +100,11 @@ def hint_after(
                     board.expected_remaining(sizes),
                     int(sizes.max()),
                     (word in candidates) / len(candidates),
-                    {genes[name]: float(terms[name][place]) for name in terms if name in genes},
+                    {
+                        genes[name]: float(terms[name][place])
+                        for name in terms
+                        if name in genes and place < len(terms[name])
+                    },
                 )
             )
     return Hint(

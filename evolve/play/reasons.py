@@ -41,6 +41,8 @@ def reason(
     if len(words) < 2 or not amounts:
         return None
     first, second = map(capitals, words[:2])
+    if any(len(values) == 1 for values in terms.values()):  # the only finalist
+        return f"{first} could be the answer, and would tell all the other words apart."
     leads = {name: values[0] - values[1] for name, values in terms.items()}
     if sum(leads.values()) <= 1e-12:
         return f"{first} and {second} score the same."

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.bucket_statistics import Statistic
 from evolve.engine.contents_policy import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
 from evolve.engine.kernels.finalists import STATISTICS
@@ -84,7 +84,6 @@ _LETTERS_GENES = _CLASSIC_GENES + _weights(
     {"slot_split_seeking": (0, 2), "second_copy_split_seeking": (0, 2), "win_chance": (0, 2)}
 )
 
-BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
 _PARTITION = BucketFeatures(
     (
         BUCKET_COUNT,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
-from evolve.engine.bucket_features import BucketFeatures, BucketSum
+from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.linear import Features, Team
@@ -15,7 +15,6 @@ from evolve.engine.lookahead import LookaheadPolicy
 from evolve.engine.policy import Policy
 from evolve.engine.random_policy import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.shortlist_policy import ShortlistPolicy
-from evolve.representations.families import BUCKET_COUNT
 from evolve.wordle.feedback import MAX_TURNS
 
 _LOG_SCALE = 2**32
