@@ -147,5 +147,6 @@ def test_contents_says_in_words_what_its_terms_show():
         solver = fitness.genome(genes | changed)
         found = evolve.hint(solver=solver, game=evolve.load_game(**lists), top=9)
         assert found.suggestions[0].word == word and cause in found.reason
-        scores = [sum(suggestion.genes.values()) for suggestion in found.suggestions]
+        scores = [sum(s.genes.values()) for s in found.suggestions[:6]]  # the finalists
         assert scores == sorted(scores, reverse=True)
+        assert (found.suggestions[6].word, found.suggestions[6].genes) == ("fuzzy", {})
