@@ -70,7 +70,7 @@ def _archive_map(cells: pd.DataFrame, numbers: list[str]) -> Figure:
     axes.set(
         xlabel=labels[0], ylabel=labels[1], title=f"The archive: the best of {len(best)} cells"
     )
-    axes.legend()
+    axes.legend(frameon=True, framealpha=1)
     return figure
 
 
