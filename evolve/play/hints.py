@@ -67,6 +67,8 @@ def hint(
         >>> found.remaining, found.suggestions[0].word
         (49, 'sault')
     """
+    if not all(isinstance(row, str) for row in rows):
+        raise EvolveError('give each row as text of its own: hint("crane=BBYBG", "sault=BYBBB")')
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]
     return hint_after(clues, find_solver(solver, opener, game), game, top)

@@ -5,30 +5,17 @@ from collections.abc import Mapping
 from evolve.arrays import Floats
 from evolve.wordle.words import capitals
 
-# What it means to be ahead on each term of a score: if more of the term is good, and if less is.
-_ADVANTAGES = {
-    "bucket_sizes": (
-        "of the sizes of the groups that it leaves",
-        "it leaves smaller groups of words",
-    ),
-    "win_bonus": ("it could be the answer", "it is a probe"),
-    "slot_spread": (
-        "the words that it leaves together differ more, slot by slot",
-        "the words that it leaves together agree in more slots",
-    ),
-    "letter_spread": (
-        "the words that it leaves together have more varied letters",
-        "the words that it leaves together share more letters",
-    ),
-    "best_member": (
-        "its groups hold a word that is well placed to split the rest",
-        "no word stands out in its groups",
-    ),
-    "twins": (
-        "it keeps look-alikes together, for one probe to sort out",
-        "it breaks up look-alikes that differ in just one letter",
-    ),
+# What each term looks at. A weight's sign changes with a bucket's size, so no direction is claimed.
+_ASPECTS = {
+    "bucket_sizes": "the sizes of the groups of words that it could leave",
+    "win_bonus": "whether it could be the answer",
+    "slot_spread": "how much the words that it could leave together differ, slot by slot",
+    "letter_spread": "how varied the letters are in the words that it could leave together",
+    "best_member": "how well one word could split each group of three or more that it leaves",
+    "twins": "which look-alikes, words that differ in one letter, it leaves together",
 }
+# Where having less of the feature is plainly the advantage.
+_WITH_LESS = {"twins": "it breaks up more look-alikes, words that differ in one letter"}
 
 
 def reason(
@@ -45,8 +32,9 @@ def reason(
         return f"{first} could be the answer, and would tell all the other words apart."
     leads = {name: values[0] - values[1] for name, values in terms.items()}
     if sum(leads.values()) <= 1e-12:
-        return f"{first} and {second} score the same."
+        return f"{first} and {second} score the same, so either will do."
     name = max(leads, key=leads.__getitem__)
-    has_less = bool(amounts[name][0] < amounts[name][1])
-    own = (f"of its groups' {name.replace('_', ' ')}",) * 2
-    return f"{first} is ahead of {second} mainly because {_ADVANTAGES.get(name, own)[has_less]}."
+    if name in _WITH_LESS and amounts[name][0] < amounts[name][1]:
+        return f"{first} is ahead of {second} mainly because {_WITH_LESS[name]}."
+    aspect = _ASPECTS.get(name, f"the {name.replace('_', ' ')} of the groups that it leaves")
+    return f"{first} is ahead of {second} mainly on {aspect}."

@@ -43,6 +43,11 @@ class Problem:
         notices: list[str] = []
         kind = find_algorithm(experiment.algorithm, code)
         settings = experiment.settings_for(kind)
+        if experiment.sample and kind._keeps_old_scores:
+            raise EvolveError(
+                f"{experiment.algorithm} never scores an agent again, so it would keep those "
+                "with a lucky sample; leave sample unset"
+            )
         needed = {*settings.measures_needed(), experiment.objective}
         needs_human = any(measure.needs_human for measure in MEASURES if measure.name in needed)
         curriculum = Curriculum.of(experiment, needs_human, notices.append)

@@ -140,8 +140,8 @@ def test_contents_says_in_words_what_its_terms_show():
         "guesses": ["blimp", "fuzzy"],
     }
     for changed, word, cause in (
-        ({"opener_twins_at_3": 1, "opener_twins_at_5": 1}, "blimp", "breaks up look-alikes"),
-        ({"opener_rise_to_2": 1}, "blimp", "leaves smaller groups"),
+        ({"opener_twins_at_3": 1, "opener_twins_at_5": 1}, "blimp", "breaks up more look-alikes"),
+        ({"opener_rise_to_2": 1}, "blimp", "sizes of the groups"),
         ({"opener_win_bonus": 1}, "batch", "score the same"),
     ):
         solver = fitness.genome(genes | changed)

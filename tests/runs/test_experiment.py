@@ -41,6 +41,8 @@ from evolve.runs.experiment_sources import load_experiment, parse_assignments
         ("validation = 0.2", "validation_share"),
         ("start_from = ['entropy']", "'entropy' has no genes"),
         ("start_from = ['curve']", "has no gene like 'opener_rise_to_2'"),
+        ("algorithm = 'map-elites'\nsample = 5", "never scores an agent again"),
+        ("algorithm = 'map-elites'\ncells = ['mean', 'mean']", "appears twice"),
         ("format = 2\nnovelty = 1", "format 2, newer"),
         ("population = = 3", "line 1"),
         (" \n", "is empty"),

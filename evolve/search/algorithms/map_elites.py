@@ -40,6 +40,8 @@ class MapElitesSettings(RankingSettings):
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
+        if len(set(self.cells)) < len(self.cells):
+            raise ValueError("cells: a measure appears twice")
         generations = [generation for generation, _ in self.focus]
         if generations != sorted(set(generations)):
             raise ValueError("focus: give [generation, cells] pairs in rising order of generation")
@@ -95,6 +97,7 @@ class MapElites(Breeder):
 
     Settings = MapElitesSettings
     figures = ("lineage", "archive")
+    _keeps_old_scores = True
     settings: MapElitesSettings
 
     def _join(self, parts: Parts) -> None:
