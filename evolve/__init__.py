@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from evolve.solvers.genome import Genome as Genome
     from evolve.usercode.trusted import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
-    from evolve.wordle.game import load_game as load_game
+    from evolve.wordle.loading import load_game as load_game
+    from evolve.workflows.backtesting import backtest as backtest
     from evolve.workflows.comparing import compare as compare
     from evolve.workflows.comparing import tree as tree
     from evolve.workflows.many_runs import study as study
@@ -37,12 +38,13 @@ _HOMES = {
     "Run": "analysis.run_frames",
     "Study": "analysis.study_frames",
     "View": "engine.numpy_features",
+    "backtest": "workflows.backtesting",
     "compare": "workflows.comparing",
     "feedback": "wordle.feedback",
     "figures": "workflows.reopening",
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
-    "load_game": "wordle.game",
+    "load_game": "wordle.loading",
     "load_plugin": "usercode.trusted",
     "report": "workflows.reopening",
     "resume": "workflows.reopening",

@@ -1,6 +1,5 @@
 """Strict, versioned documents: the checks and messages that every stored format shares."""
 
-import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evolve.errors import EvolveError, located, unknown
-from evolve.files import read_text
+from evolve.files import parse_json, read_text
 
 
 class Document(BaseModel):
@@ -66,19 +65,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_json(path: Path) -> dict[str, Any]:
     """Return the object in a JSON file."""
-
-    def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise EvolveError(f"{path}: the key {key!r} appears twice")
-            found[key] = value
-        return found
-
-    try:
-        data = json.loads(read_text(path), object_pairs_hook=refuse_repeats)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise EvolveError(f"{path} is not valid JSON: {error}") from error
+    data = parse_json(read_text(path), path)
     if not isinstance(data, dict):
         raise EvolveError(f"{path} must hold a JSON object")
     return data

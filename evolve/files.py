@@ -1,9 +1,12 @@
 """Reading text as people save it, writing atomically, and where our own files live."""
 
 import codecs
+import json
 import os
+import re
 import uuid
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -17,6 +20,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+_FENCE = re.compile(r"(?m)^ *```\w* *$")  # Markdown's, around something copied from a page
 
 PathLike = str | os.PathLike[str]
 
@@ -35,7 +40,8 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise EvolveError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
 
 def _encoding(data: bytes) -> str:
@@ -45,6 +51,25 @@ def _encoding(data: bytes) -> str:
     if data.count(0) > len(data) // 20:  # a stray NUL is not UTF-16
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     return "utf-8"
+
+
+def parse_json(text: str, path: Path) -> Any:
+    """Return what the JSON text of a file holds."""
+
+    def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise EvolveError(f"{path}: the key {key!r} appears twice")
+            found[key] = value
+        return found
+
+    try:
+        return json.loads(text, object_pairs_hook=refuse_repeats)
+    except EvolveError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise EvolveError(f"{path} is not valid JSON: {error}") from error
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

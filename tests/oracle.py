@@ -18,6 +18,7 @@ PHASES = {
     "curve": ["opener"] + ["later"] * 5,
     "contents": ["opener"] + ["later"] * 5,
     "phased": ["opener", "second", "third"] + ["later"] * 3,
+    "odds": ["opener", "second", "third"] + ["later"] * 3,
 }
 
 
@@ -53,6 +54,23 @@ def bucket_sizes(guess, candidates):
     return list(Counter(feedback(guess, word) for word in candidates).values())
 
 
+def tie(word, candidates):
+    return (candidates.index(word) if word in candidates else len(candidates)), word
+
+
+def weigher(game):
+    """Words that weigh nothing are candidates only with each other, and then alike."""
+    weights = dict(zip(game.guesses, game.weights or [], strict=False))
+    return lambda word: max(weights.get(word, 1), 1)
+
+
+def bucket_weights(guess, candidates, weight):
+    buckets = defaultdict(list)
+    for word in candidates:
+        buckets[feedback(guess, word)].append(weight(word))
+    return [sorted(weights, reverse=True) for weights in buckets.values()]
+
+
 class Player:
     """Plays the guess that `score` likes best, under the rules that bind every solver."""
 
@@ -62,11 +80,12 @@ class Player:
         self.game, self.score, self.commits, self.opener = game, score, commits, opener
         self.probes = game.guesses if probes is None else probes
         self.narrow = narrow or (lambda words, candidates: words)
-        self.choose = cache(self.choose)
+        self.choose, self.weight = cache(self.choose), weigher(game)
 
     def candidates(self, clues):
         answers = [word for word in self.game.answers if fits(word, clues)]
-        return answers or [word for word in self.game.guesses if fits(word, clues)]
+        fitting = answers or [word for word in self.game.guesses if fits(word, clues)]
+        return sorted(fitting, key=lambda word: -self.weight(word))
 
     def probes_against(self, target):
         clues = [(guess, feedback(guess, target)) for guess in self.play(target)[:6]]
@@ -80,11 +99,12 @@ class Player:
 
         def best(words):
             words = self.narrow(words, candidates)
-            return min(
-                words, key=lambda w: (-self.score(w, candidates, turn), w not in candidates, w)
-            )
+            return min(words, key=lambda w: (-self.score(w, candidates, turn), tie(w, candidates)))
 
-        if len(candidates) <= 2 or turn == 6 or self.commits(turn, len(candidates)):
+        if len(candidates) <= 2 or turn == 6:
+            guess = best(candidates)
+            return guess if self.weight(guess) == self.weight(candidates[0]) else candidates[0]
+        if self.commits(turn, len(candidates)):
             return best(candidates)
         legal = [w for w in self.probes if not self.game.hard or legal_in_hard_mode(w, clues)]
         guess = best(legal + candidates)
@@ -144,20 +164,29 @@ def letter_features(guess, candidates, zipf):
     }
 
 
-def bucket_features(guess, candidates, zipf, ramps):
-    sizes = bucket_sizes(guess, candidates)
-    return {
-        "buckets": len(sizes),
-        "sum_of_squares": -Fraction(sum(k * k for k in sizes), len(candidates)),
-        "singletons": sizes.count(1),
-        "pairs": sizes.count(2),
-        "largest_bucket": -max(sizes),
-        "win_bonus": guess in candidates,
-        "common_word_bias": zipf * (guess in candidates),
-    } | {
-        name: -sum(k * min(max(k - start, 0), end - start) for k in sizes)
-        for name, (start, end) in ramps.items()
-    }
+def bucket_features(guess, candidates, zipf, ramps, weight):
+    buckets, wins = bucket_weights(guess, candidates, weight), weight(guess) * (guess in candidates)
+
+    def total(value):
+        """Each word adds, times its weight, what it adds to a bucket of the heavier ones."""
+        return sum(w * (value(k + 1) - value(k)) for ws in buckets for k, w in enumerate(ws))
+
+    return (
+        {
+            "buckets": total(lambda k: k > 0),
+            "sum_of_squares": -Fraction(total(lambda k: k * k), len(candidates)),
+            "singletons": total(lambda k: k == 1),
+            "pairs": total(lambda k: k == 2),
+            "largest_bucket": -max(map(sum, buckets)),
+            "win_bonus": wins,
+            "common_word_bias": zipf * wins,
+        }
+        | {f"beyond_{n}": -sum(sum(ws[n:]) for ws in buckets) for n in (1, 2, 4, 8, 24)}
+        | {
+            name: -total(lambda k, a=start, b=end: k * min(max(k - a, 0), b - a))
+            for name, (start, end) in ramps.items()
+        }
+    )
 
 
 def buckets_left(guess, candidates):
@@ -171,13 +200,13 @@ def buckets_left(guess, candidates):
 def finalists(words, candidates):
     size = len(candidates)
     if perfect := [word for word in candidates if len(bucket_sizes(word, candidates)) == size]:
-        return [min(perfect)]
+        return perfect[:1]
 
     def promise(word):
         sizes = bucket_sizes(word, candidates)
         return len(sizes) + (word in candidates) - Fraction(sum(k * k for k in sizes), 2 * size)
 
-    ranked = sorted(set(words), key=lambda word: (-promise(word), word not in candidates, word))
+    ranked = sorted(set(words), key=lambda word: (-promise(word), tie(word, candidates)))
     return ranked[: 6 if size < 8 else 40]
 
 
@@ -282,7 +311,7 @@ def genome_player(game, genome, **own_statistics):
     names = [f"rise_to_{knot}" for knot in [*KNOTS[1:], "all"]]
     ramps = dict(zip(names, zip(KNOTS, ends, strict=True), strict=True))
     divisors = {"common_word_bias": 800} | {name: b - a for name, (a, b) in ramps.items()}
-    genes = genome.genes
+    genes, weight = genome.genes, weigher(game)
 
     @cache
     def weights(turn):
@@ -297,10 +326,10 @@ def genome_player(game, genome, **own_statistics):
 
     def score(guess, candidates, turn):
         if genome.family in PHASES:
-            features = bucket_features(guess, candidates, zipf[guess], ramps)
+            features = bucket_features(guess, candidates, zipf[guess], ramps, weight)
         else:
             features = letter_features(guess, candidates, zipf[guess])
-        return sum(weight * features[name] for name, weight in weights(turn).items())
+        return sum(gene * features[name] for name, gene in weights(turn).items())
 
     def commits(turn, size):
         few, late = round(genes.get("commit_threshold", 0)), round(genes.get("commit_turn", 6))
@@ -325,5 +354,33 @@ BASELINE_SCORES = {
 }
 
 
+WEIGHTED_SCORES = {
+    "entropy": lambda buckets: -sum(int(w * math.log2(w) * 2**16 + 0.5) for w in map(sum, buckets)),
+    "expected-size": lambda buckets: -sum(sum(weights) ** 2 for weights in buckets),
+    "most-parts": lambda buckets: sum(map(max, buckets)),
+    "minimax": lambda buckets: -max(map(sum, buckets)),
+}
+
+
 def baseline_player(game, name):
+    if game.weights:
+        weight, score = weigher(game), WEIGHTED_SCORES[name]
+        return Player(game, lambda guess, words, _: score(bucket_weights(guess, words, weight)))
     return Player(game, lambda guess, words, _: BASELINE_SCORES[name](bucket_sizes(guess, words)))
+
+
+def least_cost(game):
+    """Return the least expected cost of any strategy, by trying every one."""
+    weight = weigher(game)
+
+    @cache
+    def least(words, turn):
+        if turn > 6:
+            return 8 * sum(map(weight, words))
+        return min(
+            turn * weight(guess) * (guess in words) + sum(least(b, turn + 1) for b in left)
+            for guess in game.guesses
+            if words not in (left := list(buckets_left(guess, words)))
+        )
+
+    return least(game.answers, 1) / sum(map(weight, game.answers))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from evolve.arrays import Ints
 from evolve.solvers.scores import Score
 
 if TYPE_CHECKING:  # a plain comparison should start fast, so these load only when used
@@ -78,16 +79,24 @@ class Comparison:
         return comparison(self.rows)
 
 
+def mean_interval(costs: Ints) -> list[float]:
+    """Return the 95% percentile bootstrap interval of a mean."""
+    # Costs take few values, so a resample is a multinomial draw of their counts.
+    (values, counts), games = np.unique(costs, return_counts=True), len(costs)
+    draws = np.random.default_rng(0).multinomial(games, counts / games, RESAMPLES)
+    return list(np.quantile(draws @ values / games, [0.025, 0.975]).tolist())
+
+
 def _paired_difference(score: Score, entropy: Score) -> dict[str, Any]:
     """The mean difference in cost, with a 95% bootstrap interval over the target words."""
     differences = score.costs - entropy.costs
     mean = score.mean - entropy.mean
-    interval = [mean, mean]  # against the boss a score is an exact expectation, with no sample
+    interval = [
+        mean,
+        mean,
+    ]  # by weight or against the boss, a score is an exact expectation, with no sample
     if score.chances is None:
-        # Differences take few values, so a resample is a multinomial draw of their counts.
-        values, counts = np.unique(differences, return_counts=True)
-        draws = np.random.default_rng(0).multinomial(score.games, counts / score.games, RESAMPLES)
-        interval = np.quantile(draws @ values / score.games, [0.025, 0.975]).tolist()
+        interval = mean_interval(differences)
     words = list(score.paths)
 
     def extremes(sign: int) -> dict[str, int]:

@@ -1,15 +1,17 @@
 """Figures of solvers' scores."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from evolve.analysis.style import INK, PALETTE, Figure, styled
-from evolve.arrays import Floats
+from evolve.arrays import Floats, Ints
 
 Rows = Sequence[Mapping[str, Any]]
+_RECENT_DAYS = 45
 
 
 @styled
@@ -86,4 +88,22 @@ def distances(rows: Rows, search: Floats) -> Figure:
     axes.set_yticks(range(len(rows)), [row["solver"][-30:] for row in rows])
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="Guesses more than search on a list")
     axes.set_title(f"Each of {len(search)} test lists, the mean and its 95% interval")
+    return figure
+
+
+@styled
+def over_time(days: Sequence[date], costs: Sequence[tuple[str, Ints]], entropy: Ints) -> Figure:
+    """Draw each solver's recent mean, and the guesses that it has taken more than entropy."""
+    figure, window = Figure(figsize=(8, 6)), min(_RECENT_DAYS, max(1, len(days) // 4))
+    above, below = figure.subplots(2, sharex=True)
+    when, marker = np.array(days, "datetime64[D]"), "o" * (len(days) < _RECENT_DAYS)
+    for solver, own in costs:
+        recent = np.convolve(own, np.ones(window) / window, "valid")
+        label = f"{solver[-30:]} (mean {own.mean():.3f})"
+        above.plot(when[window - 1 :], recent, marker=marker, label=label)
+        below.plot(when, (own - entropy).cumsum(), marker=marker)
+    above.set(ylabel="Guesses a game", title=f"The mean of the last {window} days")
+    below.set(ylabel="Guesses", title="In all, more than entropy (lower is better)")
+    below.axhline(0, color=INK, linewidth=0.8)
+    figure.legend(loc="outside lower center", ncols=min(len(costs), 3), fontsize=9)
     return figure

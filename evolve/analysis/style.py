@@ -27,6 +27,7 @@ _STYLE: Any = {
     "axes.titlesize": 11,
     "axes.titlelocation": "left",
     "axes.formatter.useoffset": False,
+    "date.converter": "concise",
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,

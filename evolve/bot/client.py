@@ -65,16 +65,23 @@ class Wordle(app_commands.Group):
         await _answer(interaction, lambda: self._desk.move(interaction.user.id, Race.give_up))
 
     @app_commands.command()
-    @app_commands.describe(rows="Such as crane=BBYBG moist=BYBBB", solver="Whose advice")
+    @app_commands.describe(
+        rows="Such as crane=BBYBG moist=BYBBB",
+        solver="Whose advice",
+        lists="live is the New York Times's daily game",
+    )
     @app_commands.choices(solver=_SOLVERS)
     async def hint(
         self,
         interaction: Interaction,
         rows: app_commands.Range[str, 1, 200] | None = None,
-        solver: str = DEFAULT_SOLVER,
+        solver: str | None = None,
+        lists: Literal["live", "original", "nyt"] | None = None,
     ) -> None:
         """Get the best next guesses for any puzzle, or for your game here."""
-        await _answer(interaction, lambda: self._desk.hint(interaction.user.id, rows, solver))
+        await _answer(
+            interaction, lambda: self._desk.hint(interaction.user.id, rows, solver, lists)
+        )
 
     @app_commands.command()
     @app_commands.describe(word="Any legal word", solver="One solver in place of the usual three")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from evolve.bot import messages
 from evolve.bot.saved_races import Games
 from evolve.errors import EvolveError, unknown
-from evolve.play.hints import hint_after
+from evolve.play.hints import default_solver, hint_after
 from evolve.play.race import Host, Mode, Race
 from evolve.play.traces import DEFAULT_SOLVERS, trace
 from evolve.solvers.lookup import Solver, find_solver, solver_names
 from evolve.solvers.scores import play
-from evolve.wordle.game import load_game
+from evolve.wordle.loading import game_notice, load_game, named_game
 from evolve.wordle.notation import parse_clues
 
 _SUGGESTIONS = 5
@@ -26,7 +26,7 @@ class Reply(NamedTuple):
 
 
 class Desk:
-    """Plays on the original lists, with shipped solvers only."""
+    """Races on the original lists, with shipped solvers only."""
 
     def __init__(self, games: Games) -> None:
         self._games = games
@@ -53,12 +53,13 @@ class Desk:
         view = race.view()
         return Reply(messages.race(view), view.get("share"))
 
-    def hint(self, user: int, rows: str | None, solver: str) -> Reply:
-        """Advise on typed rows or, without any, on the user's own game."""
-        race = None if rows else self._games.load(user)
-        game = race.game if race else load_game()
+    def hint(self, user: int, rows: str | None, solver: str | None, lists: str | None) -> Reply:
+        """Advise on typed rows or named lists or, without either, on the user's own game."""
+        race = None if rows or lists else self._games.load(user)
+        game = race.game if race else named_game(lists or "original")
         clues = race.clues if race else parse_clues(rows or "", game)
-        return Reply(messages.hint(hint_after(clues, _shipped(solver), game, _SUGGESTIONS)))
+        found = hint_after(clues, _shipped(solver or default_solver(game)), game, _SUGGESTIONS)
+        return Reply(messages.hint(found, game_notice(game)))
 
     def solve(self, word: str, solver: str | None) -> Reply:
         """Trace one solver, or the usual three."""

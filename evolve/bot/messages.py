@@ -5,13 +5,13 @@ from typing import Any
 
 from discord.utils import escape_mentions
 
+from evolve.play.hint_text import percent, words_left
 from evolve.play.hints import Hint
 from evolve.play.traces import Trace
 from evolve.solvers.scores import Score
 from evolve.wordle.notation import squares
 
 MAX_CHARACTERS = 2000
-_CANDIDATES_SHOWN = 15
 
 
 def refusal(reason: str) -> str:
@@ -35,23 +35,20 @@ def race(view: Mapping[str, Any]) -> str:
     return "\n".join([*lines, view["verdict"], *verify])
 
 
-def hint(found: Hint) -> str:
+def hint(found: Hint, about_game: str | None = None) -> str:
     """Show what is left, and the best guesses."""
     lines = [_row(*clue) for clue in found.clues]
     if found.solved:
         return "\n".join([*lines, "Solved."])
-    if found.off_list:
-        lines.append("No word on the answer list fits, so this uses the full dictionary.")
-    words = " ".join(found.candidates[:_CANDIDATES_SHOWN]).upper()
-    more = " …" * (found.remaining > _CANDIDATES_SHOWN)
-    lines.append(f"**{found.remaining:,} left** ({found.bits:.2f} bits): {words}{more}")
+    lines += [f"**{words_left(found)}**", *found.notices]
     rows = [
         f"{s.word.upper()} {s.information:5.2f} {s.expected_remaining:6.1f} "
-        f"{s.worst_case:5} {s.win_chance:5.0%}"
+        f"{s.worst_case:5} {percent(s.win_chance):>6}"
         for s in found.suggestions
     ]
-    table = _code("\n".join(["guess  bits   left worst  wins", *rows]))
-    return "\n".join([*lines, table if rows else "No turns are left.", found.reason or ""]).rstrip()
+    table = _code("\n".join(["guess  bits   left worst   wins", *rows]))
+    lines += [table if rows else "No turns are left.", found.reason or "", about_game or ""]
+    return "\n".join(filter(None, lines))
 
 
 def traces(games: Sequence[Trace]) -> str:

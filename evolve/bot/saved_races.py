@@ -11,7 +11,7 @@ from evolve.documents import check_format
 from evolve.errors import StorageError
 from evolve.play.race import Host, Race
 from evolve.solvers.lookup import find_solver
-from evolve.wordle.game import load_game
+from evolve.wordle.loading import load_game
 
 FORMAT = 1
 

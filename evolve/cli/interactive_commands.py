@@ -14,22 +14,25 @@ if TYPE_CHECKING:
 @options.takes_game
 def assist(
     game: "Game",
-    solver: options.Solver = "champion",
+    solver: options.Adviser = None,
     green_digit: options.GreenDigit = None,
     opener: options.Opener = None,
 ) -> None:
     """Get help with a real puzzle, turn by turn."""
     from evolve.cli.prompts import assist_until_done
     from evolve.play.assistant import Assistant
+    from evolve.play.hints import default_solver
     from evolve.solvers.lookup import find_solver
 
-    assist_until_done(Assistant(find_solver(solver, opener, game), game, green_digit))
+    assist_until_done(
+        Assistant(find_solver(solver or default_solver(game), opener, game), game, green_digit)
+    )
 
 
 @options.takes_game
 def play(
     game: "Game",
-    solver: options.Solver = "champion",
+    solver: options.Adviser = None,
     word: Annotated[str | None, Option("--word", metavar="WORD", help="Hide this word.")] = None,
     daily: Annotated[bool, Option("--daily", help="Hide today's word, by UTC.")] = False,
     boss: options.Boss = None,
@@ -43,6 +46,7 @@ def play(
 ) -> None:
     """Race a solver on a random, chosen or daily word, or against the lazy boss."""
     from evolve.cli.prompts import race_until_done
+    from evolve.play.hints import default_solver
     from evolve.play.race import Host, Race
     from evolve.solvers.lookup import find_solver
 
@@ -57,5 +61,10 @@ def play(
     else:
         host = Host.create("daily" if daily else "random", game)
     race_until_done(
-        Race.start(game, find_solver(solver, opener, game), host, same_opener=same_opener)
+        Race.start(
+            game,
+            find_solver(solver or default_solver(game), opener, game),
+            host,
+            same_opener=same_opener,
+        )
     )

@@ -10,6 +10,7 @@ from itertools import zip_longest
 import typer
 
 from evolve.cli import (
+    backtest_command,
     interactive_commands,
     puzzle_commands,
     score_commands,
@@ -35,6 +36,7 @@ for command in (
     search_commands.report,
     score_commands.compare,
     score_commands.tree,
+    backtest_command.backtest,
     puzzle_commands.hint,
     interactive_commands.assist,
     puzzle_commands.solve,
@@ -50,8 +52,14 @@ for command in (
 class _Notices(logging.Handler):
     """Looks up stderr each time, so that a progress bar can put a notice above itself."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()  # a run reads its files more than once
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            print(message, file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -14,9 +14,16 @@ if TYPE_CHECKING:
 
 SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION."
 
-Lists = Annotated[str | None, Option(metavar="original|nyt", help="Built-in word lists.")]
+Lists = Annotated[
+    str | None,
+    Option(metavar="original|nyt|live", help="Built-in word lists; live is the daily game now."),
+]
 Answers = Annotated[Path | None, Option(metavar="FILE", help="Your own answers.")]
 Guesses = Annotated[Path | None, Option(metavar="FILE", help="Your own legal guesses.")]
+Weights = Annotated[Path | None, Option(metavar="FILE", help="Answers, each with its weight.")]
+History = Annotated[Path | None, Option(metavar="FILE", help="The daily answers so far.")]
+Length = Annotated[int | None, Option(metavar="N", help="Take only your words of N letters.")]
+Column = Annotated[str | None, Option(metavar="NAME", help="The column of your file to read.")]
 Language = Annotated[str | None, Option(metavar="CODE", help="For word frequencies [default: en].")]
 Hard = Annotated[bool, Option("--hard", help="Play in hard mode.")]
 Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
@@ -24,6 +31,8 @@ Plugins = Annotated[
     list[str] | None,
     Option("--plugin", metavar="RUN|FILE|MODULE", help="Import code that a genome needs."),
 ]
+Csv = Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Targets = Annotated[str, Option(metavar="answers|human", help="The words to play against.")]
 Boss = Annotated[
@@ -31,6 +40,12 @@ Boss = Annotated[
     Option(metavar="EXPONENT", help="Face the lazy boss: 0 to 60, or inf. Alone it means 0.8."),
 ]
 Solver = Annotated[str, Option("--solver", metavar="SOLVER", help=SOLVER_HELP)]
+Adviser = Annotated[
+    str | None,
+    Option(
+        "--solver", metavar="SOLVER", help=f"{SOLVER_HELP} [default: champion; with weights, live]"
+    ),
+]
 GreenDigit = Annotated[
     int | None, Option(metavar="1|2", help="Read tiles typed as digits, with this one as green.")
 ]
@@ -38,29 +53,42 @@ Top = Annotated[int, Option(metavar="N", help="How many words to show.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use [default: all cores].")]
 
 
-def _open_game(
+def open_game(
     lists: Lists = None,
     answers: Answers = None,
     guesses: Guesses = None,
+    weights: Weights = None,
+    history: History = None,
+    length: Length = None,
+    column: Column = None,
     language: Language = None,
     hard: Hard = False,
     plugin: Plugins = None,
 ) -> "Game":
-    from evolve.wordle.game import load_game
+    """Return the game that the options name."""
+    from evolve.wordle.loading import load_game
 
-    for name in plugin or []:
+    load_plugins(plugin)
+    files = {"answers": answers, "guesses": guesses, "weights": weights, "history": history}
+    return load_game(
+        lists, **files, length=length, column=column, hard=hard, language=language or "en"
+    )
+
+
+def load_plugins(names: list[str] | None) -> None:
+    """Import the code that --plugin names."""
+    for name in names or []:
         from evolve.usercode.trusted import load_plugin
 
         load_plugin(name)
-    return load_game(lists, answers=answers, guesses=guesses, hard=hard, language=language or "en")
 
 
 def takes_game(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `_open_game` in place of its first parameter, the game."""
-    own, shared = list(signature(command).parameters.values())[1:], signature(_open_game).parameters
+    """Give a command the options of `open_game` in place of its first parameter, the game."""
+    own, shared = list(signature(command).parameters.values())[1:], signature(open_game).parameters
 
     def with_game(**values: Any) -> None:
-        game = _open_game(**{name: values.pop(name) for name in shared})
+        game = open_game(**{name: values.pop(name) for name in shared})
         command(game, **values)
 
     parameters = [*own, *shared.values()]

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rich import box
@@ -26,6 +27,18 @@ def console(*, stderr: bool = False) -> Console:
 def print_json(document: object) -> None:
     """Print the one document of --json."""
     print(json.dumps(document, indent=2))
+
+
+def save_files(result: Any, csv: Path | None, plot: Path | None) -> None:
+    """Write what --csv and --plot ask for, of a result that has a table and a figure."""
+    if plot:
+        from evolve.analysis.style import save
+
+        save(result.figure(), plot)
+    if csv:
+        from evolve.analysis.tables import save_csv
+
+        save_csv(result.table(), csv)
 
 
 def print_table(

@@ -1,7 +1,6 @@
 """The commands `hint`, `solve`, `review` and `patterns`."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -19,8 +18,9 @@ def hint(
     rows: Annotated[
         list[str] | None, Argument(metavar="GUESS=TILES", help="The rows so far.")
     ] = None,
-    solver: options.Solver = "champion",
+    solver: options.Adviser = None,
     top: options.Top = 5,
+    genes: Annotated[bool, Option("--genes", help="Show what each gene adds.")] = False,
     green_digit: options.GreenDigit = None,
     opener: options.Opener = None,
     json: options.Json = False,
@@ -38,7 +38,7 @@ def hint(
     if json:
         output.print_json(asdict(found))
     else:
-        puzzle_output.print_hint(found)
+        puzzle_output.print_hint(found, genes=genes)
 
 
 @options.takes_game
@@ -71,16 +71,17 @@ def review(
     words: Annotated[
         list[str], Argument(metavar="WORD", help="Your guesses, and last the answer.")
     ],
-    solver: options.Solver = "champion",
+    solver: options.Adviser = None,
     opener: options.Opener = None,
     json: options.Json = False,
 ) -> None:
     """Split a finished game into skill and luck."""
     from evolve.cli import output, puzzle_output
+    from evolve.play.hints import default_solver
     from evolve.play.review import review as review_game
     from evolve.solvers.lookup import find_solver
 
-    reviewed = review_game(words, find_solver(solver, opener, game), game)
+    reviewed = review_game(words, find_solver(solver or default_solver(game), opener, game), game)
     if json:
         output.print_json(asdict(reviewed))
     else:
@@ -92,7 +93,7 @@ def patterns(
     game: "Game",
     word: Annotated[str | None, Argument(help="An opener. Without one, list the best.")] = None,
     every_row: Annotated[bool, Option("--all", help="Show every pattern.")] = False,
-    plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
+    plot: options.Plot = None,
     solver: options.Solver = "entropy",
     top: options.Top = 10,
     opener: options.Opener = None,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from evolve.cli.output import console, print_table
+from evolve.play.hint_text import percent, words_left
 from evolve.play.hints import Hint
 from evolve.play.openers import Split
 from evolve.play.review import Review
@@ -12,7 +13,6 @@ from evolve.play.traces import Trace
 from evolve.wordle.words import capitals, letters_of
 
 _STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
-_CANDIDATES_SHOWN = 12
 _GENE_COLUMNS = 5
 
 
@@ -28,21 +28,15 @@ def print_position(hint: Hint) -> None:
     screen = console()
     for clue in hint.clues:
         screen.print(row(*clue))
-    if hint.solved:
-        screen.print(f"Solved in {len(hint.clues)}.")
-        return
-    if hint.off_list:
-        screen.print("No word on the answer list fits, so this uses the full dictionary.")
-    count = f"{hint.remaining:,} word{'s' * (hint.remaining > 1)} left ({hint.bits:.2f} bits)"
-    words = capitals(" ".join(hint.candidates[:_CANDIDATES_SHOWN]))
-    more = " ..." * (hint.remaining > _CANDIDATES_SHOWN)
-    screen.print(f"{count}: {words}{more}" if hint.clues else f"{count}.")
-    if not hint.suggestions:
+    screen.print(f"Solved in {len(hint.clues)}." if hint.solved else words_left(hint))
+    for notice in hint.notices:
+        screen.print(notice)
+    if not (hint.suggestions or hint.solved):
         screen.print("No turns are left.")
 
 
-def print_hint(hint: Hint) -> None:
-    """Print the position, the suggestions, and what an evolved solver's genes see in them."""
+def print_hint(hint: Hint, *, genes: bool) -> None:
+    """Print the position, the suggestions, and perhaps what each gene sees in them."""
     print_position(hint)
     if not hint.suggestions:
         return
@@ -53,7 +47,7 @@ def print_hint(hint: Hint) -> None:
             f"{s.information:.2f}",
             f"{s.expected_remaining:.2f}",
             str(s.worst_case),
-            f"{s.win_chance:.1%}",
+            percent(s.win_chance),
         ]
         for s in hint.suggestions
     )
@@ -62,7 +56,9 @@ def print_hint(hint: Hint) -> None:
     best = [suggestion for suggestion in hint.suggestions[:_GENE_COLUMNS] if suggestion.genes]
     if hint.reason:
         console().print(hint.reason)
-    elif best:
+    if genes and not best:
+        console().print(f"No gene of {hint.solver} has a say here.")
+    elif genes:
         terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in best[0].genes]
         terms.append(["score", *(f"{sum(s.genes.values()):+.3f}" for s in best)])
         print_table("What each gene adds", ["gene", *(capitals(s.word) for s in best)], terms)

@@ -1,7 +1,6 @@
 """The commands `compare` and `tree`."""
 
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -20,8 +19,8 @@ def compare(
     solvers: Annotated[list[str], Argument(metavar="SOLVER", help=options.SOLVER_HELP)],
     targets: options.Targets = "answers",
     boss: options.Boss = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")] = None,
+    csv: options.Csv = None,
+    plot: options.Plot = None,
     suite: Annotated[
         int | None, Option(metavar="N", help="Play the first N test lists instead.")
     ] = None,
@@ -36,14 +35,7 @@ def compare(
     options.check_new_files(csv, plot)
     with output.progress_bar("Comparing") if suite else nullcontext() as watch:
         comparison = comparing.compare_watched(solvers, game, targets, boss, opener, suite, watch)
-    if plot:
-        from evolve.analysis.style import save
-
-        save(comparison.figure(), plot)
-    if csv:
-        from evolve.analysis.tables import save_csv
-
-        save_csv(comparison.table(), csv)
+    output.save_files(comparison, csv, plot)
     if json:
         output.print_json({"scores": comparison.rows} | comparison.references)
     elif isinstance(comparison, SuiteComparison):
@@ -52,6 +44,7 @@ def compare(
         )
     else:
         title = targets.capitalize() if boss is None else f"Expected against boss {boss:g}"
+        title += ", expected by weight" * (boss is None and comparison.entropy.chances is not None)
         _print_comparison(title + ", hard mode" * game.hard, comparison)
 
 
@@ -67,7 +60,7 @@ def tree(
     """Print a solver's guesses, one line for each answer.
 
     A lost game is six guesses and then the answer. A solver plays the same tree against the
-    boss; --json then adds the chance that the boss ends on each word.
+    boss; --json then adds the chance of each word, as it does in a weighted game.
     """
     from evolve.cli import output
     from evolve.workflows import comparing

@@ -1,4 +1,8 @@
-"""Features of the buckets into which a guess sorts the candidates. More is always better."""
+"""Features of the buckets into which a guess sorts the candidates. More is always better.
+
+In a weighted game, a word adds its weight times what it would add to its bucket as a count, the
+heavier words being there first. So a bucket counts as its heaviest word, and so on down.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,14 +10,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.frontier import Position
-from evolve.engine.kernels import buckets
+from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.kernels import buckets, shortlists
+from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.shortlists import Wanted
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
 from evolve.wordle.frequency import TOP_COMMONNESS
-
-_FIRST_PART = 1024  # guesses; a small position often has an ideal one this early
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class BucketSum:
     value: Callable[[Ints, Lexicon], Ints]
     divisor: Callable[[Lexicon], int] = lambda _: 1
     per_candidate: bool = False  # divided by the number of candidates
+    weighted_as: int = buckets.BY_RANK
 
 
 BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
@@ -36,20 +41,32 @@ class BucketFeatures(Features):
     sums: tuple[BucketSum, ...] = ()
     largest: bool = False
     candidate_terms: bool = False
+    ignores_weights: bool = False
+
+    @cached_property
+    def extras(self) -> dict[str, int]:
+        """The kind of each feature after the sums."""
+        of_candidates = {"win_bonus": buckets.WIN, "common_word_bias": buckets.COMMON}
+        largest = {"largest_bucket": buckets.LARGEST} if self.largest else {}
+        return largest | (of_candidates if self.candidate_terms else {})
 
     @cached_property
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
         """The features in the order of their rows."""
-        extras = ["largest_bucket"] * self.largest
-        extras += ["win_bonus", "common_word_bias"] * self.candidate_terms
-        return (*(term.name for term in self.sums), *extras)
+        return (*(term.name for term in self.sums), *self.extras)
+
+    @cached_property
+    def divides(self) -> bool:
+        """One feature's division by the number of candidates is every other's multiplication."""
+        return any(term.per_candidate for term in self.sums)
 
     def __hash__(self) -> int:
         return hash(self.names)
 
-    def unit(self, lexicon: Lexicon, candidates: int) -> int:
-        """One feature's division by n is every other's multiplication."""
-        return candidates if any(term.per_candidate for term in self.sums) else 1
+    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
+        """A word of average weight counts as 1."""
+        weight = 1 if lexicon.weights is None else float(lexicon.weights[candidates].mean())
+        return weight * (len(candidates) if self.divides else 1)
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Return each feature's constant denominator."""
@@ -61,74 +78,75 @@ class BucketFeatures(Features):
 
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        candidates = position.candidates
-        table, rows = lexicon.pattern_rows(candidates, guesses)
-        out = self._measure_columns(lexicon, table, rows, 0, len(guesses))
-        if self.candidate_terms:
-            can_win = guesses is candidates or np.isin(guesses, candidates)
-            wins = can_win * self.unit(lexicon, len(candidates))
-            out[self.names.index("win_bonus")] = wins
-            out[self.names.index("common_word_bias")] = wins * lexicon.commonness[guesses]
+        candidates, out = position.candidates, np.empty((len(self.names), len(guesses)))
+        words, worth, scratch = self._parts(lexicon, candidates, len(candidates))
+        scratch.is_candidate[candidates] = True
+        buckets.measure_guesses(words, worth, candidates, guesses, scratch, out)
         return out
 
-    def measure_in_parts(
-        self, lexicon: Lexicon, position: Position, guesses: WordIds
-    ) -> Iterator[tuple[WordIds, Floats]]:
-        """Measure guesses as if none were a candidate, a few first and then the rest."""
-        table, rows = lexicon.pattern_rows(position.candidates, guesses)
-        middle = min(_FIRST_PART, len(guesses))
-        for start, end in ((0, middle), (middle, len(guesses))):
-            if start < end:
-                yield guesses[start:end], self._measure_columns(lexicon, table, rows, start, end)
+    def shortlists(self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted) -> Iterator[Floats]:
+        """Make many in one call, and stop each at a guess that none can beat."""
+        most = int(frontier.candidate_counts()[wanted.places].max())
+        words, worth, measuring = self._parts(lexicon, frontier.candidates_in(wanted.places), most)
+        guesses, features = len(lexicon.everything), len(self.names)
+        scratch = shortlists.Scratch(
+            legal=np.empty(guesses, np.uint16),
+            features=np.empty((features, buckets.PAIRWISE_BLOCK)),
+            of_all=np.empty((features, guesses)),
+            ideal=np.empty(features),
+            hopeful=np.empty(shortlists.SIFT_BLOCK, np.bool_),
+        )
+        while len(wanted.places):
+            kept = np.empty((2 * guesses, features + 1))
+            bounds = np.empty(len(wanted.places) + 1, np.int64)
+            done = shortlists.list_by_buckets(
+                words, worth, frontier, wanted, measuring, scratch, kept, bounds
+            )
+            yield from np.split(kept, bounds[1 : done + 1])[:-1]
+            places, signs, probing, pool = wanted
+            wanted = Wanted(places[done:], signs[done:], probing[done:], pool)
 
-    def ideal(self, lexicon: Lexicon, candidates: int, signs: Floats) -> Floats:
-        """No split beats putting every word in the size of bucket that is worth most per word."""
-        return _ideal(self, lexicon, candidates, tuple(signs.tolist()))
-
-    def _measure_columns(
-        self, lexicon: Lexicon, table: Unsigned, rows: Ints, start: int, end: int
-    ) -> Floats:
-        out = np.empty((len(self.names) + 1, end - start))  # with room for the largest bucket
-        bends, scratch = _bends(self, lexicon, len(rows)), _scratch(lexicon, len(rows), end - start)
-        buckets.measure_buckets(table, rows, start, bends, scratch, out)
-        out[len(self.sums)] *= -self.unit(lexicon, len(rows)) * self.largest
-        return out[:-1]
-
-
-def _worth(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
-    """What a bucket of each size from 1 adds to each sum."""
-    sizes, unit = np.arange(1, candidates + 1), features.unit(lexicon, candidates)
-    values = [t.value(sizes, lexicon) * (1 if t.per_candidate else unit) for t in features.sums]
-    return np.array(values, np.float64).reshape(-1, candidates)
-
-
-@lru_cache(maxsize=1024)
-def _bends(features: BucketFeatures, lexicon: Lexicon, candidates: int) -> Floats:
-    worth = _worth(features, lexicon, candidates)
-    return np.diff(np.diff(worth, prepend=0.0), prepend=0.0)
+    def _parts(
+        self, lexicon: Lexicon, hidden: WordIds, most: int
+    ) -> tuple[Words, buckets.Worth, buckets.Scratch]:
+        words = lexicon.kernel_words(hidden, weighted=not self.ignores_weights)
+        worth = _worth(self, lexicon, 2 ** most.bit_length(), words.weights is not None)
+        return words, worth, _scratch(words, lexicon.pattern_count, most)
 
 
-@lru_cache(maxsize=1024)
-def _ideal(
-    features: BucketFeatures, lexicon: Lexicon, candidates: int, signs: tuple[float, ...]
-) -> Floats:
-    sums, ideal = len(features.sums), np.zeros(len(signs))
-    values = _worth(features, lexicon, candidates) * np.array(signs)[:sums, None]
-    ideal[:sums] = (values / np.arange(1, candidates + 1)).max(axis=1) * candidates
-    if features.largest:
-        ideal[sums] = -features.unit(lexicon, candidates) if signs[sums] > 0 else np.inf
-    return ideal
+@lru_cache(maxsize=256)
+def _worth(features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool) -> buckets.Worth:
+    """Return the tables for buckets of up to `most` words."""
+    sizes, sums, extras = np.arange(1, most + 1), features.sums, list(features.extras.values())
+    kinds = [term.weighted_as if weighted else buckets.BY_RANK for term in sums] + extras
+    values = np.zeros((len(kinds), most))
+    for row, term in enumerate(sums):
+        if kinds[row] == buckets.BY_RANK:
+            values[row] = term.value(sizes, lexicon)
+    undivided = [not term.per_candidate for term in sums] + [True] * len(extras)
+    return buckets.Worth(
+        kinds=np.array(kinds),
+        bends=np.diff(np.diff(values, prepend=0.0), prepend=0.0),
+        ceilings=np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2),
+        times_size=np.array(undivided) & features.divides,
+        commonness=lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64),
+    )
 
 
-def _scratch(lexicon: Lexicon, candidates: int, guesses: int) -> buckets.Scratch:
-    pairwise = candidates <= buckets.PAIRWISE_LIMIT
-    block = min(guesses, buckets.PAIRWISE_BLOCK if pairwise else buckets.COUNTING_BLOCK)
+def _scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
+    """Pages take no memory until they are written, and few of these ever are."""
+    count = np.uint16 if words.weights is None else np.uint32
+    block, cells = buckets.PAIRWISE_BLOCK, patterns * buckets.COUNTING_LANES
     return buckets.Scratch(
-        exceeding=np.zeros((candidates, block), np.uint16),
+        exceeding_few=np.zeros((min(most, buckets.PAIRWISE_LIMIT), block), count),
+        exceeding_many=np.zeros((most, buckets.COUNTING_BLOCK), count),
         ranks=np.empty(block, np.uint8),
-        sizes=np.zeros(
-            0 if pairwise else lexicon.pattern_count * buckets.COUNTING_LANES, np.uint16
-        ),
-        beyond=np.empty(block, np.uint16),
+        sizes=np.zeros(cells, np.uint16),
+        masses=np.zeros(cells * (words.weights is not None), np.uint32),
+        lane_totals=np.empty(buckets.COUNTING_LANES, np.int64),
+        beyond=np.empty(block, count),
         largest=np.empty(block, np.uint16),
+        gathered=np.empty((most, block), words.table.dtype),
+        rows=np.empty(most, np.int64),
+        is_candidate=np.zeros(len(words.packed), np.bool_),
     )

@@ -19,11 +19,16 @@ from evolve.wordle.words import MAX_LENGTH
 
 Terms = dict[str, Floats]
 
-_SPLITS = BucketFeatures((BUCKET_COUNT, BucketSum("squares", lambda size, _: size * size)))
+_SPLITS = BucketFeatures(
+    (BUCKET_COUNT, BucketSum("squares", lambda size, _: size * size)), ignores_weights=True
+)
 
 
 class FinalistPolicy(Policy):
-    """Describes each position once, for all agents and generations. Subclasses price buckets."""
+    """Describes each position once, for all agents and generations. Subclasses price buckets.
+
+    They count words, whatever those weigh.
+    """
 
     def __init__(
         self,
@@ -103,8 +108,10 @@ class FinalistPolicy(Policy):
 
     def _describe(self, frontier: Frontier, commit: Bools, places: Ints) -> tuple[Record, Ints]:
         lexicon, sizes = self.lexicon, frontier.candidate_counts()[places]
-        words = lexicon.kernel_words(frontier.candidates_in(places), self._probe_pool)
-        ranking = promise.new_scratch(len(words.packed), lexicon.pattern_count, FINALISTS)
+        words = lexicon.kernel_words(
+            frontier.candidates_in(places), self._probe_pool, weighted=False
+        )
+        ranking = promise.new_scratch(words, lexicon.pattern_count, FINALISTS)
         out = self._new_output(sizes)
         scratch = self._new_scratch(int(sizes.max()))
         finalists.describe_positions(

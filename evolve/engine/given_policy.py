@@ -34,6 +34,11 @@ class State:
         return self._lexicon.words(self._position.candidates)
 
     @cached_property
+    def chances(self) -> list[float]:
+        """Each candidate's share of their weight. In a weighted game they come likeliest first."""
+        return list(self._lexicon.chances(self._position.candidates).tolist())
+
+    @cached_property
     def guesses(self) -> list[str]:
         """The words that may be played now."""
         lexicon, position = self._lexicon, self._position

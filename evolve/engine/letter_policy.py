@@ -36,9 +36,9 @@ class LetterFeatures(Features):
         letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, scratch, out)
         return out
 
-    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
         """Shares and their squares, averaged over slots."""
-        return lexicon.length * candidates**2
+        return lexicon.length * len(candidates) ** 2
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Commonness is scaled to 0..1."""

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from evolve.arrays import Ints, Unsigned, WordIds
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.frontier import Position
 from evolve.engine.kernels.patterns import Packed, keep_legal
 from evolve.engine.kernels.promise import Words
@@ -27,14 +27,35 @@ class Lexicon:
         self.length = game.length
         self.pattern_count: int = 3**self.length
         self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
-        self.letters = self.encode(letters_of("".join(game.guesses))).reshape(-1, self.length)
+        self.table = _tables.get(game.guesses_digest) or PatternTable(
+            self.encode(letters_of("".join(game.guesses))).reshape(-1, self.length)
+        )
+        _tables[game.guesses_digest], self.letters = self.table, self.table.letters
         padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
         self.packed: Unsigned = padded.view("<u8").ravel().astype(Packed)
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
-        self.answers = self.ids(game.answers)
+        # Words that weigh nothing are candidates only when no other fits, and then all alike.
+        self.weights: Ints | None = np.maximum(game.weights, 1) if game.weights else None
+        self.answers = self.heaviest_first(self.ids(game.answers))
         self.is_answer = np.isin(self.everything, self.answers)
-        self.table = _tables.get(game.guesses_digest) or PatternTable(self.letters)
-        _tables[game.guesses_digest] = self.table
+
+    def heaviest_first(self, words: WordIds) -> WordIds:
+        """Return sorted words in the order of candidates, which is that of the tie rule."""
+        if self.weights is None:
+            return words
+        return words[np.argsort(-self.weights[words], kind="stable")]
+
+    def chances(self, words: WordIds) -> Floats:
+        """Return each word's share of their weight."""
+        weights = np.ones(len(words)) if self.weights is None else self.weights[words]
+        chances: Floats = weights / weights.sum()
+        return chances
+
+    def amounts(self, targets: WordIds) -> Ints:
+        """Return what the game against each target counts for: its weight, if all are answers."""
+        if self.weights is None or not self.is_answer[targets].all():
+            return np.ones(len(targets), np.int64)
+        return self.weights[targets]
 
     def encode(self, letters: Iterable[str]) -> Unsigned:
         """Return letters as codes from 1; a letter that no legal guess has is 0."""
@@ -61,18 +82,14 @@ class Lexicon:
         """Compute the feedback patterns of one guess, which need not be a legal one."""
         return self.table.compute(hidden, self.encode(letters_of(guess))[None])[:, 0]
 
-    def pattern_rows(self, hidden: WordIds, guesses: WordIds) -> tuple[Unsigned, Ints]:
-        """Return a table of patterns and the rows of it that belong to `hidden`."""
-        if guesses is not self.everything:
-            return self.patterns(hidden, guesses), np.arange(len(hidden))
-        table, row_of = self.table.covering(hidden)
-        return table, row_of[hidden]
-
-    def kernel_words(self, hidden: WordIds, probe_pool: int | None = None) -> Words:
+    def kernel_words(
+        self, hidden: WordIds, probe_pool: int | None = None, *, weighted: bool = True
+    ) -> Words:
         """Return what a kernel needs to rank guesses where the candidates are among `hidden`."""
         in_pool = np.zeros(len(self.everything), np.bool_)
         in_pool[slice(None) if probe_pool is None else self.probe_pool(probe_pool)] = True
-        return Words(self.packed, self.length, *self.table.covering(hidden), in_pool)
+        weights = self.weights if weighted else None
+        return Words(self.packed, self.length, *self.table.covering(hidden), in_pool, weights)
 
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""
@@ -91,7 +108,7 @@ class Lexicon:
         if pool is None:
             return position.candidates
         legal = self.legal(pool, position.greens, position.owed)
-        return np.concatenate([position.candidates, np.setdiff1d(legal, position.candidates)])
+        return np.concatenate([position.candidates, legal[~np.isin(legal, position.candidates)]])
 
     def probe_pool(self, size: int | None) -> WordIds:
         """Return the `size` words with the most distinct, then the most frequent, letters."""

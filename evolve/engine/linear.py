@@ -8,6 +8,7 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
+from evolve.engine.kernels.shortlists import SIFT_BLOCK, Wanted, keep_undominated
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
 
@@ -31,7 +32,7 @@ class Features(ABC):
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
 
-    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
         """Return the denominator that all features share in a position."""
         return 1
 
@@ -39,15 +40,17 @@ class Features(ABC):
         """Return each feature's constant denominator."""
         return np.ones(len(self.names), np.int64)
 
-    def measure_in_parts(
-        self, lexicon: Lexicon, position: Position, guesses: WordIds
-    ) -> Iterator[tuple[WordIds, Floats]]:
-        """Measure guesses a part at a time, so that the reader may stop early."""
-        yield guesses, self.measure(lexicon, position, guesses)
-
-    def ideal(self, lexicon: Lexicon, candidates: int, signs: Floats) -> Floats:
-        """Return values, times `signs`, that no guess but a candidate can exceed."""
-        return np.full(len(self.names), np.inf)
+    def shortlists(self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted) -> Iterator[Floats]:
+        """Yield the rows that `keep_undominated` keeps in each position."""
+        kept = np.empty((len(lexicon.everything), len(self.names) + 1))
+        flags = np.empty(SIFT_BLOCK, np.bool_)
+        positions = frontier.unpack(wanted.places)
+        for position, signs, probing in zip(positions, wanted.signs, wanted.probing, strict=True):
+            guesses = lexicon.options(position, wanted.pool if probing else None)
+            measured = self.measure(lexicon, position, guesses)
+            yield kept[
+                : keep_undominated(guesses, measured, signs, flags[:0], kept, 0, flags)
+            ].copy()
 
 
 class Team(NamedTuple):
@@ -89,6 +92,6 @@ class LinearPolicy(Policy):
         measured = self.features.measure(self.lexicon, position, guesses)
         terms = measured * self.weights[position.turn - 1, 0, :, None]
         order = np.argsort(-sum(terms, np.zeros(len(guesses))), kind="stable")
-        unit = self.features.unit(self.lexicon, len(candidates)) * WEIGHT_SCALE
+        unit = self.features.unit(self.lexicon, candidates) * WEIGHT_SCALE
         terms = terms[:, order] * (self._largest[0, position.turn - 1] / unit) + 0.0
         return Ranking(guesses[order], dict(zip(self.features.names, terms, strict=True)))

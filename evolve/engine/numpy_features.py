@@ -53,6 +53,11 @@ class View:
         return self._lexicon.letters.take(self._candidates, axis=0) - np.uint8(1)
 
     @cached_property
+    def chances(self) -> Floats:
+        """Each candidate's share of their weight. In a weighted game they come likeliest first."""
+        return self._lexicon.chances(self._candidates)
+
+    @cached_property
     def is_candidate(self) -> Bools:
         """Whether each guess could be the answer."""
         return np.isin(self._guesses, self._candidates)
@@ -97,7 +102,7 @@ class NumpyFeatures(Features):
 
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        view, unit = View(lexicon, position, guesses), self.unit(lexicon, len(position.candidates))
+        view, unit = View(lexicon, position, guesses), self.unit(lexicon, position.candidates)
         rows = [self.base.measure(lexicon, position, guesses)] if self.base else []
         for (name, function), keys in zip(self._functions, self._keys, strict=True):
             measured = _call(name, function, view)
@@ -111,7 +116,7 @@ class NumpyFeatures(Features):
             self._reads_turn = True
         return np.vstack(rows)
 
-    def unit(self, lexicon: Lexicon, candidates: int) -> int:
+    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
         """Keep the built-in features whole."""
         return self.base.unit(lexicon, candidates) if self.base else 1
 

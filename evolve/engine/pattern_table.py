@@ -16,7 +16,7 @@ class PatternTable:
     """
 
     def __init__(self, letters: Unsigned) -> None:
-        self._letters, self._slots = letters, np.ascontiguousarray(letters.T)
+        self.letters, self._slots = letters, np.ascontiguousarray(letters.T)
         words, length = letters.shape
         # Untouched rows take no memory.
         shape = (min(words, MAX_PAIRS // words), words)
@@ -35,7 +35,7 @@ class PatternTable:
             return self._table, self._row_of
         row_of = np.full_like(self._row_of, -1)
         row_of[hidden] = np.arange(len(hidden))
-        return self.compute(hidden, self._letters), row_of
+        return self.compute(hidden, self.letters), row_of
 
     def _keep(self, hidden: WordIds) -> bool:
         with self._lock:
@@ -47,4 +47,4 @@ class PatternTable:
         return True
 
     def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
-        fill_patterns(self._letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)
+        fill_patterns(self.letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)

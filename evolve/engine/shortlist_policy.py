@@ -3,8 +3,8 @@
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels.shortlists import SIFT_BLOCK, choose_from_shortlists, keep_undominated
+from evolve.engine.frontier import Frontier
+from evolve.engine.kernels.shortlists import Wanted, choose_from_shortlists
 from evolve.engine.linear import LinearPolicy
 from evolve.engine.position_cache import position_cache
 
@@ -30,11 +30,9 @@ class ShortlistPolicy(LinearPolicy):
         salts = [position_cache.salt((*scope, row.tobytes(), c)) for row in signs for c in (0, 1)]
 
         def measure(rows: Ints) -> tuple[Floats, Ints]:
-            kept, lists = np.empty((len(self.lexicon.everything), len(self.features.names) + 1)), []
-            for row, position in zip(rows.tolist(), frontier.unpack(places[rows]), strict=True):
-                count = self._fill(kept, position, signs[groups[row]], probing=not needs[row] % 2)
-                lists.append(kept[:count].flatten())
-            return np.concatenate(lists), np.cumsum([0, *map(len, lists)])
+            wanted = Wanted(places[rows], signs[groups[rows]], needs[rows] % 2 == 0, self.pool)
+            lists = list(self.features.shortlists(self.lexicon, frontier, wanted))
+            return np.concatenate(lists).ravel(), np.cumsum([0, *(rows.size for rows in lists)])
 
         lists = position_cache.fetch(
             frontier,
@@ -49,25 +47,6 @@ class ShortlistPolicy(LinearPolicy):
         guesses = np.empty(len(commit), np.int64)
         choose_from_shortlists(lists, shortlist, np.abs(weights), frontier.agents, guesses)
         return guesses
-
-    def _fill(self, kept: Floats, position: Position, signs: Floats, *, probing: bool) -> int:
-        lexicon, candidates = self.lexicon, position.candidates
-        ideal = self.features.ideal(lexicon, len(candidates), signs)
-        measured = self.features.measure(lexicon, position, candidates)
-        flags = np.empty(SIFT_BLOCK, np.bool_)
-        count, _ = keep_undominated(
-            candidates, measured, signs, candidates[:0], ideal, kept, 0, flags
-        )
-        if not probing or (kept[:count, :-1] >= ideal).all(axis=1).any():
-            return count
-        legal = lexicon.legal(self.pool, position.greens, position.owed)
-        for guesses, measured in self.features.measure_in_parts(lexicon, position, legal):
-            count, done = keep_undominated(
-                guesses, measured, signs, candidates, ideal, kept, count, flags
-            )
-            if done:
-                break
-        return count
 
 
 def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:

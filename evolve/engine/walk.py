@@ -15,7 +15,7 @@ from evolve.engine.kernels import splitting
 from evolve.engine.kernels.splitting import CELLS, LOSSES, PROBES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
-from evolve.wordle.boss import bucket_odds
+from evolve.wordle.boss import bucket_odds, check_boss_game
 from evolve.wordle.feedback import MAX_TURNS
 
 _AGENT_BITS, _GUESS_BITS = 20, 16
@@ -28,13 +28,15 @@ class Tree(NamedTuple):
     """One agent's game against each target."""
 
     paths: list[list[int]]  # the guesses in order, then the target if the game was lost
-    weights: Floats  # all 1, or the chance that the lazy boss ends on that target
+    weights: Floats  # what each counts for, or the chance that the lazy boss ends on it
 
 
 class Tally(NamedTuple):
     """How a team's games went."""
 
-    outcomes: Floats  # by agent and group of targets: the wins on each turn, then the losses
+    outcomes: (
+        Floats  # by agent and group of targets: the wins on each turn, then the losses, by weight
+    )
     probes: Floats  # by agent and group: the guesses that were not candidates
     openers: Ints
 
@@ -54,7 +56,7 @@ def count_outcomes(
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     for place, targets in enumerate(groups):
         column[targets] = place
-    walk = _Walk(policy, column, len(groups), boss, groups[0], counts_probes=True)
+    walk = _Walk(policy, column, len(groups), boss, groups, counts_probes=True)
     counts, openers = walk.run(walk.root(policy.lexicon.answers), threads)
     cells = counts.reshape(policy.agents, len(groups), CELLS).astype(np.float64)
     if boss is not None:
@@ -74,7 +76,7 @@ def grow_trees(
     policy = policy.starting_at(start or Position(1, policy.lexicon.answers), targets)
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
     column[targets] = np.arange(len(targets))
-    walk = _Walk(policy, column, len(targets), boss, targets)
+    walk = _Walk(policy, column, len(targets), boss, [targets])
     # The spare last row takes the words that are not targets.
     played = np.full((policy.agents, len(targets) + 1, MAX_TURNS), -1)
     root = walk.root(policy.lexicon.answers) if start is None else Frontier.at(start, policy.agents)
@@ -85,8 +87,9 @@ def grow_trees(
             played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
 
     tally, _ = walk.run(root, min(threads or available_threads(), _MOST_TREE_THREADS), record)
-    weights = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2)
-    weights = weights / (1 if boss is None else splitting.CERTAINTY)
+    weights = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2).astype(np.float64)
+    if boss is not None:
+        weights = weights / splitting.CERTAINTY
     return [
         Tree(list(map(_path, rows, targets.tolist())), own_weights)
         for rows, own_weights in zip(played.tolist(), weights, strict=True)
@@ -105,11 +108,11 @@ def advise(policy: Policy, position: Position) -> Ranking:
         Frontier.at(position, 1),
         policy.starting_at(position, position.candidates[:0]),
     )
-    walk = _Walk(policy, np.zeros(0, np.int64), 0, None, position.candidates)
+    walk = _Walk(policy, np.zeros(0, np.int64), 0, None, [])
     guesses, commit = walk.decide(frontier)
     ranking = policy.rank(position, bool(commit[0]))
     ranked = ranking.guesses
-    if ranked[0] != guesses[0]:  # a forced opener, which the scores did not choose
+    if ranked[0] != guesses[0]:  # a rule chose, and not the scores
         return Ranking(np.concatenate([guesses.astype(np.uint16), ranked[ranked != guesses]]), {})
     return ranking
 
@@ -121,17 +124,21 @@ class _Walk:
         column: Ints,
         columns: int,
         boss: float | None,
-        hidden: WordIds,
+        groups: Sequence[WordIds],
         counts_probes: bool = False,
     ) -> None:
         self.policy = policy
         self.lexicon = lexicon = policy.lexicon
         self.cells = columns * CELLS
-        kind, weights, words = _boss_rule(lexicon, boss, hidden)
+        kind, weights, words = _boss_rule(lexicon, boss, groups)
+        amounts = np.zeros(len(column), np.int64)
+        for targets in groups:
+            amounts[targets] = lexicon.amounts(targets)
         self.rules = Rules(
             packed=lexicon.packed,
             is_answer=lexicon.is_answer,
             column=column,
+            amounts=amounts,
             length=lexicon.length,
             hard=lexicon.game.hard,
             guided=policy.guided,
@@ -147,7 +154,7 @@ class _Walk:
     def root(self, candidates: WordIds) -> Frontier:
         off_list = ~self.lexicon.is_answer
         needed = (off_list & (self.rules.column != splitting.NOT_A_TARGET)).any()
-        reserve = self.lexicon.everything[off_list] if needed else None
+        reserve = self.lexicon.heaviest_first(self.lexicon.everything[off_list]) if needed else None
         return Frontier.at(Position(1, candidates), self.policy.agents, reserve)
 
     def run(
@@ -180,6 +187,8 @@ class _Walk:
         if frontier.turn == 1 and self.policy.opener is not None:
             return np.full(len(commit), self.policy.opener), commit
         guesses = self.policy.choose(frontier, commit)
+        if self.policy.guided and (weights := self.lexicon.weights) is not None:
+            _play_heaviest(weights, frontier, forced, guesses)
         stuck = np.zeros_like(commit)
         if self.policy.guided:
             splitting.find_stuck(self.rules, frontier, guesses, stuck)
@@ -218,13 +227,21 @@ class _Walk:
         )
 
 
+def _play_heaviest(weights: Ints, frontier: Frontier, forced: Bools, guesses: Ints) -> None:
+    """Where only a candidate can be right, no lighter one can be."""
+    heaviest = frontier.members[frontier.positions["start"]][frontier.visited()]
+    lighter = forced[frontier.visited()] & (weights[guesses] < weights[heaviest])
+    guesses[lighter] = heaviest[lighter]
+
+
 def _boss_rule(
-    lexicon: Lexicon, exponent: float | None, hidden: WordIds
+    lexicon: Lexicon, exponent: float | None, groups: Sequence[WordIds]
 ) -> tuple[int, Floats, Bools]:
     boss_words = np.zeros(len(lexicon.everything), np.bool_)
     if exponent is None:
         return splitting.NO_BOSS, np.zeros(0), boss_words
-    boss_words[hidden] = True
+    check_boss_game(lexicon.game)
+    boss_words[hidden := groups[0]] = True
     if exponent == math.inf:
         return splitting.LARGEST_BOSS, np.arange(len(hidden) + 1.0), boss_words
     return (

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from cachetools import LRUCache
@@ -12,13 +12,14 @@ from evolve.errors import EvolveError
 from evolve.lab import requests
 from evolve.lab.catalog import Catalog
 from evolve.lab.requests import refusable
-from evolve.play.hints import hint, hint_after
+from evolve.play.hints import default_solver, hint, hint_after
 from evolve.play.race import Host, Race
 from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
+from evolve.wordle.loading import game_notice
 
 _MAX_RACES = 200
 _SUGGESTIONS = 8
@@ -63,9 +64,11 @@ def play_routes(catalog: Catalog) -> APIRouter:
     @router.post("/hint")
     @refusable
     def advise(board: requests.Board) -> dict[str, Any]:
-        solver = catalog.solver(board.solver)
-        found = hint(*board.rows, solver=solver, game=board.game, top=_SUGGESTIONS)
-        return asdict(found) | {"candidates": found.candidates[:_CANDIDATES]}
+        game = board.game
+        solver = catalog.solver(board.solver or default_solver(game))
+        found = hint(*board.rows, solver=solver, game=game, top=_SUGGESTIONS)
+        shown = replace(found, candidates=found.candidates[:_CANDIDATES])
+        return asdict(shown) | {"history": game_notice(game)}
 
     @router.post("/compare")
     @refusable

@@ -10,7 +10,8 @@ from evolve.documents import Document
 from evolve.errors import EvolveError
 from evolve.wordle.boss import DEFAULT_EXPONENT, MAX_EXPONENT
 from evolve.wordle.feedback import MAX_TURNS
-from evolve.wordle.game import Game, load_game
+from evolve.wordle.game import Game
+from evolve.wordle.loading import named_game
 
 MAX_POPULATION = 500
 MAX_GENERATIONS = 1000
@@ -31,7 +32,7 @@ class GameChoice(Document):
     @property
     def game(self) -> Game:
         """The game chosen."""
-        return load_game(self.lists, hard=self.hard)
+        return named_game(self.lists, hard=self.hard)
 
 
 class NewRun(GameChoice):
@@ -74,7 +75,8 @@ class Move(Document):
 class Board(GameChoice):
     """Rows of a real puzzle, each as GUESS=TILES."""
 
-    solver: Name = "champion"
+    lists: Literal["original", "nyt", "live"] = "original"  # type: ignore[assignment]
+    solver: Name | None = None
     rows: list[Word] = Field(max_length=MAX_TURNS)
 
 

@@ -40,7 +40,7 @@ class Assistant:
         elif not hint.suggestions:
             raise EvolveError("the game is over")
         elif reply == "!":
-            if hint.off_list and hint.remaining == 1:
+            if hint.remaining == 1 and not hint.other_words:
                 raise EvolveError("no other word fits these rows; check them, and undo a wrong one")
             self._advance(hint.clues, rejected | {hint.suggestions[0].word})
         else:

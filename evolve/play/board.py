@@ -1,11 +1,11 @@
 """What a board of clues leaves possible."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from evolve.arrays import Ints, WordIds
+from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.errors import EvolveError
@@ -15,8 +15,39 @@ from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.words import capitals
 
 
-def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
-    """Return the answers that fit every clue or, if there are none, the legal guesses that do."""
+class Buckets(NamedTuple):
+    """How a guess sorts some words, by feedback pattern."""
+
+    sizes: Ints
+    weights: Floats
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, guess: str, words: WordIds) -> "Buckets":
+        """Sort the words."""
+        patterns, count = lexicon.patterns_of(guess, words), lexicon.pattern_count
+        sizes = np.bincount(patterns, minlength=count)
+        if lexicon.weights is None:
+            return cls(sizes, sizes.astype(np.float64))
+        return cls(sizes, np.bincount(patterns, lexicon.weights[words], count).astype(np.float64))
+
+    @property
+    def information(self) -> float:
+        """The entropy of the split, in bits."""
+        return entropy(self.weights[self.sizes > 0] / self.weights.sum())
+
+    @property
+    def expected_remaining(self) -> float:
+        """The mean size of the answer's bucket, the winning one counting 1."""
+        return float(self.sizes @ self.weights / self.weights.sum())
+
+
+def entropy(chances: Floats) -> float:
+    """Return the bits of uncertainty in some chances."""
+    return float(-(chances * np.log2(chances)).sum()) + 0.0
+
+
+def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
+    """Return the legal guesses that fit every clue, heaviest first."""
     if len(clues) > MAX_TURNS:
         raise EvolveError(f"a game has at most {MAX_TURNS} rows, not {len(clues)}")
     fitting = lexicon.everything
@@ -29,38 +60,18 @@ def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
             raise EvolveError(
                 f"row {row}, {capitals(guess)}={tiles}, leaves no word{together}; check the tiles"
             )
+    return lexicon.heaviest_first(fitting)
+
+
+def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
+    """Return the answers that fit every clue or, if there are none, the legal guesses that do."""
+    fitting = fitting_words(lexicon, clues)
     answers = fitting[lexicon.is_answer[fitting]]
     rule = lexicon.pack_rule(HardRule.after(clues)) if lexicon.game.hard else (0, 0)
     return Position(len(clues) + 1, answers if len(answers) else fitting, *rule, tuple(clues))
-
-
-def bucket_sizes(lexicon: Lexicon, guess: str, candidates: WordIds) -> Ints:
-    """Return how many candidates give each feedback pattern."""
-    return np.bincount(lexicon.patterns_of(guess, candidates), minlength=lexicon.pattern_count)
-
-
-def information(sizes: Ints) -> float:
-    """Return the entropy of a split, in bits."""
-    shares = sizes[sizes > 0] / sizes.sum()
-    return float(-(shares * np.log2(shares)).sum()) + 0.0
-
-
-def expected_remaining(sizes: Ints) -> float:
-    """Return the mean size of the answer's bucket, the winning one counting 1."""
-    return float((sizes**2).sum() / sizes.sum())
 
 
 def check_hard_mode(game: Game, clues: Sequence[Clue], guess: str) -> None:
     """Refuse a guess that hard mode forbids."""
     if game.hard and (breach := HardRule.after(clues).breach(guess)):
         raise EvolveError(f"{capitals(guess)} breaks hard mode: {breach}")
-
-
-def without_words(game: Game, rejected: Collection[str]) -> Game:
-    """Return the game in which `rejected` are not words at all."""
-    if not rejected:
-        return game
-    smaller = game.without_answers(rejected)
-    if not smaller.answers:
-        raise EvolveError("that would leave no answer")
-    return replace(smaller, guesses=tuple(word for word in game.guesses if word not in rejected))

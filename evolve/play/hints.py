@@ -1,8 +1,9 @@
 """The best next guesses on a board."""
 
 import math
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.walk import advise
@@ -11,12 +12,14 @@ from evolve.play import board
 from evolve.play.reasons import reason
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.wordle.feedback import MAX_TURNS, Clue
-from evolve.wordle.game import Game, load_game
+from evolve.wordle.game import LIVE, Game
+from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
-from evolve.wordle.words import normalise
+from evolve.wordle.words import capitals, normalise
 
-DEFAULT_SOLVER = "champion"
+DEFAULT_SOLVER, WEIGHING_SOLVER = "champion", "live"
 MAX_SUGGESTIONS = 1000
+_LIKELIEST = 12
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,14 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
+class Chance:
+    """A word that may be the answer."""
+
+    word: str
+    chance: float
+
+
+@dataclass(frozen=True)
 class Hint:
     """Where a game stands. A game that is over has no suggestions."""
 
@@ -44,11 +55,19 @@ class Hint:
     solved: bool
     suggestions: list[Suggestion]
     reason: str | None = None  # why the first is ahead of the second, if the solver can say
+    likeliest: list[Chance] = field(default_factory=list)  # in a weighted game
+    other_words: int = 0  # legal guesses that fit, but are not on the answer list
+    notices: list[str] = field(default_factory=list)  # of what might mislead a player
+
+
+def default_solver(game: Game) -> str:
+    """Return the shipped solver that suits a game."""
+    return WEIGHING_SOLVER if game.weights else DEFAULT_SOLVER
 
 
 def hint(
     *rows: str,
-    solver: SolverLike = DEFAULT_SOLVER,
+    solver: SolverLike | None = None,
     game: Game | None = None,
     top: int = 5,
     opener: str | None = None,
@@ -58,7 +77,7 @@ def hint(
 
     Args:
         *rows: The rows so far, each written GUESS=TILES.
-        solver, game, opener: As for `compare`.
+        solver, game, opener: As for `compare`. The solver is "champion", or with weights "live".
         top: How many guesses to suggest.
         green_digit: 1 or 2, to read tiles typed as digits.
 
@@ -71,7 +90,8 @@ def hint(
         raise EvolveError('give each row as text of its own: hint("crane=BBYBG", "sault=BYBBB")')
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]
-    return hint_after(clues, find_solver(solver, opener, game), game, top)
+    found = find_solver(default_solver(game) if solver is None else solver, opener, game)
+    return hint_after(clues, found, game, top)
 
 
 def hint_after(
@@ -80,7 +100,7 @@ def hint_after(
     """Return a solver's `top` guesses, never a `rejected` word."""
     if not 1 <= top <= MAX_SUGGESTIONS:
         raise EvolveError(f"top must be 1 to {MAX_SUGGESTIONS}, not {top}")
-    game = board.without_words(game, rejected)
+    whole, game = game, game.without_words(rejected)
     if solver.opener and normalise(solver.opener, game.language) in rejected:
         solver = replace(solver, opener=None)
     policy = solver.policy(game)
@@ -88,20 +108,24 @@ def hint_after(
     position = board.position_after(lexicon, clues)
     for row, clue in enumerate(clues):
         board.check_hard_mode(game, clues[:row], clue.guess)
-    candidates, suggestions, why = lexicon.words(position.candidates), [], None
+    fitting = board.fitting_words(lexicon, clues)
+    # A solver lets a live game's lightest words wait, but a player is told of them all.
+    possible = fitting if game.lists == LIVE else position.candidates
+    chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
+    suggestions, why = [], None
     if not solved and position.turn <= MAX_TURNS:
         ranked, terms, amounts = advise(policy, position)
         genes = {name: name for name in amounts} or solver.term_names(game, position.turn)
         why = reason(lexicon.words(ranked[:2]), terms, amounts)
         for place, word in enumerate(lexicon.words(ranked[:top])):
-            sizes = board.bucket_sizes(lexicon, word, position.candidates)
+            buckets = board.Buckets.of(lexicon, word, possible)
             suggestions.append(
                 Suggestion(
                     word,
-                    board.information(sizes),
-                    board.expected_remaining(sizes),
-                    int(sizes.max()),
-                    (word in candidates) / len(candidates),
+                    buckets.information,
+                    buckets.expected_remaining,
+                    int(buckets.sizes.max()),
+                    chances.get(word, 0.0),
                     {
                         genes[name]: float(terms[name][place])
                         for name in terms
@@ -109,14 +133,32 @@ def hint_after(
                     },
                 )
             )
-    return Hint(
-        solver.name,
-        list(clues),
-        len(candidates),
-        candidates,
-        not lexicon_of(game).is_answer[position.candidates].any(),
-        math.log2(len(candidates)),
-        solved,
-        suggestions,
-        why,
+    found = Hint(
+        solver=solver.name,
+        clues=list(clues),
+        remaining=len(chances),
+        candidates=list(chances),
+        off_list=game.lists != LIVE and not lexicon_of(game).is_answer[possible].any(),
+        bits=board.entropy(lexicon.chances(possible)) if game.weights else math.log2(len(chances)),
+        solved=solved,
+        suggestions=suggestions,
+        reason=why,
+        likeliest=[Chance(*pair) for pair in islice(chances.items(), _LIKELIEST) if game.weights],
+        other_words=len(fitting) - len(possible),
     )
+    return replace(found, notices=list(_notices(found, whole)))
+
+
+def _notices(found: Hint, game: Game) -> Iterator[str]:
+    for guess, _ in found.clues:
+        if guess not in game.index:
+            yield f"{capitals(guess)} is not a word that we know; check its spelling."
+    if found.off_list and not found.solved:
+        yield "No word on the answer list fits, so this uses the full dictionary."
+    if found.other_words and found.clues and not found.solved:
+        others = "word fits too, but is" if found.other_words == 1 else "words fit too, but are"
+        advice = f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
+        yield (
+            f"{found.other_words:,} other legal {others} not on the answer list."
+            + advice * bool(game.lists)
+        )

@@ -34,16 +34,16 @@ class Split:
 def split(word: str, game: Game) -> Split:
     """Return how `word` splits the answers."""
     word, lexicon = game.word(word, "the word"), lexicon_of(game)
-    every = board.bucket_sizes(lexicon, word, lexicon.answers)
-    sizes = every[every > 0]
+    buckets = board.Buckets.of(lexicon, word, lexicon.answers)
+    every, sizes = buckets.sizes, buckets.sizes[buckets.sizes > 0]
     return Split(
         word,
         len(sizes),
         int(sizes.max()),
         int((sizes == 1).sum()),
         np.quantile(sizes, [0.25, 0.5, 0.75]).tolist(),
-        board.expected_remaining(sizes),
-        board.information(sizes),
+        buckets.expected_remaining,
+        buckets.information,
         {
             f"{e:g}": float(np.average(sizes, weights=bucket_odds(sizes.tolist(), e)))
             for e in _EXPONENTS

@@ -11,7 +11,7 @@ from evolve.play.hints import hint_after
 from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver
 from evolve.wordle import hosts
-from evolve.wordle.boss import DEFAULT_EXPONENT, check_exponent
+from evolve.wordle.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, board_cost, feedback
 from evolve.wordle.game import Game
 from evolve.wordle.notation import squares
@@ -41,12 +41,17 @@ class Host:
     ) -> "Host":
         """Hide a random, daily or chosen `word`, or make a boss. An old `seed` replays a boss."""
         if mode == "boss":
+            check_boss_game(game)
             title = f"lazy boss {check_exponent(exponent):g}"
             return cls(mode, seed or secrets.token_hex(16), title, exponent)
         if mode == "daily":
             day = hosts.today()
             return cls(mode, hosts.daily_word(game, day), f"daily {day.isoformat()}")
-        secret = game.word(word, "the word") if mode == "chosen" else secrets.choice(game.answers)
+        secret = (
+            game.word(word, "the word")
+            if mode == "chosen"
+            else hosts.drawn_answer(game, secrets.token_hex(16))
+        )
         return cls(mode, secret, f"{mode} word")
 
     def answer(self, game: Game, guesses: tuple[str, ...]) -> tuple[list[Clue], str]:

@@ -80,17 +80,19 @@ def _outlook(policy: Policy, position: Position) -> tuple[str, float]:
     """Return the solver's guess in a position, and its expected final score from there."""
     paths = grow_trees(policy, position.candidates, start=position)[0].paths
     costs = [game_cost(position.turn - 1 + len(path)) for path in paths]
-    return policy.lexicon.game.guesses[paths[0][0]], sum(costs) / len(costs)
+    return policy.lexicon.game.guesses[paths[0][0]], float(
+        policy.lexicon.chances(position.candidates) @ costs
+    )
 
 
 def _expected_after(policy: Policy, clues: list[Clue], guess: str, position: Position) -> float:
     lexicon, total = policy.lexicon, 0.0
-    sizes = board.bucket_sizes(lexicon, guess, position.candidates)
-    for pattern in sizes.nonzero()[0].tolist():
+    weights = board.Buckets.of(lexicon, guess, position.candidates).weights
+    for pattern in weights.nonzero()[0].tolist():
         clue = Clue(guess, tiles_of(pattern, lexicon.length))
         if clue.won or position.turn == MAX_TURNS:
             expected: float = board_cost([*clues, clue])
         else:
             expected = _outlook(policy, board.position_after(lexicon, [*clues, clue]))[1]
-        total += int(sizes[pattern]) * expected
-    return total / len(position.candidates)
+        total += weights[pattern] * expected
+    return float(total / weights.sum())

@@ -8,7 +8,7 @@ from evolve.play import board
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
 from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
-from evolve.wordle.game import Game
+from evolve.wordle.game import LIVE, Game
 
 DEFAULT_SOLVERS = ("entropy", "champion", "random")
 
@@ -53,9 +53,9 @@ def turns_of(guesses: Sequence[str], word: str, game: Game) -> list[Turn]:
             tiles,
             len(before),
             len(after),
-            board.information(board.bucket_sizes(lexicon, guess, before)),
+            board.Buckets.of(lexicon, guess, before).information,
             guess in lexicon.words(before),
-            not lexicon.is_answer[after[0]],
+            game.lists != LIVE and not lexicon.is_answer[after[0]],
         )
         for (guess, tiles), before, after in zip(clues, left, left[1:], strict=False)
     ]

@@ -66,6 +66,11 @@ def _rise(start: int, end: int | None) -> BucketSum:
     )
 
 
+def _beyond(rank: int) -> BucketSum:
+    """Minus the words, or their weight, that are not among the `rank` likeliest of their bucket."""
+    return BucketSum(f"beyond_{rank}", lambda size, _: -np.maximum(size - rank, 0))
+
+
 _CLASSIC_GENES = (
     *_weights(
         {
@@ -98,6 +103,7 @@ _CURVE = BucketFeatures(
     tuple(_rise(start, end) for start, end in pairwise((*KNOTS, None)) if start),
     candidate_terms=True,
 )
+_ODDS = BucketFeatures(tuple(map(_beyond, (1, 2, 4, 8, 24))), candidate_terms=True)
 
 
 def _bucket_family(name: str, features: BucketFeatures, phases: Mapping[str, range]) -> Family:
@@ -120,6 +126,7 @@ LINEAR_FAMILIES = {
         _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
         _bucket_family("curve", _CURVE, OPENER_AND_LATER),
         _bucket_family("phased", _CURVE, TURN_BY_TURN),
+        _bucket_family("odds", _ODDS, TURN_BY_TURN),
         _contents_family(),
     )
 }

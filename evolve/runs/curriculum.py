@@ -10,7 +10,10 @@ from evolve.errors import EvolveError, located
 from evolve.runs.experiment import Experiment, GameTable
 from evolve.search.tasks import Task
 from evolve.solvers.game_settings import GameSettings, game_keys
+from evolve.wordle.boss import check_boss_game
 from evolve.wordle.game import Game
+from evolve.wordle.live import seasons
+from evolve.wordle.loading import game_notice
 from evolve.wordle.suites import suite
 from evolve.wordle.targets import held_out, human_training
 
@@ -30,6 +33,10 @@ class Curriculum:
     ) -> "Curriculum":
         """Load every list, and draw the words that the seed decides."""
         game, seed = experiment.load_game(), experiment.seed
+        if notice := game_notice(game):
+            notify(notice)
+        if experiment.boss is not None:
+            check_boss_game(game)
         unseen = _withheld(game, "holdout", experiment.holdout, seed)
         seen = game.without_answers(unseen)
         kept_back = _withheld(seen, "validation_share", experiment.validation_share, seed)
@@ -47,7 +54,8 @@ class Curriculum:
             validation += _tasks(entry, seed, unseen, False, notify)
         for task in validation:
             words = set(task.targets)
-            if max(len(words.intersection(t.targets)) for t in training) > 0.9 * len(words):
+            alike = [t for t in training if t.lexicon.game.weights == task.lexicon.game.weights]
+            if any(len(words.intersection(t.targets)) > 0.9 * len(words) for t in alike):
                 notify(f"Nearly all words of {task.name} are those of a training game.")
         if experiment.opener is not None:
             for task in (*training, *validation):
@@ -101,12 +109,13 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
 
 def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
     settings = table_game(experiment, table)
-    if not table.suite:
+    if not (count := table.suite or table.seasons):
         return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
     # Each seed trains on lists of its own, and all are validated on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
-    lists = suite(series, table.suite, hard=settings.hard)
-    return {f"{table.name or 'suite'}_{place}": game for place, game in enumerate(lists, start=1)}
+    name, draw = ("suite", suite) if table.suite else ("season", seasons)
+    lists = draw(series, count, hard=settings.hard)
+    return {f"{table.name or name}_{place}": game for place, game in enumerate(lists, start=1)}
 
 
 def _tasks(
@@ -119,6 +128,8 @@ def _tasks(
     name, part, game = entry.name, entry.human_share, entry.game.without_answers(withheld)
     if not game.answers:
         raise EvolveError(f"every one of the answers of {name} is held out")
+    if entry.boss is not None:
+        check_boss_game(game)
     drawn = human_training(entry.game, seed) if part or needs_human else ()
     human = [word for word in drawn if word not in withheld]
     if part and not human:

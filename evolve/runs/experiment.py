@@ -21,7 +21,7 @@ from evolve.representations.base import Space
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import LIST_KEYS, GameSettings
+from evolve.solvers.game_settings import FILE_KEYS, GameSettings
 from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
@@ -63,6 +63,7 @@ class GameTable(GameSettings):
     language: str | None = None  # type: ignore[assignment]
     hard: bool | None = None  # type: ignore[assignment]
     suite: int | None = Field(None, ge=1, le=MAX_LISTS)  # so many lists, which divide the share
+    seasons: int | None = Field(None, ge=1, le=MAX_LISTS)  # the same, of the live game
     boss: Exponent | None = None
     human_share: float | None = Field(None, ge=0, le=1)
 
@@ -76,9 +77,13 @@ class GameTable(GameSettings):
         return name
 
     @model_validator(mode="after")
-    def _check_suite(self) -> Self:
-        if self.suite and (self.lists or self.answers or self.guesses or self.language):
-            raise ValueError("a suite has its own lists, so it takes no others and no language")
+    def _check_series(self) -> Self:
+        named = [
+            key for key in (*GameSettings.model_fields, "suite", "seasons") if getattr(self, key)
+        ]
+        if (self.suite or self.seasons) and len(set(named) - {"hard"}) > 1:
+            kind = "a suite has its" if self.suite else "seasons have their"
+            raise ValueError(f"{kind} own lists, so set no others and no language")
         return self
 
 
@@ -222,7 +227,7 @@ def map_files(settings: Mapping[str, Any], change: Callable[[str, Any], Any]) ->
     def lists_in(table: Any, prefix: str) -> Any:
         if not isinstance(table, Mapping):
             return table
-        given = [key for key in LIST_KEYS if table.get(key) is not None]
+        given = [key for key in FILE_KEYS if table.get(key) is not None]
         return {**table, **{key: change(prefix + key, table[key]) for key in given}}
 
     def numbered(key: str) -> enumerate[Any]:

@@ -4,6 +4,7 @@ import json
 import os
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
 from evolve.runs.experiment import GAME_LIST_KEYS, Experiment, map_files, merged
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import LIST_KEYS, settings_of
+from evolve.solvers.game_settings import FILE_KEYS, settings_of
 from evolve.solvers.genome import Genome
 from evolve.solvers.lookup import solver_names
 from evolve.usercode.code import Code
@@ -89,6 +90,10 @@ def _plain(value: Any, key: object, code: Code) -> Any:
         return value.model_dump()
     if isinstance(value, os.PathLike):
         return str(Path(value).absolute() if key == "start_from" else Path(value))
+    if isinstance(value, date):
+        return value.isoformat()
+    if key == "weights" and hasattr(value, "to_dict"):  # a series of pandas
+        value = value.to_dict()
     if isinstance(value, Mapping):
         table = _spelt_out(value) if key in GAME_LIST_KEYS else value
         return {name: _plain(item, name, code) for name, item in table.items()}
@@ -141,7 +146,7 @@ def nested(key: str, value: object) -> dict[str, Any]:
 def _value(key: str, text: str) -> Any:
     if text.lower() == "none":
         return None
-    if key in ("name", "opener", *LIST_KEYS):  # FALSE is a fine opener
+    if key in ("name", "opener", "column", *FILE_KEYS):  # FALSE is a fine opener
         return text.strip("\"'")
     try:
         toml = text.lower() if text.lower() in ("true", "false") else text

@@ -1,6 +1,6 @@
 """The run folder: its files, its lock, and the inputs that it keeps copies of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -92,19 +92,14 @@ def input_files(problem: Problem) -> Files:
                 text = start_genome(source).to_json()
             case [key, number, role]:
                 table = getattr(experiment, key)[int(number) - 1]
-                text = _as_json(getattr(table_game(experiment, table).load_game(), role))
+                text = table_game(experiment, table).copy_of(role)
             case _:
-                text = _as_json(getattr(problem.curriculum.game, name))
+                text = experiment.copy_of(name)
         files[f"{name}.json"] = text.encode()
         return f"{name}.json"
 
     portable = experiment.with_files(copy)
     return files | {EXPERIMENT_FILE: portable.to_toml().encode()}
-
-
-def _as_json(words: Iterable[str]) -> str:
-    """In JSON, a first word such as GUESS cannot be taken for a header."""
-    return '["' + '",\n"'.join(words) + '"]\n'
 
 
 def read_files(folder: Path) -> Files:

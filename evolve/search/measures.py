@@ -45,7 +45,7 @@ class Measures(dict[str, Any]):
 
 
 class Played(NamedTuple):
-    """How a team did on one task. Against the boss, counts are chances and `games` is 1."""
+    """How a team did on one task. Counts are weights or the boss's chances, and sum to `games`."""
 
     task: Task
     games: int

@@ -79,7 +79,7 @@ class Objective:
             tally = count_outcomes(policy, groups, boss=boss, threads=self.threads)
             openers = np.array(lexicon.words(tally.openers))
             for place, task in enumerate(tasks):
-                games = len(task.targets) if task.boss is None else 1
+                games = int(lexicon.amounts(task.ids).sum()) if task.boss is None else 1
                 yield Played(task, games, tally.outcomes[:, place], tally.probes[:, place], openers)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.frontier import Position
+from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.linear import Features, Team
 from evolve.engine.lookahead import LookaheadPolicy
@@ -33,6 +34,10 @@ def _minus_size_log_size(sizes: Ints, _: Lexicon) -> Ints:
     return -sizes * logs[sizes]
 
 
+_ENTROPY = BucketSum("entropy", _minus_size_log_size, weighted_as=buckets.ENTROPY)
+_SQUARES = BucketSum("squares", lambda size, _: -size * size, weighted_as=buckets.SQUARES)
+
+
 def _maximiser(features: Features, commit_turn: int = MAX_TURNS) -> Callable[[Lexicon], Policy]:
     team = Team(np.ones((1, MAX_TURNS, 1)), np.array([0]), np.array([commit_turn]))
     return lambda lexicon: ShortlistPolicy(lexicon, features, team)
@@ -55,12 +60,14 @@ def _frequency(lexicon: Lexicon) -> Policy:
 
 
 def _random_legal(lexicon: Lexicon, seed: int = 1) -> Policy:
-    return RandomPolicy(lexicon_of(replace(lexicon.game, answers=lexicon.game.guesses)), seed)
+    return RandomPolicy(
+        lexicon_of(replace(lexicon.game, answers=lexicon.game.guesses, weights=None)), seed
+    )
 
 
 BASELINES: dict[str, Callable[..., Policy]] = {
-    "entropy": _maximiser(BucketFeatures((BucketSum("entropy", _minus_size_log_size),))),
-    "expected-size": _maximiser(BucketFeatures((BucketSum("squares", lambda k, _: -k * k),))),
+    "entropy": _maximiser(BucketFeatures((_ENTROPY,))),
+    "expected-size": _maximiser(BucketFeatures((_SQUARES,))),
     "most-parts": _maximiser(BucketFeatures((BUCKET_COUNT,))),
     "minimax": _maximiser(BucketFeatures(largest=True)),
     "frequency": _frequency,

@@ -1,23 +1,33 @@
 """The keys of an experiment that name a game."""
 
+import json
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
 from evolve.documents import Document, read_toml
 from evolve.errors import EvolveError
-from evolve.wordle.game import Game, load_game
+from evolve.wordle.game import LIVE, Game
+from evolve.wordle.history import read_history
+from evolve.wordle.loading import open_game
+from evolve.wordle.word_files import Reader
 
 EXPERIMENT_FILE = "experiment.toml"
-LIST_KEYS = ("answers", "guesses")
+FILE_KEYS = ("answers", "guesses", "weights", "history")
+_READING_KEYS = ("length", "column")
 
 
 class GameSettings(Document):
-    """A list of the user's own is the path of a file, or the words themselves."""
+    """A list of the user's own is the path of a file, or what the file would hold."""
 
     lists: str | None = None
     answers: str | list[str] | None = None
     guesses: str | list[str] | None = None
+    weights: str | dict[str, float] | None = None
+    history: str | list[Any] | dict[str, str] | None = None
+    length: int | None = None
+    column: str | None = None
     language: str = "en"
     hard: bool = False
 
@@ -27,9 +37,11 @@ class GameSettings(Document):
         try:
             data = read_toml(folder / EXPERIMENT_FILE)
             games = [
-                game_keys(data, table) for table in data.get("games", [{}]) if "suite" not in table
+                game_keys(data, table)
+                for table in data.get("games", [{}])
+                if not table.keys() & {"suite", "seasons"}
             ]
-            paths = [{k: str(folder / g[k]) for k in LIST_KEYS if k in g} for g in games]
+            paths = [{k: str(folder / g[k]) for k in FILE_KEYS if k in g} for g in games]
             return [
                 cls.parse(game | lists, folder) for game, lists in zip(games, paths, strict=True)
             ]
@@ -38,7 +50,23 @@ class GameSettings(Document):
 
     def load_game(self) -> Game:
         """Return the game."""
-        return load_game(**self.model_dump(include=set(GameSettings.model_fields)))
+        files = {key: getattr(self, key) for key in FILE_KEYS}
+        return open_game(self._reader(), self.lists, hard=self.hard, **files)
+
+    def copy_of(self, key: str) -> str:
+        """Return one of its files as JSON, in which no word can be taken for a header."""
+        source, data = getattr(self, key), list[Any]()
+        if key == "weights":
+            data += [[word, str(weight)] for word, weight in self._reader().weights(source).items()]
+        elif key == "history":
+            data += read_history(source, self._reader()).before(date.today()).as_data()
+        else:
+            data += self._reader().words(source, key)
+        items = ",\n".join(json.dumps(item, ensure_ascii=False) for item in data)
+        return f"{{{json.dumps(self.column)}: [{items}]}}\n" if self.column else f"[{items}]\n"
+
+    def _reader(self) -> Reader:
+        return Reader(self.language, self.length, self.column)
 
     def differs_from(self, game: Game) -> bool:
         """Say whether this is another game, or one whose lists are gone."""
@@ -59,12 +87,20 @@ class GameSettings(Document):
 
 def settings_of(game: Game) -> dict[str, Any]:
     """Return the keys that name a game."""
-    words = {key: None if game.lists else list(getattr(game, key)) for key in LIST_KEYS}
-    return {"lists": game.lists, **words, "language": game.language, "hard": game.hard}
+    files: dict[str, Any] = dict.fromkeys(FILE_KEYS)
+    if game.lists == LIVE and game.history:
+        files["history"] = game.history.as_data() or None
+    elif not game.lists:
+        files |= {"answers": list(game.answers), "guesses": list(game.guesses)}
+        files["weights"] = game.weights and {word: game.weight(word) for word in game.answers}
+    return {"lists": game.lists, **files, "language": game.language, "hard": game.hard}
 
 
 def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:
     """Return the game of one of an experiment's tables. Naming `lists` sets its own lists aside."""
-    inherited = {k: v for k, v in experiment.items() if not (table.get("lists") and k in LIST_KEYS)}
+    aside = {*FILE_KEYS, *_READING_KEYS} if table.get("lists") else set()
+    if table.get("lists") == LIVE and experiment.get("history"):
+        aside -= {"history", "column"}
+    inherited = {key: value for key, value in experiment.items() if key not in aside}
     merged = inherited | {key: value for key, value in table.items() if value is not None}
     return {key: merged[key] for key in GameSettings.model_fields if merged.get(key) is not None}

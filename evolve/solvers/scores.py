@@ -25,11 +25,11 @@ OPTIMAL_TOTALS: Mapping[tuple[str | None, bool], int] = {
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """A solver's games. A loss costs 8. Against the boss, counts are expectations."""
+    """A solver's games. A loss costs 8. With weights or a boss, counts are expectations."""
 
     solver: str
     paths: dict[str, list[str]] = field(repr=False)  # a lost game is six guesses, then the target
-    chances: Floats | None = field(default=None, repr=False)  # of the boss ending on each target
+    chances: Floats | None = field(default=None, repr=False)  # of each target, if they differ
 
     @property
     def opener(self) -> str:
@@ -110,7 +110,9 @@ def play(
     policy = solver.policy(game)
     (tree,) = grow_trees(policy, policy.lexicon.ids(targets), boss=boss, threads=threads)
     paths = ([game.guesses[word] for word in path] for path in tree.paths)
-    chances = None if boss is None else tree.weights
+    chances = tree.weights if boss is not None else None
+    if boss is None and (tree.weights != 1).any():
+        chances = tree.weights / tree.weights.sum()
     return Score(solver.name, dict(zip(targets, paths, strict=True)), chances)
 
 

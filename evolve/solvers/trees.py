@@ -10,9 +10,9 @@ from evolve.engine.given_policy import GivenPolicy, State
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, located
+from evolve.sheets.lines import content_lines, words_of
 from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
 from evolve.wordle.notation import position_name
-from evolve.wordle.word_files import cells_of, content_lines
 
 
 class Line(NamedTuple):
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 def lines_of_text(text: str, path: Path) -> list[Line]:
     """Read what `evolve tree` prints."""
-    lines = [Line(f"line {number}", cells_of(line)) for number, line in content_lines(text)]
+    lines = [Line(f"line {number}", words_of(line)) for number, line in content_lines(text)]
     if not (lines := [line for line in lines if line.words]):
         raise EvolveError(f"{path} is empty")
     if len(lines) > 1 and all(len(line.words) == 1 for line in lines):

@@ -6,6 +6,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 from evolve.errors import EvolveError
+from evolve.wordle.game import Game
 
 DEFAULT_EXPONENT = 0.8
 MAX_EXPONENT = 60  # 20,000 answers to this power still fit a float
@@ -16,6 +17,12 @@ def check_exponent(exponent: float) -> float:
     if not (0 <= exponent <= MAX_EXPONENT or exponent == math.inf):
         raise EvolveError(f"the boss's exponent must be 0 to {MAX_EXPONENT} or inf, not {exponent}")
     return exponent
+
+
+def check_boss_game(game: Game) -> None:
+    """Refuse a game whose weights a boss would ignore."""
+    if game.weights:
+        raise EvolveError("the boss goes by the number of words, so it takes no weighted game")
 
 
 def bucket_odds(sizes: Sequence[int], exponent: float) -> list[float]:

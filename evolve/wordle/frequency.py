@@ -16,9 +16,13 @@ TOP_COMMONNESS = 800  # the Zipf scale ends at 8; dividing by this scales it to 
 _CHECKSUM_BYTES = 32
 
 
-@lru_cache(maxsize=8)
 def commonness(game: Game) -> Ints:
     """Return each legal guess's Zipf frequency in hundredths; 0 for a word wordfreq lacks."""
+    return _commonness(Game((), game.guesses, language=game.language))
+
+
+@lru_cache(maxsize=8)
+def _commonness(game: Game) -> Ints:
     key = " ".join((version("wordfreq"), game.language, *game.guesses))
     path = cache_folder() / "frequencies" / hashlib.sha256(key.encode()).hexdigest()
     stored = b""

@@ -1,25 +1,25 @@
 """A game: its answers, its legal guesses and its mode."""
 
 import hashlib
-import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from evolve.errors import EvolveError, unknown
-from evolve.files import PathLike
-from evolve.wordle.word_files import MAX_WORDS, clean_words, read_words
 from evolve.wordle.words import letters_of, normalise
 
+if TYPE_CHECKING:
+    from evolve.wordle.history import History
+
+LIVE = "live"
 LISTS = {
     "original": ("answers-2315.txt", "guesses-12972.txt"),
     "nyt": ("answers-2309.txt", "guesses-14855.txt"),
 }
 MAX_PAIRS = 400_000_000  # answers times guesses: the cells of the feedback table
 MAX_LETTERS = 255  # the engine gives a letter one byte
-
-WordSource = PathLike | Iterable[str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Game:
     guesses: tuple[str, ...] = field(repr=False, hash=False)
     hard: bool = False
     language: str = "en"
+    weights: tuple[int, ...] | None = field(default=None, repr=False, hash=False)  # by legal guess
+    history: "History | None" = field(default=None, repr=False, compare=False)  # of a live game
 
     @property
     def length(self) -> int:
@@ -39,27 +41,35 @@ class Game:
     @cached_property
     def alphabet(self) -> tuple[str, ...]:
         """The letters that the guesses use, sorted."""
-        return tuple(sorted(set(letters_of("".join(self.guesses)))))
+        return _about(self.guesses).alphabet
 
     @cached_property
     def index(self) -> dict[str, int]:
         """Each legal guess's place in `guesses`."""
-        return {word: place for place, word in enumerate(self.guesses)}
+        return _about(self.guesses).places
 
     @cached_property
     def digest(self) -> str:
-        """A hash of both lists."""
-        return hashlib.sha256(" ".join((*self.answers, "|", *self.guesses)).encode()).hexdigest()
+        """A hash of both lists, and of any weights."""
+        parts = (*self.answers, "|", *self.guesses, *map(str, self.weights or ()))
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
     @cached_property
     def guesses_digest(self) -> str:
         """A hash of the legal guesses."""
-        return hashlib.sha256(" ".join(self.guesses).encode()).hexdigest()
+        return _about(self.guesses).digest
 
     @property
     def lists(self) -> str | None:
         """The name of the built-in lists that these are, if they are."""
-        return next((n for n in LISTS if _built_in(n) == (self.answers, self.guesses)), None)
+        if self.weights:
+            return LIVE if self.history is not None else None
+        own = (self.answers, self.guesses)
+        return next((n for n in LISTS if tuple(map(built_in_words, LISTS[n])) == own), None)
+
+    def weight(self, word: str) -> int:
+        """Return how likely a legal guess is to be hidden, beside others: 0 if it cannot be."""
+        return self.weights[self.index[word]] if self.weights else int(word in self.answers)
 
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""
@@ -80,67 +90,44 @@ class Game:
             return self
         return replace(self, answers=tuple(word for word in self.answers if word not in removed))
 
-
-def load_game(
-    lists: str | None = None,
-    *,
-    answers: WordSource | None = None,
-    guesses: WordSource | None = None,
-    hard: bool = False,
-    language: str = "en",
-) -> Game:
-    """Return a game on built-in `lists`, or on your own words, given as files or in memory.
-
-    Args:
-        lists: "original", the default, or "nyt".
-        answers: Your own answers, which are the only legal guesses unless `guesses` or `lists`
-            adds more.
-        guesses: Your own legal guesses. Answers are always legal.
-        hard: Whether each guess must use the clues so far.
-        language: The wordfreq language, for commonness and human targets.
-
-    Example:
-        >>> evolve.load_game(answers=["Stone", "plant"], hard=True).answers
-        ('plant', 'stone')
-    """
-    answer_words, guess_words = _built_in(lists or "original")
-    if answers is None and guesses is None:
-        return Game(answer_words, guess_words, hard, language)
-    if answers is not None:
-        answer_words = _words(answers, "answers", language)
-        guess_words = guess_words if lists else answer_words
-    if guesses is not None:
-        guess_words = _words(guesses, "guesses", language)
-    lengths = [len(letters_of(words[0])) for words in (answer_words, guess_words)]
-    if lengths[0] != lengths[1]:
-        raise EvolveError(f"the answers have {lengths[0]} letters, the guesses {lengths[1]}")
-    game = Game(answer_words, tuple(sorted({*answer_words, *guess_words})), hard, language)
-    _check_size(game)
-    return game
+    def without_words(self, words: Collection[str]) -> "Game":
+        """Return the game in which `words` are not words at all."""
+        if not words:
+            return self
+        if not (smaller := self.without_answers(words)).answers:
+            raise EvolveError("that would leave no answer")
+        kept = tuple(word for word in self.guesses if word not in words)
+        return replace(
+            smaller, guesses=kept, weights=self.weights and tuple(map(self.weight, kept))
+        )
 
 
 @cache
-def _built_in(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def built_in_game(name: str) -> Game:
+    """Return the game on some fixed built-in lists."""
     if name not in LISTS:
-        raise EvolveError(unknown("lists", name, LISTS))
-    folder = Path(__file__).parent / "lists"
-    answers, guesses = (tuple((folder / file).read_text("utf-8").split()) for file in LISTS[name])
-    return answers, guesses
+        raise EvolveError(unknown("lists", name, [*LISTS, LIVE]))
+    answers, guesses = map(built_in_words, LISTS[name])
+    return Game(answers, guesses)
 
 
-def _words(source: WordSource, role: str, language: str) -> tuple[str, ...]:
-    if isinstance(source, str | os.PathLike):
-        return read_words(Path(source), language)
-    return clean_words(source, role, language)
+@cache
+def built_in_words(file: str) -> tuple[str, ...]:
+    """Return one of the shipped lists."""
+    return tuple((Path(__file__).parent / "lists" / file).read_text("utf-8").split())
 
 
-def _check_size(game: Game) -> None:
-    answers, guesses = len(game.answers), len(game.guesses)
-    if guesses > MAX_WORDS:
-        raise EvolveError(f"{guesses:,} legal guesses are past the limit of {MAX_WORDS:,}")
-    if answers * guesses > MAX_PAIRS:
-        raise EvolveError(
-            f"{answers:,} answers by {guesses:,} guesses are past the limit of {MAX_PAIRS:,} pairs"
-        )
-    if len(game.alphabet) > MAX_LETTERS:
-        raise EvolveError(f"{len(game.alphabet)} letters are past the limit of {MAX_LETTERS}")
+class _Guesses(NamedTuple):
+    alphabet: tuple[str, ...]
+    places: dict[str, int]
+    digest: str
+
+
+@lru_cache(maxsize=8)
+def _about(guesses: tuple[str, ...]) -> _Guesses:
+    """Many games share their guesses: those of a suite, or of each day of a year."""
+    return _Guesses(
+        alphabet=tuple(sorted(set(letters_of("".join(guesses))))),
+        places={word: place for place, word in enumerate(guesses)},
+        digest=hashlib.sha256(" ".join(guesses).encode()).hexdigest(),
+    )

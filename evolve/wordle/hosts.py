@@ -18,7 +18,13 @@ def today() -> date:
 
 def daily_word(game: Game, day: date) -> str:
     """Return the answer of a day. It is a hash of the date, and not the New York Times's word."""
-    return game.answers[_draw(f"daily {day.isoformat()}") % len(game.answers)]
+    return drawn_answer(game, f"daily {day.isoformat()}")
+
+
+def drawn_answer(game: Game, seed: str) -> str:
+    """Return an answer, with a chance in proportion to its weight."""
+    totals = list(accumulate(game.weight(word) if game.weights else 1 for word in game.answers))
+    return game.answers[bisect_right(totals, _draw(seed) % totals[-1])]
 
 
 def commitment(seed: str) -> str:

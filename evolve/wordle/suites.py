@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evolve.wordle.frequency import commonness
-from evolve.wordle.game import Game, load_game
+from evolve.wordle.game import Game, built_in_game
 
 POOL = 7000  # the most frequent legal guesses
 FEWEST_ANSWERS, MOST_ANSWERS = 1500, 3500
@@ -16,7 +16,7 @@ TEST_SERIES = "test"  # fixed for good, and nothing is ever chosen on it
 
 def suite(series: str, count: int, *, hard: bool = False) -> list[Game]:
     """Return the first `count` games of a series. All have the 14,855 legal guesses."""
-    whole = load_game("nyt")
+    whole = built_in_game("nyt")
     pool = [whole.guesses[place] for place in np.argsort(-commonness(whole), kind="stable")[:POOL]]
     games = []
     for number in range(1, count + 1):

@@ -1,130 +1,159 @@
-"""Reading a user's word list, however it was saved."""
+"""A user's words, and their weights, from a sheet."""
 
-import json
 import logging
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from statistics import mode
 
 from evolve.errors import EvolveError
-from evolve.files import read_text
+from evolve.sheets.lines import COMMENT
+from evolve.sheets.numbers import parse_numbers
+from evolve.sheets.reading import Source, open_sheet
+from evolve.sheets.sheet import SAMPLE, Row, Sheet, kind_of
 from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, letters_of, normalise
 
 MAX_WORDS = 50_000
-_SEPARATORS = re.compile(r"[\s,;]+")
-_QUOTES = "\"'“”\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
-_HEADING = re.compile(
-    r"(word|answer|guess|solution|target|wordle|term|name|text|value)(e?s)?([ _-]?list)?", re.I
-)
+MAX_TOTAL_WEIGHT = 2**30  # so that sums, and sums of squares, fit the engine's numbers
+_LENGTH_ADVICE = "; to take only the words of one length, add --length N"
 
 logger = logging.getLogger(__name__)
 
 
-class _Entry(NamedTuple):
-    place: str
-    text: str
+@dataclass
+class Reader:
+    """Reads the files of one game."""
 
+    language: str = "en"
+    length: int | None = None  # leave out all but the words of so many letters
+    column: str | None = None
+    sheets: list[Sheet] = field(default_factory=list)
 
-def read_words(path: Path, language: str = "en") -> tuple[str, ...]:
-    """Return a file's distinct words, normalised and sorted."""
-    text = read_text(path)
-    lines = content_lines(text)
-    if lines and lines[0][1].startswith(("[", "{")):
-        return clean_words(_json_items(text, path), str(path), language)
-    rows = [_entries(f"{path}, line {number}", content) for number, content in lines]
-    if rows and _is_heading(lines[0], rows[1:], path, language):
-        logger.warning("%s, line %d: skipped %r as a header", path, *lines[0])
-        del rows[0]
-    return _checked([entry for row in rows for entry in row], str(path), language)
+    def open(self, source: Source, role: str, comment: re.Pattern[str] = COMMENT) -> Sheet:
+        """Return a file's rows."""
+        self.sheets.append(open_sheet(source, role, self.column, self._letters, comment))
+        return self.sheets[-1]
 
+    def check_all_was_used(self) -> None:
+        """Refuse a setting that no file has answered to."""
+        if self.column and not any(sheet.wanted for sheet in self.sheets):
+            names = [name for sheet in self.sheets for name in sheet.names]
+            known = f"; there are {', '.join(names[:20])}" * bool(names)
+            raise EvolveError(f"no file has a column {self.column!r}{known}")
 
-def content_lines(text: str) -> list[tuple[int, str]]:
-    """Return the lines that hold more than a comment, each with its number."""
-    return [
-        (number, content)
-        for number, line in enumerate(text.split("\n"), start=1)
-        if (content := line.partition("#")[0].strip(" \t,;"))
-        and not (number == 1 and content.startswith("sep="))  # a hint that Excel writes
-    ]
+    def words(self, source: Source, role: str) -> tuple[str, ...]:
+        """Return a list's distinct words, normalised and sorted."""
+        return tuple(sorted({word for word, _ in self.word_rows(self.open(source, role))}))
 
+    def weights(self, source: Source) -> dict[str, Decimal]:
+        """Return each word's weight."""
+        sheet = self.open(source, "weights")
+        rows, column = self.word_rows(sheet), sheet.column("number", _is_no_numbering)
+        if column is None:
+            raise EvolveError(f"{sheet.source} has no weights; write each as in: plant,90")
+        for word, row in rows:
+            if not row.cell(column):
+                raise EvolveError(f"{row.place}: {word!r} has no weight")
+        cells = [(row.place, row.cell(column)) for _, row in rows]
+        weights: dict[str, Decimal] = {}
+        numbers = parse_numbers(cells, sheet.delimiter)
+        if (
+            rows[-1][0] == "total"
+            and len(rows) > 2
+            and math.isclose(numbers[-1], sum(numbers[:-1]), rel_tol=1e-3)
+        ):
+            logger.warning("%s: skipped the total", rows.pop()[1].place)
+        for (word, row), weight in zip(rows, numbers, strict=False):
+            if weight < 0:
+                raise EvolveError(f"{row.place}: a weight cannot be negative")
+            if weights.setdefault(word, weight) != weight:
+                raise EvolveError(f"{row.place}: {word!r} has another weight above")
+        return weights
 
-def cells_of(line: str) -> list[str]:
-    """Return a line's words, whatever parts or quotes them."""
-    return [text for field in _SEPARATORS.split(line) if (text := field.strip(_QUOTES))]
-
-
-def clean_words(words: Iterable[object], source: str, language: str = "en") -> tuple[str, ...]:
-    """Return the distinct words of a list in memory, normalised and sorted."""
-    entries = []
-    for number, word in enumerate(words, start=1):
-        if not isinstance(word, str):
-            raise EvolveError(f"{source}, item {number}: {word!r:.40} is not a word")
-        entries.append(_Entry(f"{source}, item {number}", word))
-    return _checked(entries, source, language)
-
-
-def _json_items(text: str, path: Path) -> list[object]:
-    try:
-        items = json.loads(re.sub(r"(?m)^[ \t]*#.*$", "", text))
-    except json.JSONDecodeError as error:
-        raise EvolveError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from error
-    if not isinstance(items, list):
-        raise EvolveError(f"{path}: a JSON word list must be an array of words")
-    return items
-
-
-def _entries(place: str, line: str) -> list[_Entry]:
-    return [_Entry(place, text) for text in cells_of(line)]
-
-
-def _is_heading(
-    first: tuple[int, str], rest: list[list[_Entry]], path: Path, language: str
-) -> bool:
-    number, text = first[0], first[1].strip(_QUOTES)
-    if any(len(row) > 1 for row in rest):
-        if any(_HEADING.fullmatch(cell.text) for cell in _entries("", text)):
+    def word_rows(self, sheet: Sheet, advice: str = _LENGTH_ADVICE) -> list[tuple[str, Row]]:
+        """Return each word with its row. All have one length."""
+        found, left_out, first = [], 0, dict[str, tuple[int, str]]()
+        for text, row in self._cells(sheet):
+            word = normalise(text, self.language)
+            try:
+                letters = len(letters_of(word))
+            except EvolveError as error:
+                if not self.length:
+                    raise EvolveError(f"{row.place}: {error}{advice}") from error
+                letters = 0
+            if letters != (self.length or letters):
+                left_out += 1
+                continue
+            found.append((word, row))
+            first.setdefault(word, (letters, row.place))
+            if len(first) > MAX_WORDS:
+                _check_lengths(first, sheet.source, advice)
+                raise EvolveError(f"{sheet.source} has more than the limit of {MAX_WORDS:,} words")
+        if not found:
             raise EvolveError(
-                f"{path}, line {number}: this may head several columns; "
-                "keep only the column of words, or move a word such as GUESS further down"
+                f"{sheet.source} holds no words" + f" of {self.length} letters" * bool(left_out)
             )
-        return False
-    if not rest and not _HEADING.fullmatch(text):
-        return False
-    usual = Counter(_length(row[0].text, language) for row in rest[:100] if row).most_common(1)
-    fits = [length for length, _ in usual] == [_length(text, language)]
-    if fits and _HEADING.fullmatch(text):
-        raise EvolveError(
-            f"{path}, line {number}: {text!r} may be a header or a word; "
-            "put # before a header, or move a word further down"
-        )
-    return not fits and (bool(_HEADING.fullmatch(text)) or path.suffix.lower() == ".csv")
+        if left_out:
+            logger.warning(
+                "%s: left out %s entries that are not words of %d letters",
+                *(sheet.source, f"{left_out:,}", self.length),
+            )
+        _check_lengths(first, sheet.source, advice)
+        return found
 
+    def _cells(self, sheet: Sheet) -> Iterator[tuple[str, Row]]:
+        column = sheet.column("word", self._look_like_a_list) if sheet.has_columns else None
+        if sheet.has_columns and sheet.rows and column is None:
+            raise EvolveError(f"{sheet.source} has no column of words")
+        width = len(sheet.names) or mode([len(row.cells) for row in sheet.rows[:SAMPLE]] or [0])
+        for row in sheet.rows:
+            beyond = row.cells[width:] if sheet.names or sheet.has_columns else ()
+            if any(width == 1 or kind_of(cell) == "number" for cell in beyond):
+                raise EvolveError(f"{row.place}: this has more cells than the lines around it")
+            if column is None or len(row.cells) == 1:
+                yield from ((cell, row) for cell in row.cells)
+            elif row.cell(column):
+                yield row.cell(column), row
+            else:
+                raise EvolveError(f"{row.place}: the word is missing")
 
-def _length(text: str, language: str) -> int | None:
-    try:
-        return len(letters_of(normalise(text, language)))
-    except EvolveError:
-        return None
-
-
-def _checked(entries: list[_Entry], source: str, language: str) -> tuple[str, ...]:
-    found: dict[str, tuple[str, int]] = {}
-    for place, text in entries:
-        word = normalise(text, language)
+    def _letters(self, text: str) -> int | None:
         try:
-            found.setdefault(word, (place, len(letters_of(word))))
-        except EvolveError as error:
-            raise EvolveError(f"{place}: {error}") from error
-        if len(found) > MAX_WORDS:
-            raise EvolveError(f"{source} has more than the limit of {MAX_WORDS:,} words")
-    if not found:
-        raise EvolveError(f"{source} holds no words")
-    usual = Counter(length for _, length in found.values()).most_common(1)[0][0]
-    for word, (place, length) in found.items():
+            return len(letters_of(normalise(text, self.language)))
+        except EvolveError:
+            return None
+
+    def _look_like_a_list(self, cells: list[str]) -> bool:
+        ((letters, count),) = Counter(map(self._letters, cells)).most_common(1)
+        is_varied = 2 * len(set(cells)) > len(cells)
+        return is_varied and count > 0.8 * len(cells) and MIN_LENGTH <= (letters or 0) <= MAX_LENGTH
+
+
+def whole_weights(weights: Iterable[Decimal]) -> tuple[int, ...]:
+    """Return the least whole numbers in the same ratios or, if those are too large, near ones."""
+    exact = list(map(Fraction, weights))
+    denominator = math.lcm(*(weight.denominator for weight in exact))
+    whole = [int(weight * denominator) for weight in exact]
+    divisor, total, room = math.gcd(*whole), sum(whole), MAX_TOTAL_WEIGHT - len(whole)
+    if total <= MAX_TOTAL_WEIGHT * divisor:
+        return tuple(weight // divisor for weight in whole)
+    return tuple(max(weight * room // total, int(weight > 0)) for weight in whole)
+
+
+def _is_no_numbering(cells: list[str]) -> bool:
+    return all(cells != list(map(str, range(start, start + len(cells)))) for start in (0, 1))
+
+
+def _check_lengths(first: dict[str, tuple[int, str]], source: str, advice: str) -> None:
+    usual = Counter(length for length, _ in first.values()).most_common(1)[0][0]
+    for word, (length, place) in first.items():
         if length != usual:
-            raise EvolveError(f"{place}: {word[:40]!r} has {length} letters, the others {usual}")
+            raise EvolveError(
+                f"{place}: {word[:40]!r} has {length} letters, the others {usual}{advice}"
+            )
     if not MIN_LENGTH <= usual <= MAX_LENGTH:
         raise EvolveError(f"{source}: words need {MIN_LENGTH} to {MAX_LENGTH} letters, not {usual}")
-    return tuple(sorted(found))

@@ -13,7 +13,8 @@ from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.solvers.lookup import SolverLike, find_solver
 from evolve.solvers.scores import Score, optimal_total, play
 from evolve.wordle import suites
-from evolve.wordle.game import Game, load_game
+from evolve.wordle.game import Game
+from evolve.wordle.loading import load_game
 from evolve.wordle.targets import chosen_targets
 
 _MOST_SEARCHES = 8  # at once

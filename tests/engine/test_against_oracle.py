@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ TWINS = [word for word in REAL_WORDS if word.endswith(("ight", "ills", "atch", "
 dice = st.integers(0, 2**32).map(random.Random)
 
 
-def random_game(dice, answers=30):
+def random_game(dice, answers=30, weighted=0.4):
     kind = dice.choice(["real", "twins", "made up"])
     if kind == "made up":
         letters, length = dice.choice(["abc", "abñç", "абвгдежз"]), dice.choice([4, 5, 6, 8])
@@ -32,7 +33,15 @@ def random_game(dice, answers=30):
         twins = dice.sample(TWINS, 40) if kind == "twins" else []
         words = twins + dice.sample(REAL_WORDS, answers + 20 - len(twins))
     chosen = words[: dice.choice([1, 2, 3, answers // 2, answers, answers])]
-    return evolve.load_game(answers=chosen, guesses=words, hard=dice.random() < 0.4)
+    game = evolve.load_game(answers=chosen, guesses=words, hard=dice.random() < 0.4)
+    return with_weights(dice, game) if dice.random() < weighted else game
+
+
+def with_weights(dice, game):
+    """Few values make ties, and the words off the list may have weights too, as in a live game."""
+    values, off_list = dice.choice([[1, 2, 3], range(1, 2000)]), dice.random() < 0.5
+    weights = (dice.choice(values) * (off_list or w in game.answers) for w in game.guesses)
+    return replace(game, weights=tuple(weights))
 
 
 def random_genes(dice, family):
@@ -65,12 +74,16 @@ def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
     assert evolve.tree(genome, game=game) == {word: expected[word] for word in game.answers}
 
 
-@pytest.mark.parametrize("family", ["letters", "partition", "curve", "contents"])
-def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family):
+@pytest.mark.parametrize(
+    ("family", "weighted"),
+    [(f, False) for f in ("letters", "partition", "curve", "contents")] + [("partition", True)],
+)
+def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family, weighted):
     dice = random.Random(family)
     game = evolve.load_game(
         answers=dice.sample(REAL_WORDS, 70), guesses=dice.sample(REAL_WORDS, 1100)
     )
+    game = with_weights(dice, game) if weighted else game
     genes = {gene.name: dice.uniform(gene.low, gene.high) for gene in FAMILIES[family].genes}
     genome = evolve.Genome(family=family, genes=genes)
     player = oracle.genome_player(game, genome)
@@ -103,10 +116,13 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
     for agent, own in enumerate(genes):
         player = oracle.genome_player(game, evolve.Genome(family=family, genes=own))
         for place, group in enumerate(groups):
-            assert probes[agent, place] == sum(map(player.probes_against, group))
+            amount = player.weight if set(group) <= set(game.answers) else lambda word: 1
+            assert probes[agent, place] == sum(amount(w) * player.probes_against(w) for w in group)
             assert game.guesses[openers[agent]] == player.choose(())
-            lengths = [len(player.play(word)) for word in group]
-            expected = [lengths.count(length) for length in range(1, 8)]
+            expected = [
+                sum(amount(word) for word in group if len(player.play(word)) == length)
+                for length in range(1, 8)
+            ]
             assert (
                 outcomes[agent, place].tolist() == outcomes[agent + 4, place].tolist() == expected
             )
@@ -116,7 +132,7 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
 @settings(max_examples=10)
 @given(dice)
 def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
-    game = random_game(dice)
+    game = random_game(dice, weighted=0)
     genome = random_genome(dice, dice.choice(["classic", "contents"]), game)
     expected = pytest.approx(oracle.genome_player(game, genome).against_boss(exponent))
     assert evolve.compare(genome, game=game, boss=exponent).scores[0].mean == expected
@@ -132,7 +148,7 @@ def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
 def test_the_pattern_table_and_plain_feedback_agree_with_the_oracle(dice):
     lexicon = lexicon_of(random_game(dice))
     table = lexicon.patterns(lexicon.answers, lexicon.everything)
-    for answer, row in zip(lexicon.game.answers, table.tolist(), strict=True):
+    for answer, row in zip(lexicon.words(lexicon.answers), table.tolist(), strict=True):
         for guess, pattern in zip(lexicon.game.guesses, row, strict=True):
             expected = oracle.feedback(guess, answer)
             assert tiles_of(pattern, lexicon.length) == evolve.feedback(guess, answer) == expected
@@ -154,7 +170,7 @@ def first_letters(bucket):
 @settings(max_examples=10)
 @given(dice)
 def test_contents_with_a_statistic_of_one_s_own(dice):
-    game = random_game(dice)
+    game = random_game(dice, weighted=0)
     fitness = evolve.fitness(
         family="contents", statistics=[first_letters], game=game, human_share=0
     )
@@ -173,3 +189,30 @@ def test_a_formula_plays_the_same_games(dice):
     player = oracle.formula_player(game, tree, bonus)
     expected = {word: player.play(word) for word in game.guesses}
     assert evolve.tree(genome, game=game, targets=game.guesses) == expected
+
+
+@settings(max_examples=25)
+@given(dice)
+def test_search_finds_the_least_expected_cost_where_it_is_broad_enough_to_try_all(dice):
+    words = dice.sample([word for word in TWINS if word.endswith(dice.choice(["t", "s"]))], 9)
+    game = evolve.load_game(answers=words, guesses=dice.sample(REAL_WORDS, 3))
+    game = with_weights(dice, game)
+    best = min(evolve.compare("search", game=game, opener=w).scores[0].mean for w in game.guesses)
+    assert best == pytest.approx(oracle.least_cost(game))
+
+
+@pytest.mark.parametrize(
+    "solver", ["search", "most-parts", "minimax", "expected-size", "partition"]
+)
+def test_equal_weights_take_the_weighted_paths_to_the_same_games(solver):
+    game = evolve.load_game(answers=REAL_WORDS[::30], guesses=REAL_WORDS[::7])
+    equal = replace(game, weights=(1,) * len(game.guesses))
+    assert evolve.tree(solver, game=equal) == evolve.tree(solver, game=game)
+
+
+def test_entropy_by_weight_among_more_words_than_patterns():
+    dice = random.Random(2)
+    words = ["".join(dice.choices("abcde", k=4)) for _ in range(170)]
+    game = with_weights(dice, evolve.load_game(answers=words[:140], guesses=words))
+    player = oracle.baseline_player(game, "entropy")
+    assert evolve.tree("entropy", game=game) == {word: player.play(word) for word in game.answers}

@@ -4,7 +4,7 @@ import pytest
 
 import evolve
 from evolve.wordle.feedback import Clue
-from evolve.wordle.frequency import commonness
+from evolve.wordle.frequency import _commonness, commonness
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.targets import held_out, human_benchmark, human_training
 
@@ -65,10 +65,10 @@ def test_held_out_answers_depend_on_the_seed():
 def test_frequencies_follow_the_language_and_survive_a_damaged_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path))
     spanish = evolve.load_game(answers=["sueño", "zzzzq"], language="es")
-    first = commonness.__wrapped__(spanish).tolist()
+    first = _commonness.__wrapped__(spanish).tolist()
     assert first[0] > 450 and first[1] == 0
     (stored,) = (tmp_path / "frequencies").iterdir()
     stored.write_bytes(stored.read_bytes()[:-2] + b"\7\1")
-    assert commonness.__wrapped__(spanish).tolist() == first
+    assert _commonness.__wrapped__(spanish).tolist() == first
     with pytest.raises(evolve.EvolveError, match="no language 'xx'"):
         commonness(evolve.load_game(answers=["sueño"], language="xx"))

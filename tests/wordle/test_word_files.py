@@ -10,9 +10,9 @@ WORDS = ("cigar", "rebut", "sueño")
 CLEAN = "cigar\nrebut\nsueño\n"
 
 
-def read(content, name="words.txt"):
+def read(content, name="words.txt", **options):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return evolve.load_game(answers=name).answers
+    return evolve.load_game(answers=name, **options).answers
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,73 @@ def test_a_csv_without_a_header_keeps_its_first_word():
 def test_a_doubtful_list_is_refused_with_its_line(content, message):
     with pytest.raises(evolve.EvolveError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,count\nplant,90\nstone,70",
+        ",word,count\n0,plant,90\n1,stone,70",
+        "plant 90\nstone 70",
+        "1. plant\n2. stone",
+        "2024-01-01,plant\n2024-01-02,stone",
+        "word;meaning\nplant;it grows, slowly\nstone;it does not",
+        "entry\tpart\tcount\nplant\tnoun\t9\nstone\tnoun\t7",
+        "My words\n\nword\nplant\nstone",
+        "Words of 2024\nword,count\nplant,90\nstone,70",
+        '{"plant": 0.2, "stone": 0.1}',
+        '{"words": ["plant", "stone"]}',
+        '{"answers": ["plant", "stone"], "guesses": ["crane"]}',
+        '[{"id": 1, "word": "plant"}, {"id": 2, "word": "stone"}]',
+        '{"word": "plant"}\n{"word": "stone"}',
+        "const W = ['plant', 'stone']",
+        '// mine\nexport const WORDS: string[] = [\n  "plant",\n  "stone",\n];',
+        "['plant', 'stone']",
+    ],
+)
+def test_the_words_are_found_among_other_things(content, name):
+    assert read(content, name) == ("plant", "stone")
+
+
+@pytest.mark.parametrize(
+    ("content", "column"),
+    [
+        ("entry\nplant\nstone", "Entry"),
+        ("guess,other\nplant,crane\nstone,slate", "guess"),
+        ("crane,plant\nslate,stone", "2"),
+        ('{"easy": ["plant", "stone"], "hard": ["crane"]}', "easy"),
+    ],
+)
+def test_a_column_settles_any_doubt(content, column):
+    assert read(content, "words.csv", column=column) == ("plant", "stone")
+    with pytest.raises(evolve.EvolveError, match=r"no file has a column 'nope'|--column"):
+        read(content, "words.csv", column="nope")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("plant,false\nstone,false\ncrane,false", "column 2 repeats 'false'.*--column"),
+        ("word\nplant\nstone tiger", "line 3: this has more cells"),
+        ("a,b,count\nplant,crane,9\nstone,slate,7", "which column holds the words, a or b"),
+        ("cat\nplant\nstone\nabbr.\ngarden", "--length"),
+        ("const A = ['plant'];\nconst B = ['stone'];", "keep only the list"),
+    ],
+)
+def test_a_doubtful_table_is_refused(content, message):
+    with pytest.raises(evolve.EvolveError, match=message):
+        read(content, "words.csv")
+
+
+def test_a_first_line_that_could_be_a_header_gets_a_notice(caplog):
+    assert read("entry\nplant\nstone", "words.csv") == ("entry", "plant", "stone")
+    assert "line 1: 'entry' was read as a word" in caplog.text
+
+
+def test_a_length_picks_words_from_a_dictionary(caplog):
+    assert read("cat\nplant\nstone\nabbr.\ngarden", length=5) == ("plant", "stone")
+    assert "left out 3 entries" in caplog.text
 
 
 def test_answers_are_always_legal_and_lengths_must_match():

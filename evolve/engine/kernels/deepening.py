@@ -1,4 +1,4 @@
-"""Depth-first search with bounds. A cost is the sum of the candidates' final scores.
+"""Depth-first search with bounds. A cost is the sum of the candidates' final scores, by weight.
 
 The stack is explicit, so that the search can pause and let Python see a Ctrl-C.
 """
@@ -13,6 +13,7 @@ from evolve.engine.kernels import promise
 from evolve.engine.kernels.hashing import Hash, key_of
 from evolve.engine.kernels.patterns import hard_rule, pattern
 from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.weights import total_weight, weight_of
 from evolve.wordle.feedback import MAX_TURNS, game_cost
 
 UNSOLVED = 2**40
@@ -79,17 +80,19 @@ def deepen(search: Search, stack: Stack, ranking: promise.Scratch, effort: int) 
             slot["check"], slot["value"] = frame["low"] ^ value, value
             if depth == 0:
                 return True
+            candidates = stack.members[depth, frame["start"] : frame["end"]]
             depth -= 1
-            size = frame["end"] - frame["start"]
-            stack.frames[depth]["cost"] += frame["best"] - _floor(frame["turn"], size)
+            floor = _floor(search.words, frame["turn"], candidates)
+            stack.frames[depth]["cost"] += frame["best"] - floor
     stack.depth[0] = depth
     return False
 
 
 @inner
-def _floor(turn: int, size: int) -> int:
-    """One word now and the rest next turn: exact for two words or the last turn."""
-    return int(_COSTS[turn] + (size - 1) * _COSTS[turn + 1])
+def _floor(words: Words, turn: int, candidates: WordIds) -> int:
+    """The heaviest now and the rest next turn: exact for two words or the last turn."""
+    first, total = weight_of(words.weights, candidates[0]), total_weight(words.weights, candidates)
+    return int(first * _COSTS[turn] + (total - first) * _COSTS[turn + 1])
 
 
 @inner
@@ -111,20 +114,25 @@ def _open(search: Search, stack: Stack, depth: int, ranking: promise.Scratch) ->
     """List a frame's most promising guesses."""
     frame = stack.frames[depth]
     candidates, turn = stack.members[depth, frame["start"] : frame["end"]], frame["turn"]
-    size = len(candidates)
-    most = np.int64(ranking.buckets[promise.split_by_candidates(search.words, candidates, ranking)])
-    # A candidate that leaves at most one pair cannot be beaten by a guess that cannot win.
-    probing = turn < MAX_TURNS and most < size - (turn < MAX_TURNS - 1)
-    fewest = max(2.0, most * _USEFUL) if probing else size + 1.0
+    weights = search.words.weights
+    total, leader = (
+        total_weight(weights, candidates),
+        promise.split_by_candidates(search.words, candidates, ranking),
+    )
+    most = np.int64(ranking.buckets[leader])
+    # No probe beats a candidate that leaves only pairs, and in those no more than it wins now.
+    may_leave_pairs = turn < MAX_TURNS - 1 and np.int64(ranking.clashes[leader]) == total - most
+    probing = turn < MAX_TURNS and total - most > may_leave_pairs * weight_of(weights, leader)
+    useless = weight_of(weights, candidates[0])
+    fewest = max(useless + 1.0, most * _USEFUL) if probing else total + 1.0
     keep = search.opener_breadth if turn == 1 else search.breadth
     # At best one word of each bucket falls next turn, and the others the turn after.
-    floor, rule = size * (turn + 2), (frame["greens"], frame["owed"])
+    floor, rule = total * (turn + 2), (frame["greens"], frame["owed"])
     count = promise.keep_best(search.words, candidates, rule, keep, fewest, floor, ranking)
     for place in range(count):
         stack.guesses[depth, place] = guess = ranking.best[place]
-        stack.floors[depth, place] = (
-            floor - np.int64(ranking.buckets[guess]) - _holds(candidates, guess)
-        )
+        wins = _holds(candidates, guess) * weight_of(weights, guess)
+        stack.floors[depth, place] = floor - np.int64(ranking.buckets[guess]) - wins
     frame["best"], frame["to_try"] = UNSOLVED, count
     frame["tried"] = frame["child"] = frame["children"] = 0
 
@@ -186,10 +194,11 @@ def _split(words: Words, stack: Stack, depth: int, guess: int) -> None:
         )
         counts[stack.patterns[place]] += 1
     for place in range(len(candidates)):
-        number = stack.patterns[place]
+        number, won = stack.patterns[place], candidates[place] == guess
+        found_on = frame["turn"] + 2 - (counts[number] > 0) - won
+        cost += weight_of(words.weights, candidates[place]) * _COSTS[found_on]
         if counts[number] > 0:  # its first word: from now on, minus its next place
-            size, won = counts[number], candidates[place] == guess
-            cost += frame["turn"] if won else _floor(frame["turn"] + 1, size)
+            size = counts[number]
             if size > 2:
                 _insert_child(children, large, filled, size, number)
                 large += 1

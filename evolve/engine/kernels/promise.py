@@ -1,7 +1,8 @@
 """Finding a position's most promising guesses, for families and for `search` to choose among.
 
 Among n candidates, a guess's *promise* is its buckets, plus 1 if it is a candidate, less the sum of
-its buckets' squared sizes over 2n. Here it is multiplied by 2n, to be whole.
+its buckets' squared sizes over 2n. Here it is multiplied by 2n, to be whole. With weights, a bucket
+counts as its heaviest word, a candidate as its own weight, and a clash as the lighter of its pair.
 """
 
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.kernels.patterns import Packed, is_legal, pattern
+from evolve.engine.kernels.weights import total_weight, weight_of
 
 PAIRWISE_LIMIT = 160  # up to here, comparing all pairs in SIMD beats counting one by one
 BLOCK = 2048
@@ -28,14 +30,15 @@ class Words(NamedTuple):
     table: Unsigned  # by row and guess
     row_of: Ints
     in_pool: Bools  # may be played as a probe
+    weights: Ints | None
 
 
 class Scratch(NamedTuple):
-    """Working space for one position. `sizes` and `is_candidate` are all zero between positions."""
+    """Working space for one position. `sizes` and `places` are all zero between positions."""
 
     buckets: Unsigned  # by guess
     clashes: Unsigned  # by guess: the pairs of candidates that share a bucket
-    is_candidate: Bools
+    places: Unsigned  # by guess: its place among the candidates, from 1
     ranks: Unsigned  # these three are for one block
     block_buckets: Unsigned
     block_clashes: Unsigned
@@ -45,15 +48,16 @@ class Scratch(NamedTuple):
     promises: Ints
 
 
-def new_scratch(guesses: int, patterns: int, keep: int) -> Scratch:
+def new_scratch(words: Words, patterns: int, keep: int) -> Scratch:
     """Return working space for keeping up to `keep` guesses."""
+    guesses, weighted = len(words.packed), words.weights is not None
     return Scratch(
-        buckets=np.empty(guesses, np.uint16),
-        clashes=np.empty(guesses, np.uint32),
-        is_candidate=np.zeros(guesses, np.bool_),
+        buckets=np.empty(guesses, np.uint32 if weighted else np.uint16),
+        clashes=np.empty(guesses, np.uint64 if weighted else np.uint32),
+        places=np.zeros(guesses, np.uint16),
         ranks=np.empty(BLOCK, np.uint8),
-        block_buckets=np.empty(BLOCK, np.uint8),
-        block_clashes=np.empty(BLOCK, np.uint16),
+        block_buckets=np.empty(BLOCK, np.uint32 if weighted else np.uint8),
+        block_clashes=np.empty(BLOCK, np.uint64 if weighted else np.uint16),
         sizes=np.zeros(patterns * LANES, np.uint16),
         best=np.empty(keep + 1, np.int64),
         merits=np.empty(keep + 1),
@@ -63,15 +67,16 @@ def new_scratch(guesses: int, patterns: int, keep: int) -> Scratch:
 
 @inner
 def split_by_candidates(words: Words, candidates: WordIds, scratch: Scratch) -> int:
-    """Measure the candidates as guesses, and return the first that makes the most buckets."""
+    """Measure the candidates as guesses, and return the first that wins most, now and next turn."""
     if len(candidates) > _FEW:
-        _split_by_all(words, candidates, scratch)
-    best = np.int64(candidates[0])
+        _split_by_all(words, words.weights, candidates, scratch)
+    best, most = np.int64(candidates[0]), np.int64(0)
     for guess in candidates:
         if len(candidates) <= _FEW:
             _split_by_one(words, candidates, guess, scratch)
-        if scratch.buckets[guess] > scratch.buckets[best]:
-            best = np.int64(guess)
+        wins = np.int64(scratch.buckets[guess]) + weight_of(words.weights, guess)
+        if wins > most:
+            best, most = np.int64(guess), wins
     return int(best)
 
 
@@ -91,29 +96,30 @@ def keep_best(
     if that is more than the candidates. See `_offer` for `floor`.
     """
     size, count = len(candidates), 0
-    for word in candidates:
-        scratch.is_candidate[word] = True
-        count = _offer(word, size, count, keep, floor, scratch)
-    if fewest_buckets <= size:
+    for place, word in enumerate(candidates):
+        scratch.places[word] = place + 1
+        count = _offer(word, weight_of(words.weights, word), size, count, keep, floor, scratch)
+    if fewest_buckets <= total_weight(words.weights, candidates):
         if size <= _FEW:
-            _split_by_all(words, candidates, scratch)
+            _split_by_all(words, words.weights, candidates, scratch)
         for start in range(0, len(words.packed), _SIFT):
             bar = scratch.promises[keep - 1] + (floor == 0) if count == keep else -(2**62)
             end = min(start + _SIFT, len(words.packed))
-            if _most_promise(scratch.buckets[start:end], scratch.clashes[start:end], size) < bar:
+            buckets, clashes = scratch.buckets[start:end], scratch.clashes[start:end]
+            if _most_promise(words.weights, buckets, clashes, size) < bar:
                 continue
             for probe in range(start, end):
                 if (
                     _promise(scratch.buckets[probe], scratch.clashes[probe], size) >= bar
                     and scratch.buckets[probe] >= fewest_buckets
                     and words.in_pool[probe]
-                    and not scratch.is_candidate[probe]
+                    and not scratch.places[probe]
                     and is_legal(words.packed[probe], rule[0], rule[1])
                 ):
-                    count = _offer(probe, size, count, keep, floor, scratch)
-    _into_tie_order(scratch.best[:count], scratch.is_candidate)
+                    count = _offer(probe, 0, size, count, keep, floor, scratch)
+    _into_tie_order(scratch.best[:count], candidates, scratch.places)
     for word in candidates:
-        scratch.is_candidate[word] = False
+        scratch.places[word] = 0
     return count
 
 
@@ -124,7 +130,9 @@ def _promise(buckets: Any, clashes: Any, size: int) -> int:
 
 
 @inner
-def _most_promise(buckets: Unsigned, clashes: Unsigned, size: int) -> int:
+def _most_promise(weights: Ints | None, buckets: Unsigned, clashes: Unsigned, size: int) -> int:
+    if weights is not None:  # too large for the quick way
+        return 2**62
     most, factor = np.int32(-(2**31)), np.int32(size)
     for guess in range(len(buckets)):
         most = max(most, np.int32(factor * np.int32(buckets[guess]) - np.int32(clashes[guess])))
@@ -132,12 +140,14 @@ def _most_promise(buckets: Unsigned, clashes: Unsigned, size: int) -> int:
 
 
 @inner
-def _offer(guess: int, size: int, count: int, keep: int, floor: int, scratch: Scratch) -> int:
+def _offer(
+    guess: int, wins: int, size: int, count: int, keep: int, floor: int, scratch: Scratch
+) -> int:
     """Insert a guess among the best, after its equals.
 
     `search` orders by a `floor` of the cost less the promise, in floats, which splits a few ties.
     """
-    wins, clashes = scratch.is_candidate[guess], np.int64(scratch.clashes[guess])
+    clashes = np.int64(scratch.clashes[guess])
     promise = _promise(scratch.buckets[guess], clashes, size) + 2 * size * wins
     merit = float(promise)
     if floor:
@@ -157,15 +167,15 @@ def _offer(guess: int, size: int, count: int, keep: int, floor: int, scratch: Sc
 
 
 @inner
-def _into_tie_order(best: Ints, is_candidate: Bools) -> None:
+def _into_tie_order(best: Ints, candidates: WordIds, places: Unsigned) -> None:
     for count in range(len(best)):
-        order, place = best[count] + _PROBE * (not is_candidate[best[count]]), count
+        order, place = np.int64(places[best[count]]) or best[count] + _PROBE, count
         while place and order < best[place - 1]:
             best[place] = best[place - 1]
             place -= 1
         best[place] = order
     for place in range(len(best)):
-        best[place] %= _PROBE
+        best[place] = best[place] - _PROBE if best[place] >= _PROBE else candidates[best[place] - 1]
 
 
 @inner
@@ -175,31 +185,35 @@ def _split_by_one(words: Words, candidates: WordIds, guess: int, scratch: Scratc
         number = pattern(words.packed[guess], words.packed[candidates[place]], words.length)
         scratch.block_clashes[place], rank = number, np.int64(scratch.sizes[number])
         scratch.sizes[number] += 1
-        buckets, clashes = buckets + (rank == 0), clashes + rank
+        weight = weight_of(words.weights, candidates[place])
+        buckets, clashes = buckets + weight * (rank == 0), clashes + weight * rank
     for number in scratch.block_clashes[: len(candidates)]:
         scratch.sizes[number] = 0
     scratch.buckets[guess], scratch.clashes[guess] = buckets, clashes
 
 
 @inner
-def _split_by_all(words: Words, candidates: WordIds, scratch: Scratch) -> None:
+def _split_by_all(
+    words: Words, weights: Ints | None, candidates: WordIds, scratch: Scratch
+) -> None:
     step = BLOCK if len(candidates) <= PAIRWISE_LIMIT else LANES
     for start in range(0, len(words.packed), step):
         end = min(start + step, len(words.packed))
         if len(candidates) <= PAIRWISE_LIMIT:
-            _split_pairwise(words, candidates, start, end, scratch)
-        else:
+            _split_pairwise(words, weights, candidates, start, end, scratch)
+        elif weights is None:
             _split_by_counting(words, candidates, start, end, scratch)
+        else:
+            _weigh_by_counting(words, weights, candidates, start, end, scratch)
 
 
 @inner
 def _split_pairwise(
-    words: Words, candidates: WordIds, start: int, end: int, scratch: Scratch
+    words: Words, weights: Ints | None, candidates: WordIds, start: int, end: int, scratch: Scratch
 ) -> None:
-    """A word's rank is how many earlier words share its bucket."""
     ranks, width = scratch.ranks[: end - start], end - start
     buckets, clashes = scratch.block_buckets[:width], scratch.block_clashes[:width]
-    buckets[:], clashes[:], ranks[:] = 1, 0, 0
+    buckets[:], clashes[:], ranks[:] = weight_of(weights, candidates[0]), 0, 0
     for place in range(1, len(candidates)):
         patterns = words.table[words.row_of[candidates[place]], start:end]
         for earlier in range(0, place - 1, 2):  # two at once halves the stores
@@ -213,13 +227,31 @@ def _split_pairwise(
             last = words.table[words.row_of[candidates[place - 1]], start:end]
             for guess in range(width):
                 ranks[guess] += patterns[guess] == last[guess]
+        weight = np.uint32(weight_of(weights, candidates[place]))
         for guess in range(width):
-            buckets[guess] += ranks[guess] == 0
-            clashes[guess] += ranks[guess]
+            buckets[guess] += weight * (ranks[guess] == 0)
+            clashes[guess] += weight * ranks[guess]
             ranks[guess] = 0
     all_buckets, all_clashes = scratch.buckets[start:end], scratch.clashes[start:end]
     for guess in range(width):
         all_buckets[guess], all_clashes[guess] = buckets[guess], clashes[guess]
+
+
+@inner
+def _weigh_by_counting(
+    words: Words, weights: Ints, candidates: WordIds, start: int, end: int, scratch: Scratch
+) -> None:
+    buckets, clashes = scratch.buckets[start:end], scratch.clashes[start:end]
+    buckets[:], clashes[:] = 0, 0
+    for word in candidates:
+        patterns, weight = words.table[words.row_of[word], start:end], np.uint32(weights[word])
+        for lane in range(len(patterns)):
+            cell = np.uint32(np.uint32(patterns[lane]) * LANES + lane)
+            rank = scratch.sizes[cell]
+            scratch.sizes[cell] = rank + 1
+            buckets[lane] += weight * (rank == 0)
+            clashes[lane] += weight * rank
+    scratch.sizes[:] = 0
 
 
 @inner

@@ -1,13 +1,107 @@
 """Keeping only the guesses that some weights could prefer, and scoring them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.compiling import inner, kernel
+from evolve.engine.frontier import Frontier
+from evolve.engine.kernels import buckets
+from evolve.engine.kernels.patterns import keep_legal
+from evolve.engine.kernels.promise import Words
 
 SIFT_BLOCK = 128
+
+
+class Wanted(NamedTuple):
+    """The shortlists to make: a row for each."""
+
+    places: Ints  # in a frontier
+    signs: Floats  # of the weights that will choose from it
+    probing: Bools
+    pool: WordIds  # for all of them
+
+
+class Scratch(NamedTuple):
+    """Working space for one shortlist."""
+
+    legal: WordIds
+    features: Floats  # by feature and guess, for one part of the guesses
+    of_all: Floats  # the same, for every legal guess
+    ideal: Floats
+    hopeful: Bools
+
+
+@kernel
+def list_by_buckets(
+    words: Words,
+    worth: buckets.Worth,
+    frontier: Frontier,
+    wanted: Wanted,
+    measuring: buckets.Scratch,
+    scratch: Scratch,
+    kept: Floats,
+    bounds: Ints,
+) -> int:
+    """Write shortlists end to end, for as long as one surely fits, and return how many."""
+    bounds[0], is_candidate, part = 0, measuring.is_candidate, scratch.features.shape[1]
+    for row in range(len(wanted.places)):
+        if len(kept) - bounds[row] < len(words.packed):
+            return row
+        at, signs = frontier.positions[wanted.places[row]], wanted.signs[row]
+        guesses = candidates = frontier.members[at["start"] : at["candidates_end"]]
+        buckets.write_ideal(words, worth, candidates, signs, scratch.ideal)
+        for word in candidates:
+            is_candidate[word] = True
+        # A large position has no ideal guess to stop at, so measure its candidates just once.
+        is_whole = wanted.probing[row] and len(wanted.pool) == len(words.packed) and not at["owed"]
+        if is_whole := is_whole and len(candidates) > buckets.PAIRWISE_LIMIT:
+            buckets.measure_guesses(
+                words, worth, candidates, wanted.pool, measuring, scratch.of_all
+            )
+        own, count, is_ideal = kept[bounds[row] :], 0, False
+        for probes in range(1 + wanted.probing[row]):
+            if probes and not is_ideal:
+                guesses = wanted.pool
+                if at["owed"]:
+                    legal = keep_legal(
+                        words.packed, guesses, at["greens"], at["owed"], scratch.legal
+                    )
+                    guesses = scratch.legal[:legal]
+            for start in range(0, len(guesses), part):
+                if probes and is_ideal:  # which bounds no candidate, but every probe
+                    break
+                some, features = guesses[start : start + part], scratch.features
+                if is_whole:
+                    _copy_columns(scratch.of_all, some, features)
+                else:
+                    buckets.measure_guesses(words, worth, candidates, some, measuring, features)
+                before, skip = count, is_candidate[: probes * len(is_candidate)]
+                count = keep_undominated(some, features, signs, skip, own, count, scratch.hopeful)
+                is_ideal |= _any_reaches(own[before:count], scratch.ideal)
+        for word in candidates:
+            is_candidate[word] = False
+        bounds[row + 1] = bounds[row] + count
+    return len(wanted.places)
+
+
+@inner
+def _copy_columns(table: Floats, columns: WordIds, out: Floats) -> None:
+    for row in range(len(table)):
+        for place in range(len(columns)):
+            out[row, place] = table[row, columns[place]]
+
+
+@inner
+def _any_reaches(rows: Floats, ideal: Floats) -> bool:
+    found = False
+    for row in range(len(rows)):
+        reaches = True
+        for feature in range(len(ideal)):
+            reaches &= rows[row, feature] >= ideal[feature]
+        found |= reaches
+    return found
 
 
 @kernel
@@ -15,40 +109,33 @@ def keep_undominated(
     guesses: WordIds,
     features: Floats,
     signs: Floats,
-    skip: WordIds,
-    ideal: Floats,
+    skip: Bools,
     kept: Floats,
     count: int,
     hopeful: Bools,
-) -> tuple[int, bool]:
+) -> int:
     """Append to `kept` each guess that no earlier one equals or beats on every feature.
 
     Guesses come in the order of the tie rule, so this drops no winner even if a weight is zero.
-    A row is the features times `signs`, then the word. Words in `skip` (sorted) are passed over.
-    Returns the new count, and whether a row has reached `ideal` and ends the search.
+    A row is the features times `signs`, then the word. Words that `skip` flags, unless it is empty,
+    are passed over. Returns the new count.
     """
-    rival = skipped = 0
+    rival, is_sifted = max(count - 1, 0), False
     for place in range(len(guesses)):
-        if place >= SIFT_BLOCK:  # by now something is kept
-            if place % SIFT_BLOCK == 0:
-                _sift(kept[rival], features, place, signs, hopeful[: len(guesses) - place])
-            if not hopeful[place % SIFT_BLOCK]:
-                continue
+        if place % SIFT_BLOCK == 0 and count:
+            _sift(kept[rival], features, place, signs, hopeful[: len(guesses) - place])
+            is_sifted = True
+        if is_sifted and not hopeful[place % SIFT_BLOCK]:
+            continue
         found = _find_rival(kept, count, features, place, signs)
-        while skipped < len(skip) and skip[skipped] < guesses[place]:
-            skipped += 1
         if found >= 0:
             rival = found
-        elif skipped == len(skip) or skip[skipped] != guesses[place]:
-            is_ideal = True
+        elif not (len(skip) and skip[guesses[place]]):
             for feature in range(len(signs)):
                 kept[count, feature] = features[feature, place] * signs[feature]
-                is_ideal &= kept[count, feature] >= ideal[feature]
             kept[count, len(signs)] = guesses[place]
             count += 1
-            if is_ideal and len(skip):  # `ideal` does not bound the candidates themselves
-                return count, True
-    return count, False
+    return count
 
 
 @inner

@@ -24,6 +24,7 @@ class Rules(NamedTuple):
     packed: Unsigned
     is_answer: Bools
     column: Ints  # where each word's game is tallied, or NOT_A_TARGET
+    amounts: Ints  # what each word's game counts for
     length: int
     hard: bool
     guided: bool  # see `Policy`
@@ -204,7 +205,7 @@ def _settle(
         return 0
     is_pair = rules.guided and kept == 2 and answers != 1
     if is_pair and rules.column[words[0]] == rules.column[words[1]]:
-        # One is found now and one next, and their column cannot tell which.
+        # The heavier is found now and the other next; of equals, their column cannot tell which.
         _record(rules, words[0], turn + 1, chance / 2, scratch)
         _record(rules, words[1], turn + 2, chance / 2, scratch)
         return 0
@@ -227,7 +228,7 @@ def _record(rules: Rules, word: int, guesses: int, chance: float, scratch: Scrat
 
 @inner
 def _add(rules: Rules, word: int, outcome: int, chance: float, scratch: Scratch) -> None:
-    amount = np.int64(chance * CERTAINTY + 0.5) if rules.boss_words[word] else np.int64(1)
+    amount = np.int64(chance * CERTAINTY + 0.5) if rules.boss_words[word] else rules.amounts[word]
     if rules.column[word] != NOT_A_TARGET and amount:
         cell = rules.column[word] * CELLS + outcome
         scratch.pending_cells[scratch.used[0]["cells"]] = cell

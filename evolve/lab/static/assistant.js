@@ -9,6 +9,8 @@ const NEXT_TILE = { B: "Y", Y: "G", G: "B" };
 const rows = JSON.parse(sessionStorage.getItem("rows") ?? "[]");
 let latest = 0;
 
+const chance = (share) => (share > 0 && share < 0.001 ? "<0.1%" : share > 0.999 && share < 1 ? ">99.9%" : percent(share));
+
 function tileButton(row, turn, slot) {
   const [letter, tile] = [row.guess[slot], row.tiles[slot]];
   return html("button", {
@@ -34,15 +36,18 @@ function advice(hint) {
   const figure = (value, label) => html("p", {}, html("strong", {}, value), html("span", { class: "muted" }, label));
   const suggestions = hint.suggestions.map((s) => [
     html("button", { class: "link", "data-key": s.word, onclick: () => add(s.word) }, s.word.toUpperCase()),
-    s.information.toFixed(2), s.expected_remaining.toFixed(1), count(s.worst_case), percent(s.win_chance),
+    s.information.toFixed(2), s.expected_remaining.toFixed(1), count(s.worst_case), chance(s.win_chance),
   ]);
-  const more = hint.remaining > hint.candidates.length ? " …" : "";
+  const words = hint.likeliest.length ? hint.likeliest.map((each) => `${each.word.toUpperCase()}\u00a0${chance(each.chance)}`) : hint.candidates;
+  const listed = words.join(hint.likeliest.length ? ", " : " ") + (hint.remaining > words.length ? " …" : "");
+  const left = `${hint.remaining > 1 ? "words" : "word"} left${hint.other_words ? " on the answer list" : ""}`;
   return [
-    html("div", { class: "figures" }, figure(count(hint.remaining), hint.remaining > 1 ? "words left" : "word left"), figure(hint.bits.toFixed(2), "bits left")),
-    hint.off_list ? html("p", {}, "No word on the answer list fits, so this uses the full dictionary.") : null,
+    html("div", { class: "figures" }, figure(count(hint.remaining), left), figure(hint.bits.toFixed(2), "bits left")),
+    ...hint.notices.map((notice) => html("p", {}, notice)),
+    hint.clues.length ? html("p", {}, `${hint.likeliest.length ? "Likeliest" : "Still possible"}: ${listed}`) : null,
     html("h2", {}, suggestions.length ? "Best next guesses" : "No turns are left."),
     suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now"], suggestions) : null,
-    hint.clues.length ? html("p", { class: "muted" }, `Still possible: ${hint.candidates.join(" ")}${more}`) : null,
+    hint.history ? html("p", { class: "muted" }, hint.history) : null,
   ];
 }
 
@@ -62,7 +67,10 @@ export const show = reporting($("assistant-notice"), async () => {
 });
 
 onSubmit($("row-form"), ({ guess }) => add(guess));
-$("assistant-options").onchange = show;
+$("assistant-options").onchange = ({ target, currentTarget: { solver, lists } }) => {
+  if (target === lists && ["live", "champion"].includes(solver.value)) solver.value = lists.value === "live" ? "live" : "champion";
+  show();
+};
 $("undo").onclick = () => {
   rows.pop();
   show();

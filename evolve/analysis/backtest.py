@@ -1,0 +1,117 @@
+"""Solvers on real days, each paired day by day with entropy."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from evolve.analysis.comparison import mean_interval
+from evolve.arrays import Ints
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, game_cost
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evolve.analysis.style import Figure
+
+
+class Record(NamedTuple):
+    """A solver's guesses on each day. A lost game is six guesses, then the answer."""
+
+    solver: str
+    paths: list[list[str]]
+
+    @property
+    def costs(self) -> Ints:
+        """What each day cost. A word that is no legal guess has no game, and is lost."""
+        return np.array([game_cost(len(path) or MAX_TURNS + 1) for path in self.paths])
+
+
+@dataclass(frozen=True, repr=False)
+class Backtest:
+    """The `records` of some solvers, with entropy's on the same days for reference."""
+
+    days: list[tuple[date, str]]
+    records: list[Record]
+    entropy: Record
+
+    @cached_property
+    def scores(self) -> list[dict[str, Any]]:
+        """Each solver's figures, with 95% intervals over days."""
+        return list(map(self._score, self.records))
+
+    def _score(self, record: Record) -> dict[str, Any]:
+        costs, differences = record.costs, record.costs - self.entropy.costs
+        lost = [word for (_, word), cost in zip(self.days, costs, strict=True) if cost == LOSS_COST]
+        return {
+            "solver": record.solver,
+            "games": len(costs),
+            "total": int(costs.sum()),
+            "mean": float(costs.mean()),
+            "interval": mean_interval(costs),
+            "losses": len(lost),
+            "solve_rate": 1 - len(lost) / len(costs),
+            "lost_words": lost,
+            "histogram": [int((costs == turn).sum()) for turn in range(1, MAX_TURNS + 1)],
+            "versus_entropy": {
+                "mean": float(differences.mean()),
+                "interval": mean_interval(differences),
+            },
+            "days": [
+                {"date": day.isoformat(), "word": word, "cost": cost, "guesses": path[:MAX_TURNS]}
+                for (day, word), cost, path in zip(
+                    self.days, costs.tolist(), record.paths, strict=True
+                )
+            ],
+        }
+
+    def table(self) -> "pd.DataFrame":
+        """Return one flat row a solver."""
+        import pandas as pd
+
+        return pd.DataFrame(map(_flatten, self.scores))
+
+    def by_day(self) -> "pd.DataFrame":
+        """Return a row for each solver and day."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"solver": score["solver"], **day, "guesses": " ".join(day["guesses"])}
+            for score in self.scores
+            for day in score["days"]
+        )
+
+    def figure(self) -> "Figure":
+        """Return each solver's recent mean, and its running difference from entropy."""
+        from evolve.analysis.score_figures import over_time
+
+        costs = [(record.solver, record.costs) for record in self.records]
+        return over_time([day for day, _ in self.days], costs, self.entropy.costs)
+
+    @property
+    def title(self) -> str:
+        """Which days were played."""
+        count, (first, _), (last, _) = len(self.days), self.days[0], self.days[-1]
+        return f"{count:,} day{'s' * (count > 1)}, {first} to {last}"
+
+    def _repr_html_(self) -> str:
+        from evolve.analysis.page import fragment
+
+        lead = "Guesses a game, with 95% intervals over days. A loss counts 8."
+        return fragment(lead, {self.title: self.table()}, {})
+
+    def __repr__(self) -> str:
+        means = (f"{score['solver']} {score['mean']:.3f}" for score in self.scores)
+        return f"Backtest({self.title}: {', '.join(means)})"
+
+
+def _flatten(score: dict[str, Any]) -> dict[str, Any]:
+    paired = score["versus_entropy"]
+    return {
+        **{key: score[key] for key in ("solver", "games", "total", "losses", "mean")},
+        **dict(zip(("mean_low", "mean_high"), score["interval"], strict=True)),
+        "versus_entropy": paired["mean"],
+        **dict(zip(("entropy_low", "entropy_high"), paired["interval"], strict=True)),
+    }

@@ -1,0 +1,78 @@
+"""The command `backtest`."""
+
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from evolve.cli import options
+
+if TYPE_CHECKING:
+    from evolve.analysis.backtest import Backtest
+
+
+def backtest(
+    solvers: Annotated[list[str], Argument(metavar="SOLVER", help=options.SOLVER_HELP)],
+    start: Annotated[str, Option("--from", metavar="DATE", help="The first day to play.")],
+    end: Annotated[str | None, Option("--to", metavar="DATE", help="The last day.")] = None,
+    history: options.History = None,
+    csv: options.Csv = None,
+    plot: options.Plot = None,
+    opener: options.Opener = None,
+    json: options.Json = False,
+    lists: options.Lists = None,
+    answers: options.Answers = None,
+    guesses: options.Guesses = None,
+    weights: options.Weights = None,
+    length: options.Length = None,
+    column: options.Column = None,
+    language: options.Language = None,
+    hard: options.Hard = False,
+    plugin: options.Plugins = None,
+) -> None:
+    """Play the real days, each knowing only the days before it.
+
+    The lists are live unless you name others.
+    """
+    from evolve.cli import output
+    from evolve.wordle.game import LIVE
+    from evolve.wordle.loading import open_game
+    from evolve.wordle.word_files import Reader
+    from evolve.workflows import backtesting
+
+    options.check_new_files(csv, plot)
+    options.load_plugins(plugin)
+    reader = Reader(language or "en", length, column)
+    known = backtesting.open_history(history, reader)
+    lists = lists or (None if answers or guesses or weights else LIVE)
+    game = open_game(reader, lists, answers, guesses, weights, hard=hard)
+    with output.progress_bar("Backtesting") if lists == LIVE else nullcontext() as watch:
+        played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
+    output.save_files(played, csv, plot)
+    if json:
+        output.print_json({"scores": played.scores})
+    else:
+        _print(f"{played.title}, on {lists or 'your own'} lists" + ", hard mode" * hard, played)
+
+
+def _print(title: str, played: "Backtest") -> None:
+    from evolve.cli.output import print_table
+    from evolve.wordle.words import capitals
+
+    rows = (
+        [
+            score["solver"],
+            f"{score['mean']:.3f}",
+            "{:.3f} to {:.3f}".format(*score["interval"]),
+            str(score["losses"]),
+            f"{score['versus_entropy']['mean']:+.3f}",
+            "{:+.3f} to {:+.3f}".format(*score["versus_entropy"]["interval"]),
+        ]
+        for score in played.scores
+    )
+    columns = ["solver", "mean", "95% interval", "losses", "over entropy", "95% interval"]
+    print_table(title, columns, rows)
+    print("In guesses a game; lower is better. A loss counts 8, and intervals are over days.")
+    for score in played.scores:
+        if score["losses"]:
+            print(f"{score['solver']} lost {capitals(' '.join(score['lost_words']))}")

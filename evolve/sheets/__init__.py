@@ -1,0 +1,1 @@
+"""One reader for word lists, weights and histories, however people save them."""

@@ -1,0 +1,105 @@
+"""How likely the New York Times is to choose each word: a log-linear model of six traits."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Bools, Floats, Ints
+from evolve.wordle.frequency import commonness
+from evolve.wordle.game import built_in_game
+
+_FAMILIAR = 3.5  # a Zipf frequency beyond which an unlisted word is no likelier
+_PRIOR_SPREAD = 4.0  # of each coefficient around 0, which keeps what has not yet happened possible
+_STEPS, _LONGEST_STEP, _DECIMALS = 50, 1.5, 2
+_USED = 1
+
+
+class Model(NamedTuple):
+    """A word's weight is e to the sum of these, each times that trait of the word."""
+
+    listed: float  # on the list of 2,309
+    used: float
+    listed_frequency: float  # a Zipf point
+    unlisted_frequency: float
+    unlisted_plural: float
+    unlisted_past: float
+
+    def chances(self, used: Bools) -> Floats:
+        """Return the chance of each of the legal guesses, given which have been used."""
+        weights = np.exp(_traits(used) @ self)
+        chances: Floats = weights / weights.sum()
+        return chances
+
+    def with_shares(self, used: Bools, repeats: float, unlisted: float) -> "Model":
+        """Return the model under which those shares of answers are repeats, and new to the list."""
+        chances = self._replace(listed=0, used=0).chances(used)
+        listed = _unused_traits()[:, 0] > 0
+        fresh, new = (chances[~used & (listed == side)].sum() for side in (True, False))
+        if not (fresh and new and used.any()):
+            return self
+        boost = (1 - repeats - unlisted) / fresh / (unlisted / new)
+        again = (chances * np.where(listed, boost, 1))[used].sum()
+        penalty = repeats / again / (unlisted / new)
+        return self._replace(
+            listed=round(np.log(boost), _DECIMALS), used=round(np.log(penalty), _DECIMALS)
+        )
+
+
+def fit(first_used: Ints, days: Sequence[tuple[int, int]]) -> Model:
+    """Return the likeliest model, by Newton's method.
+
+    Args:
+        first_used: For each legal guess, the number of the first day that had it.
+        days: In order, the number of a day and of its answer.
+    """
+    numbers, answers = np.array(days).T
+    chosen = _traits(first_used[answers] < numbers, answers).sum(axis=0)
+    # Each day's sums over all words are the first day's, but for the words used since.
+    since = np.flatnonzero((first_used >= numbers[0]) & (first_used < numbers[-1]))
+    since = since[np.argsort(first_used[since], kind="stable")]
+    changes = first_used[since].searchsorted(numbers)
+    at_first, unused, used = (
+        np.pad(traits, ((0, 0), (1, 0)), constant_values=1)
+        for traits in (
+            _traits(first_used < numbers[0]),
+            _traits(False, since),
+            _traits(True, since),
+        )
+    )
+    model = np.zeros(len(Model._fields))
+    for _ in range(_STEPS):
+        first = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
+        moments = np.cumsum([first, *(_moments(used, model) - _moments(unused, model))], axis=0)
+        moments = moments[changes] / moments[changes, :1, :1]
+        means = moments[:, 0, 1:]
+        slope = chosen - means.sum(axis=0) - model / _PRIOR_SPREAD**2
+        bend = moments[:, 1:, 1:].sum(axis=0) - means.T @ means
+        step = np.linalg.solve(bend + np.eye(len(model)) / _PRIOR_SPREAD**2, slope)
+        model += step / max(1, np.abs(step).max() / _LONGEST_STEP)
+        if np.abs(step).max() < 1e-6:
+            break
+    return Model(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
+
+
+def _moments(rows: Floats, model: Floats) -> Floats:
+    moments: Floats = np.einsum("w,wa,wb->wab", np.exp(rows[:, 1:] @ model), rows, rows)
+    return moments
+
+
+def _traits(used: Bools | bool, words: Ints | slice = slice(None)) -> Floats:
+    traits = _unused_traits()[words].copy()
+    traits[:, _USED] = used
+    return traits
+
+
+@cache
+def _unused_traits() -> Floats:
+    game = built_in_game("nyt")
+    words, zipf = np.array(game.guesses), commonness(game) / 100
+    listed = np.isin(words, game.answers)
+    plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
+    past = np.strings.endswith(words, "ed")
+    unlisted = np.array([np.minimum(zipf, _FAMILIAR), plural, past]) * ~listed
+    return np.array([listed, 0 * zipf, listed * zipf, *unlisted]).T.copy()
