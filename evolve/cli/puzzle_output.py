@@ -52,6 +52,7 @@ def print_hint(hint: Hint, *, genes: bool) -> None:
         for s in hint.suggestions
     )
     columns = ["guess", "bits", "words left", "worst case", "wins now"]
+    columns[-1] += ", if it is on the list" * bool(hint.other_words)
     print_table(f"Best guesses by {hint.solver}", columns, rows)
     best = [suggestion for suggestion in hint.suggestions[:_GENE_COLUMNS] if suggestion.genes]
     if hint.reason:

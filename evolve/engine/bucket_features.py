@@ -124,12 +124,15 @@ def _worth(features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
         if kinds[row] == buckets.BY_RANK:
             values[row] = term.value(sizes, lexicon)
     undivided = [not term.per_candidate for term in sums] + [True] * len(extras)
+    bends = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
+    counts_largest = features.largest and not weighted
     return buckets.Worth(
         kinds=np.array(kinds),
-        bends=np.diff(np.diff(values, prepend=0.0), prepend=0.0),
+        bends=bends,
         ceilings=np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2),
         times_size=np.array(undivided) & features.divides,
         commonness=lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64),
+        last_rank=most - 1 if counts_largest else int(bends.nonzero()[1].max(initial=0)),
     )
 
 
@@ -139,7 +142,8 @@ def _scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
     block, cells = buckets.PAIRWISE_BLOCK, patterns * buckets.COUNTING_LANES
     return buckets.Scratch(
         exceeding_few=np.zeros((min(most, buckets.PAIRWISE_LIMIT), block), count),
-        exceeding_many=np.zeros((most, buckets.COUNTING_BLOCK), count),
+        # Rows a power of two apart would all fall in the same few sets of the cache.
+        exceeding_many=np.zeros((most, buckets.COUNTING_BLOCK + buckets.COUNTING_LANES), count),
         ranks=np.empty(block, np.uint8),
         sizes=np.zeros(cells, np.uint16),
         masses=np.zeros(cells * (words.weights is not None), np.uint32),

@@ -34,6 +34,7 @@ class Worth(NamedTuple):
     ceilings: Floats  # by sign, feature and size: the most that a word adds in a bucket up to that
     times_size: Bools  # whether a feature is multiplied by the number of candidates
     commonness: Ints
+    last_rank: int  # all later ones are worth the same, and so can share its row
 
 
 class Scratch(NamedTuple):
@@ -143,7 +144,7 @@ def _measure_ranks(
         depth = _rank_pairwise(table, rows, span, weights, candidates, scratch)
     else:
         exceeding = scratch.exceeding_many
-        depth = _rank_by_counting(table, rows, span, weights, candidates, scratch)
+        depth = _rank_by_counting(table, rows, span, weights, candidates, worth.last_rank, scratch)
     beyond, largest = scratch.beyond[:width], scratch.largest[:width]
     beyond[:], largest[:] = 0, 0
     for level in range(depth - 1, -1, -1):
@@ -210,9 +211,10 @@ def _rank_by_counting(
     span: tuple[int, int],
     weights: Ints | None,
     candidates: WordIds,
+    last_rank: int,
     scratch: Scratch,
 ) -> int:
-    sizes, deepest = scratch.sizes, np.uint16(0)
+    sizes, deepest, last = scratch.sizes, np.uint16(0), np.uint16(last_rank)
     for first in range(span[0], span[1], COUNTING_LANES):
         exceeding = scratch.exceeding_many[:, first - span[0] :]
         for word in range(len(rows)):
@@ -221,12 +223,12 @@ def _rank_by_counting(
             for lane in range(len(patterns)):
                 cell = np.uint32(np.uint32(patterns[lane]) * COUNTING_LANES + lane)
                 rank = sizes[cell]
-                sizes[cell] = rank + 1
+                sizes[cell] = rank + (rank < last)
                 exceeding[rank, lane] += weight
         for used in range(len(sizes)):
             deepest = max(deepest, sizes[used])
             sizes[used] = 0
-    return int(np.int64(deepest))
+    return int(min(np.int64(deepest) + 1, len(rows)))
 
 
 @inner
