@@ -32,8 +32,9 @@ figures: $(VENV)/.has-notebooks
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+# The pins are for tests and published figures; some have no wheels on some machines.
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into $(VENV) ..."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt \
-		-e '.$(if $(filter core,$*),,[$*])'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check \
+		$(if $(filter dev notebooks,$*),-c constraints.txt) -e '.$(if $(filter core,$*),,[$*])'
 	@touch $@

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from evolve.errors import EvolveError, located, unknown
-from evolve.files import parse_json, read_text
+from evolve.errors import EvolveError, check_format, located, unknown
+from evolve.files import parse_json, pasted_marks, read_text
 
 
 class Document(BaseModel):
@@ -43,24 +43,14 @@ class Document(BaseModel):
         return f"{key} = {problem['input']!r:.60}: {problem['msg'].removeprefix('Input ')}"
 
 
-def check_format(version: object, source: object, newest: int = 1) -> None:
-    """Refuse a format from a later release."""
-    if isinstance(version, int) and version > newest:
-        raise EvolveError(
-            f"{source} has format {version}, newer than format {newest} that this version reads; "
-            "upgrade wordle-evolve"
-        )
-
-
 def read_toml(path: Path) -> dict[str, Any]:
     """Return a TOML file's contents."""
+    if not (text := read_text(path)).strip():
+        raise EvolveError(f"{path} is empty")
     try:
-        text = read_text(path)
-        if not text.strip():
-            raise EvolveError(f"{path} is empty")
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise EvolveError(f"{path} is not valid TOML: {error}") from error
+        raise EvolveError(f"{path} is not valid TOML: {error}{pasted_marks(text)}") from error
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -22,6 +22,19 @@ class StorageError(EvolveError):
     """The disk failed some work, which can be resumed."""
 
 
+class DamageError(EvolveError):
+    """Something stored is no longer what was written."""
+
+
+def check_format(version: object, source: object, newest: int = 1) -> None:
+    """Refuse a format from a later release."""
+    if isinstance(version, int) and version > newest:
+        raise EvolveError(
+            f"{source} has format {version}, newer than format {newest} that this version reads; "
+            "upgrade wordle-evolve"
+        )
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Begin the message of any EvolveError within with the `place` that it concerns."""

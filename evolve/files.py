@@ -1,26 +1,24 @@
 """Reading text as people save it, writing atomically, and where our own files live."""
 
-import codecs
+import hashlib
 import json
 import os
 import re
+import unicodedata
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
 from platformdirs import user_cache_path
 
 from evolve.errors import EvolveError
 
 MAX_FILE_BYTES = 16_000_000
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
+_CHECKSUM_BYTES = 32
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_PASTED = re.compile(r"[\u00a0\u2000-\u200b\u202f\u2018\u2019\u201c\u201d\u2212]")
 _FENCE = re.compile(r"(?m)^ *```\w* *$")  # Markdown's, around something copied from a page
 
 PathLike = str | os.PathLike[str]
@@ -35,22 +33,13 @@ def read_text(path: Path) -> str:
         raise EvolveError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:
         raise EvolveError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise EvolveError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    found = from_bytes(data, cp_isolation=_UNICODE, threshold=1, preemptive_behaviour=False).best()
+    # Almost any bytes can pass for UTF-16, but real text in it has a zero in each line end.
+    if found is None or not (found.encoding == "utf_8" or found.bom or b"\0" in data):
+        line = data.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")[0].count("\n")
+        raise EvolveError(f"{path}, line {line + 1}: not UTF-8 text; save it as UTF-8")
+    text = str(found).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
     return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) // 20:  # a stray NUL is not UTF-16
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    return "utf-8"
 
 
 def parse_json(text: str, path: Path) -> Any:
@@ -69,18 +58,55 @@ def parse_json(text: str, path: Path) -> Any:
     except EvolveError:
         raise
     except (ValueError, RecursionError) as error:
-        raise EvolveError(f"{path} is not valid JSON: {error}") from error
+        raise EvolveError(f"{path} is not valid JSON: {error}{pasted_marks(text)}") from error
+
+
+def pasted_marks(text: str) -> str:
+    """Name what a page or a word processor may have put into a file that does not parse."""
+    if not (found := _PASTED.search(text)):
+        return ""
+    line, name = text.count("\n", 0, found.start()) + 1, unicodedata.name(found[0]).lower()
+    return f"; line {line} has a {name}, so type it again"
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` whole, so that a crash or a full disk leaves the old file as it was."""
+    """Replace `path` whole, or leave it as it was: after a crash, a full disk or a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
+        sync_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Have the disk keep a folder's names, on the systems that can be asked to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def read_checked(path: Path) -> bytes | None:
+    """Return what `write_checked` wrote, or None if it is gone or damaged."""
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(data := stored[_CHECKSUM_BYTES:]).digest() == stored[:_CHECKSUM_BYTES]:
+            return data
+    return None
+
+
+def write_checked(path: Path, data: bytes) -> None:
+    """Keep something that can be rebuilt. A read-only or full disk only costs the next start."""
+    with suppress(OSError):
+        write_atomically(path, hashlib.sha256(data).digest() + data)
 
 
 def cache_folder() -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import jinja2
+import numpy as np
 import pandas as pd
 
 from evolve.analysis.style import Figure, save
@@ -60,6 +61,12 @@ def _template(name: str) -> jinja2.Template:
 
 def cell_text(value: object) -> str:
     """Return a value as a table shows it."""
+    if isinstance(value, float) and 0 < abs(value) < 0.001:
+        return (
+            np.format_float_positional(value, 2, fractional=False, trim="-")
+            if abs(value) > 1e-7
+            else f"{value:.1e}"
+        )
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{value:,.4f}".rstrip("0").rstrip(".")
     return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)

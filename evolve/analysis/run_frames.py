@@ -11,10 +11,11 @@ import pandas as pd
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.ledger import STORE_FILE, damage
 from evolve.representations import representation_of
 from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import anchored
-from evolve.runs.run_folder import EXPERIMENT_FILE, STORE_FILE
+from evolve.runs.run_folder import EXPERIMENT_FILE
 from evolve.runs.store import Store
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent
 from evolve.search.algorithms import ALGORITHMS
@@ -22,6 +23,7 @@ from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.map_elites import Archive, MapElitesSettings
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
+from evolve.solvers.game_settings import as_stored
 from evolve.solvers.genome import Genome
 from evolve.wordle.game import Game
 
@@ -46,8 +48,15 @@ class Run:
         self.generations = evaluations = 0
         if (self.folder / STORE_FILE).is_file():
             with Store.open(self.folder / STORE_FILE) as store:
-                self.generations, evaluations, _ = store.progress()
-                self._facts, self._measures = store.facts(), store.measures
+                if len(store.ledger):  # in this order, a writer cannot make these disagree
+                    self._facts, self._measures = store.facts(), store.measures
+                    self.generations, evaluations, _ = store.progress()
+        if self.generations and not self._facts:
+            raise damage(self.folder / STORE_FILE, "its settings are missing")
+        if (stated := (self._facts.get("outcome") or {}).get("generations", 0)) > self.generations:
+            raise damage(
+                self.folder / STORE_FILE, f"{stated - self.generations} generations are missing"
+            )
         if not self.generations:
             raise EvolveError(f"{self.folder} has no generation yet; resume it")
         self.experiment = Experiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
@@ -115,7 +124,8 @@ class Run:
 
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""
-        return Experiment.parse(anchored(self.experiment.model_dump(), self.folder), self.folder)
+        settings = anchored(as_stored(self.experiment.model_dump()), self.folder)
+        return Experiment.parse(settings, self.folder)
 
     @cached_property
     def genes(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from scipy import stats
 from evolve.arrays import Floats
 
 _RESAMPLES = 10_000
+_MOST_COUNTED = 100  # runs in two arms; beyond that, the normal approximation serves
 
 
 def median_interval(values: Floats) -> tuple[float, float]:
@@ -30,12 +31,24 @@ def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
     """
     rows = []
     for (arm, ours), (other, theirs) in combinations(samples.items(), 2):
-        test = stats.mannwhitneyu(theirs, ours)
+        test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
         effect = float(test.statistic) / (len(ours) * len(theirs))
-        difference = float(np.median(ours) - np.median(theirs))
-        rows.append((arm, other, difference, effect, float(np.nan_to_num(test.pvalue, nan=1))))
+        is_small = len(ours) + len(theirs) <= _MOST_COUNTED
+        p = _exact_p(ours, theirs) if is_small else float(np.nan_to_num(test.pvalue, nan=1))
+        rows.append((arm, other, float(np.median(ours) - np.median(theirs)), effect, p))
     table = pd.DataFrame(rows, columns=["arm", "other", "median_difference", "chance_lower", "p"])
     return table.assign(p_holm=holm(table["p"].to_numpy(np.float64)))
+
+
+def _exact_p(ours: Floats, theirs: Floats) -> float:
+    """Count the ways to deal the ranks. With ties, SciPy can only list them, or approximate."""
+    ranks = np.rint(2 * stats.rankdata([*ours, *theirs])).astype(np.int64)
+    ways = np.zeros((len(ours) + 1, ranks.sum() + 1))  # by how many are ours, and their sum
+    ways[0, 0] = 1
+    for rank in ranks:
+        ways[1:, rank:] += ways[:-1, :-rank].copy()
+    sums, seen = ways[-1], ranks[: len(ours)].sum()
+    return float(min(1, 2 * min(sums[: seen + 1].sum(), sums[seen:].sum()) / sums.sum()))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A stored study, read as tidy pandas frames."""
 
+import logging
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,16 @@ import pandas as pd
 from evolve.analysis.run_frames import Run
 from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.arrays import Floats, Ints
+from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.runs.study_folder import read_plan, slots
+from evolve.runs.experiment import Experiment
+from evolve.runs.study_folder import Slot, read_plan, slots
+from evolve.solvers.game_settings import as_stored
 
 _CONVERGENCE_POINTS = 40
+_MOST_WARNINGS = 5
+
+logger = logging.getLogger(__name__)
 
 
 class Study:
@@ -33,12 +40,23 @@ class Study:
         plan = read_plan(self.folder)
         self.name, self.metric, self._arm_names = plan.name, plan.metric, plan.arms
         every = list(slots(self.folder, plan))
-        self.runs = {(s.arm, s.seed): Run(s.folder) for s in every if s.folder.is_dir()}
-        self.failures = [
-            {"arm": slot.arm, "seed": slot.seed, "error": slot.error_file.read_text("utf-8")}
+        self.runs: dict[tuple[str, int], Run] = {}
+        self.failures: list[dict[str, Any]] = []
+        for slot in every:
+            try:
+                if slot.folder.is_dir():
+                    self.runs[slot.arm, slot.seed] = finished_run(slot)
+                elif slot.error_file.is_file():
+                    raise EvolveError(slot.error_file.read_text("utf-8"))
+            except EvolveError as error:
+                self.failures.append({"arm": slot.arm, "seed": slot.seed, "error": str(error)})
+        self.warnings = [
+            warning
             for slot in every
-            if slot.error_file.is_file() and not slot.folder.is_dir()
+            if (run := self.runs.get((slot.arm, slot.seed))) and (warning := unlike(slot, run))
         ]
+        for warning in self.warnings[:_MOST_WARNINGS]:
+            logger.warning("This study pools unlike runs: %s.", warning)
         self.finished = len(self.runs) == len(every)
 
     def __fspath__(self) -> str:
@@ -63,6 +81,7 @@ class Study:
             "arms": arms,
             "tests": self.tests.to_dict("records"),
             "failures": self.failures,
+            "warnings": self.warnings,
         }
 
     @cached_property
@@ -109,6 +128,24 @@ class Study:
             return {}
         groups = self.results.dropna(subset=self.metric).groupby("arm", sort=False)[self.metric]
         return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+
+
+def finished_run(slot: Slot) -> Run:
+    """Return a slot's run, or say why it has no result."""
+    run = Run(slot.folder)
+    _result(run)
+    return run
+
+
+def unlike(slot: Slot, run: Run) -> str | None:
+    """Say how a run is not what its arm describes, if it is not."""
+    try:
+        began = Experiment.parse(as_stored(run.experiment.model_dump()), run.folder)
+        if not (names := slot.differences(began)):
+            return None
+    except EvolveError as error:
+        return f"the inputs of arm {slot.arm!r} cannot be read ({error})"
+    return f"seed {slot.seed} of arm {slot.arm!r} differs from {slot.inputs} in {', '.join(names)}"
 
 
 def _result(run: Run) -> dict[str, Any]:

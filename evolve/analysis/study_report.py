@@ -70,6 +70,7 @@ def _lead(study: Study) -> str:
         + " The answers are training words." * all(trained)
         + " In some arms the answers are training words." * (any(trained) and not all(trained))
         + " This study is not finished." * (not study.finished)
+        + "".join(f" It pools unlike runs: {warning}." for warning in study.warnings[:5])
     )
 
 

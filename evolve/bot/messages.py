@@ -10,6 +10,7 @@ from evolve.play.hints import Hint
 from evolve.play.traces import Trace
 from evolve.solvers.scores import Score
 from evolve.wordle.notation import squares
+from evolve.wordle.words import Script
 
 MAX_CHARACTERS = 2000
 
@@ -40,7 +41,7 @@ def hint(found: Hint, about_game: str | None = None) -> str:
     lines = [_row(*clue) for clue in found.clues]
     if found.solved:
         return "\n".join([*lines, "Solved."])
-    lines += [f"**{words_left(found)}**", *found.notices]
+    lines += [f"**{words_left(found, Script())}**", *found.notices]
     rows = [
         f"{s.word.upper()} {s.information:5.2f} {s.expected_remaining:6.1f} "
         f"{s.worst_case:5} {percent(s.win_chance):>6}"

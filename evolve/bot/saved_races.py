@@ -7,8 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from evolve.documents import check_format
-from evolve.errors import StorageError
+from evolve.errors import StorageError, check_format
 from evolve.play.race import Host, Race
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.loading import load_game

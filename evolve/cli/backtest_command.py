@@ -27,6 +27,7 @@ def backtest(
     length: options.Length = None,
     column: options.Column = None,
     language: options.Language = None,
+    ignore_accents: options.IgnoreAccents = False,
     hard: options.Hard = False,
     plugin: options.Plugins = None,
 ) -> None:
@@ -38,11 +39,12 @@ def backtest(
     from evolve.wordle.game import LIVE
     from evolve.wordle.loading import open_game
     from evolve.wordle.word_files import Reader
+    from evolve.wordle.words import Script
     from evolve.workflows import backtesting
 
     options.check_new_files(csv, plot)
     options.load_plugins(plugin)
-    reader = Reader(language or "en", length, column)
+    reader = Reader(Script(language or "en", ignore_accents), length, column)
     known = backtesting.open_history(history, reader)
     lists = lists or (None if answers or guesses or weights else LIVE)
     game = open_game(reader, lists, answers, guesses, weights, hard=hard)
@@ -57,7 +59,6 @@ def backtest(
 
 def _print(title: str, played: "Backtest") -> None:
     from evolve.cli.output import print_table
-    from evolve.wordle.words import capitals
 
     rows = (
         [
@@ -75,4 +76,4 @@ def _print(title: str, played: "Backtest") -> None:
     print("In guesses a game; lower is better. A loss counts 8, and intervals are over days.")
     for score in played.scores:
         if score["losses"]:
-            print(f"{score['solver']} lost {capitals(' '.join(score['lost_words']))}")
+            print(f"{score['solver']} lost {' '.join(score['lost_words']).upper()}")

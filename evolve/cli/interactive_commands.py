@@ -1,8 +1,9 @@
 """The commands `assist` and `play`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from evolve.cli import options
 from evolve.errors import EvolveError
@@ -32,6 +33,7 @@ def assist(
 @options.takes_game
 def play(
     game: "Game",
+    context: Context,
     solver: options.Adviser = None,
     word: Annotated[str | None, Option("--word", metavar="WORD", help="Hide this word.")] = None,
     daily: Annotated[bool, Option("--daily", help="Hide today's word, by UTC.")] = False,
@@ -60,11 +62,6 @@ def play(
         host = Host.create("chosen", game, word=word)
     else:
         host = Host.create("daily" if daily else "random", game)
-    race_until_done(
-        Race.start(
-            game,
-            find_solver(solver or default_solver(game), opener, game),
-            host,
-            same_opener=same_opener,
-        )
-    )
+    rival = find_solver(solver or default_solver(game), opener, game)
+    race = Race.start(game, rival, host, same_opener=same_opener)
+    race_until_done(replace(race, options=tuple(options.as_typed(context, "boss", "seed"))))

@@ -5,13 +5,14 @@ from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from evolve.errors import EvolveError
 
 if TYPE_CHECKING:
     from evolve.wordle.game import Game
 
+_FILE_OPTIONS = ("answers", "guesses", "weights", "history")
 SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION."
 
 Lists = Annotated[
@@ -25,6 +26,7 @@ History = Annotated[Path | None, Option(metavar="FILE", help="The daily answers 
 Length = Annotated[int | None, Option(metavar="N", help="Take only your words of N letters.")]
 Column = Annotated[str | None, Option(metavar="NAME", help="The column of your file to read.")]
 Language = Annotated[str | None, Option(metavar="CODE", help="For word frequencies [default: en].")]
+IgnoreAccents = Annotated[bool, Option("--ignore-accents", help="Count É as E, and so on.")]
 Hard = Annotated[bool, Option("--hard", help="Play in hard mode.")]
 Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
 Plugins = Annotated[
@@ -62,6 +64,7 @@ def open_game(
     length: Length = None,
     column: Column = None,
     language: Language = None,
+    ignore_accents: IgnoreAccents = False,
     hard: Hard = False,
     plugin: Plugins = None,
 ) -> "Game":
@@ -71,7 +74,13 @@ def open_game(
     load_plugins(plugin)
     files = {"answers": answers, "guesses": guesses, "weights": weights, "history": history}
     return load_game(
-        lists, **files, length=length, column=column, hard=hard, language=language or "en"
+        lists,
+        **files,
+        length=length,
+        column=column,
+        hard=hard,
+        ignore_accents=ignore_accents,
+        language=language or "en",
     )
 
 
@@ -96,6 +105,22 @@ def takes_game(command: Callable[..., None]) -> Callable[..., None]:
     with_game.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     with_game.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     return with_game
+
+
+def as_typed(context: Context, *left_out: str) -> list[str]:
+    """Return a command's options as words that repeat them, from any folder."""
+    words = []
+    for option in context.command.params:
+        name = option.name or ""
+        value = context.params.get(name)
+        if name in left_out or value in (None, False, (), []):
+            continue
+        for each in value if isinstance(value, list | tuple) else [value]:
+            is_path = isinstance(each, Path) or name in _FILE_OPTIONS
+            words += [option.opts[0]] + [str(Path(each).absolute() if is_path else each)] * (
+                each is not True
+            )
+    return words
 
 
 def check_new_files(*paths: Path | None) -> None:

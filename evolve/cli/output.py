@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evolve.wordle.words import capitals
+from evolve.wordle.words import Script
 
 if TYPE_CHECKING:
     from evolve.progress import Progress, Watcher
@@ -63,12 +63,12 @@ def number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:,.1f}"
 
 
-def print_scores(title: str, scores: Sequence[Mapping[str, Any]]) -> None:
+def print_scores(title: str, scores: Sequence[Mapping[str, Any]], script: Script) -> None:
     """Print scores side by side."""
     rows = (
         [
             score["solver"],
-            capitals(score["opener"]),
+            script.capitals(score["opener"]),
             number(score["total"]),
             f"{score['mean']:.4f}",
             number(score["losses"]),

@@ -1,7 +1,5 @@
 """The loops that read a person's replies."""
 
-from typing import Any
-
 from rich.text import Text
 
 from evolve.cli import puzzle_output
@@ -9,7 +7,6 @@ from evolve.cli.output import console
 from evolve.errors import EvolveError
 from evolve.play.assistant import Assistant
 from evolve.play.race import Race
-from evolve.wordle.words import capitals
 
 _QUIT = ("q", ":q", "quit")
 _ASSIST_HELP = """\
@@ -20,14 +17,16 @@ Or type another word and its tiles, ! if your game refuses the word, undo, or q 
 
 def assist_until_done(assistant: Assistant) -> None:
     """Propose words until the puzzle is solved or the person leaves."""
-    screen, shown = console(), None
+    screen, shown, script = console(), None, assistant.game.script
     screen.print(_ASSIST_HELP)
     while True:
         hint = assistant.hint
         if hint is not shown:
-            puzzle_output.print_position(shown := hint)
+            puzzle_output.print_position(script, shown := hint)
             if hint.suggestions:
-                best, *others = (capitals(suggestion.word) for suggestion in hint.suggestions)
+                best, *others = (
+                    script.capitals(suggestion.word) for suggestion in hint.suggestions
+                )
                 screen.print(
                     f"Try {best}" + f" (or {', '.join(others)})" * bool(others), style="bold"
                 )
@@ -65,13 +64,15 @@ def _take_turn(race: Race) -> Race:
         console().print(str(error))
         return race
     if not race.over:
-        _print_boards(race.view())
+        _print_boards(race)
     return race
 
 
-def _print_boards(view: dict[str, Any]) -> None:
+def _print_boards(race: Race) -> None:
+    view = race.view()
     yours, theirs = (
-        [puzzle_output.row(**row) for row in view[key]] for key in ("rows", "solver_rows")
+        [puzzle_output.row(race.game.script, **row) for row in view[key]]
+        for key in ("rows", "solver_rows")
     )
     width = len(theirs[0]) + 4
     console().print(f"{'you':<{width}}{view['solver']}", style="bold")
@@ -82,7 +83,7 @@ def _print_boards(view: dict[str, Any]) -> None:
 
 def _print_ending(race: Race) -> None:
     screen, view = console(), race.view()
-    _print_boards(view)
+    _print_boards(race)
     screen.print(f"\n{view['verdict']}\n\n{view['share']}")
     if view["seed"]:
         screen.print(f"\nThe boss's seed was {view['seed']}")

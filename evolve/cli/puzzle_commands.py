@@ -38,7 +38,7 @@ def hint(
     if json:
         output.print_json(asdict(found))
     else:
-        puzzle_output.print_hint(found, genes=genes)
+        puzzle_output.print_hint(game.script, found, genes=genes)
 
 
 @options.takes_game
@@ -62,7 +62,7 @@ def solve(
     if json:
         output.print_json({"traces": list(map(asdict, traces))})
     else:
-        puzzle_output.print_traces(traces)
+        puzzle_output.print_traces(game.script, traces)
 
 
 @options.takes_game
@@ -85,7 +85,7 @@ def review(
     if json:
         output.print_json(asdict(reviewed))
     else:
-        puzzle_output.print_review(reviewed)
+        puzzle_output.print_review(game.script, reviewed)
 
 
 @options.takes_game
@@ -103,7 +103,6 @@ def patterns(
     from evolve.cli import output, puzzle_output
     from evolve.play import openers
     from evolve.solvers.lookup import find_solver
-    from evolve.wordle.words import capitals
 
     options.check_new_files(plot)
     ranker = find_solver(solver, game=game)
@@ -117,11 +116,11 @@ def patterns(
         from evolve.analysis.style import save
 
         sizes = [size for size in first.sizes.values() if size]
-        save(bucket_sizes(capitals(first.word), sizes, first.expected_remaining), plot)
+        save(bucket_sizes(game.script.capitals(first.word), sizes, first.expected_remaining), plot)
     if json:
         shown = [{k: v for k, v in asdict(s).items() if every_row or k != "sizes"} for s in splits]
         output.print_json(shown[0] if word else {"openers": shown})
     elif word:
-        puzzle_output.print_split(first, every_row=every_row)
+        puzzle_output.print_split(game.script, first, every_row=every_row)
     else:
-        puzzle_output.print_splits(f"The best openers by {ranker.name}", splits)
+        puzzle_output.print_splits(game.script, f"The best openers by {ranker.name}", splits)

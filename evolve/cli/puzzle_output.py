@@ -10,40 +10,40 @@ from evolve.play.hints import Hint
 from evolve.play.openers import Split
 from evolve.play.review import Review
 from evolve.play.traces import Trace
-from evolve.wordle.words import capitals, letters_of
+from evolve.wordle.words import Script, letters_of
 
 _STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
 _GENE_COLUMNS = 5
 
 
-def row(guess: str | None, tiles: str) -> Text:
+def row(script: Script, guess: str | None, tiles: str) -> Text:
     """Return a coloured word, hidden if None, followed by its tiles as G, Y and B."""
-    letters = letters_of(capitals(guess)) if guess else "?" * len(tiles)
+    letters = letters_of(script.capitals(guess)) if guess else "?" * len(tiles)
     cells = ((letter, _STYLES[tile]) for letter, tile in zip(letters, tiles, strict=True))
     return Text.assemble(*cells, f" {tiles}")
 
 
-def print_position(hint: Hint) -> None:
+def print_position(script: Script, hint: Hint) -> None:
     """Print the rows so far, and what they leave."""
     screen = console()
     for clue in hint.clues:
-        screen.print(row(*clue))
-    screen.print(f"Solved in {len(hint.clues)}." if hint.solved else words_left(hint))
+        screen.print(row(script, *clue))
+    screen.print(f"Solved in {len(hint.clues)}." if hint.solved else words_left(hint, script))
     for notice in hint.notices:
         screen.print(notice)
     if not (hint.suggestions or hint.solved):
         screen.print("No turns are left.")
 
 
-def print_hint(hint: Hint, *, genes: bool) -> None:
+def print_hint(script: Script, hint: Hint, *, genes: bool) -> None:
     """Print the position, the suggestions, and perhaps what each gene sees in them."""
-    print_position(hint)
+    print_position(script, hint)
     if not hint.suggestions:
         return
     console().print()
     rows = (
         [
-            capitals(s.word),
+            script.capitals(s.word),
             f"{s.information:.2f}",
             f"{s.expected_remaining:.2f}",
             str(s.worst_case),
@@ -62,14 +62,16 @@ def print_hint(hint: Hint, *, genes: bool) -> None:
     elif genes:
         terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in best[0].genes]
         terms.append(["score", *(f"{sum(s.genes.values()):+.3f}" for s in best)])
-        print_table("What each gene adds", ["gene", *(capitals(s.word) for s in best)], terms)
+        print_table(
+            "What each gene adds", ["gene", *(script.capitals(s.word) for s in best)], terms
+        )
 
 
-def print_traces(traces: Sequence[Trace]) -> None:
+def print_traces(script: Script, traces: Sequence[Trace]) -> None:
     """Print games side by side."""
     columns = [
         [
-            row(turn.guess, turn.tiles)
+            row(script, turn.guess, turn.tiles)
             + f" {turn.before:>4}>{turn.after}".ljust(9)
             + " *"[turn.off_list]
             for turn in trace.turns
@@ -90,13 +92,13 @@ def print_traces(traces: Sequence[Trace]) -> None:
         )
 
 
-def print_review(review: Review) -> None:
+def print_review(script: Script, review: Review) -> None:
     """Print each turn's skill and luck."""
     rows: list[list[Text | str]] = [
         [
-            row(turn.guess, turn.tiles),
+            row(script, turn.guess, turn.tiles),
             f"{turn.before:,}>{turn.after:,}",
-            capitals(turn.solver_guess),
+            script.capitals(turn.solver_guess),
             f"{turn.skill:+z.2f}",
             f"{turn.luck:+z.2f}",
         ]
@@ -111,11 +113,11 @@ def print_review(review: Review) -> None:
     console().print(f"{review.solver} expects {review.expected:.2f} guesses; {outcome}.")
 
 
-def print_splits(title: str, splits: Sequence[Split]) -> None:
+def print_splits(script: Script, title: str, splits: Sequence[Split]) -> None:
     """Print one line for each opener."""
     rows = (
         [
-            capitals(s.word),
+            script.capitals(s.word),
             *map(str, (s.buckets, s.largest, s.singletons)),
             "/".join(f"{quartile:g}" for quartile in s.quartiles),
             f"{s.expected_remaining:.2f}",
@@ -127,15 +129,15 @@ def print_splits(title: str, splits: Sequence[Split]) -> None:
     print_table(title, columns, rows)
 
 
-def print_split(split: Split, *, every_row: bool) -> None:
+def print_split(script: Script, split: Split, *, every_row: bool) -> None:
     """Print an opener's figures and its largest buckets, or all of its patterns."""
-    print_splits("", [split])
+    print_splits(script, "", [split])
     odds = split.remaining_by_exponent
     left = [["words left", *(f"{words:.2f}" for words in odds.values())]]
     print_table("Against the lazy boss", ["exponent", *odds], left)
     sizes, total = list(split.sizes.items()), sum(split.sizes.values())
     rows: list[list[Text | str]] = [
-        [row(split.word, tiles), str(size), f"{size / total:.2%}"]
+        [row(script, split.word, tiles), str(size), f"{size / total:.2%}"]
         for tiles, size in (sizes if every_row else sizes[: min(10, split.buckets)])
     ]
     title = "Every pattern" if every_row else "The largest buckets (--all shows every pattern)"

@@ -45,7 +45,7 @@ def compare(
     else:
         title = targets.capitalize() if boss is None else f"Expected against boss {boss:g}"
         title += ", expected by weight" * (boss is None and comparison.entropy.chances is not None)
-        _print_comparison(title + ", hard mode" * game.hard, comparison)
+        _print_comparison(title + ", hard mode" * game.hard, comparison, game)
 
 
 @options.takes_game
@@ -75,12 +75,12 @@ def tree(
         output.print_json({"tree": score.paths, "chances": chances})
 
 
-def _print_comparison(title: str, comparison: "Comparison") -> None:
+def _print_comparison(title: str, comparison: "Comparison", game: "Game") -> None:
     from evolve.analysis.comparison import OPTIMUM_IS
     from evolve.cli.output import number, print_scores, print_table
 
     rows = comparison.rows
-    print_scores(title, rows)
+    print_scores(title, rows, game.script)
     counts = ([row["solver"], *map(number, [*row["histogram"], row["losses"]])] for row in rows)
     print_table("Games won on each turn", ["solver", *"123456", "lost"], counts)
     differences = [

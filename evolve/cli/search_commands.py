@@ -38,6 +38,7 @@ def run(
     length: options.Length = None,
     column: options.Column = None,
     language: options.Language = None,
+    ignore_accents: options.IgnoreAccents = False,
     hard: options.Hard = False,
     opener: options.Opener = None,
     json: options.Json = False,
@@ -61,6 +62,7 @@ def run(
         "length": length,
         "column": column,
         "language": language,
+        "ignore_accents": ignore_accents or None,
         "hard": hard or None,
         "opener": opener,
     }
@@ -90,11 +92,14 @@ def resume(
     threads: options.Threads = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    repair: Annotated[bool, Option("--repair", help="Go on from before any damage.")] = False,
     json: options.Json = False,
 ) -> None:
     """Continue a stopped run or study, or extend a finished run."""
     length = {"generations": generations, "evaluations": evaluations}
-    _continue(folder, json, threads=threads, workers=workers, scheduler=scheduler, **length)
+    _continue(
+        folder, json, threads=threads, workers=workers, scheduler=scheduler, repair=repair, **length
+    )
 
 
 def report(

@@ -10,6 +10,7 @@ from evolve.analysis.run_report import game_tables, score_groups
 from evolve.analysis.study_frames import Study
 from evolve.cli.output import print_scores, print_table
 from evolve.solvers.genome import CHAMPION_FILE
+from evolve.wordle.words import Script
 
 _MOST_TESTS = 15
 
@@ -19,7 +20,7 @@ def print_run(run: Run) -> None:
     genes = ([n, v if isinstance(v, str) else f"{v:.4g}"] for n, v in run.champion_shown.items())
     print_table("The champion's genes", ["gene", "value"], genes)
     for title, scores in score_groups(run).items():
-        print_scores(title, scores)
+        print_scores(title, scores, Script(run.experiment.language))
     for title, table in game_tables(run).items():
         _print_frame(title, table)
     print("Played {games_played:,} games in {search_seconds:.2f} s.".format(**run.summary))

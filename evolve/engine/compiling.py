@@ -2,17 +2,17 @@
 
 import hashlib
 import logging
-import shutil
+import pickle
+import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
+from numba.core import compiler, serialize
 
-from evolve.files import cache_folder
+from evolve.files import cache_folder, read_checked, write_checked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
     dispatcher = numba.jit(**_OPTIONS)(function)
-    dispatcher._cache = _ForgivingCache(function)
+    dispatcher._cache = _Cache(function)
     return cast("Function", dispatcher)
 
 
@@ -51,33 +51,27 @@ def _announce() -> None:
     logger.warning("Compiling the engine for this machine. It happens once, in under a minute.")
 
 
-class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
-    def get_cache_path(self) -> str:
-        return str(_folder())
+class _Cache:
+    """A file for each kernel, signature and processor, written whole and under a checksum.
 
-    @classmethod
-    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_Locator":
-        return cls(py_func, py_file)  # Numba's own would insist on a writable folder
+    Numba's own cache has no checksum, shares an index between processes without a lock, and loads
+    all of Numba's library first. This class and `_nrt` are all that leans on its internals.
+    """
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
 
-class _Store(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if data := read_checked(self._file(signature, context)):
+            return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        _announce()
+        return None
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
+            file = self._file(signature, compiled.target_context)
+            write_checked(file, serialize.dumps(compiled._reduce()))
 
-class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
-    _impl_class = _Store
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            # The public method first imports all of Numba's library, which kernels do not call.
-            compiled = self._load_overload(sig, target_context)
-        except Exception:  # a damaged file can fail to load in any way
-            shutil.rmtree(_folder(), ignore_errors=True)
-            compiled = None
-        if compiled is None:
-            _announce()
-        return compiled
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):  # a read-only or full disk only costs the next start
-            super().save_overload(sig, data)
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = repr((sys.implementation.cache_tag, signature, context.codegen().magic_tuple()))
+        return _folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"

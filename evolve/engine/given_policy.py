@@ -10,7 +10,7 @@ from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
 from evolve.errors import EvolveError, located
-from evolve.wordle.feedback import Clue, feedback
+from evolve.wordle.feedback import Clue
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.notation import position_name
 
@@ -80,7 +80,7 @@ class GivenPolicy(Policy):
             raise EvolveError(f"it gave {reply!r:.40}, which is not a word")
         game = self.lexicon.game
         word = game.word(reply)
-        if game.hard and (breach := HardRule.after(rows).breach(word)):
+        if game.hard and (breach := HardRule.after(rows, game.script).breach(word)):
             raise EvolveError(f"the guess {word!r} breaks hard mode: {breach}")
         return word
 
@@ -90,7 +90,7 @@ class GivenPolicy(Policy):
         while len(rows) + 1 < turn:
             forced = not rows and self.opener is not None
             guess = guesses[self.opener or 0] if forced else self._played[rows]
-            rows += (Clue(guess, feedback(guess, word)),)
+            rows += (self.lexicon.game.clue(guess, word),)
         return rows
 
     def _guess(self, position: Position) -> str:

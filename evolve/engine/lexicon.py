@@ -14,7 +14,7 @@ from evolve.engine.pattern_table import PatternTable
 from evolve.wordle.frequency import commonness
 from evolve.wordle.game import Game
 from evolve.wordle.hard_mode import HardRule
-from evolve.wordle.words import MAX_LENGTH, letters_of
+from evolve.wordle.words import MAX_LENGTH
 
 _tables = WeakValueDictionary[str, PatternTable]()  # by the legal guesses
 
@@ -28,7 +28,7 @@ class Lexicon:
         self.pattern_count: int = 3**self.length
         self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
         self.table = _tables.get(game.guesses_digest) or PatternTable(
-            self.encode(letters_of("".join(game.guesses))).reshape(-1, self.length)
+            self.encode(game.script.letters("".join(game.guesses))).reshape(-1, self.length)
         )
         _tables[game.guesses_digest], self.letters = self.table, self.table.letters
         padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
@@ -80,7 +80,7 @@ class Lexicon:
 
     def patterns_of(self, guess: str, hidden: WordIds) -> Unsigned:
         """Compute the feedback patterns of one guess, which need not be a legal one."""
-        return self.table.compute(hidden, self.encode(letters_of(guess))[None])[:, 0]
+        return self.table.compute(hidden, self.encode(self.game.script.letters(guess))[None])[:, 0]
 
     def kernel_words(
         self, hidden: WordIds, probe_pool: int | None = None, *, weighted: bool = True

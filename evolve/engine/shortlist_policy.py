@@ -22,6 +22,7 @@ class ShortlistPolicy(LinearPolicy):
         game, reads_turn = self.lexicon.game, self.features.reads_turn
         scope = (
             game.digest,
+            game.guesses_digest,
             game.language,
             self.features,
             len(self.pool),

@@ -20,7 +20,9 @@ class Catalog:
 
     def runs(self) -> dict[str, Path]:
         """Return the run folders by name, newest first."""
-        files = sorted(self.home.glob(f"*/{EXPERIMENT_FILE}"), key=lambda f: -f.stat().st_mtime_ns)
+        files = sorted(
+            self.home.glob(f"[!.]*/{EXPERIMENT_FILE}"), key=lambda f: -f.stat().st_mtime_ns
+        )
         return {file.parent.name: file.parent for file in files}
 
     def solvers(self) -> dict[str, str | Path]:

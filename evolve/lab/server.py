@@ -1,5 +1,6 @@
 """The app, and serving it on this machine alone."""
 
+import mimetypes
 import socket
 import threading
 import webbrowser
@@ -22,6 +23,7 @@ from evolve.lab.supervisor import Supervisor
 
 HOST = "127.0.0.1"
 _MAX_CONNECTIONS = 100
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(runs: Path, port: int) -> FastAPI:
@@ -33,6 +35,8 @@ def create_app(runs: Path, port: int) -> FastAPI:
         yield
         supervisor.close()
 
+    for suffix, kind in _MEDIA_TYPES.items():  # Windows' registry may say otherwise
+        mimetypes.add_type(kind, suffix)
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.add_middleware(Guard, port=port)
     app.include_router(run_routes(catalog, supervisor), prefix="/api")

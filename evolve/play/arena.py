@@ -8,7 +8,7 @@ from evolve.engine.walk import grow_trees
 from evolve.representations import representation_of
 from evolve.runs.curriculum import Curriculum
 from evolve.usercode.code import Code, recorded_digests
-from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
+from evolve.wordle.feedback import MAX_TURNS, Clue
 
 
 def arena(
@@ -26,4 +26,4 @@ def arena(
     team = representation.policy(lexicon, [stored.genomes[place] for place in places])
     trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))
     guessed = ([game.guesses[guess] for guess in tree.paths[0][:MAX_TURNS]] for tree in trees)
-    return word, [[Clue(guess, feedback(guess, word)) for guess in path] for path in guessed]
+    return word, [[game.clue(guess, word) for guess in path] for path in guessed]

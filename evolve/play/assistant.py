@@ -26,6 +26,11 @@ class Assistant:
         self._advance([], frozenset())
 
     @property
+    def game(self) -> Game:
+        """The game that is being played."""
+        return self._game
+
+    @property
     def hint(self) -> Hint:
         """Where the game stands."""
         return self._steps[-1].hint

@@ -12,7 +12,6 @@ from evolve.errors import EvolveError
 from evolve.wordle.feedback import MAX_TURNS, Clue, pattern_of
 from evolve.wordle.game import Game
 from evolve.wordle.hard_mode import HardRule
-from evolve.wordle.words import capitals
 
 
 class Buckets(NamedTuple):
@@ -57,8 +56,10 @@ def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
         fitting = fitting[lexicon.patterns_of(guess, fitting) == pattern_of(tiles)]
         if not len(fitting):
             together = " together with the rows above it" if row > 1 else ""
+            game, typed = lexicon.game, (clue.guess for clue in clues)
             raise EvolveError(
-                f"row {row}, {capitals(guess)}={tiles}, leaves no word{together}; check the tiles"
+                f"row {row}, {game.script.capitals(guess)}={tiles}, leaves no word{together}; "
+                f"check the tiles{game.accent_advice(*typed)}"
             )
     return lexicon.heaviest_first(fitting)
 
@@ -67,11 +68,15 @@ def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
     """Return the answers that fit every clue or, if there are none, the legal guesses that do."""
     fitting = fitting_words(lexicon, clues)
     answers = fitting[lexicon.is_answer[fitting]]
-    rule = lexicon.pack_rule(HardRule.after(clues)) if lexicon.game.hard else (0, 0)
+    rule = (
+        lexicon.pack_rule(HardRule.after(clues, lexicon.game.script))
+        if lexicon.game.hard
+        else (0, 0)
+    )
     return Position(len(clues) + 1, answers if len(answers) else fitting, *rule, tuple(clues))
 
 
 def check_hard_mode(game: Game, clues: Sequence[Clue], guess: str) -> None:
     """Refuse a guess that hard mode forbids."""
-    if game.hard and (breach := HardRule.after(clues).breach(guess)):
-        raise EvolveError(f"{capitals(guess)} breaks hard mode: {breach}")
+    if game.hard and (breach := HardRule.after(clues, game.script).breach(guess)):
+        raise EvolveError(f"{game.script.capitals(guess)} breaks hard mode: {breach}")

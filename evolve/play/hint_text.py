@@ -1,7 +1,7 @@
 """What a hint says of the words that are left, in any front end."""
 
 from evolve.play.hints import Hint
-from evolve.wordle.words import capitals
+from evolve.wordle.words import Script
 
 _WORDS_SHOWN, _CHANCES_SHOWN = 12, 6
 
@@ -11,7 +11,7 @@ def percent(chance: float) -> str:
     return "<0.1%" if 0 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}"
 
 
-def words_left(hint: Hint) -> str:
+def words_left(hint: Hint, script: Script) -> str:
     """Return how many words are left, and the first few."""
     count = f"{hint.remaining:,} word{'s' * (hint.remaining > 1)} left"
     count += " on the answer list" * bool(hint.other_words) + f" ({hint.bits:.2f} bits)"
@@ -19,7 +19,9 @@ def words_left(hint: Hint) -> str:
         return f"{count}."
     if hint.likeliest:
         likeliest = hint.likeliest[:_CHANCES_SHOWN]
-        words = ", ".join(f"{capitals(each.word)} {percent(each.chance)}" for each in likeliest)
+        words = ", ".join(
+            f"{script.capitals(each.word)} {percent(each.chance)}" for each in likeliest
+        )
         return f"{count}: {words}" + ", ..." * (hint.remaining > _CHANCES_SHOWN)
-    words = capitals(" ".join(hint.candidates[:_WORDS_SHOWN]))
+    words = script.capitals(" ".join(hint.candidates[:_WORDS_SHOWN]))
     return f"{count}: {words}" + " ..." * (hint.remaining > _WORDS_SHOWN)

@@ -15,7 +15,6 @@ from evolve.wordle.feedback import MAX_TURNS, Clue
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
-from evolve.wordle.words import capitals, normalise
 
 DEFAULT_SOLVER, WEIGHING_SOLVER = "champion", "live"
 MAX_SUGGESTIONS = 1000
@@ -101,7 +100,7 @@ def hint_after(
     if not 1 <= top <= MAX_SUGGESTIONS:
         raise EvolveError(f"top must be 1 to {MAX_SUGGESTIONS}, not {top}")
     whole, game = game, game.without_words(rejected)
-    if solver.opener and normalise(solver.opener, game.language) in rejected:
+    if solver.opener and whole.spelling(solver.opener, "opener") in rejected:
         solver = replace(solver, opener=None)
     policy = solver.policy(game)
     lexicon, solved = policy.lexicon, bool(clues) and clues[-1].won
@@ -116,7 +115,7 @@ def hint_after(
     if not solved and position.turn <= MAX_TURNS:
         ranked, terms, amounts = advise(policy, position)
         genes = {name: name for name in amounts} or solver.term_names(game, position.turn)
-        why = reason(lexicon.words(ranked[:2]), terms, amounts)
+        why = reason(list(map(game.script.capitals, lexicon.words(ranked[:2]))), terms, amounts)
         for place, word in enumerate(lexicon.words(ranked[:top])):
             buckets = board.Buckets.of(lexicon, word, possible)
             suggestions.append(
@@ -152,7 +151,8 @@ def hint_after(
 def _notices(found: Hint, game: Game) -> Iterator[str]:
     for guess, _ in found.clues:
         if guess not in game.index:
-            yield f"{capitals(guess)} is not a word that we know; check its spelling."
+            unknown = f"{game.script.capitals(guess)} is not a word that we know"
+            yield f"{unknown}; check its spelling{game.accent_advice(guess)}."
     if found.off_list and not found.solved:
         yield "No word on the answer list fits, so this uses the full dictionary."
     if found.other_words and found.clues and not found.solved:

@@ -1,21 +1,21 @@
 """A person's game against a host, with a solver playing the same host beside them."""
 
 import secrets
+import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from evolve.errors import EvolveError
 from evolve.play import board
-from evolve.play.hints import hint_after
+from evolve.play.hints import DEFAULT_SOLVER, hint_after
 from evolve.play.traces import trace
-from evolve.solvers.lookup import Solver
+from evolve.solvers.lookup import Solver, solver_names
 from evolve.wordle import hosts
 from evolve.wordle.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, board_cost, feedback
+from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, board_cost
 from evolve.wordle.game import Game
 from evolve.wordle.notation import squares
-from evolve.wordle.words import capitals, letters_of
 
 Mode = Literal["random", "daily", "chosen", "boss"]
 
@@ -57,10 +57,10 @@ class Host:
     def answer(self, game: Game, guesses: tuple[str, ...]) -> tuple[list[Clue], str]:
         """Return the tiles of `guesses`, and a word that gives them all."""
         if self.mode != "boss":
-            return [Clue(guess, feedback(guess, self.secret)) for guess in guesses], self.secret
+            return [game.clue(guess, self.secret) for guess in guesses], self.secret
         clues, left = [], list(game.answers)
         for turn, guess in enumerate(guesses, start=1):
-            clue, left = hosts.boss_reply(self.secret, self.exponent, turn, guess, left)
+            clue, left = hosts.boss_reply(game, self.secret, self.exponent, turn, guess, left)
             clues.append(clue)
         return clues, left[0]
 
@@ -75,6 +75,7 @@ class Race:
     same_opener: bool = False  # the solver must start with the person's first guess
     guesses: tuple[str, ...] = ()
     gave_up: bool = False
+    options: tuple[str, ...] | None = None  # of the command that began it
 
     @classmethod
     def start(cls, game: Game, solver: Solver, host: Host, *, same_opener: bool = False) -> "Race":
@@ -146,18 +147,28 @@ class Race:
         return clues
 
     def _replay_command(self) -> str:
-        lists = f" --lists {self.game.lists}" if self.game.lists not in (None, "original") else ""
-        return f"evolve play --boss {self.host.exponent} --seed {self.host.secret}{lists}"
+        options = self._built_in_options() if self.options is None else self.options
+        boss = ["--boss", str(self.host.exponent), "--seed", self.host.secret]
+        return shlex.join(["evolve", "play", *boss, *options])
+
+    def _built_in_options(self) -> list[str]:
+        """The lab and the bot play on built-in lists. A solver has no say in the boss's tiles."""
+        lists, solver = str(self.game.lists), self.solver.name
+        options = ["--lists", lists] * (lists != "original") + ["--hard"] * self.game.hard
+        options += ["--solver", solver] * (solver in solver_names() and solver != DEFAULT_SOLVER)
+        return options + ["--same-opener"] * self.same_opener
 
     def _letter_states(self) -> dict[str, str]:
         """The best tile that each guessed letter has had, for a keyboard."""
         tiles = [
-            pair for guess, row in self.clues for pair in zip(letters_of(guess), row, strict=True)
+            pair
+            for guess, row in self.clues
+            for pair in zip(self.game.script.letters(guess), row, strict=True)
         ]
         return dict(sorted(tiles, key=lambda pair: TILES.index(pair[1])))
 
     def _verdict(self, yours: int, theirs: int) -> str:
-        word = capitals(self.host.answer(self.game, self.guesses)[1])
+        word = self.game.script.capitals(self.host.answer(self.game, self.guesses)[1])
         was = "A word that fits is" if self.host.mode == "boss" and yours == LOSS_COST else "It was"
         lead = "You win" if yours < theirs else "The solver wins" if theirs < yours else "A tie"
         return f"{lead}: you {_out_of_six(yours)}, the solver {_out_of_six(theirs)}. {was} {word}."

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from evolve.arrays import Floats
-from evolve.wordle.words import capitals
 
 # What each term looks at. A weight's sign changes with a bucket's size, so no direction is claimed.
 _ASPECTS = {
@@ -27,7 +26,7 @@ def reason(
     """
     if len(words) < 2 or not amounts:
         return None
-    first, second = map(capitals, words[:2])
+    first, second = words[:2]
     if any(len(values) == 1 for values in terms.values()):  # the only finalist
         return f"{first} could be the answer, and would tell all the other words apart."
     leads = {name: values[0] - values[1] for name, values in terms.items()}

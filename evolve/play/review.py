@@ -9,8 +9,9 @@ from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.solvers.lookup import Solver
-from evolve.wordle.feedback import MAX_TURNS, Clue, board_cost, feedback, game_cost, tiles_of
+from evolve.wordle.feedback import MAX_TURNS, Clue, board_cost, game_cost, tiles_of
 from evolve.wordle.game import Game
+from evolve.wordle.notation import refuse_share_text
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
 
 
 def _clues(words: Sequence[str], game: Game) -> tuple[list[Clue], str]:
+    for text in (" ".join(words), *words):
+        refuse_share_text(text)
     *guesses, answer = [game.word(word, "the word") for word in words]
     if guesses and guesses[-1] == answer:  # the winning guess, and then the answer again
         guesses.pop()
@@ -70,7 +73,7 @@ def _clues(words: Sequence[str], game: Game) -> tuple[list[Clue], str]:
         raise EvolveError(f"the game was already won on turn {guesses.index(answer) + 1}")
     if len(guesses) > MAX_TURNS:
         raise EvolveError(f"a game has at most {MAX_TURNS} guesses, and then the answer")
-    clues = [Clue(guess, feedback(guess, answer)) for guess in [*guesses, answer][:MAX_TURNS]]
+    clues = [game.clue(guess, answer) for guess in [*guesses, answer][:MAX_TURNS]]
     for row, clue in enumerate(clues):
         board.check_hard_mode(game, clues[:row], clue.guess)
     return clues, answer

@@ -7,7 +7,7 @@ from evolve.engine.lexicon import lexicon_of
 from evolve.play import board
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
-from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
+from evolve.wordle.feedback import MAX_TURNS
 from evolve.wordle.game import LIVE, Game
 
 DEFAULT_SOLVERS = ("entropy", "champion", "random")
@@ -45,7 +45,7 @@ def trace(solver: Solver, game: Game, word: str) -> Trace:
 
 def turns_of(guesses: Sequence[str], word: str, game: Game) -> list[Turn]:
     """Describe each guess of a game."""
-    lexicon, clues = lexicon_of(game), [Clue(guess, feedback(guess, word)) for guess in guesses]
+    lexicon, clues = lexicon_of(game), [game.clue(guess, word) for guess in guesses]
     left = [board.position_after(lexicon, clues[:row]).candidates for row in range(len(clues) + 1)]
     return [
         Turn(

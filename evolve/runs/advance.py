@@ -6,12 +6,12 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from evolve.ledger import STORE_FILE
 from evolve.progress import Progress, Watcher
 from evolve.runs.agreement import agree_with_store
-from evolve.runs.experiment_sources import load_experiment
+from evolve.runs.experiment_sources import stored_experiment
 from evolve.runs.outcome import conclude
 from evolve.runs.problem import Problem
-from evolve.runs.run_folder import EXPERIMENT_FILE, STORE_FILE
 from evolve.runs.store import Store
 from evolve.search.evolution import Generation
 from evolve.usercode.code import Code
@@ -40,7 +40,7 @@ def open_problem(
     folder: Path, changes: dict[str, int], threads: int | None = None, code: Code | None = None
 ) -> Problem:
     """Load a run folder's experiment with any `changes`, and its code unless that is at hand."""
-    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
+    experiment = stored_experiment(folder, changes)
     return Problem.of(experiment, code or Code.restored(folder, experiment.references), threads)
 
 

@@ -11,11 +11,14 @@ from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
+from evolve.ledger import STORE_FILE
 from evolve.runs.experiment import LENGTH_KEYS, Experiment
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import backwards_selection
-from evolve.runs.run_folder import EXPERIMENT_FILE, STORE_FILE
+from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.runs.soundness import replay
 from evolve.runs.store import Store
+from evolve.solvers.game_settings import as_stored
 from evolve.solvers.scores import optimal_total
 from evolve.wordle.frequency import commonness_digest
 
@@ -32,6 +35,7 @@ def package_versions() -> dict[str, str]:
 
 def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
     """Record a new run's facts or check a resumed one's, and return the problem as it began."""
+    store.ledger.check()
     facts, hashes = store.facts(), _hashes(problem)
     portable = problem.experiment.with_files(lambda _, path: Path(path).name)
     if not facts:
@@ -41,12 +45,23 @@ def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
         _refuse_other_inputs(folder, hashes, facts)
         _refuse_other_settings(folder, portable, facts, store)
         _refuse_other_code(folder, problem, facts, store)
+        if not store.ledger.is_checked:
+            facts = _checked_by_playing(problem, facts, store)
         if reason := backwards_selection(problem):
             logger.warning("This run goes on as it began, but beware of its %s.", reason)
     if facts.get("experiment") != portable.model_dump():
         write_atomically(folder / EXPERIMENT_FILE, portable.to_toml())
-        store.set_facts(facts | {"experiment": portable.model_dump(), "outcome": None})
+        store.ledger.set_facts(facts | {"experiment": portable.model_dump(), "outcome": None})
     return problem
+
+
+def _checked_by_playing(problem: Problem, facts: dict[str, Any], store: Store) -> dict[str, Any]:
+    """Give a format-1 store checksums, if it is sound, and return its facts from now on."""
+    logger.warning("This run has no checksums, so it is played again, once, to check it.")
+    replay(problem, store, facts["versions"].get("deap") == package_versions()["deap"])
+    derived = {key: value for key, value in _opening_facts(problem).items() if key != "versions"}
+    store.ledger.add_checksums(facts := facts | derived)
+    return facts
 
 
 def _hashes(problem: Problem) -> dict[str, str]:
@@ -80,13 +95,12 @@ def _refuse_other_inputs(folder: Path, hashes: dict[str, str], facts: dict[str, 
 def _refuse_other_settings(
     folder: Path, experiment: Experiment, facts: dict[str, Any], store: Store
 ) -> None:
-    began = Experiment.parse(facts["experiment"], folder / STORE_FILE)
-    for key in dict(began) | dict(experiment):
-        was = getattr(began, key, None)
-        if key not in LENGTH_KEYS and getattr(experiment, key, None) != was:
+    began = Experiment.parse(as_stored(facts["experiment"]), folder / STORE_FILE)
+    for key in began.differences(experiment):
+        if key not in LENGTH_KEYS:
             raise EvolveError(
-                f"cannot resume {folder}: {key} in its {EXPERIMENT_FILE} was {was!r} and has "
-                "changed; only the length of a run may"
+                f"cannot resume {folder}: {key} in its {EXPERIMENT_FILE} was "
+                f"{getattr(began, key, None)!r} and has changed; only the length of a run may"
             )
     generations, evaluations, _ = store.progress()
     spent = min(evaluations, began.evaluations or evaluations)

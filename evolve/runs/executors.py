@@ -4,7 +4,9 @@ Both get the same task: a run's input files go in, and its whole folder comes ba
 needs no shared disk, and where a run was made cannot change its result.
 """
 
+import logging
 import os
+import shutil
 import signal
 import tempfile
 import threading
@@ -31,18 +33,25 @@ Outcomes = Generator[
 _CONNECT_SECONDS = 10
 _one_run_at_a_time = threading.Lock()  # importing a run's code changes the module path
 
+logger = logging.getLogger(__name__)
+
 
 def run_task(
-    inputs: Files, seed: int, versions: dict[str, str], functions: bytes = b""
+    inputs: Files,
+    seed: int,
+    versions: dict[str, str],
+    functions: bytes = b"",
+    home: str | None = None,
 ) -> Files | str:
     """Carry out one whole run in a scratch folder, if this worker has the study's packages.
 
-    `functions` are those that the study's own program handed over, which no file may hold.
+    `functions` are those that the study's own program handed over, which no file may hold. The
+    scratch folder is in `home`, whose owner clears it away even if this worker is killed.
     """
     for package, ours in package_versions().items():
         if ours != versions[package]:
             return f"the worker has {package} {ours}, not {versions[package]}"
-    with _one_run_at_a_time, tempfile.TemporaryDirectory(prefix="evolve-") as scratch:
+    with _one_run_at_a_time, tempfile.TemporaryDirectory(prefix="evolve-", dir=home) as scratch:
         folder = Path(scratch)
         try:
             write_files(folder, inputs)
@@ -55,15 +64,19 @@ def run_task(
         return read_files(folder)
 
 
-def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
+def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
     """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
-    waiting, idle = list(reversed(slots)), [new_worker() for _ in range(min(workers, len(slots)))]
+    waiting, idle = list(reversed(slots)), list[Any]()
     busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
     try:
+        scratch.mkdir(exist_ok=True)
+        for _ in range(min(workers, len(slots))):
+            idle.append(new_worker())
         while waiting or busy:
             while waiting and idle:
-                slot, worker = waiting.pop(), idle.pop()
-                busy[worker.submit(run_task, *_arguments(slot))] = slot, worker
+                slot, home = waiting.pop(), str(scratch.absolute())
+                busy[idle[-1].submit(run_task, *_arguments(slot), home)] = slot, idle[-1]
+                idle.pop()
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 slot, worker = busy.pop(future)
                 crashed = future.exception() is not None
@@ -72,6 +85,7 @@ def run_locally(slots: Sequence[Slot], workers: int) -> Outcomes:
     finally:
         for worker in (*idle, *(worker for _, worker in busy.values())):
             worker.shutdown(kill_workers=True)
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
@@ -84,7 +98,9 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
     except (OSError, ValueError) as error:
         raise EvolveError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
     with client:
-        futures = {client.submit(run_task, *_arguments(s), pure=False): s for s in slots}
+        if slots and not client.nthreads():
+            logger.warning("The scheduler at %s has no workers yet; waiting for one.", scheduler)
+        futures = {client.submit(_run_on_dask, *_arguments(s), pure=False): s for s in slots}
         for future in as_completed(futures, loop=client.loop):
             try:
                 outcome = future.result()
@@ -94,6 +110,14 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
             future.release()
 
 
+def _run_on_dask(
+    inputs: Files, seed: int, versions: dict[str, str], functions: bytes
+) -> Files | str:
+    from distributed import get_worker
+
+    return run_task(inputs, seed, versions, functions, get_worker().local_directory)
+
+
 def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
     return slot.input_files(), slot.seed, package_versions(), for_workers(slot.inputs)
 
@@ -101,7 +125,14 @@ def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
 def new_worker() -> Any:
     """Return an executor of one process that ignores Ctrl-C and ends with its parent."""
     environment = {"OPENBLAS_NUM_THREADS": "1"}
-    return ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
+    worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
+    if hasattr(signal, "pthread_sigmask"):  # a process inherits the mask, so it is deaf from birth
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            worker.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return worker
 
 
 def _follow(parent: int) -> None:

@@ -62,6 +62,7 @@ class GameTable(GameSettings):
     share: float = Field(1, ge=0, le=10**6)
     language: str | None = None  # type: ignore[assignment]
     hard: bool | None = None  # type: ignore[assignment]
+    ignore_accents: bool | None = None  # type: ignore[assignment]
     suite: int | None = Field(None, ge=1, le=MAX_LISTS)  # so many lists, which divide the share
     seasons: int | None = Field(None, ge=1, le=MAX_LISTS)  # the same, of the live game
     boss: Exponent | None = None
@@ -205,6 +206,11 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         if self.evaluations:
             return evaluations >= self.evaluations
         return generations >= (self.generations or 0)
+
+    def differences(self, other: "Experiment") -> list[str]:
+        """Return the keys whose values differ, a default being the same as no value."""
+        keys = dict(self) | dict(other)
+        return [key for key in keys if getattr(self, key, None) != getattr(other, key, None)]
 
     def with_settings(self, settings: Mapping[str, Any], source: object = "settings") -> Self:
         """Return a copy with some settings changed."""

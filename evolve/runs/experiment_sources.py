@@ -14,7 +14,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
 from evolve.runs.experiment import GAME_LIST_KEYS, Experiment, map_files, merged
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import FILE_KEYS, settings_of
+from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored, settings_of
 from evolve.solvers.genome import Genome
 from evolve.solvers.lookup import solver_names
 from evolve.usercode.code import Code
@@ -47,6 +47,12 @@ def load_experiment(
         raise EvolveError(f"{path} is a study; run it with: evolve study")
     from_file = Experiment.parse({"name": path.stem} | data, path)
     return from_file.with_settings(anchored(settings, Path.cwd()), source)
+
+
+def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experiment:
+    """Read the experiment of a run, or of a study's arm."""
+    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
+    return Experiment.parse(as_stored(experiment.model_dump()), folder)
 
 
 def keys_asked_for(path: Path) -> set[str]:

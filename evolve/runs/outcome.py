@@ -54,4 +54,4 @@ def conclude(
         **({"stopped_by": "patience"} if stalled else {}),
     }
     genome.save(folder / CHAMPION_FILE)
-    store.set_facts({"outcome": outcome, "champion": genome.model_dump()})
+    store.ledger.set_facts({"outcome": outcome, "champion": genome.model_dump()})

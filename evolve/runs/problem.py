@@ -21,6 +21,7 @@ from evolve.search.tasks import by_name
 from evolve.solvers.baselines import BASELINES
 from evolve.usercode.code import Code
 from evolve.usercode.failures import blamed
+from evolve.wordle.words import LETTER_RULES
 
 MAX_THREADS = 1024
 
@@ -149,6 +150,7 @@ def _settled(
     own = experiment.family_settings()
     storable = (bool, int, float, str, list)
     changes: dict[str, Any] = {key: v for key, v in (*settings, *own) if isinstance(v, storable)}
+    changes["letter_rules"] = experiment.letter_rules or LETTER_RULES
     if experiment.opener is not None:
         changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)
     if not experiment.games and not any(task.human for task in curriculum.training):

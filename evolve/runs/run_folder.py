@@ -1,21 +1,22 @@
 """The run folder: its files, its lock, and the inputs that it keeps copies of."""
 
+import shutil
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from evolve.errors import EvolveError
-from evolve.files import write_atomically
+from evolve.files import sync_folder, write_atomically
 from evolve.runs.curriculum import table_game
 from evolve.runs.problem import Problem
 from evolve.runs.starts import start_genome
 from evolve.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
 
-STORE_FILE = "run.sqlite"
-_LOCK_FILE = ".lock"
+_LOCK_FILE, _DRAFT = ".lock", ".draft-"
 
 Files = dict[str, bytes]  # by path within a folder
 
@@ -25,28 +26,63 @@ def slug(name: str) -> str:
     return "".join(character if character.isalnum() else "-" for character in name)[:60]
 
 
-def new_folder(parent: Path, name: str) -> Path:
-    """Make a folder named after `name` that did not exist before."""
-    stem = slug(name)
+def create_numbered(parent: Path, name: str, files: Files) -> Path:
+    """Create a folder named after `name` that did not exist before."""
     for attempt in count(1):
-        folder = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
-        parent.mkdir(parents=True, exist_ok=True)
-        try:
-            folder.mkdir()
-        except FileExistsError:
-            continue
-        break
+        folder = parent / (slug(name) + f"-{attempt}" * (attempt > 1))
+        if not folder.exists():
+            with suppress(_TakenError):  # by another process, this very moment
+                return create(folder, files)
+    raise AssertionError
+
+
+def create(folder: Path, files: Files) -> Path:
+    """Make a new folder appear whole or not at all, or fill an empty one, the last file last."""
+    _refuse_if_used(folder)
+    home = folder if folder.is_dir() else folder.parent
+    draft = home / f"{_DRAFT}{uuid.uuid4().hex}"
+    try:
+        write_files(draft, files)
+        if home is folder:  # it may be a mount or the working folder, which cannot be replaced
+            with locked(folder):
+                _refuse_if_used(folder)
+                for name in dict.fromkeys(name.partition("/")[0] for name in files):
+                    (draft / name).rename(folder / name)
+        else:
+            try:
+                draft.rename(folder)
+            except OSError:
+                _refuse_if_used(folder)
+                raise
+        sync_folder(home)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     return folder
+
+
+class _TakenError(EvolveError):
+    pass
+
+
+def _refuse_if_used(folder: Path) -> None:
+    names = (path.name for path in folder.glob("*"))
+    if folder.is_file() or not all(name.startswith((_LOCK_FILE, _DRAFT)) for name in names):
+        raise _TakenError(
+            f"{folder} already exists and is never overwritten; resume it, or choose another folder"
+        )
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's only writer. The lock ends with its process, however that ends."""
+    """Be the folder's only writer. The lock ends with its process, where the disk has locks."""
     lock = FileLock(folder / _LOCK_FILE)
     try:
         lock.acquire(timeout=0.3)  # long enough to outwait `is_locked`
     except Timeout:
-        raise EvolveError(f"another process is writing {folder}") from None
+        raise EvolveError(
+            f"another process is writing {folder}; "
+            f"if none is, on any machine, delete {lock.lock_file}"
+        ) from None
     try:
         yield
     finally:
@@ -62,24 +98,6 @@ def is_locked(folder: Path) -> bool:
         return True
     except OSError:
         return False
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Lock a new or empty folder, and refuse any other."""
-
-    def refuse_if_used() -> None:
-        if folder.is_file() or any(path.name != _LOCK_FILE for path in folder.glob("*")):
-            raise EvolveError(
-                f"{folder} already exists and is never overwritten; "
-                "resume it, or choose another folder"
-            )
-
-    refuse_if_used()
-    folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder):
-        refuse_if_used()
-        yield
 
 
 def input_files(problem: Problem) -> Files:

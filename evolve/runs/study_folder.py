@@ -1,6 +1,5 @@
 """The study folder: each arm's inputs, and a run folder for each run that has finished."""
 
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -8,14 +7,16 @@ from typing import Literal, NamedTuple
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
-from evolve.runs.run_folder import Files, read_files, slug, write_files
+from evolve.runs.experiment import Experiment
+from evolve.runs.experiment_sources import stored_experiment
+from evolve.runs.run_folder import EXPERIMENT_FILE, Files, create, read_files, slug
 from evolve.runs.study_file import Metric
 
 PLAN_FILE = "study.json"
 
 
 class Plan(Document):
-    """What a study is to run. It is written last, so a folder that has one is whole."""
+    """What a study is to run."""
 
     format: Literal[1] = 1
     name: str
@@ -42,11 +43,19 @@ class Slot(NamedTuple):
         if isinstance(outcome, str):
             write_atomically(self.error_file, outcome)
             return
-        draft = self.folder.with_suffix(".partial")
-        shutil.rmtree(draft, ignore_errors=True)
-        write_files(draft, outcome)
-        draft.rename(self.folder)
+        create(self.folder, outcome)
         self.error_file.unlink(missing_ok=True)
+
+    def differences(self, began: Experiment) -> list[str]:
+        """Return the settings and files in which a finished run is not what its arm describes."""
+        planned = stored_experiment(self.inputs, {"seed": self.seed})
+        keys = planned.with_files(lambda _, path: Path(path).name).differences(began)
+        return keys + [
+            name
+            for name, content in self.input_files().items()
+            if name != EXPERIMENT_FILE and "__pycache__" not in name
+            if not (copy := self.folder / name).is_file() or copy.read_bytes() != content
+        ]
 
     def input_files(self) -> Files:
         """Return the experiment, lists and code that travel to a worker."""
@@ -65,11 +74,14 @@ def read_plan(folder: Path) -> Plan:
     return Plan.parse(read_json(folder / PLAN_FILE), folder / PLAN_FILE)
 
 
-def write_study(folder: Path, plan: Plan, inputs: dict[str, Files]) -> None:
-    """Lay out a new study."""
-    for arm, files in inputs.items():
-        write_files(_arm_folder(folder, plan, arm) / "inputs", files)
-    write_atomically(folder / PLAN_FILE, plan.model_dump_json(indent=2) + "\n")
+def study_files(plan: Plan, inputs: dict[str, Files]) -> Files:
+    """Return the files of a new study, the plan last."""
+    files = {
+        (_arm_folder(Path(), plan, arm) / "inputs" / name).as_posix(): content
+        for arm, own in inputs.items()
+        for name, content in own.items()
+    }
+    return files | {PLAN_FILE: (plan.model_dump_json(indent=2) + "\n").encode()}
 
 
 def slots(folder: Path, plan: Plan) -> Iterator[Slot]:

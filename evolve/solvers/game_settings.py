@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from evolve.documents import Document, read_toml
 from evolve.errors import EvolveError
@@ -12,6 +12,7 @@ from evolve.wordle.game import LIVE, Game
 from evolve.wordle.history import read_history
 from evolve.wordle.loading import open_game
 from evolve.wordle.word_files import Reader
+from evolve.wordle.words import LETTER_RULES, Script
 
 EXPERIMENT_FILE = "experiment.toml"
 FILE_KEYS = ("answers", "guesses", "weights", "history")
@@ -29,13 +30,15 @@ class GameSettings(Document):
     length: int | None = None
     column: str | None = None
     language: str = "en"
+    ignore_accents: bool = False
+    letter_rules: Literal[1, 2] | None = None  # by default, today's
     hard: bool = False
 
     @classmethod
     def of_run(cls, folder: Path) -> list[Self]:
         """Return the games that a run folder trained on, if that is one and can be read."""
         try:
-            data = read_toml(folder / EXPERIMENT_FILE)
+            data = as_stored(read_toml(folder / EXPERIMENT_FILE))
             games = [
                 game_keys(data, table)
                 for table in data.get("games", [{}])
@@ -66,7 +69,11 @@ class GameSettings(Document):
         return f"{{{json.dumps(self.column)}: [{items}]}}\n" if self.column else f"[{items}]\n"
 
     def _reader(self) -> Reader:
-        return Reader(self.language, self.length, self.column)
+        return Reader(
+            Script(self.language, self.ignore_accents, self.letter_rules or LETTER_RULES),
+            self.length,
+            self.column,
+        )
 
     def differs_from(self, game: Game) -> bool:
         """Say whether this is another game, or one whose lists are gone."""
@@ -77,10 +84,13 @@ class GameSettings(Document):
 
     def flags(self) -> list[str]:
         """Return the command line's options for this game; none for the default."""
-        usual = GameSettings(lists=None if self.answers else "original")
+        usual = GameSettings(
+            lists=None if self.answers else "original", letter_rules=self.letter_rules
+        )
         changed = {key: value for key, value in self if value not in (None, getattr(usual, key))}
         pairs = (
-            [f"--{key}"] + [str(value)] * (value is not True) for key, value in changed.items()
+            [f"--{key.replace('_', '-')}"] + [str(value)] * (value is not True)
+            for key, value in changed.items()
         )
         return [word for pair in pairs for word in pair]
 
@@ -93,7 +103,13 @@ def settings_of(game: Game) -> dict[str, Any]:
     elif not game.lists:
         files |= {"answers": list(game.answers), "guesses": list(game.guesses)}
         files["weights"] = game.weights and {word: game.weight(word) for word in game.answers}
-    return {"lists": game.lists, **files, "language": game.language, "hard": game.hard}
+    rest = ("lists", "language", "hard", "ignore_accents", "letter_rules")
+    return files | {key: getattr(game, key) for key in rest}
+
+
+def as_stored(experiment: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keys of a stored run. If it names no rules for letters, it had the first."""
+    return {**experiment, "letter_rules": experiment.get("letter_rules") or 1}
 
 
 def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:

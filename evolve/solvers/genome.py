@@ -1,6 +1,7 @@
 """The genome file: a family, its genes, and where they came from."""
 
 import json
+import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,6 +11,7 @@ from pydantic import Field, PlainSerializer, WrapValidator, model_validator
 from evolve.documents import read_json
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
+from evolve.ledger import STORE_FILE, Ledger
 from evolve.representations import representation_of
 from evolve.representations.base import Playing, Representation, Space
 from evolve.usercode.code import Code
@@ -27,6 +29,8 @@ _KEY_ORDER = (
     "code",
     "provenance",
 )
+
+logger = logging.getLogger(__name__)
 
 
 def _number_or_text(value: object, as_number: Callable[[object], float]) -> object:
@@ -123,4 +127,23 @@ def genome_file(wanted: PathLike) -> Path:
         return shipped[wanted.lower()]
     if path.is_dir() and not (path / CHAMPION_FILE).is_file():
         raise EvolveError(f"{path} has no {CHAMPION_FILE}; if it is a stopped run, resume it")
-    return path / CHAMPION_FILE if path.is_dir() else path
+    file = path / CHAMPION_FILE if path.is_dir() else path
+    if file.name == CHAMPION_FILE and (file.parent / STORE_FILE).is_file():
+        _notice_if_outrun(file)
+    return file
+
+
+def _notice_if_outrun(file: Path) -> None:
+    """A run that was paused, resumed and cut off still has the champion of its pause."""
+    try:
+        with Ledger.open(file.parent / STORE_FILE) as ledger:
+            outcome, done = ledger.facts().get("outcome"), len(ledger)
+    except EvolveError as error:
+        logger.warning("%s", error)
+        return
+    if not isinstance(outcome, dict) or outcome.get("generations", 0) < done:
+        logger.warning(
+            "%s is from an earlier stop; the run has since gone on to %d generations. "
+            "Resume it for the champion of all.",
+            *(file, done),
+        )

@@ -11,7 +11,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, located
 from evolve.sheets.lines import content_lines, words_of
-from evolve.wordle.feedback import MAX_TURNS, Clue, feedback
+from evolve.wordle.feedback import MAX_TURNS, Clue
 from evolve.wordle.notation import position_name
 
 
@@ -64,7 +64,7 @@ class TreePolicy(GivenPolicy):
             if word not in self._answers:
                 rows: tuple[Clue, ...] = ()
                 while rows in self._moves and (guess := self._moves[rows][0]) != word:
-                    rows += (Clue(guess, feedback(guess, word)),)
+                    rows += (self.lexicon.game.clue(guess, word),)
                 raise EvolveError(
                     f"{self.name}, {position_name(rows)}: the tree has no game for {word!r}"
                 )
@@ -83,7 +83,7 @@ class TreePolicy(GivenPolicy):
                     raise EvolveError(
                         f"it plays {guess!r}, but {place} plays {known!r} after the same clues"
                     )
-            rows += (Clue(guess, feedback(guess, answer)),)
+            rows += (game.clue(guess, answer),)
         self._answers.add(answer)
 
     def _look_up(self, state: State) -> str:

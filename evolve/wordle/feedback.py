@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evolve.errors import EvolveError
-from evolve.wordle.words import letters_of, normalise
+from evolve.wordle.words import Script
 
 MAX_TURNS = 6
 LOSS_COST = 8
@@ -45,7 +45,13 @@ def feedback(guess: str, answer: str) -> str:
         >>> evolve.feedback("speed", "abide")
         'BBYBY'
     """
-    guessed, hidden = letters_of(normalise(guess)), letters_of(normalise(answer))
+    script = Script()
+    return tiles_between(script.normalise(guess), script.normalise(answer), script)
+
+
+def tiles_between(guess: str, answer: str, script: Script) -> str:
+    """Return the feedback of normalised words."""
+    guessed, hidden = script.letters(guess), script.letters(answer)
     if len(guessed) != len(hidden):
         raise EvolveError(f"guess {guess!r} and answer {answer!r} differ in length")
     pairs = list(zip(guessed, hidden, strict=True))

@@ -1,7 +1,6 @@
 """How common words are, from Robyn Speer's wordfreq. Its data is never shipped, only cached."""
 
 import hashlib
-from contextlib import suppress
 from functools import lru_cache
 from importlib.metadata import version
 
@@ -9,11 +8,10 @@ import numpy as np
 
 from evolve.arrays import Ints
 from evolve.errors import EvolveError
-from evolve.files import cache_folder, write_atomically
+from evolve.files import cache_folder, read_checked, write_checked
 from evolve.wordle.game import Game
 
 TOP_COMMONNESS = 800  # the Zipf scale ends at 8; dividing by this scales it to 0..1
-_CHECKSUM_BYTES = 32
 
 
 def commonness(game: Game) -> Ints:
@@ -25,14 +23,8 @@ def commonness(game: Game) -> Ints:
 def _commonness(game: Game) -> Ints:
     key = " ".join((version("wordfreq"), game.language, *game.guesses))
     path = cache_folder() / "frequencies" / hashlib.sha256(key.encode()).hexdigest()
-    stored = b""
-    with suppress(OSError):
-        stored = path.read_bytes()
-    data = stored[_CHECKSUM_BYTES:]
-    if hashlib.sha256(data).digest() != stored[:_CHECKSUM_BYTES]:
-        data = _look_up(game).astype("<i2").tobytes()
-        with suppress(OSError):
-            write_atomically(path, hashlib.sha256(data).digest() + data)
+    if not (data := read_checked(path)):
+        write_checked(path, data := _look_up(game).astype("<i2").tobytes())
     return np.frombuffer(data, "<i2").astype(np.int64)
 
 
@@ -44,11 +36,11 @@ def commonness_digest(game: Game) -> str:
 def _look_up(game: Game) -> Ints:
     import wordfreq  # half a second, which a warm cache never pays
 
-    known = sorted(wordfreq.available_languages())
-    if game.language not in known:
-        raise EvolveError(f"wordfreq has no language {game.language!r}; it has {', '.join(known)}")
     try:
         zipf = [wordfreq.zipf_frequency(word, game.language) for word in game.guesses]
+    except (LookupError, ValueError) as error:
+        known = ", ".join(sorted(wordfreq.available_languages()))
+        raise EvolveError(f"wordfreq has no language {game.language!r}; it has {known}") from error
     except ImportError as error:
         raise EvolveError(
             f"language {game.language!r} needs wordfreq's tokenisers: pip install 'wordfreq[cjk]'"

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from evolve.errors import EvolveError, unknown
-from evolve.wordle.words import letters_of, normalise
+from evolve.wordle.feedback import Clue, tiles_between
+from evolve.wordle.words import LETTER_RULES, Script, letters_of
 
 if TYPE_CHECKING:
     from evolve.wordle.history import History
@@ -32,21 +33,32 @@ class Game:
     language: str = "en"
     weights: tuple[int, ...] | None = field(default=None, repr=False, hash=False)  # by legal guess
     history: "History | None" = field(default=None, repr=False, compare=False)  # of a live game
+    ignore_accents: bool = field(default=False, repr=False)
+    letter_rules: int = field(default=LETTER_RULES, repr=False)
+
+    @cached_property
+    def script(self) -> Script:
+        """How its words are written."""
+        return Script(self.language, self.ignore_accents, self.letter_rules)
 
     @property
     def length(self) -> int:
         """The number of letters in a word."""
-        return len(letters_of(self.answers[0]))
+        return len(self.script.letters(self.answers[0]))
 
     @cached_property
+    def _about(self) -> "_Guesses":
+        return _about(self.guesses, self.script)
+
+    @property
     def alphabet(self) -> tuple[str, ...]:
         """The letters that the guesses use, sorted."""
-        return _about(self.guesses).alphabet
+        return self._about.alphabet
 
-    @cached_property
+    @property
     def index(self) -> dict[str, int]:
         """Each legal guess's place in `guesses`."""
-        return _about(self.guesses).places
+        return self._about.places
 
     @cached_property
     def digest(self) -> str:
@@ -54,10 +66,10 @@ class Game:
         parts = (*self.answers, "|", *self.guesses, *map(str, self.weights or ()))
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
-    @cached_property
+    @property
     def guesses_digest(self) -> str:
-        """A hash of the legal guesses."""
-        return _about(self.guesses).digest
+        """A hash of the legal guesses' tiles."""
+        return self._about.digest
 
     @property
     def lists(self) -> str | None:
@@ -73,16 +85,27 @@ class Game:
 
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""
-        word = normalise(text, self.language)
-        if (length := len(letters_of(word))) != self.length:
+        word = self.script.normalise(text)
+        if (length := len(self.script.letters(word))) != self.length:
             raise EvolveError(f"{role} {word[:40]!r} has {length} letters, not {self.length}")
-        return word
+        folded = self.script.folded(word)
+        return self._about.spellings.get(folded, folded if folded in self.index else word)
 
     def word(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a legal guess, or say why it is not one."""
         if (word := self.spelling(text, role)) not in self.index:
-            raise EvolveError(f"{role} {word!r} is not in the word list")
+            raise EvolveError(f"{role} {word!r} is not in the word list{self.accent_advice(word)}")
         return word
+
+    def accent_advice(self, *typed: str) -> str:
+        """Point to the option, if accents make tiles differ in this game or in some typed words."""
+        blind, text = replace(self.script, ignore_accents=True), "".join((*self.alphabet, *typed))
+        matters = blind.folded(text) != self.script.folded(text)
+        return "; if accents do not count in your game, add --ignore-accents" * matters
+
+    def clue(self, guess: str, answer: str) -> Clue:
+        """Return a guess with the tiles that an answer gives it."""
+        return Clue(guess, tiles_between(guess, answer, self.script))
 
     def without_answers(self, words: Collection[str]) -> "Game":
         """Return the game in which `words` are legal guesses but no longer answers."""
@@ -120,14 +143,17 @@ def built_in_words(file: str) -> tuple[str, ...]:
 class _Guesses(NamedTuple):
     alphabet: tuple[str, ...]
     places: dict[str, int]
+    spellings: dict[str, str]  # by their tiles, of the words that are written otherwise
     digest: str
 
 
 @lru_cache(maxsize=8)
-def _about(guesses: tuple[str, ...]) -> _Guesses:
+def _about(guesses: tuple[str, ...], script: Script) -> _Guesses:
     """Many games share their guesses: those of a suite, or of each day of a year."""
+    folded = script.folded(written := " ".join(guesses))
     return _Guesses(
-        alphabet=tuple(sorted(set(letters_of("".join(guesses))))),
+        alphabet=tuple(sorted(set(letters_of(folded.replace(" ", ""))))),
         places={word: place for place, word in enumerate(guesses)},
-        digest=hashlib.sha256(" ".join(guesses).encode()).hexdigest(),
+        spellings={} if folded == written else dict(zip(folded.split(), guesses, strict=True)),
+        digest=hashlib.sha256(folded.encode()).hexdigest(),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from evolve.wordle.feedback import Clue
-from evolve.wordle.words import capitals, letters_of
+from evolve.wordle.words import Script
 
 
 class HardRule(NamedTuple):
@@ -13,21 +13,22 @@ class HardRule(NamedTuple):
 
     greens: dict[int, str]
     owed: Counter[str]
+    script: Script
 
     @classmethod
-    def after(cls, clues: Iterable[Clue]) -> "HardRule":
+    def after(cls, clues: Iterable[Clue], script: Script) -> "HardRule":
         """Return the rule that all of `clues` impose."""
         greens: dict[int, str] = {}
         owed: Counter[str] = Counter()
         for guess, tiles in clues:
-            row = list(zip(letters_of(guess), tiles, strict=True))
+            row = list(zip(script.letters(guess), tiles, strict=True))
             greens |= {slot: letter for slot, (letter, tile) in enumerate(row) if tile == "G"}
             owed |= Counter(letter for letter, tile in row if tile != "B")
-        return cls(greens, owed)
+        return cls(greens, owed, script)
 
     def breach(self, word: str) -> str | None:
         """Say how `word` breaks the rule, if it does."""
-        letters = letters_of(word)
+        letters, capitals = self.script.letters(word), self.script.capitals
         for slot, letter in sorted(self.greens.items()):
             if letters[slot] != letter:
                 return f"letter {slot + 1} must be {capitals(letter)}"

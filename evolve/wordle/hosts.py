@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from itertools import accumulate
 
 from evolve.wordle.boss import bucket_odds
-from evolve.wordle.feedback import Clue, feedback
+from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
 
 
@@ -33,12 +33,12 @@ def commitment(seed: str) -> str:
 
 
 def boss_reply(
-    seed: str, exponent: float, turn: int, guess: str, left: Sequence[str]
+    game: Game, seed: str, exponent: float, turn: int, guess: str, left: Sequence[str]
 ) -> tuple[Clue, list[str]]:
     """Return the lazy boss's tiles and the words that it keeps, as fixed by its seed."""
     buckets: dict[str, list[str]] = {}
     for word in left:
-        buckets.setdefault(feedback(guess, word), []).append(word)
+        buckets.setdefault(game.clue(guess, word).tiles, []).append(word)
     order = sorted(buckets)
     totals = list(accumulate(bucket_odds([len(buckets[tiles]) for tiles in order], exponent)))
     point = (_draw(f"{seed} {turn}") >> 204) / 2**52 * totals[-1]

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -11,7 +12,7 @@ from evolve.sheets.reading import Source
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History, read_history
 from evolve.wordle.word_files import MAX_WORDS, Reader, whole_weights
-from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, letters_of
+from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script, letters_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ def load_game(
     history: Source | None = None,
     length: int | None = None,
     column: str | None = None,
+    ignore_accents: bool = False,
 ) -> Game:
     """Return a game on built-in `lists`, or on your own words, given as files or in memory.
 
@@ -41,12 +43,13 @@ def load_game(
         history: The daily answers so far, for "live"; by default the file in EVOLVE_HISTORY.
         length: Take only the words of so many letters from your lists.
         column: The header, or the number from 1, of the column to read.
+        ignore_accents: Whether letters that differ only in their accents are one tile.
 
     Example:
         >>> evolve.load_game(answers=["Stone", "plant"], hard=True).answers
         ('plant', 'stone')
     """
-    reader = Reader(language, length, column)
+    reader = Reader(Script(language, ignore_accents), length, column)
     if lists == LIVE and history is None:
         history = history_in_environment()
     game = open_game(reader, lists, answers, guesses, weights, history, hard)
@@ -93,7 +96,7 @@ def open_game(
         if history is not None:
             raise EvolveError(f"a history is for the lists {LIVE!r} only")
         game = _fixed_game(reader, lists, answers, guesses, weights)
-    elif has_own_words or reader.language != "en":
+    elif has_own_words or reader.script.language != "en":
         raise EvolveError(f"the lists {LIVE!r} have their own words, weights and language")
     else:
         from evolve.wordle.live import live_game
@@ -102,7 +105,15 @@ def open_game(
             History() if history is None else read_history(history, reader), date.today()
         )
     reader.check_all_was_used()
-    return replace(game, hard=hard, language=reader.language)
+    return _written_in(reader.script, replace(game, hard=hard))
+
+
+def _written_in(script: Script, game: Game) -> Game:
+    is_plain = "".join(game.guesses).isascii()  # and so the same under any rules
+    rules = LETTER_RULES if is_plain else script.rules
+    return replace(
+        game, language=script.language, ignore_accents=script.ignore_accents, letter_rules=rules
+    )
 
 
 def _check_length(length: int | None, has_own_words: bool) -> None:
@@ -130,22 +141,29 @@ def _fixed_game(
     elif weighed:
         answer_words = tuple(sorted(weighed))
         guess_words = (
-            guess_words if lists or _length(answer_words) == built_in.length else answer_words
+            guess_words
+            if lists or len(letters_of(answer_words[0])) == built_in.length
+            else answer_words
         )
     if guesses is not None:
         guess_words = reader.words(guesses, "guesses")
-    lengths = [_length(words) for words in (answer_words, guess_words)]
+    lengths = [len(reader.script.letters(words[0])) for words in (answer_words, guess_words)]
     if lengths[0] != lengths[1]:
         raise EvolveError(f"the answers have {lengths[0]} letters, the guesses {lengths[1]}")
-    game = Game(answer_words, tuple(sorted({*answer_words, *guess_words})))
+    # Of words with the same tiles one is kept, and an answer's spelling first.
+    fold, every = reader.script.folded, {*answer_words, *guess_words}
+    kept = {fold(word): word for word in (*answer_words, *guess_words)[::-1]}
+    if merged := len(every) - len(kept):
+        logger.warning("Merged %s words into others that have the same tiles.", f"{merged:,}")
+    answer_words = tuple(sorted({kept[fold(word)] for word in answer_words}))
+    game = _written_in(reader.script, Game(answer_words, tuple(sorted(kept.values()))))
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for word, weight in weighed.items():
+        totals[kept.get(fold(word), word)] += weight
     with located("weights"):
-        game = _with_weights(game, weighed) if weighed else game
+        game = _with_weights(game, totals) if weighed else game
     _check_size(game)
     return game
-
-
-def _length(words: tuple[str, ...]) -> int:
-    return len(letters_of(words[0]))
 
 
 def _with_weights(game: Game, weights: dict[str, Decimal]) -> Game:

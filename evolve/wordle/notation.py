@@ -14,6 +14,7 @@ _SYMBOLS = {
 }
 _DIGITS = {2: {"2": "G", "1": "Y", "0": "B"}, 1: {"1": "G", "2": "Y", "0": "B"}}
 _IGNORED = re.compile(r"[\s\ufe0e\ufe0f]")
+_SHARED = re.compile(r"\b[1-6X]/6|^[\s🟩🟧🟨🟦⬛⬜\ufe0f]{4,}$|(?i:^wordle\s+\d[\d,.]*$)")
 _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
 
 
@@ -38,8 +39,18 @@ def parse_tiles(text: str, length: int, green_digit: int | None = None) -> str:
     return "".join(symbols[symbol] for symbol in typed)
 
 
+def refuse_share_text(text: str) -> None:
+    """Explain that what a game gives to share is not enough."""
+    if _SHARED.search(text):
+        raise EvolveError(
+            "a shared result has only the colours, and the words are needed too: "
+            "review crane moist mount, or hint crane=BBBGB"
+        )
+
+
 def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
     """Read GUESS=TILES. The guess need not be on our list, since the user's game may differ."""
+    refuse_share_text(text)
     row = _ROW.fullmatch(text)
     if row is None:
         raise EvolveError(f"write a row as GUESS=TILES, such as crane=BBYBG, not {text[:40]!r}")
@@ -48,6 +59,7 @@ def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
 
 def parse_clues(text: str, game: Game) -> list[Clue]:
     """Read several rows from one line, where spaces, commas or `=` part words and tiles."""
+    refuse_share_text(text)
     parts = re.findall(r"[^\s,;=:]+", text)
     return [parse_clue("=".join(parts[at : at + 2]), game) for at in range(0, len(parts), 2)]
 

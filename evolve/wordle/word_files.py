@@ -15,7 +15,7 @@ from evolve.sheets.lines import COMMENT
 from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.reading import Source, open_sheet
 from evolve.sheets.sheet import SAMPLE, Row, Sheet, kind_of
-from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, letters_of, normalise
+from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script
 
 MAX_WORDS = 50_000
 MAX_TOTAL_WEIGHT = 2**30  # so that sums, and sums of squares, fit the engine's numbers
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 class Reader:
     """Reads the files of one game."""
 
-    language: str = "en"
+    script: Script = field(default_factory=Script)
     length: int | None = None  # leave out all but the words of so many letters
     column: str | None = None
     sheets: list[Sheet] = field(default_factory=list)
@@ -78,9 +78,9 @@ class Reader:
         """Return each word with its row. All have one length."""
         found, left_out, first = [], 0, dict[str, tuple[int, str]]()
         for text, row in self._cells(sheet):
-            word = normalise(text, self.language)
+            word = self.script.normalise(text)
             try:
-                letters = len(letters_of(word))
+                letters = len(self.script.letters(word))
             except EvolveError as error:
                 if not self.length:
                     raise EvolveError(f"{row.place}: {error}{advice}") from error
@@ -123,7 +123,7 @@ class Reader:
 
     def _letters(self, text: str) -> int | None:
         try:
-            return len(letters_of(normalise(text, self.language)))
+            return len(self.script.letters(self.script.normalise(text)))
         except EvolveError:
             return None
 

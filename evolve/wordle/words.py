@@ -1,24 +1,77 @@
 """What counts as a word and as a letter, in any alphabet."""
 
+import re
 import unicodedata
+from dataclasses import dataclass
 
 from evolve.errors import EvolveError
 
 MIN_LENGTH = 4
 MAX_LENGTH = 8
-_DOTLESS_I_LANGUAGES = ("tr", "az")
+LETTER_RULES = 2  # under 1, Hebrew's final forms are letters of their own, and jamo compose
+
+_DOTLESS_I, _SIGMA = "\N{LATIN SMALL LETTER DOTLESS I}", "\N{GREEK SMALL LETTER SIGMA}"
+_FINAL_FORMS = str.maketrans("ςךםןףץ", f"{_SIGMA}כמנפצ")
+_NOT_JAMO = re.compile(r"[^\u3131-\u318e]+")  # Korean letters as they are typed, one to a tile
+# The marks on Latin and Greek letters, on Cyrillic E, and Hebrew's and Arabic's vowel points.
+_ACCENTS = re.compile(
+    r"(?<=[a-z\u00df-\u02af\u0370-\u03ff\u0435])[\u0300-\u036f]+|[\u0591-\u05c7\u064b-\u0652]"
+)
 
 
-def normalise(text: str, language: str = "en") -> str:
-    """Return the one spelling of a word: trimmed, lower case and composed."""
-    if text.isascii() and language not in _DOTLESS_I_LANGUAGES:
-        return text.strip().lower()
-    word = unicodedata.normalize("NFKC", text).replace("\u200b", "").strip().replace("İ", "i")
-    if language in _DOTLESS_I_LANGUAGES:
-        word = word.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}")
-    # Greek's final sigma is a way of writing sigma, not another tile.
-    word = word.lower().replace("ς", "\N{GREEK SMALL LETTER SIGMA}")
-    return unicodedata.normalize("NFC", word)
+@dataclass(frozen=True)
+class Script:
+    """How a game's words are written, and which marks make another letter."""
+
+    language: str = "en"
+    ignore_accents: bool = False
+    rules: int = LETTER_RULES
+
+    def normalise(self, text: str) -> str:
+        """Return the one spelling of a word: trimmed, lower case and composed."""
+        has_dotless_i = self._is("tr", "az")
+        if text.isascii() and not has_dotless_i:
+            return text.strip().lower()
+        if self.rules == 1:
+            word = unicodedata.normalize("NFKC", text)
+        else:
+            word = _NOT_JAMO.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
+        word = word.replace("\u200b", "").strip().replace("İ", "i")
+        word = (
+            (word.replace("I", _DOTLESS_I) if has_dotless_i else word).lower().replace("ς", _SIGMA)
+        )
+        if self.rules > 1 and word.endswith(_SIGMA):
+            word = word[:-1] + "ς"
+        return unicodedata.normalize("NFC", word)
+
+    def folded(self, text: str) -> str:
+        """Return normalised text with one way of writing each tile."""
+        if text.isascii() or self.rules == 1:
+            return text
+        if self.ignore_accents:
+            parts = text.split("ñ") if self._is("es") else [text]  # a letter there, and no accent
+            bare = (_ACCENTS.sub("", unicodedata.normalize("NFD", part)) for part in parts)
+            text = unicodedata.normalize("NFC", "ñ".join(bare))
+        return text.translate(_FINAL_FORMS)
+
+    def letters(self, word: str) -> list[str]:
+        """Return the tiles of a normalised word."""
+        return letters_of(self.folded(word))
+
+    def capitals(self, text: str) -> str:
+        """Return words for display, leaving any letter whose capital could not be typed back."""
+        if text.isascii() and not self._is("tr", "az"):
+            return text.upper()
+        return "".join(map(self._capital, text))
+
+    def _capital(self, letter: str) -> str:
+        for capital in (letter.upper(), "İ"):
+            if len(capital) == 1 and self.normalise(capital) == self.normalise(letter):
+                return capital
+        return letter
+
+    def _is(self, *languages: str) -> bool:
+        return self.language[:2].lower() in languages and not self.language[2:3].isalpha()
 
 
 def letters_of(word: str) -> list[str]:
@@ -34,8 +87,3 @@ def letters_of(word: str) -> list[str]:
         else:
             raise EvolveError(f"{word[:40]!r} is not a word: {character!r} is not a letter")
     return letters
-
-
-def capitals(word: str) -> str:
-    """Return a word for display, leaving letters such as ß whose capital takes two tiles."""
-    return "".join(letter.upper() if len(letter.upper()) == 1 else letter for letter in word)

@@ -6,22 +6,28 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from evolve.analysis.study_frames import Study
+from evolve.analysis.run_frames import Run
+from evolve.analysis.study_frames import Study, unlike
 from evolve.analysis.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.engine.walk import available_threads
-from evolve.errors import EvolveError, located, require_extra
+from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
+from evolve.ledger import STORE_FILE
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs import executors, run_folder, study_folder
 from evolve.runs.experiment_sources import find_file, from_python
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
+from evolve.runs.soundness import free_name
+from evolve.runs.store import Store
 from evolve.runs.study_file import StudyFile
+from evolve.runs.study_folder import Slot
 from evolve.usercode.code import Code, for_workers
 from evolve.workflows.one_run import RUNS_FOLDER
 
 MAX_WORKERS = 1024
+_SCRATCH = ".scratch"
 
 logger = logging.getLogger(__name__)
 
@@ -87,10 +93,10 @@ def create_study(
     plan = study_folder.Plan(
         name=name, arms=list(inputs), seeds=described.seeds, metric=described.metric
     )
-    folder = run_folder.new_folder(RUNS_FOLDER, name) if out is None else Path(out)
-    with run_folder.claimed(folder):
-        study_folder.write_study(folder, plan, inputs)
-    return folder
+    files = study_folder.study_files(plan, inputs)
+    if out is None:
+        return run_folder.create_numbered(RUNS_FOLDER, name, files)
+    return run_folder.create(Path(out), files)
 
 
 def _from_python(study: Mapping[str, Any], code: Code) -> dict[str, Any]:
@@ -126,13 +132,15 @@ def continue_study(
     _check_execution(workers, scheduler)
     every = list(study_folder.slots(folder, study_folder.read_plan(folder)))
     with run_folder.locked(folder):
-        waiting = [slot for slot in every if not slot.folder.is_dir()]
+        waiting = _waiting(every)
         for inputs in {slot.inputs for slot in waiting}:
             for_workers(inputs)  # a missing function stops the study before its first run
         if scheduler:
             outcomes = executors.run_on_cluster(waiting, scheduler)
         else:
-            outcomes = executors.run_locally(waiting, workers or available_threads())
+            outcomes = executors.run_locally(
+                waiting, workers or available_threads(), folder / _SCRATCH
+            )
         with closing(outcomes):
             for done, (slot, outcome) in enumerate(outcomes, len(every) - len(waiting) + 1):
                 slot.settle(outcome)
@@ -141,6 +149,35 @@ def continue_study(
         finished = Study(folder)
         write_study_report(finished)
     return finished
+
+
+def _waiting(every: list[Slot]) -> list[Slot]:
+    """Return the runs to carry out, having set aside those that are damaged."""
+    runs, damaged = {}, {}
+    for slot in (slot for slot in every if slot.folder.is_dir()):
+        try:
+            if not (slot.folder / STORE_FILE).is_file():
+                raise DamageError(f"{slot.folder} has no {STORE_FILE}")
+            with Store.open(slot.folder / STORE_FILE) as store:
+                store.ledger.check()
+                for _ in () if store.ledger.is_checked else store.generations():
+                    pass
+                if not len(store.ledger):
+                    raise DamageError(f"{slot.folder / STORE_FILE} is empty")
+            runs[slot] = Run(slot.folder)
+        except DamageError as error:
+            damaged[slot] = str(error).partition(". To keep")[0]
+    waiting = [slot for slot in every if slot not in runs]
+    for arm in dict.fromkeys(slot.arm for slot in waiting):
+        warnings = [unlike(slot, run) for slot, run in runs.items() if slot.arm == arm]
+        if warnings and all(warnings):
+            raise EvolveError(
+                f"cannot resume: {warnings[0]}; undo the change, or start a new study"
+            )
+    for slot, reason in damaged.items():
+        aside = slot.folder.rename(free_name(slot.folder))
+        logger.warning("%s. It is kept as %s, and will be run again.", reason, aside)
+    return waiting
 
 
 def _check_execution(workers: int | None, scheduler: str | None) -> None:

@@ -15,6 +15,7 @@ from evolve.runs.advance import advance, open_problem
 from evolve.runs.experiment_sources import find_file, from_python, keys_asked_for, load_experiment
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
+from evolve.runs.soundness import set_damage_aside
 from evolve.usercode.code import Code
 from evolve.workflows.completion import takes_settings
 
@@ -69,10 +70,9 @@ def create_run(problem: Problem, out: PathLike | None, parent: Path = RUNS_FOLDE
     """Make a folder from which a new run can be resumed."""
     rehearse(problem, own_operators=True)
     files, name = run_folder.input_files(problem), problem.experiment.name
-    folder = Path(out or run_folder.new_folder(parent, f"{name}-seed{problem.experiment.seed}"))
-    with run_folder.claimed(folder):
-        run_folder.write_files(folder, files)
-    return folder
+    if out:
+        return run_folder.create(Path(out), files)
+    return run_folder.create_numbered(parent, f"{name}-seed{problem.experiment.seed}", files)
 
 
 def continue_run(
@@ -82,12 +82,17 @@ def continue_run(
     report: bool = True,
     watch: Watcher | None = None,
     code: Code | None = None,
+    *,
+    repair: bool = False,
 ) -> Run:
     """Carry a run to its end, which `length` may move."""
     if not (folder / run_folder.EXPERIMENT_FILE).is_file():
         raise EvolveError(f"{folder} is not a run folder: it has no {run_folder.EXPERIMENT_FILE}")
     with run_folder.locked(folder):
-        advance(folder, open_problem(folder, length, threads, code), watch)
+        problem = open_problem(folder, length, threads, code)
+        if repair:
+            set_damage_aside(folder)
+        advance(folder, problem, watch)
         finished = Run(folder)
         if report:
             write_run_report(finished)

@@ -24,6 +24,7 @@ def resume(
     threads: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    repair: bool = False,
 ) -> Run | Study:
     """Continue a stopped run or study, or extend a finished run. This imports the folder's code.
 
@@ -32,6 +33,8 @@ def resume(
         generations, evaluations: A run's new, greater length.
         threads: As for `run`.
         workers, scheduler: As for `study`.
+        repair: Whether to set a run's damaged store aside, and go on from its sound generations.
+            A study always does its damaged runs again.
 
     Example:
         >>> run = evolve.run(population=10, generations=2, report=False)
@@ -40,7 +43,7 @@ def resume(
     """
     with notebook_progress("Resuming") as watch:
         return resume_watched(
-            Path(folder), watch, generations, evaluations, threads, workers, scheduler
+            Path(folder), watch, generations, evaluations, threads, workers, scheduler, repair
         )
 
 
@@ -52,6 +55,7 @@ def resume_watched(
     threads: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    repair: bool = False,
 ) -> Run | Study:
     """Resume, telling `watch` of each step."""
     lengths = {"generations": generations, "evaluations": evaluations}
@@ -62,7 +66,7 @@ def resume_watched(
         return continue_study(folder, workers, scheduler, watch)
     if workers or scheduler:
         raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
-    return continue_run(folder, length, threads, watch=watch)
+    return continue_run(folder, length, threads, watch=watch, repair=repair)
 
 
 def report(folder: PathLike, *, animate: bool = False) -> Path:

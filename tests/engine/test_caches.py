@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -24,9 +25,12 @@ def use_a_kernel():
 @pytest.mark.slow
 def test_compiled_code_is_kept_and_rebuilt_when_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path))
-    assert use_a_kernel()
-    for path in tmp_path.rglob("*.nb?"):
-        path.write_bytes(path.read_bytes()[:40])
+    with ThreadPoolExecutor() as pool:
+        assert any(list(pool.map(lambda _: use_a_kernel(), range(3))))
+    assert not use_a_kernel()
+    for path in tmp_path.glob("kernels/*/*"):
+        data = path.read_bytes()
+        path.write_bytes(data[:2000] + bytes(512) + data[2512:])
     assert use_a_kernel()
     assert not use_a_kernel()
 

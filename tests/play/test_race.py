@@ -66,7 +66,9 @@ def test_the_boss_keeps_buckets_with_the_stated_odds(exponent):
         t: k == max(sizes.values()) if exponent == math.inf else k**exponent
         for t, k in sizes.items()
     }
-    drawn = Counter(boss_reply(str(s), exponent, 1, "watch", words)[0].tiles for s in range(2000))
+    drawn = Counter(
+        boss_reply(GAME, str(s), exponent, 1, "watch", words)[0].tiles for s in range(2000)
+    )
     for tiles, odd in odds.items():
         assert drawn[tiles] / 2000 == pytest.approx(odd / sum(odds.values()), abs=0.035)
 

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import tomli_w
+from scipy import stats
 
 import evolve
+from evolve.analysis.page import cell_text
 from evolve.analysis.statistics import holm, median_interval, rank_tests
 from evolve.documents import read_toml
 from evolve.runs.agreement import package_versions
@@ -120,10 +122,11 @@ def dask_worker(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_same_study(
     local, small, spawn, dask_worker, tmp_path
 ):
-    doomed = dask_worker(HANG_AND_TOUCH=str(tmp_path / "hanging"))
     study = spawn(
         "study", write_study(tmp_path, small), "--out=out", "--scheduler", dask_worker.scheduler
     )
+    assert "has no workers yet" in study.stderr.readline()
+    doomed = dask_worker(HANG_AND_TOUCH=str(tmp_path / "hanging"))
     wait_for((tmp_path / "hanging").exists)
     doomed.kill()
     dask_worker()
@@ -175,6 +178,21 @@ def test_statistics_on_cases_worked_by_hand():
     assert tests.chance_lower.tolist() == [1, 0.5, 0]
     assert tests.p_holm[0] == pytest.approx(3 * 2 / 252)  # one order in 252, from either side
     assert median_interval(np.arange(101.0)) == pytest.approx((40, 60), abs=1)
+
+
+def test_p_values_are_exact_with_ties_and_are_never_shown_as_zero():
+    assert rank_tests({"a": np.ones(3), "b": np.full(3, 2.0)}).p[0] == pytest.approx(0.1)
+    dice = np.random.default_rng(1)
+    for _ in range(10):
+        ours, theirs = dice.integers(0, 4, 5), dice.integers(1, 5, 7)
+        listed = stats.mannwhitneyu(ours, theirs, method=stats.PermutationMethod()).pvalue
+        assert rank_tests({"a": ours, "b": theirs}).p[0] == pytest.approx(listed)
+    assert list(map(cell_text, [0.00003, 0.000123, 2e-20, 0.0])) == [
+        "0.00003",
+        "0.00012",
+        "2.0e-20",
+        "0",
+    ]
 
 
 def test_a_grid_varies_an_operator_s_parameter():

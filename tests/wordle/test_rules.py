@@ -7,6 +7,7 @@ from evolve.wordle.feedback import Clue
 from evolve.wordle.frequency import _commonness, commonness
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.targets import held_out, human_benchmark, human_training
+from evolve.wordle.words import Script
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_feedback(guess, answer, tiles):
     ],
 )
 def test_hard_mode(clue, word, breach):
-    assert HardRule.after([clue]).breach(word) == breach
+    assert HardRule.after([clue], Script()).breach(word) == breach
 
 
 @pytest.mark.parametrize(("name", "sizes"), [("original", (2315, 12972)), ("nyt", (2309, 14855))])

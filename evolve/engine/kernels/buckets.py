@@ -228,7 +228,7 @@ def _rank_by_counting(
         for used in range(len(sizes)):
             deepest = max(deepest, sizes[used])
             sizes[used] = 0
-    return int(min(np.int64(deepest) + 1, len(rows)))
+    return min(int(np.int64(deepest)) + 1, len(rows))
 
 
 @inner

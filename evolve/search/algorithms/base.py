@@ -70,6 +70,7 @@ class Algorithm(ABC):
     Settings: ClassVar[type[AlgorithmSettings]] = AlgorithmSettings
     figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
     _keeps_old_scores: ClassVar[bool] = False  # and so would keep a lucky sample's
+    _repeats_everywhere: ClassVar[bool] = True  # from one seed, on any machine
     _parts: Parts
 
     def __init__(self, settings: Any, dimensions: int) -> None:

@@ -36,6 +36,7 @@ class CmaEs(Algorithm):
     """Searches without bounds; a sample outside the ranges is mirrored back in to be played."""
 
     Settings = CmaSettings
+    _repeats_everywhere = False  # eigenvectors differ in their last bits
 
     def _join(self, parts: Parts) -> None:
         super()._join(parts)
