@@ -13,7 +13,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels import buckets, shortlists
-from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.promise import TILE, TILE_ROW, Words
 from evolve.engine.kernels.shortlists import Wanted
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
@@ -91,7 +91,7 @@ class BucketFeatures(Features):
         guesses, features = len(lexicon.everything), len(self.names)
         scratch = shortlists.Scratch(
             legal=np.empty(guesses, np.uint16),
-            features=np.empty((features, buckets.PAIRWISE_BLOCK)),
+            features=np.empty((features, TILE)),
             of_all=np.empty((features, guesses)),
             ideal=np.empty(features),
             hopeful=np.empty(shortlists.SIFT_BLOCK, np.bool_),
@@ -139,18 +139,16 @@ def _worth(features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
 def _scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
     """Pages take no memory until they are written, and few of these ever are."""
     count = np.uint16 if words.weights is None else np.uint32
-    block, cells = buckets.PAIRWISE_BLOCK, patterns * buckets.COUNTING_LANES
+    block, cells = TILE, patterns * buckets.COUNTING_LANES
     return buckets.Scratch(
-        exceeding_few=np.zeros((min(most, buckets.PAIRWISE_LIMIT), block), count),
-        # Rows a power of two apart would all fall in the same few sets of the cache.
-        exceeding_many=np.zeros((most, buckets.COUNTING_BLOCK + buckets.COUNTING_LANES), count),
+        exceeding=np.zeros((most, TILE_ROW), count),
         ranks=np.empty(block, np.uint8),
         sizes=np.zeros(cells, np.uint16),
         masses=np.zeros(cells * (words.weights is not None), np.uint32),
         lane_totals=np.empty(buckets.COUNTING_LANES, np.int64),
         beyond=np.empty(block, count),
         largest=np.empty(block, np.uint16),
-        gathered=np.empty((most, block), words.table.dtype),
+        tile=np.empty((most, TILE_ROW), words.table.dtype),
         rows=np.empty(most, np.int64),
         is_candidate=np.zeros(len(words.packed), np.bool_),
     )

@@ -111,7 +111,7 @@ class FinalistPolicy(Policy):
         words = lexicon.kernel_words(
             frontier.candidates_in(places), self._probe_pool, weighted=False
         )
-        ranking = promise.new_scratch(words, lexicon.pattern_count, FINALISTS)
+        ranking = promise.new_scratch(words, lexicon.pattern_count, FINALISTS, int(sizes.max()))
         out = self._new_output(sizes)
         scratch = self._new_scratch(int(sizes.max()))
         finalists.describe_positions(

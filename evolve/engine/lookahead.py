@@ -46,8 +46,8 @@ class _Solver:
     ) -> None:
         words = lexicon.kernel_words(np.concatenate([at.candidates for at in positions]))
         self._search = Search(words, lexicon.game.hard, BREADTH, OPENER_BREADTH, memory)
-        self._ranking = promise.new_scratch(words, lexicon.pattern_count, BREADTH)
         most, depths = max(len(at.candidates) for at in positions), MAX_TURNS + 1
+        self._ranking = promise.new_scratch(words, lexicon.pattern_count, BREADTH, most)
         self._stack = Stack(
             frames=np.zeros(depths, deepening.FRAME),
             members=np.empty((depths, most), np.uint16),

@@ -13,12 +13,10 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
-from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.promise import TILE, Words, copy_tile
 from evolve.engine.kernels.weights import total_weight, weight_of
 
 PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
-PAIRWISE_BLOCK = 1024
-COUNTING_BLOCK = 256
 COUNTING_LANES = 32  # guesses whose bucket sizes fit the first-level cache together
 
 # What a feature is. In a weighted game, the last three are of each bucket's whole weight.
@@ -40,15 +38,14 @@ class Worth(NamedTuple):
 class Scratch(NamedTuple):
     """Working space for one block. Counts and masses are all zero between blocks."""
 
-    exceeding_few: Unsigned  # for positions up to PAIRWISE_LIMIT
-    exceeding_many: Unsigned
+    exceeding: Unsigned
     ranks: Unsigned
     sizes: Unsigned  # by pattern and lane
     masses: Unsigned  # the same, by weight
     lane_totals: Ints
     beyond: Unsigned
     largest: Unsigned
-    gathered: Unsigned  # the patterns of guesses that are not neighbours in the table
+    tile: Unsigned  # by candidate and guess
     rows: Ints
     is_candidate: Bools
 
@@ -64,9 +61,8 @@ def measure_guesses(
 ) -> None:
     """Write a column of features for each guess. It can win if `scratch.is_candidate` says so."""
     size, rows = len(candidates), scratch.rows[: len(candidates)]
-    block = PAIRWISE_BLOCK if size <= PAIRWISE_LIMIT else COUNTING_BLOCK
-    for start in range(0, len(guesses), block):
-        part = guesses[start : start + block]
+    for start in range(0, len(guesses), TILE):
+        part = guesses[start : start + TILE]
         table, first = _patterns(words, candidates, part, rows, scratch)
         span = (first, first + len(part))
         _measure_ranks(table, rows, span, words.weights, candidates, worth, scratch, out, start)
@@ -111,13 +107,16 @@ def _patterns(
     first, are_neighbours = np.int64(guesses[0]), True
     for place in range(len(guesses)):
         are_neighbours &= guesses[place] == first + place
+    is_in_place = are_neighbours and len(candidates) <= PAIRWISE_LIMIT
     for place, word in enumerate(candidates):
-        rows[place] = words.row_of[word] if are_neighbours else place
+        rows[place] = words.row_of[word] if is_in_place else place
         if not are_neighbours:
-            whole, gathered = words.table[words.row_of[word]], scratch.gathered[place]
+            whole, gathered = words.table[words.row_of[word]], scratch.tile[place]
             for column in range(len(guesses)):
                 gathered[column] = whole[guesses[column]]
-    return (words.table, int(first)) if are_neighbours else (scratch.gathered, 0)
+    if are_neighbours and not is_in_place:
+        copy_tile(words, candidates, int(first), int(first) + len(guesses), scratch.tile)
+    return (words.table, int(first)) if is_in_place else (scratch.tile, 0)
 
 
 @inner
@@ -140,15 +139,13 @@ def _measure_ranks(
     if not is_wanted:
         return
     if len(rows) <= PAIRWISE_LIMIT:
-        exceeding = scratch.exceeding_few
         depth = _rank_pairwise(table, rows, span, weights, candidates, scratch)
     else:
-        exceeding = scratch.exceeding_many
         depth = _rank_by_counting(table, rows, span, weights, candidates, worth.last_rank, scratch)
     beyond, largest = scratch.beyond[:width], scratch.largest[:width]
     beyond[:], largest[:] = 0, 0
     for level in range(depth - 1, -1, -1):
-        _drain(exceeding[level], beyond, largest)
+        _drain(scratch.exceeding[level], beyond, largest)
         for feature in range(len(worth.kinds)):
             if worth.bends[feature, level]:
                 totals = out[feature, start : start + width]
@@ -189,7 +186,7 @@ def _rank_pairwise(
             for guess in range(len(ranks)):
                 ranks[guess] += patterns[guess] == others[guess]
         for level in range(depth + 1):
-            found = _count_rank(ranks, np.uint8(level), weight, scratch.exceeding_few[level])
+            found = _count_rank(ranks, np.uint8(level), weight, scratch.exceeding[level])
             depth += found and level == depth
     return depth
 
@@ -216,7 +213,7 @@ def _rank_by_counting(
 ) -> int:
     sizes, deepest, last = scratch.sizes, np.uint16(0), np.uint16(last_rank)
     for first in range(span[0], span[1], COUNTING_LANES):
-        exceeding = scratch.exceeding_many[:, first - span[0] :]
+        exceeding = scratch.exceeding[:, first - span[0] :]
         for word in range(len(rows)):
             patterns = table[rows[word], first : min(first + COUNTING_LANES, span[1])]
             weight = weight_of(weights, candidates[word])

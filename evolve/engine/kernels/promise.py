@@ -16,6 +16,8 @@ from evolve.engine.kernels.weights import total_weight, weight_of
 
 PAIRWISE_LIMIT = 160  # up to here, comparing all pairs in SIMD beats counting one by one
 BLOCK = 2048
+TILE = 1024  # guesses
+TILE_ROW = TILE + 64  # rows a power of two apart would all fall in the same few sets of the cache
 LANES = 32
 _FEW = 32  # candidates, whose own splits are worth looking at before all others
 _SIFT = 128
@@ -43,13 +45,14 @@ class Scratch(NamedTuple):
     block_buckets: Unsigned
     block_clashes: Unsigned
     sizes: Unsigned  # by pattern and lane
+    tile: Unsigned  # by candidate and guess
     best: Ints  # the guesses kept
     merits: Floats
     promises: Ints
 
 
-def new_scratch(words: Words, patterns: int, keep: int) -> Scratch:
-    """Return working space for keeping up to `keep` guesses."""
+def new_scratch(words: Words, patterns: int, keep: int, most: int) -> Scratch:
+    """Return working space for keeping up to `keep` guesses, among up to `most` candidates."""
     guesses, weighted = len(words.packed), words.weights is not None
     return Scratch(
         buckets=np.empty(guesses, np.uint32 if weighted else np.uint16),
@@ -59,6 +62,7 @@ def new_scratch(words: Words, patterns: int, keep: int) -> Scratch:
         block_buckets=np.empty(BLOCK, np.uint32 if weighted else np.uint8),
         block_clashes=np.empty(BLOCK, np.uint64 if weighted else np.uint16),
         sizes=np.zeros(patterns * LANES, np.uint16),
+        tile=np.empty((most * (most > PAIRWISE_LIMIT), TILE_ROW), words.table.dtype),
         best=np.empty(keep + 1, np.int64),
         merits=np.empty(keep + 1),
         promises=np.empty(keep + 1, np.int64),
@@ -196,15 +200,40 @@ def _split_by_one(words: Words, candidates: WordIds, guess: int, scratch: Scratc
 def _split_by_all(
     words: Words, weights: Ints | None, candidates: WordIds, scratch: Scratch
 ) -> None:
-    step = BLOCK if len(candidates) <= PAIRWISE_LIMIT else LANES
-    for start in range(0, len(words.packed), step):
-        end = min(start + step, len(words.packed))
-        if len(candidates) <= PAIRWISE_LIMIT:
+    is_few = len(candidates) <= PAIRWISE_LIMIT
+    for start in range(0, len(words.packed), BLOCK if is_few else TILE):
+        end = min(start + (BLOCK if is_few else TILE), len(words.packed))
+        if is_few:
             _split_pairwise(words, weights, candidates, start, end, scratch)
-        elif weights is None:
-            _split_by_counting(words, candidates, start, end, scratch)
-        else:
-            _weigh_by_counting(words, weights, candidates, start, end, scratch)
+            continue
+        copy_tile(words, candidates, start, end, scratch.tile)
+        for first in range(start, end, LANES):
+            last = min(first + LANES, end)
+            buckets, clashes = scratch.buckets[first:last], scratch.clashes[first:last]
+            buckets[:], clashes[:] = 0, 0
+            if weights is None:
+                _count(
+                    scratch.tile, first - start, len(candidates), scratch.sizes, buckets, clashes
+                )
+            else:
+                _weigh(
+                    scratch.tile,
+                    first - start,
+                    weights,
+                    candidates,
+                    scratch.sizes,
+                    buckets,
+                    clashes,
+                )
+
+
+@inner
+def copy_tile(words: Words, candidates: WordIds, start: int, end: int, tile: Unsigned) -> None:
+    """Counting reads a few guesses of every row, which is three times as fast from a near copy."""
+    for place, word in enumerate(candidates):
+        patterns, row = words.table[words.row_of[word], start:end], tile[place]
+        for guess in range(len(patterns)):
+            row[guess] = patterns[guess]
 
 
 @inner
@@ -238,36 +267,38 @@ def _split_pairwise(
 
 
 @inner
-def _weigh_by_counting(
-    words: Words, weights: Ints, candidates: WordIds, start: int, end: int, scratch: Scratch
+def _weigh(
+    tile: Unsigned,
+    first: int,
+    weights: Ints,
+    candidates: WordIds,
+    sizes: Unsigned,
+    buckets: Unsigned,
+    clashes: Unsigned,
 ) -> None:
-    buckets, clashes = scratch.buckets[start:end], scratch.clashes[start:end]
-    buckets[:], clashes[:] = 0, 0
-    for word in candidates:
-        patterns, weight = words.table[words.row_of[word], start:end], np.uint32(weights[word])
+    for place, word in enumerate(candidates):
+        patterns, weight = tile[place, first : first + len(buckets)], np.uint32(weights[word])
         for lane in range(len(patterns)):
             cell = np.uint32(np.uint32(patterns[lane]) * LANES + lane)
-            rank = scratch.sizes[cell]
-            scratch.sizes[cell] = rank + 1
+            rank = sizes[cell]
+            sizes[cell] = rank + 1
             buckets[lane] += weight * (rank == 0)
             clashes[lane] += weight * rank
-    scratch.sizes[:] = 0
+    sizes[:] = 0
 
 
 @inner
-def _split_by_counting(
-    words: Words, candidates: WordIds, start: int, end: int, scratch: Scratch
+def _count(
+    tile: Unsigned, first: int, count: int, sizes: Unsigned, buckets: Unsigned, clashes: Unsigned
 ) -> None:
-    buckets, clashes = scratch.buckets[start:end], scratch.clashes[start:end]
-    buckets[:], clashes[:] = 0, 0
-    for word in candidates:
-        patterns = words.table[words.row_of[word], start:end]
+    for place in range(count):
+        patterns = tile[place, first : first + len(buckets)]
         for lane in range(len(patterns)):
-            scratch.sizes[np.uint32(np.uint32(patterns[lane]) * LANES + lane)] += 1
-    for first in range(0, len(scratch.sizes), LANES):
-        sizes = scratch.sizes[first : first + len(buckets)]
-        for lane in range(len(sizes)):
-            size = np.uint32(sizes[lane])
+            sizes[np.uint32(np.uint32(patterns[lane]) * LANES + lane)] += 1
+    for start in range(0, len(sizes), LANES):
+        own = sizes[start : start + len(buckets)]
+        for lane in range(len(own)):
+            size = np.uint32(own[lane])
             buckets[lane] += size != 0
             clashes[lane] += np.uint32(size * size - size) >> 1
-            sizes[lane] = 0
+            own[lane] = 0
