@@ -3,6 +3,7 @@
 `python notebooks/recipes.py [NAME...]` rewrites the tables. Notebooks read them with `table`.
 """
 
+import os
 import random
 import re
 import sys
@@ -20,9 +21,10 @@ import evolve
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 ON_ANSWERS = ["champion", "phased", "curve", "partition", "letters", "classic"]
-CHAMPIONS = [*ON_ANSWERS, "general", "hard", "human"]
+CHAMPIONS = [*ON_ANSWERS, "general", "formula", "hard", "human"]
 ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
-ON_SUITE = ["general", "champion", "phased", "entropy", "most-parts", "random-finalist"]
+ON_SUITE = ["general", "formula", "champion", "phased", "entropy", "most-parts", "random-finalist"]
+ON_TEST_LISTS = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
 STUDIES += [
@@ -35,8 +37,12 @@ STUDIES += [
     "general",
     "hard-safe",
     "nyt",
+    "formula",
+    "sizes",
+    "live",
 ]
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
+TESTED += ["formula", "sizes", "live"]
 
 _scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")
 
@@ -176,12 +182,68 @@ def on_test_lists() -> pd.DataFrame:
     return evolve.compare(*ON_SUITE, suite=30).table()
 
 
-def general_seeds() -> pd.DataFrame:
-    """The champion of every run of the study `general`, on the 30 test lists."""
-    runs = study("general").runs
+def seeds_on_test_lists(name: str) -> pd.DataFrame:
+    """The champion of every run of a study, on the 30 test lists."""
+    runs = study(name).runs
     table = evolve.compare(*(run.champion for run in runs.values()), suite=30).table()
-    columns = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
-    return pd.DataFrame(list(runs), columns=["arm", "seed"]).join(table[columns])
+    seeds = pd.DataFrame(list(runs), columns=["arm", "seed"]).join(table[ON_TEST_LISTS])
+    genes = pd.DataFrame(run.champion.genes for run in runs.values())
+    return seeds.join(genes) if "formula" in genes else seeds
+
+
+def formulas_by_hand() -> pd.DataFrame:
+    """Entropy's formula among the finalists, and evolution's, with several bonuses for a win."""
+    genes = [
+        {"formula": formula, "win_bonus": bonus}
+        for formula in ("k * log(k)", "k * log(k) / 4", "-sqrt(k)", "twins - sqrt(k)")
+        for bonus in (0, 0.5, 1, 1.5, 2)
+    ]
+    genomes = [evolve.Genome(family="formula", genes=each) for each in genes]
+    return pd.DataFrame(genes).join(evolve.compare(*genomes, suite=30).table()[ON_TEST_LISTS])
+
+
+def rivals_of_live() -> dict[str, object]:
+    """Random search's best on validation, and a rule with nothing tuned: win now or next turn."""
+    done = study("live")
+    control = done.results.query("arm == 'random'").sort_values("validation").iloc[0]
+    genes = {
+        name: float(name.endswith(("beyond_1", "win_bonus")))
+        for name in evolve.Genome.load("live").genes
+    }
+    return {
+        "live": "live",
+        "random search": done.runs["random", control.seed].champion,
+        "now or next": evolve.Genome(family="odds", genes=genes),
+        **{name: name for name in ("most-parts", "entropy", "champion")},
+    }
+
+
+def live_expected() -> pd.DataFrame:
+    """Expected costs under the default weights, which have the shares of 2026."""
+    solvers = {"search": "search"} | rivals_of_live()
+    game = evolve.load_game("live")
+    return scores(*solvers.values(), game=game).assign(solver=list(solvers))
+
+
+def real_days(solvers: dict[str, object], lists: str) -> pd.DataFrame:
+    """The days of 2025, from the history that HISTORY names."""
+    year = {"history": os.environ["HISTORY"], "start": "2025-01-01", "end": "2025-12-31"}
+    game = evolve.load_game(lists)
+    return (
+        evolve.backtest(*solvers.values(), game=game, **year).table().assign(solver=list(solvers))
+    )
+
+
+def backtest() -> pd.DataFrame:
+    """With the history, and without it."""
+    seeds = {
+        f"seed {s}": run.champion
+        for (arm, s), run in study("live").runs.items()
+        if arm == "evolved"
+    }
+    fixed = {name: name for name in ("champion", "live", "entropy")}
+    parts = {"live": rivals_of_live() | seeds, "original": fixed}
+    return stacked("lists", {lists: real_days(solvers, lists) for lists, solvers in parts.items()})
 
 
 def transfer() -> pd.DataFrame:
@@ -232,7 +294,13 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     "agreement": agreement,
     "transfer": transfer,
     "test-suite": on_test_lists,
-    "general-seeds": general_seeds,
+    **{
+        f"{name}-seeds": partial(seeds_on_test_lists, name)
+        for name in ("general", "formula", "sizes")
+    },
+    "formulas-by-hand": formulas_by_hand,
+    "live-expected": live_expected,
+    "backtest": backtest,
     "boss-by-exponent": boss_by_exponent,
     "hard-mode": lambda: scores(
         "search", "hard-safe", "hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)
@@ -241,7 +309,11 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 if __name__ == "__main__":
+    os.environ.pop("EVOLVE_HISTORY", None)  # no table may depend on whose machine this is
     for wanted in sys.argv[1:] or RECIPES:
+        if wanted == "backtest" and not os.environ.get("HISTORY"):
+            print("backtest: skipped; give the daily answers as HISTORY=FILE (see docs/live.md)")
+            continue
         started = time.monotonic()
         RECIPES[wanted]().round(6).to_csv(RESULTS / f"{wanted}.csv", index=False)
         print(f"{wanted}: {time.monotonic() - started:.0f} s", flush=True)
