@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import evolve
+from evolve.analysis.statistics import rank_tests
 from evolve.documents import read_toml
 from evolve.runs.study_file import StudyFile
 from notebooks import recipes
@@ -78,6 +79,14 @@ def test_a_run_of_each_study_is_current(name):
 def test_a_table_of_scores_is_current(name):
     fresh = recipes.table(name, recompute=True).reset_index(drop=True)
     pd.testing.assert_frame_equal(fresh, recipes.table(name), atol=1e-6, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", recipes.TESTED)
+def test_the_published_p_values_follow_from_the_published_runs(name):
+    metric = read_toml(ROOT / "experiments" / f"study-{name}.toml").get("metric", "mean")
+    arms = recipes.table(f"{name}-runs").groupby("arm", sort=False)[metric]
+    fresh = rank_tests({arm: values.to_numpy() for arm, values in arms})
+    pd.testing.assert_frame_equal(fresh, recipes.table(f"{name}-tests"), atol=2e-6)
 
 
 def test_results_holds_exactly_the_tables_that_have_recipes():

@@ -4,8 +4,10 @@ import hashlib
 import io
 import os
 import re
+import shlex
 import signal
 import sys
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -87,3 +89,23 @@ def test_the_boss_gives_up_its_seed_however_the_game_ends(
     assert ended == status and hashlib.sha256(seed.encode()).hexdigest() in screen
     monkeypatch.setattr(sys, "stdin", io.StringIO("fuzzy\n"))
     assert re.search(r"FUZZY [GYB]{5}", screen)[0] in cli("play", "--boss", "--seed", seed).out
+
+
+def test_the_boss_s_replay_command_has_every_option_of_its_game(cli, monkeypatch):
+    def play(*arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO("limao\nq\n"))
+        return cli(*arguments).out
+
+    Path("my words.txt").write_text("limão avião porta limbo cat", "utf-8")
+    options = [
+        "--answers=my words.txt",
+        "--length=5",
+        "--ignore-accents",
+        "--language=pt",
+        "--hard",
+    ]
+    first = play("play", "--boss", *options, "--solver=entropy", "--opener=porta")
+    command = shlex.split(first.partition("repeat your guesses in: ")[2])
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert "hard mode" in first and play(*command[1:]) == first
