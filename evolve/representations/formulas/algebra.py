@@ -47,12 +47,13 @@ def simplified(tokens: Sequence[Token]) -> str:
     expected, fewest = _values(tokens, buckets), len(tokens)
     if not np.isfinite(expected).all():
         return best
+    slack = TOLERANCE * np.median(np.abs(expected))  # where large terms cancel
     for form in _forms(_symbolic(tokens, buckets), len(tokens)):
         with suppress(EvolveError):  # SymPy may write what a formula cannot say
             text = re.sub(r"\bAbs\(", "abs(", sympy.sstr(form.evalf(_DIGITS), full_prec=False))
             ours = notation.read(text, names)
             if len(ours) < fewest and np.allclose(
-                _values(ours, buckets), expected, TOLERANCE, 1e-6
+                _values(ours, buckets), expected, TOLERANCE, slack
             ):
                 best, fewest = notation.write(ours), len(ours)
     return best
