@@ -11,7 +11,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from evolve.analysis.run_frames import Run as Run
     from evolve.analysis.study_frames import Study as Study
-    from evolve.engine.numpy_features import View as View
+    from evolve.engine.view import View as View
     from evolve.errors import EvolveError as EvolveError
     from evolve.play.hints import hint as hint
     from evolve.search.agents import Agent as Agent
@@ -37,7 +37,7 @@ _HOMES = {
     "Genome": "solvers.genome",
     "Run": "analysis.run_frames",
     "Study": "analysis.study_frames",
-    "View": "engine.numpy_features",
+    "View": "engine.view",
     "backtest": "workflows.backtesting",
     "compare": "workflows.comparing",
     "feedback": "wordle.feedback",

@@ -13,6 +13,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels import buckets, shortlists
+from evolve.engine.kernels.own import Own
 from evolve.engine.kernels.promise import TILE, TILE_ROW, Words
 from evolve.engine.kernels.shortlists import Wanted
 from evolve.engine.lexicon import Lexicon
@@ -63,10 +64,13 @@ class BucketFeatures(Features):
     def __hash__(self) -> int:
         return hash(self.names)
 
-    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
+    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
         """A word of average weight counts as 1."""
-        weight = 1 if lexicon.weights is None else float(lexicon.weights[candidates].mean())
-        return weight * (len(candidates) if self.divides else 1)
+        sizes = totals = frontier.candidate_counts()[places]
+        if lexicon.weights is not None and not self.ignores_weights:
+            weights = lexicon.weights[frontier.candidates_in(places)]
+            totals = np.add.reduceat(weights, sizes.cumsum() - sizes)
+        return totals / (1 if self.divides else sizes)
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Return each feature's constant denominator."""
@@ -84,27 +88,27 @@ class BucketFeatures(Features):
         buckets.measure_guesses(words, worth, candidates, guesses, scratch, out)
         return out
 
-    def shortlists(self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted) -> Iterator[Floats]:
-        """Make many in one call, and stop each at a guess that none can beat."""
+    def shortlists(
+        self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted, own: Own | None
+    ) -> Iterator[tuple[Floats, Ints]]:
+        """Yield the rows of some shortlists end to end, and how many each has."""
         most = int(frontier.candidate_counts()[wanted.places].max())
         words, worth, measuring = self._parts(lexicon, frontier.candidates_in(wanted.places), most)
-        guesses, features = len(lexicon.everything), len(self.names)
+        guesses, features = len(lexicon.everything), wanted.signs.shape[1]
         scratch = shortlists.Scratch(
             legal=np.empty(guesses, np.uint16),
             features=np.empty((features, TILE)),
-            of_all=np.empty((features, guesses)),
+            of_all=np.empty((len(self.names), guesses)),
             ideal=np.empty(features),
             hopeful=np.empty(shortlists.SIFT_BLOCK, np.bool_),
         )
-        while len(wanted.places):
+        counts, done = np.empty(len(wanted.places), np.int64), 0
+        while (start := done) < len(counts):
             kept = np.empty((2 * guesses, features + 1))
-            bounds = np.empty(len(wanted.places) + 1, np.int64)
             done = shortlists.list_by_buckets(
-                words, worth, frontier, wanted, measuring, scratch, kept, bounds
+                words, worth, own, frontier, wanted, start, measuring, scratch, kept, counts
             )
-            yield from np.split(kept, bounds[1 : done + 1])[:-1]
-            places, signs, probing, pool = wanted
-            wanted = Wanted(places[done:], signs[done:], probing[done:], pool)
+            yield kept[: counts[start:done].sum()], counts[start:done]
 
     def _parts(
         self, lexicon: Lexicon, hidden: WordIds, most: int
@@ -127,10 +131,10 @@ def _worth(features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
     bends = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
     counts_largest = features.largest and not weighted
     return buckets.Worth(
-        kinds=np.array(kinds),
+        kinds=np.array(kinds, np.int64),
         bends=bends,
         ceilings=np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2),
-        times_size=np.array(undivided) & features.divides,
+        times_size=np.array(undivided, np.bool_) & features.divides,
         commonness=lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64),
         last_rank=most - 1 if counts_largest else int(bends.nonzero()[1].max(initial=0)),
     )

@@ -36,9 +36,9 @@ class LetterFeatures(Features):
         letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, scratch, out)
         return out
 
-    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
+    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
         """Shares and their squares, averaged over slots."""
-        return lexicon.length * len(candidates) ** 2
+        return lexicon.length * frontier.candidate_counts()[places].astype(np.float64) ** 2
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Commonness is scaled to 0..1."""
@@ -59,14 +59,23 @@ class LetterPolicy(LinearPolicy):
         """Return each visit's best guess."""
         guesses = np.empty(len(commit), np.int64)
         weights = self._whole_weights[frontier.turn - 1]
-        scratch = _scratch(self.lexicon, int(frontier.candidate_counts().max()))
-        letters.choose_by_letters(
-            self._spellings, frontier, weights, commit, self.pool, scratch, guesses
-        )
+        most, added = int(frontier.candidate_counts().max()), weights.shape[1] - letters.FEATURES
+        scratch = _scratch(self.lexicon, most, added)
+        probing = ~np.logical_and.reduceat(commit, frontier.positions["first_visit"])
+        every = np.arange(len(probing))
+        for places, own in self.features.own_values(
+            self.lexicon, frontier, every, probing, self.pool
+        ):
+            part, visits = (frontier, slice(None)) if own is None else frontier.select(places)
+            chosen = guesses[visits]
+            letters.choose_by_letters(
+                self._spellings, part, weights, commit[visits], self.pool, own, scratch, chosen
+            )
+            guesses[visits] = chosen
         return guesses
 
 
-def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
+def _scratch(lexicon: Lexicon, candidates: int, added: int = 0) -> letters.Scratch:
     alphabet, length = len(lexicon.game.alphabet), lexicon.length
     words, tokens = len(lexicon.everything), len(spellings_of(lexicon).token_copy)
     return letters.Scratch(
@@ -83,4 +92,5 @@ def _scratch(lexicon: Lexicon, candidates: int) -> letters.Scratch:
         reach=np.empty((length, tokens), np.int64),
         open_nodes=np.empty(length * tokens + 1, np.uint32),
         open_sums=np.empty(length * tokens + 1, np.int64),
+        extremes=np.empty((len(spellings_of(lexicon).trie), added, 2)),
     )

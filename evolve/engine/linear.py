@@ -8,7 +8,7 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels.shortlists import SIFT_BLOCK, Wanted, keep_undominated
+from evolve.engine.kernels.own import Own
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
 
@@ -18,7 +18,7 @@ WEIGHT_SCALE = 2**24  # an agent's largest weight on a turn, in fixed point
 class Features(ABC):
     """Measurements of guesses. The built-in ones are whole numbers, so that ties are exact.
 
-    A feature's true value is its measurement over `unit` and over its entry in `divisors`.
+    A feature's true value is its measurement over its `units` and over its entry in `divisors`.
     """
 
     names: tuple[str, ...]
@@ -32,25 +32,24 @@ class Features(ABC):
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
 
-    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
-        """Return the denominator that all features share in a position."""
-        return 1
+    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
+        """Return the denominator that all features share, in each of some positions."""
+        return np.ones(len(places))
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Return each feature's constant denominator."""
         return np.ones(len(self.names), np.int64)
 
-    def shortlists(self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted) -> Iterator[Floats]:
-        """Yield the rows that `keep_undominated` keeps in each position."""
-        kept = np.empty((len(lexicon.everything), len(self.names) + 1))
-        flags = np.empty(SIFT_BLOCK, np.bool_)
-        positions = frontier.unpack(wanted.places)
-        for position, signs, probing in zip(positions, wanted.signs, wanted.probing, strict=True):
-            guesses = lexicon.options(position, wanted.pool if probing else None)
-            measured = self.measure(lexicon, position, guesses)
-            yield kept[
-                : keep_undominated(guesses, measured, signs, flags[:0], kept, 0, flags)
-            ].copy()
+    @property
+    def built_in(self) -> "Features":
+        """Those that kernels measure. Any of a user's own come after them."""
+        return self
+
+    def own_values(
+        self, lexicon: Lexicon, frontier: Frontier, places: Ints, probing: Bools, pool: WordIds
+    ) -> Iterator[tuple[Ints, Own | None]]:
+        """Yield batches of places in `places`, with the user's features in those positions."""
+        yield np.arange(len(places)), None
 
 
 class Team(NamedTuple):
@@ -87,11 +86,13 @@ class LinearPolicy(Policy):
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Score every guess, with no short cuts."""
-        candidates = position.candidates
         guesses = self.lexicon.options(position, None if commit else self.pool)
         measured = self.features.measure(self.lexicon, position, guesses)
         terms = measured * self.weights[position.turn - 1, 0, :, None]
         order = np.argsort(-sum(terms, np.zeros(len(guesses))), kind="stable")
-        unit = self.features.unit(self.lexicon, candidates) * WEIGHT_SCALE
+        unit = (
+            self.features.units(self.lexicon, Frontier.at(position, 1), np.array([0]))
+            * WEIGHT_SCALE
+        )
         terms = terms[:, order] * (self._largest[0, position.turn - 1] / unit) + 0.0
         return Ranking(guesses[order], dict(zip(self.features.names, terms, strict=True)))

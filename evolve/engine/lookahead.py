@@ -10,10 +10,11 @@ from evolve.engine.kernels import deepening, promise
 from evolve.engine.kernels.deepening import Search, Stack
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
+from evolve.errors import EvolveError
 from evolve.wordle.feedback import MAX_TURNS
 
 BREADTH = 12
-OPENER_BREADTH = 4  # each opener costs a whole search
+MAX_BREADTH = 1000
 _REMEMBERED = 2**20  # positions
 _EFFORT = 50_000  # between two looks at the keyboard: about a tenth of a second
 
@@ -21,19 +22,21 @@ _EFFORT = 50_000  # between two looks at the keyboard: about a tenth of a second
 class LookaheadPolicy(Policy):
     """Searches each position to the end of the game."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, breadth: int = BREADTH) -> None:
         super().__init__(lexicon, 1)
-        self._memory = _memory(lexicon)
+        if not 1 <= breadth <= MAX_BREADTH:
+            raise EvolveError(f"the breadth of search must be 1 to {MAX_BREADTH:,}, not {breadth}")
+        self._breadth = breadth
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each position's cheapest guess."""
         positions = frontier.unpack(frontier.visited())
-        solver = _Solver(self.lexicon, self._memory, positions, exhaustive=False)
+        solver = _Solver(self.lexicon, self._breadth, positions, exhaustive=False)
         return np.array([solver.solve(at).frames[0]["best_guess"] for at in positions])
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Order the guesses that the search tries by their exact cost."""
-        stack = _Solver(self.lexicon, self._memory, [position], exhaustive=True).solve(position)
+        stack = _Solver(self.lexicon, self._breadth, [position], exhaustive=True).solve(position)
         order = np.argsort(stack.root_costs[: stack.frames[0]["to_try"]], kind="stable")
         return Ranking(stack.guesses[0, order].astype(np.uint16), {})
 
@@ -42,20 +45,21 @@ class _Solver:
     """Working space for solving some positions, one after another."""
 
     def __init__(
-        self, lexicon: Lexicon, memory: Records, positions: list[Position], *, exhaustive: bool
+        self, lexicon: Lexicon, breadth: int, positions: list[Position], *, exhaustive: bool
     ) -> None:
         words = lexicon.kernel_words(np.concatenate([at.candidates for at in positions]))
-        self._search = Search(words, lexicon.game.hard, BREADTH, OPENER_BREADTH, memory)
+        openers = -(-breadth // 3)  # each costs a whole search
+        self._search = Search(words, lexicon.game.hard, breadth, openers, _memory(lexicon, breadth))
         most, depths = max(len(at.candidates) for at in positions), MAX_TURNS + 1
-        self._ranking = promise.new_scratch(words, lexicon.pattern_count, BREADTH, most)
+        self._ranking = promise.new_scratch(words, lexicon.pattern_count, breadth, most)
         self._stack = Stack(
             frames=np.zeros(depths, deepening.FRAME),
             members=np.empty((depths, most), np.uint16),
-            guesses=np.empty((depths, BREADTH), np.int64),
-            floors=np.empty((depths, BREADTH), np.int64),
+            guesses=np.empty((depths, breadth), np.int64),
+            floors=np.empty((depths, breadth), np.int64),
             children=np.empty((depths, lexicon.pattern_count), deepening.CHILD),
             depth=np.empty(1, np.int64),
-            root_costs=np.empty(BREADTH * exhaustive, np.int64),
+            root_costs=np.empty(breadth * exhaustive, np.int64),
             patterns=np.empty(most, np.int64),
             counts=np.zeros(lexicon.pattern_count, np.int64),
         )
@@ -71,6 +75,6 @@ class _Solver:
 
 
 @lru_cache(maxsize=2)
-def _memory(lexicon: Lexicon) -> Records:
+def _memory(lexicon: Lexicon, breadth: int) -> Records:
     """Solved positions outlive a policy, so that only a dialogue's first hint is slow."""
     return np.zeros(_REMEMBERED, deepening.MEMORY)

@@ -1,99 +1,68 @@
 """Features written as plain NumPy functions of a position."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
-from evolve.engine.frontier import Position
+from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.frontier import Frontier, Position
+from evolve.engine.kernels.own import Own
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features
+from evolve.engine.view import View
 from evolve.errors import EvolveError
 from evolve.usercode.failures import blamed
-from evolve.wordle.frequency import TOP_COMMONNESS
 
 LARGEST_FEATURE = 1e280  # times a position's unit and a fixed-point weight, it still fits a float
-
-
-class View:
-    """What a feature function sees: some guesses to measure, and the position.
-
-    Example:
-        >>> def late_and_common(view):
-        ...     return view.commonness * (view.turn >= 4)
-        >>> evolve.fitness(features=[late_and_common]).genes[-1].name
-        'late_and_common'
-    """
-
-    def __init__(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> None:
-        self._lexicon, self._candidates, self._guesses = lexicon, position.candidates, guesses
-        self._turn, self._turn_was_read = position.turn, False
-
-    @property
-    def turn(self) -> int:
-        """The number of the guess to be chosen, from 1."""
-        self._turn_was_read = True
-        return self._turn
-
-    @property
-    def alphabet(self) -> tuple[str, ...]:
-        """The game's letters. The arrays of letters hold places in this."""
-        return self._lexicon.game.alphabet
-
-    @cached_property
-    def guesses(self) -> Unsigned:
-        """The letters of the guesses, a row for each."""
-        return self._lexicon.letters.take(self._guesses, axis=0) - np.uint8(1)
-
-    @cached_property
-    def candidates(self) -> Unsigned:
-        """The letters of the candidates, a row for each."""
-        return self._lexicon.letters.take(self._candidates, axis=0) - np.uint8(1)
-
-    @cached_property
-    def chances(self) -> Floats:
-        """Each candidate's share of their weight. In a weighted game they come likeliest first."""
-        return self._lexicon.chances(self._candidates)
-
-    @cached_property
-    def is_candidate(self) -> Bools:
-        """Whether each guess could be the answer."""
-        return np.isin(self._guesses, self._candidates)
-
-    @cached_property
-    def commonness(self) -> Floats:
-        """Each guess's Zipf frequency, scaled to 0..1."""
-        return self._lexicon.commonness[self._guesses] / TOP_COMMONNESS
-
-    @cached_property
-    def patterns(self) -> Unsigned:
-        """Feedback by guess and candidate, in base 3: grey 0, yellow 1, green 2."""
-        return self._lexicon.patterns(self._candidates, self._guesses).T
-
+_BATCH_BYTES, _KEPT_BYTES = 2_000_000, 200_000_000
+_SMALLEST_KEPT = 8  # candidates; smaller positions are too many to keep, and quick to measure
 
 FeatureFunction = Callable[[View], ArrayLike | Mapping[str, ArrayLike]]
 
 
+class _Function(NamedTuple):
+    name: str
+    call: FeatureFunction
+    keys: list[str]
+    first_row: int
+
+
+class _OfWords(NamedTuple):
+    """The values that are the same in every position of a turn, and the functions that vary."""
+
+    values: Floats
+    varying: list[_Function]
+
+
 class NumpyFeatures(Features):
-    """The features of `base`, if there is one, followed by those of some named functions.
+    """The features of `base`, followed by those of some named functions.
 
     Cached measurements belong to one instance, so a redefined function never meets old ones.
     """
 
     def __init__(
-        self,
-        lexicon: Lexicon,
-        base: Features | None,
-        functions: Sequence[tuple[str, FeatureFunction]],
+        self, lexicon: Lexicon, base: Features, functions: Sequence[tuple[str, FeatureFunction]]
     ) -> None:
         """Call the functions once, to learn their features' names and to fail early."""
-        self.base, self._functions, self._reads_turn = base, functions, False
-        view = View(lexicon, Position(1, lexicon.answers[:3]), lexicon.everything[:7])
-        self._keys = [list(_call(name, function, view)) for name, function in functions]
-        self.added = tuple(key for keys in self._keys for key in keys)
-        self.names = (*(base.names if base else ()), *self.added)
+        self._base, self._functions, self._reads_turn = base, list[_Function](), False
+        self.added: tuple[str, ...] = ()
+        for name, call in functions:
+            view = View(lexicon, Position(1, lexicon.answers[:3]), lexicon.everything[:7])
+            keys = list(_call(name, call, view))
+            self._functions.append(_Function(name, call, keys, len(self.added)))
+            self.added += tuple(keys)
+        self.names = (*base.names, *self.added)
+        self._row_bytes = 8 * max(len(self.added), 1) * len(lexicon.everything)
+        self._of_words = lru_cache(maxsize=256)(self._measure_words)
+        self._kept = lru_cache(maxsize=_KEPT_BYTES // self._row_bytes)(self._measure_large)
+
+    @property
+    def built_in(self) -> Features:
+        """Those of the family."""
+        return self._base
 
     @property
     def reads_turn(self) -> bool:
@@ -102,30 +71,80 @@ class NumpyFeatures(Features):
 
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        view, unit = View(lexicon, position, guesses), self.unit(lexicon, position.candidates)
-        rows = [self.base.measure(lexicon, position, guesses)] if self.base else []
-        for (name, function), keys in zip(self._functions, self._keys, strict=True):
-            measured = _call(name, function, view)
+        own = np.empty((len(self.added), len(guesses)))
+        self._write(self._functions, View(lexicon, position, guesses), own)
+        built_in = self._base.measure(lexicon, position, guesses)
+        return np.vstack(
+            [built_in, own * self.units(lexicon, Frontier.at(position, 1), np.array([0]))]
+        )
+
+    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
+        """Keep the built-in features whole."""
+        return self._base.units(lexicon, frontier, places)
+
+    def divisors(self, lexicon: Lexicon) -> Ints:
+        """Return each feature's constant denominator."""
+        return np.append(self._base.divisors(lexicon), np.ones(len(self.added), np.int64))
+
+    def own_values(
+        self, lexicon: Lexicon, frontier: Frontier, places: Ints, probing: Bools, pool: WordIds
+    ) -> Iterator[tuple[Ints, Own | None]]:
+        """A function that never looks at the position is of the word, and is not called again."""
+        fixed, varying = self._of_words(lexicon, frontier.turn)
+        units, every = self.units(lexicon, frontier, places), np.arange(len(places))
+        if not varying:
+            highest = np.array([fixed.max(axis=1), -fixed.min(axis=1)])
+            yield every, Own(fixed[None], 0 * every, units, highest)
+            return
+        values = np.repeat(fixed[None], min(max(1, _BATCH_BYTES // self._row_bytes), len(every)), 0)
+        unbounded, positions = np.full((2, len(fixed)), np.inf), frontier.unpack(places)
+        for start in range(0, len(places), len(values)):
+            batch = every[start : start + len(values)]
+            for row, place in zip(values, batch.tolist(), strict=False):
+                self._fill(row, lexicon, positions[place], pool if probing[place] else None)
+            yield batch, Own(values, batch - start, units[batch], unbounded)
+
+    def _fill(self, row: Floats, lexicon: Lexicon, at: Position, pool: WordIds | None) -> None:
+        """Write the varying values of the words that can be played."""
+        varying = self._of_words(lexicon, at.turn).varying
+        if pool is not lexicon.everything or at.owed:
+            guesses = lexicon.options(at, pool)
+            some = row[:, guesses]
+            self._write(varying, View(lexicon, at, guesses), some)
+            row[:, guesses] = some
+        elif len(at.candidates) < _SMALLEST_KEPT:
+            self._write(varying, View(lexicon, at, pool), row)
+        else:
+            row[:] = self._kept(lexicon, at.turn, at.candidates.tobytes())
+
+    def _measure_large(self, lexicon: Lexicon, turn: int, candidates: bytes) -> Floats:
+        (fixed, varying), at = self._of_words(lexicon, turn), np.frombuffer(candidates, np.uint16)
+        self._write(
+            varying, View(lexicon, Position(turn, at), lexicon.everything), row := fixed.copy()
+        )
+        return row
+
+    def _measure_words(self, lexicon: Lexicon, turn: int) -> _OfWords:
+        found = _OfWords(np.empty((len(self.added), len(lexicon.everything))), [])
+        for function in self._functions:
+            view = View(lexicon, Position(turn, lexicon.answers[:3]), lexicon.everything)
+            self._write([function], view, found.values)
+            if view._position_was_read:
+                found.varying.append(function)
+        return found
+
+    def _write(self, functions: list[_Function], view: View, out: Floats) -> None:
+        for name, call, keys, first_row in functions:
+            measured = _call(name, call, view)
             if measured.keys() != set(keys):
                 raise EvolveError(
                     f"feature {name!r} must return the same keys in every position, "
                     f"not {keys} in one and {list(measured)} in another"
                 )
-            rows += [measured[key] * unit for key in keys]
+            for row, key in enumerate(keys, first_row):
+                out[row] = measured[key]
         if view._turn_was_read:
             self._reads_turn = True
-        return np.vstack(rows)
-
-    def unit(self, lexicon: Lexicon, candidates: WordIds) -> float:
-        """Keep the built-in features whole."""
-        return self.base.unit(lexicon, candidates) if self.base else 1
-
-    def divisors(self, lexicon: Lexicon) -> Ints:
-        """Return each feature's constant denominator."""
-        divisors = super().divisors(lexicon)
-        if self.base:
-            divisors[: len(self.base.names)] = self.base.divisors(lexicon)
-        return divisors
 
 
 def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]:
@@ -139,7 +158,7 @@ def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]
                 f"feature {key!r} must give one number for each of {len(view.guesses)} guesses, "
                 f"not {'None' if result is None else f'shape {row.shape}'}"
             )
-        if not (largest := np.abs(row).max(initial=0)) <= LARGEST_FEATURE:
+        if not (largest := max(row.max(initial=0), -row.min(initial=0))) <= LARGEST_FEATURE:
             cause = f"{largest:g}, which is too large" if largest < np.inf else "NaN or infinity"
             raise EvolveError(
                 f"feature {key!r} gave {cause}; values must be within ±{LARGEST_FEATURE:g}"

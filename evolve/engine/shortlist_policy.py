@@ -3,6 +3,7 @@
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints
+from evolve.engine.bucket_features import BucketFeatures
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.shortlists import Wanted, choose_from_shortlists
 from evolve.engine.linear import LinearPolicy
@@ -31,9 +32,15 @@ class ShortlistPolicy(LinearPolicy):
         salts = [position_cache.salt((*scope, row.tobytes(), c)) for row in signs for c in (0, 1)]
 
         def measure(rows: Ints) -> tuple[Floats, Ints]:
-            wanted = Wanted(places[rows], signs[groups[rows]], needs[rows] % 2 == 0, self.pool)
-            lists = list(self.features.shortlists(self.lexicon, frontier, wanted))
-            return np.concatenate(lists).ravel(), np.cumsum([0, *(rows.size for rows in lists)])
+            at, own_signs, probing = places[rows], signs[groups[rows]], needs[rows] % 2 == 0
+            lexicon, built_in, parts = self.lexicon, self.features.built_in, []
+            assert isinstance(built_in, BucketFeatures)
+            for some, own in self.features.own_values(lexicon, frontier, at, probing, self.pool):
+                wanted = Wanted(at[some], own_signs[some], probing[some], self.pool)
+                made = built_in.shortlists(lexicon, frontier, wanted, own)
+                parts += [(kept.flatten(), counts * kept.shape[1]) for kept, counts in made]
+            data, sizes = map(np.concatenate, zip(*parts, strict=True))
+            return data, np.append(0, sizes.cumsum())
 
         lists = position_cache.fetch(
             frontier,

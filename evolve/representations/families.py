@@ -13,6 +13,7 @@ from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.letter_policy import LetterFeatures, LetterPolicy
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.numpy_features import NumpyFeatures
+from evolve.engine.shortlist_policy import ShortlistPolicy
 from evolve.errors import EvolveError
 from evolve.representations.base import Playing
 from evolve.representations.genes import LARGEST_VALUE, Family, Gene
@@ -145,7 +146,7 @@ def find_family(playing: Playing, code: Code, game: Game) -> Family:
         return base
     functions = [code[reference] for reference in playing.playing_references]
     named = [(getattr(f.function, "__name__", f.name), f.function) for f in functions]
-    combined = NumpyFeatures(lexicon_of(game), base.features if base else None, named)
+    combined = NumpyFeatures(lexicon_of(game), base.features if base else BucketFeatures(), named)
     if "<lambda>" in combined.added:
         raise EvolveError(
             "a feature's gene needs a name: define it with def, or return a dictionary"
@@ -157,7 +158,7 @@ def find_family(playing: Playing, code: Code, game: Game) -> Family:
             raise EvolveError(f"the name {repeated!r} is taken; give your feature another")
     if not genes:
         raise EvolveError(f"family {playing.family!r} has no features")
-    return Family(playing.family, combined, genes)
+    return Family(playing.family, combined, genes, base.chooser if base else ShortlistPolicy)
 
 
 def own_statistics(

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints, WordIds
+from evolve.arrays import Ints
 from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
-from evolve.engine.frontier import Position
 from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.linear import Features, Team
@@ -39,22 +38,16 @@ _SQUARES = BucketSum("squares", lambda size, _: -size * size, weighted_as=bucket
 
 
 def _maximiser(features: Features, commit_turn: int = MAX_TURNS) -> Callable[[Lexicon], Policy]:
-    team = Team(np.ones((1, MAX_TURNS, 1)), np.array([0]), np.array([commit_turn]))
+    """Return a solver that goes by the last of some features."""
+    weights = np.zeros((1, MAX_TURNS, len(features.names)))
+    weights[..., -1] = 1
+    team = Team(weights, np.array([0]), np.array([commit_turn]))
     return lambda lexicon: ShortlistPolicy(lexicon, features, team)
 
 
-class _Commonness(Features):
-    names = ("commonness",)
-
-    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
-        return lexicon.commonness[None, guesses].astype(np.float64)
-
-
-_most_common_candidate = _maximiser(_Commonness(), commit_turn=1)
-
-
 def _frequency(lexicon: Lexicon) -> Policy:
-    policy = _most_common_candidate(lexicon)
+    commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
+    policy = _maximiser(commonest, commit_turn=1)(lexicon)
     policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)
     return policy
 

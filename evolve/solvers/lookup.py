@@ -23,7 +23,8 @@ if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.solvers.genome import Genome
     from evolve.usercode.code import Code
 
-_SEEDED_RANDOM = re.compile(r"(random|random-legal|random-finalist)@(\d{1,18})")
+# With a seed, or for search its breadth.
+_NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
 
 logger = logging.getLogger(__name__)
@@ -58,8 +59,8 @@ def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None
         solver = wanted
     elif isinstance(wanted, str) and wanted.lower() in BASELINES:
         solver = Solver(wanted.lower(), BASELINES[wanted.lower()])
-    elif isinstance(wanted, str) and (seeded := _SEEDED_RANDOM.fullmatch(wanted)):
-        solver = Solver(wanted, partial(BASELINES[seeded[1]], seed=int(seeded[2])))
+    elif isinstance(wanted, str) and (numbered := _NUMBERED.fullmatch(wanted)):
+        solver = Solver(wanted, lambda lexicon: BASELINES[numbered[1]](lexicon, int(numbered[2])))
     elif isinstance(wanted, Mapping):
         solver = _tree_solver("tree", trees.lines_of_mapping(wanted))
     elif callable(wanted):

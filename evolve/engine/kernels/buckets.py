@@ -61,7 +61,7 @@ def measure_guesses(
 ) -> None:
     """Write a column of features for each guess. It can win if `scratch.is_candidate` says so."""
     size, rows = len(candidates), scratch.rows[: len(candidates)]
-    for start in range(0, len(guesses), TILE):
+    for start in range(0, len(guesses) if len(worth.kinds) else 0, TILE):
         part = guesses[start : start + TILE]
         table, first = _patterns(words, candidates, part, rows, scratch)
         span = (first, first + len(part))
@@ -132,10 +132,10 @@ def _measure_ranks(
     start: int,
 ) -> None:
     """Write the features that are BY_RANK, and zeros for the others."""
-    width, is_wanted = span[1] - span[0], weights is None
+    width, is_wanted = span[1] - span[0], False
     for feature, kind in enumerate(worth.kinds):
         out[feature, start : start + width][:] = 0
-        is_wanted |= kind == BY_RANK
+        is_wanted |= kind == BY_RANK or (kind == LARGEST and weights is None)
     if not is_wanted:
         return
     if len(rows) <= PAIRWISE_LIMIT:

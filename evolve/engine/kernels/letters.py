@@ -4,18 +4,18 @@ A *token* is one copy of a letter: EERIE has a first, a second and a third E. Fe
 numbers over the denominator length * n * n, for n candidates.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
+from evolve.engine.kernels.own import Own, with_own
 from evolve.engine.kernels.patterns import keep_legal
 
 FEATURES = 9
 POSITIONAL, FREQUENCY, SPLIT, UNIQUE, ANSWER, COMMON, SLOT_SPLIT, SECOND_COPY, WIN = range(FEATURES)
-_LOWEST = -(2**62)
 _IMPOSSIBLE = -(2**61)
 
 
@@ -49,6 +49,15 @@ class Scratch(NamedTuple):
     reach: Ints  # [k, t]: the most that token t and k later tokens can add
     open_nodes: Unsigned  # the search's stack
     open_sums: Ints  # a bound on the tokens down to each open node
+    extremes: Floats  # by node, own feature and sign: the furthest value below it
+
+
+class _Agent(NamedTuple):
+    """One agent in one position."""
+
+    genome: Ints
+    common: int  # the worth of a point of commonness
+    position: int
 
 
 @kernel
@@ -71,11 +80,13 @@ def choose_by_letters(
     weights: Ints,
     commit: Bools,
     pool: WordIds,
+    own: Own | None,
     scratch: Scratch,
     guesses: Ints,
 ) -> None:
     """Write each visit's best guess. A position is counted once, however many agents are in it."""
-    for position in frontier.positions:
+    bounded = -1  # the row of `own` whose extremes are known
+    for at, position in enumerate(frontier.positions):
         candidates = frontier.members[position["start"] : position["candidates_end"]]
         size = len(candidates)
         _count(words, candidates, scratch)
@@ -86,7 +97,7 @@ def choose_by_letters(
         legal, filtered, last_probe = pool, position["owed"] == 0, -1
         for visit in range(position["first_visit"], position["end_visit"]):
             genome = weights[frontier.agents[visit]]
-            place, score = _best_candidate(scratch.candidate_features[:size], genome)
+            place, score = _best_candidate(candidates, genome, own, at, scratch)
             guesses[visit] = candidates[place]
             if commit[visit]:
                 continue
@@ -95,7 +106,11 @@ def choose_by_letters(
                     words.packed, pool, position["greens"], position["owed"], scratch.legal
                 )
                 legal, filtered = scratch.legal[:count], True
-            probe = _best_probe(words, legal, genome, size, score, last_probe, scratch)
+            if len(legal) == len(words.packed):
+                bounded = _find_extremes(words, own, at, bounded, scratch.extremes)
+            agent = _Agent(genome, genome[COMMON] * _whole(words, size), at)
+            _fold_weights(words, genome, size, scratch)
+            probe = _best_probe(words, legal, agent, own, score, last_probe, scratch)
             if probe >= 0:
                 guesses[visit] = last_probe = probe
         for word in candidates:
@@ -162,13 +177,16 @@ def _measure_word(words: Spellings, word: int, size: int, scratch: Scratch, out:
 
 
 @inner
-def _best_candidate(features: Ints, genome: Ints) -> tuple[int, int]:
-    best, best_score = 0, _LOWEST
-    for place in range(len(features)):
-        score = 0
+def _best_candidate(
+    candidates: WordIds, genome: Ints, own: Own | None, position: int, scratch: Scratch
+) -> tuple[int, Any]:
+    best, best_score = 0, 0
+    for place in range(len(candidates)):
+        built_in = 0
         for feature in range(FEATURES):
-            score += features[place, feature] * genome[feature]
-        if score > best_score:
+            built_in += scratch.candidate_features[place, feature] * genome[feature]
+        score = with_own(built_in, own, position, genome, candidates[place])
+        if place == 0 or score > best_score:
             best, best_score = place, score
     return best, best_score
 
@@ -177,24 +195,22 @@ def _best_candidate(features: Ints, genome: Ints) -> tuple[int, int]:
 def _best_probe(
     words: Spellings,
     legal: WordIds,
-    genome: Ints,
-    size: int,
-    to_beat: int,
+    agent: _Agent,
+    own: Own | None,
+    to_beat: Any,
     hunch: int,
     scratch: Scratch,
 ) -> int:
     """Return the best guess that is no candidate and scores above `to_beat`, or -1."""
-    _fold_weights(words, genome, size, scratch)
-    common = genome[COMMON] * _whole(words, size)
     best = -1
     if len(legal) < len(words.packed):
         for word in legal:
-            best, to_beat = _challenge(words, word, common, best, to_beat, scratch)
+            best, to_beat = _challenge(words, word, agent, own, best, to_beat, scratch)
         return best
     if hunch >= 0:  # the last agent's choice is a good score to prune with
-        best, to_beat = _challenge(words, hunch, common, best, to_beat, scratch)
+        best, to_beat = _challenge(words, hunch, agent, own, best, to_beat, scratch)
     _bound_tokens(words, scratch)
-    return _search_trie(words, common, best, to_beat, scratch)
+    return _search_trie(words, agent, own, best, to_beat, scratch)
 
 
 @inner
@@ -217,12 +233,19 @@ def _fold_weights(words: Spellings, genome: Ints, size: int, scratch: Scratch) -
 
 @inner
 def _challenge(
-    words: Spellings, word: int, common: int, best: int, best_score: int, scratch: Scratch
-) -> tuple[int, int]:
-    score = common * words.commonness[word]
+    words: Spellings,
+    word: int,
+    agent: _Agent,
+    own: Own | None,
+    best: int,
+    best_score: Any,
+    scratch: Scratch,
+) -> tuple[int, Any]:
+    built_in = agent.common * words.commonness[word]
     for slot in range(words.cells.shape[1]):
-        score += scratch.cell_scores[words.cells[word, slot]]
-        score += scratch.token_scores[words.tokens[word, slot]]
+        built_in += scratch.cell_scores[words.cells[word, slot]]
+        built_in += scratch.token_scores[words.tokens[word, slot]]
+    score = with_own(built_in, own, agent.position, agent.genome, word)
     beats = score > best_score or (score == best_score and word < best)
     if beats and not scratch.is_candidate[word]:
         return int(np.int64(word)), score
@@ -253,21 +276,67 @@ def _bound_tokens(words: Spellings, scratch: Scratch) -> None:
 
 
 @inner
-def _search_trie(words: Spellings, common: int, best: int, score: int, scratch: Scratch) -> int:
+def _find_extremes(
+    words: Spellings, own: Own | None, position: int, known: int, out: Floats
+) -> int:
+    """Write the highest and the lowest own value below each node, and return their row."""
+    if own is None:
+        return known
+    if own.row[position] != known:
+        for feature, values in enumerate(own.values[own.row[position]]):
+            for place in range(len(words.trie) - 1, -1, -1):  # children come after their parent
+                node, high, low = words.trie[place], -np.inf, np.inf
+                for child in range(node["first"], node["end"]):
+                    if node["tokens_left"]:
+                        high, low = (
+                            max(high, out[child, feature, 0]),
+                            min(low, out[child, feature, 1]),
+                        )
+                    else:
+                        value = values[words.trie_words[child]]
+                        high, low = max(high, value), min(low, value)
+                out[place, feature, 0], out[place, feature, 1] = high, low
+    return int(own.row[position])
+
+
+@inner
+def _with_own_bound(bound: int, agent: _Agent, own: Own | None, node: int, scratch: Scratch) -> Any:
+    """The same steps as `with_own` on no smaller numbers, so rounding cannot take it below."""
+    if own is None:
+        return bound
+    total, count = float(bound), scratch.extremes.shape[1]
+    for feature in range(count):
+        weight = agent.genome[feature - count]
+        total += (
+            scratch.extremes[node, feature, int(weight < 0)] * own.unit[agent.position] * weight
+        )
+    return total
+
+
+@inner
+def _search_trie(
+    words: Spellings, agent: _Agent, own: Own | None, best: int, score: Any, scratch: Scratch
+) -> int:
     """Go depth first, leaving each branch whose upper bound cannot reach the best score."""
-    trie, nodes, sums, bonus = words.trie, scratch.open_nodes, scratch.open_sums, max(common, 0)
+    trie, nodes, sums, bonus = (
+        words.trie,
+        scratch.open_nodes,
+        scratch.open_sums,
+        max(agent.common, 0),
+    )
     nodes[0], sums[0], height = 0, 0, 1
     while height:
         height -= 1
         node, above = trie[nodes[np.uint32(height)]], sums[np.uint32(height)]
         if node["tokens_left"] == 0:
             for word in words.trie_words[node["first"] : node["end"]]:
-                best, score = _challenge(words, word, common, best, score, scratch)
+                best, score = _challenge(words, word, agent, own, best, score, scratch)
             continue
         reach = scratch.reach[node["tokens_left"] - 1]
         for place in range(node["first"], node["end"]):
             # Always push, and keep by arithmetic: a branch here would often be mispredicted.
             token, slot = trie[place]["token"], np.uint32(height)
             nodes[slot], sums[slot] = place, above + scratch.reach[0, token]
-            height += above + reach[token] + bonus * trie[place]["top"] >= score
+            bound = above + reach[token] + bonus * trie[place]["top"]
+            height += _with_own_bound(bound, agent, own, place, scratch) >= score
     return best

@@ -8,6 +8,7 @@ from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import buckets
+from evolve.engine.kernels.own import Own
 from evolve.engine.kernels.patterns import keep_legal
 from evolve.engine.kernels.promise import Words
 
@@ -37,17 +38,19 @@ class Scratch(NamedTuple):
 def list_by_buckets(
     words: Words,
     worth: buckets.Worth,
+    own: Own | None,
     frontier: Frontier,
     wanted: Wanted,
+    first: int,
     measuring: buckets.Scratch,
     scratch: Scratch,
     kept: Floats,
-    bounds: Ints,
+    counts: Ints,
 ) -> int:
-    """Write shortlists end to end, for as long as one surely fits, and return how many."""
-    bounds[0], is_candidate, part = 0, measuring.is_candidate, scratch.features.shape[1]
-    for row in range(len(wanted.places)):
-        if len(kept) - bounds[row] < len(words.packed):
+    """Write shortlists end to end, for as long as one surely fits, and return the next to write."""
+    used, is_candidate, part = 0, measuring.is_candidate, scratch.features.shape[1]
+    for row in range(first, len(wanted.places)):
+        if len(kept) - used < len(words.packed):
             return row
         at, signs = frontier.positions[wanted.places[row]], wanted.signs[row]
         guesses = candidates = frontier.members[at["start"] : at["candidates_end"]]
@@ -60,7 +63,7 @@ def list_by_buckets(
             buckets.measure_guesses(
                 words, worth, candidates, wanted.pool, measuring, scratch.of_all
             )
-        own, count, is_ideal = kept[bounds[row] :], 0, False
+        rows, count, is_ideal = kept[used:], 0, False
         for probes in range(1 + wanted.probing[row]):
             if probes and not is_ideal:
                 guesses = wanted.pool
@@ -77,12 +80,13 @@ def list_by_buckets(
                     _copy_columns(scratch.of_all, some, features)
                 else:
                     buckets.measure_guesses(words, worth, candidates, some, measuring, features)
+                _copy_own(own, row, some, signs, scratch)
                 before, skip = count, is_candidate[: probes * len(is_candidate)]
-                count = keep_undominated(some, features, signs, skip, own, count, scratch.hopeful)
-                is_ideal |= _any_reaches(own[before:count], scratch.ideal)
+                count = _keep_undominated(some, features, signs, skip, rows, count, scratch.hopeful)
+                is_ideal |= _any_reaches(rows[before:count], scratch.ideal)
         for word in candidates:
             is_candidate[word] = False
-        bounds[row + 1] = bounds[row] + count
+        counts[row], used = count, used + count
     return len(wanted.places)
 
 
@@ -91,6 +95,21 @@ def _copy_columns(table: Floats, columns: WordIds, out: Floats) -> None:
     for row in range(len(table)):
         for place in range(len(columns)):
             out[row, place] = table[row, columns[place]]
+
+
+@inner
+def _copy_own(
+    own: Own | None, position: int, guesses: WordIds, signs: Floats, scratch: Scratch
+) -> None:
+    """Write the last features, and their ideals."""
+    if own is None:
+        return
+    unit = own.unit[position]
+    for feature, values in enumerate(own.values[own.row[position]]):
+        row = len(signs) - own.values.shape[1] + feature
+        scratch.ideal[row] = own.highest[int(signs[row] < 0), feature] * unit
+        for place in range(len(guesses)):
+            scratch.features[row, place] = values[guesses[place]] * unit
 
 
 @inner
@@ -104,8 +123,8 @@ def _any_reaches(rows: Floats, ideal: Floats) -> bool:
     return found
 
 
-@kernel
-def keep_undominated(
+@inner
+def _keep_undominated(
     guesses: WordIds,
     features: Floats,
     signs: Floats,
