@@ -315,5 +315,5 @@ if __name__ == "__main__":
             print("backtest: skipped; give the daily answers as HISTORY=FILE (see docs/live.md)")
             continue
         started = time.monotonic()
-        RECIPES[wanted]().round(6).to_csv(RESULTS / f"{wanted}.csv", index=False)
+        RECIPES[wanted]().round(9).to_csv(RESULTS / f"{wanted}.csv", index=False)
         print(f"{wanted}: {time.monotonic() - started:.0f} s", flush=True)

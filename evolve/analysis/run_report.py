@@ -10,6 +10,7 @@ from evolve.analysis.run_frames import Run
 from evolve.analysis.style import Figure
 from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
+from evolve.wordle.game import LIVE
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 # Those that an algorithm or a representation may name.
@@ -40,10 +41,11 @@ def score_groups(run: Run) -> dict[str, list[dict[str, object]]]:
     if experiment.holdout or experiment.validation_share:
         answers = "All answers, held-out ones too"
     boss = f"Expected against the lazy boss, exponent {experiment.boss}"
+    once = "; each word counts once" * bool(experiment.weights or experiment.lists == LIVE)
     groups = {
         answers if experiment.boss is None else boss: summary,
         "Held-out answers (never trained on)": summary.get("holdout", {}),
-        "Human benchmark (never trained on)": summary.get("human", {}),
+        f"Human benchmark (never trained on{once})": summary.get("human", {}),
     }
     return {name: [g["champion"], g["baseline"]] for name, g in groups.items() if "champion" in g}
 

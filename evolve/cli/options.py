@@ -55,7 +55,7 @@ Top = Annotated[int, Option(metavar="N", help="How many words to show.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use [default: all cores].")]
 
 
-def open_game(
+def _open_game(
     lists: Lists = None,
     answers: Answers = None,
     guesses: Guesses = None,
@@ -93,11 +93,11 @@ def load_plugins(names: list[str] | None) -> None:
 
 
 def takes_game(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `open_game` in place of its first parameter, the game."""
-    own, shared = list(signature(command).parameters.values())[1:], signature(open_game).parameters
+    """Give a command the options of `_open_game` in place of its first parameter, the game."""
+    own, shared = list(signature(command).parameters.values())[1:], signature(_open_game).parameters
 
     def with_game(**values: Any) -> None:
-        game = open_game(**{name: values.pop(name) for name in shared})
+        game = _open_game(**{name: values.pop(name) for name in shared})
         command(game, **values)
 
     parameters = [*own, *shared.values()]

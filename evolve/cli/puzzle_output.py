@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from evolve.cli.output import console, print_table
-from evolve.play.hint_text import percent, words_left
+from evolve.play.hint_text import percent, with_chances, words_left
 from evolve.play.hints import Hint
 from evolve.play.openers import Split
 from evolve.play.review import Review
@@ -107,6 +107,12 @@ def print_review(script: Script, review: Review) -> None:
     rows.append(["total", "", "", f"{review.skill:+z.2f}", f"{review.luck:+z.2f}"])
     columns = ["your guess", "candidates", review.solver, "skill", "luck"]
     print_table("Skill and luck, in guesses saved", columns, rows)
+    for turn in review.turns:
+        if turn.likeliest and set(turn.tiles) != {"G"}:
+            likeliest = with_chances(turn.likeliest[:4], script)
+            console().print(f"Likeliest after {script.capitals(turn.guess)}: {likeliest}")
+    for notice in review.notices:
+        console().print(notice)
     outcome = (
         f"you took {review.score}" if review.solved else f"you lost, which counts {review.score}"
     )

@@ -1,6 +1,7 @@
 """What a board of clues leaves possible."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,18 @@ from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.errors import EvolveError
 from evolve.wordle.feedback import MAX_TURNS, Clue, pattern_of
-from evolve.wordle.game import Game
+from evolve.wordle.game import LIVE, Game
 from evolve.wordle.hard_mode import HardRule
+
+_LIKELIEST = 12
+
+
+@dataclass(frozen=True)
+class Chance:
+    """A word that may be the answer."""
+
+    word: str
+    chance: float
 
 
 class Buckets(NamedTuple):
@@ -74,6 +85,19 @@ def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
         else (0, 0)
     )
     return Position(len(clues) + 1, answers if len(answers) else fitting, *rule, tuple(clues))
+
+
+def possible_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
+    """Return the candidates and, in a live game, the light words that a solver lets wait."""
+    if lexicon.game.lists == LIVE:
+        return fitting_words(lexicon, clues)
+    return position_after(lexicon, clues).candidates
+
+
+def likeliest(lexicon: Lexicon, possible: WordIds) -> list[Chance]:
+    """Return the first few of some words with their chances, if the game has weights."""
+    chances = lexicon.chances(possible)[: _LIKELIEST if lexicon.game.weights else 0].tolist()
+    return list(map(Chance, lexicon.words(possible[:_LIKELIEST]), chances))
 
 
 def check_hard_mode(game: Game, clues: Sequence[Clue], guess: str) -> None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.walk import advise
@@ -18,7 +17,7 @@ from evolve.wordle.notation import parse_clue
 
 DEFAULT_SOLVER, WEIGHING_SOLVER = "champion", "live"
 MAX_SUGGESTIONS = 1000
-_LIKELIEST = 12
+LIVE_ADVICE = f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
 
 
 @dataclass(frozen=True)
@@ -34,14 +33,6 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Chance:
-    """A word that may be the answer."""
-
-    word: str
-    chance: float
-
-
-@dataclass(frozen=True)
 class Hint:
     """Where a game stands. A game that is over has no suggestions."""
 
@@ -54,7 +45,7 @@ class Hint:
     solved: bool
     suggestions: list[Suggestion]
     reason: str | None = None  # why the first is ahead of the second, if the solver can say
-    likeliest: list[Chance] = field(default_factory=list)  # in a weighted game
+    likeliest: list[board.Chance] = field(default_factory=list)  # in a weighted game
     other_words: int = 0  # legal guesses that fit, but are not on the answer list
     notices: list[str] = field(default_factory=list)  # of what might mislead a player
 
@@ -107,9 +98,7 @@ def hint_after(
     position = board.position_after(lexicon, clues)
     for row, clue in enumerate(clues):
         board.check_hard_mode(game, clues[:row], clue.guess)
-    fitting = board.fitting_words(lexicon, clues)
-    # A solver lets a live game's lightest words wait, but a player is told of them all.
-    possible = fitting if game.lists == LIVE else position.candidates
+    possible = board.possible_words(lexicon, clues)
     chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
     suggestions, why = [], None
     if not solved and position.turn <= MAX_TURNS:
@@ -142,8 +131,8 @@ def hint_after(
         solved=solved,
         suggestions=suggestions,
         reason=why,
-        likeliest=[Chance(*pair) for pair in islice(chances.items(), _LIKELIEST) if game.weights],
-        other_words=len(fitting) - len(possible),
+        likeliest=board.likeliest(lexicon, possible),
+        other_words=len(board.fitting_words(lexicon, clues)) - len(possible),
     )
     return replace(found, notices=list(_notices(found, whole)))
 
@@ -157,8 +146,7 @@ def _notices(found: Hint, game: Game) -> Iterator[str]:
         yield "No word on the answer list fits, so this uses the full dictionary."
     if found.other_words and found.clues and not found.solved:
         others = "word fits too, but is" if found.other_words == 1 else "words fit too, but are"
-        advice = f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
         yield (
             f"{found.other_words:,} other legal {others} not on the answer list."
-            + advice * bool(game.lists)
+            + LIVE_ADVICE * bool(game.lists)
         )

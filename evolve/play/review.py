@@ -8,6 +8,7 @@ from evolve.engine.policy import Policy
 from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
 from evolve.play import board
+from evolve.play.hints import LIVE_ADVICE
 from evolve.solvers.lookup import Solver
 from evolve.wordle.feedback import MAX_TURNS, Clue, board_cost, game_cost, tiles_of
 from evolve.wordle.game import Game
@@ -25,6 +26,7 @@ class ReviewedTurn:
     solver_guess: str
     skill: float  # the solver's expected score, less that with your guess and the solver after it
     luck: float  # that expectation, less the one that your tiles left
+    likeliest: list[board.Chance]  # after this guess, in a weighted game
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Review:
     skill: float
     luck: float
     turns: list[ReviewedTurn]
+    notices: list[str]
 
 
 def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
@@ -52,15 +55,27 @@ def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
     turns = []
     for row, (guess, tiles) in enumerate(clues):
         with_guess = _expected_after(policy, clues[:row], guess, positions[row])
-        sizes = (len(position.candidates) for position in positions[row : row + 2])
-        skill, luck = expectations[row] - with_guess, with_guess - expectations[row + 1]
+        before, after = (board.possible_words(policy.lexicon, clues[:n]) for n in (row, row + 1))
         turns.append(
             ReviewedTurn(
-                guess, tiles, next(sizes), next(sizes), outlooks[row][0], round(skill, 9), luck
+                guess=guess,
+                tiles=tiles,
+                before=len(before),
+                after=len(after),
+                solver_guess=outlooks[row][0],
+                skill=round(expectations[row] - with_guess, 9),
+                luck=with_guess - expectations[row + 1],
+                likeliest=board.likeliest(policy.lexicon, after),
             )
         )
     skill, luck = sum(turn.skill for turn in turns), sum(turn.luck for turn in turns)
-    return Review(solver.name, answer, clues[-1].won, score, expectations[0], skill, luck, turns)
+    off_list = (
+        f"{game.script.capitals(answer)} is not on the answer list, which the figures assume."
+    )
+    notices = [] if game.weight(answer) else [off_list + LIVE_ADVICE * bool(game.lists)]
+    return Review(
+        solver.name, answer, clues[-1].won, score, expectations[0], skill, luck, turns, notices
+    )
 
 
 def _clues(words: Sequence[str], game: Game) -> tuple[list[Clue], str]:

@@ -46,7 +46,7 @@ def trace(solver: Solver, game: Game, word: str) -> Trace:
 def turns_of(guesses: Sequence[str], word: str, game: Game) -> list[Turn]:
     """Describe each guess of a game."""
     lexicon, clues = lexicon_of(game), [game.clue(guess, word) for guess in guesses]
-    left = [board.position_after(lexicon, clues[:row]).candidates for row in range(len(clues) + 1)]
+    left = [board.possible_words(lexicon, clues[:row]) for row in range(len(clues) + 1)]
     return [
         Turn(
             guess,

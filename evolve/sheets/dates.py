@@ -6,7 +6,11 @@ from datetime import date
 
 from evolve.errors import EvolveError
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+MONTH = re.compile(_MONTH, re.IGNORECASE)
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?[ _]+)?"
 _DAY, _GAP, _YEAR = r"\d{1,2}(?:st|nd|rd|th)?\.?", r",?[-/ _]+", r"(?:\d{4}|\d\d)"
 _TIME = r"(?:[T _]\d\d?:\d\d(?::[\d.]+)?(?:[ _]?[ap]m)?(?:Z|[ _]UTC|[-+]\d\d:?\d\d)?)?"
@@ -18,7 +22,7 @@ _SPELLINGS = (
     rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
     rf"{_DAY}(?:[ _]of)?{_GAP}{_MONTH}{_GAP}{_YEAR}",
 )
-DATE = re.compile(rf"(?<![\w.]){_WEEKDAY}({'|'.join(_SPELLINGS)}){_TIME}(?!\w)", re.IGNORECASE)
+DATE = re.compile(rf"(?<![\w.]){_WEEKDAY}({'|'.join(_SPELLINGS)}){_TIME}(?![-/]?\w)", re.IGNORECASE)
 
 
 def as_one_cell(line: str) -> str:

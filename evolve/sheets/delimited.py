@@ -138,7 +138,7 @@ def _after_header_of_words(rows: list[Row], length: Length, is_csv: bool) -> int
                 f"{row.place}: {row.cells[0]!r} may be a header or a word; "
                 "name a header with --column, or move a word further down"
             )
-        if is_named and (len(rows) > 1 or len(row.cells) == 1):
+        if is_named and (len(rows) > 1 or len(row.cells) == 1 or "date" in row.cells):
             header = place + 1
     if header:
         return header

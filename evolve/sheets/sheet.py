@@ -1,7 +1,7 @@
 """Rows of cells, and the choice of a column among them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import mode
@@ -60,14 +60,25 @@ class Sheet:
         sample = self.rows[:SAMPLE]
         width = max((len(row.cells) for row in sample), default=0)
         columns = ([kind_of(row.cell(column)) for row in sample] for column in range(width))
-        return [mode([kind for kind in kinds if kind != "blank"] or ["blank"]) for kinds in columns]
+        return [
+            mode([kind for kind in kinds[::-1] if kind != "blank"] or ["blank"])
+            for kinds in columns
+        ]
 
-    def column(self, kind: Kind, fits: Callable[[list[str]], bool] = lambda _: False) -> int | None:
-        """Return the column of some kind, if there is one. Among several, the one that `fits`."""
+    def column(
+        self,
+        kind: Kind,
+        fits: Callable[[list[str]], bool] = lambda _: False,
+        but: Collection[int] = (),
+    ) -> int | None:
+        """Return the column of some kind, if there is one. Among several, the one that `fits`.
+
+        Those in `but` are taken only if the user names them.
+        """
         found = [column for column, has in enumerate(self.kinds) if has == kind]
         if self.wanted and (chosen := column_named(self.wanted, self.names)) in found:
             return chosen
-        names = Row("", self.names)
+        names, found = Row("", self.names), [column for column in found if column not in but]
         tests = [
             *(lambda c, h=heading: h.fullmatch(names.cell(c)) for heading in _HEADINGS[kind]),
             lambda column: fits([row.cell(column) for row in self.rows[:SAMPLE]]),

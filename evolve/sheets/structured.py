@@ -3,18 +3,26 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import zip_longest
 from typing import Any
 
 from evolve.errors import EvolveError
-from evolve.sheets.sheet import Row, Sheet, column_named
+from evolve.sheets.sheet import WORD_HEADING, Row, Sheet, column_named
 
 
 def sheet_of_data(data: Any, source: str, role: str, wanted: str | None) -> Sheet:
     """Take words, pairs, records, a mapping, or an object that holds a list of those."""
     if hasattr(data, "columns"):  # a frame of pandas
-        data = data.to_dict("records")
+        has_own_index = data.index.name or data.index.dtype.kind != "i"
+        data = (data.reset_index() if has_own_index else data).to_dict("records")
     if hasattr(data, "keys") and not all(isinstance(key, int) for key in data.keys()):  # noqa: SIM118
         inner = {str(k): v for k, v in data.items() if isinstance(v, list | Mapping)}
+        if (
+            len(inner) > 1
+            and role in ("weights", "history")
+            and not {wanted, role, "results"} & {*inner}
+        ):
+            return sheet_of_data(_records(inner), source, role, wanted)
         if inner:
             key = _inner_key(list(inner), source, role, wanted)
             sheet = sheet_of_data(inner[key], source, role, wanted)
@@ -37,6 +45,16 @@ def sheet_of_data(data: Any, source: str, role: str, wanted: str | None) -> Shee
         if not isinstance(item, str):
             raise EvolveError(f"{place}: {item!r:.40} is not a word")
     return Sheet(source, [Row(place, [word]) for place, word in zip(places, items, strict=True)])
+
+
+def _records(parts: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Return the rows of an object of columns, or of one that has a record for each word or day."""
+    if all(isinstance(part, Mapping) for part in parts.values()) and not any(
+        map(WORD_HEADING.fullmatch, list(parts)[:5])
+    ):
+        return [{"": key, **record} for key, record in parts.items()]
+    columns = (part.values() if isinstance(part, Mapping) else part for part in parts.values())
+    return [dict(zip(parts, row, strict=True)) for row in zip_longest(*columns)]
 
 
 def _inner_key(keys: list[str], source: str, role: str, wanted: str | None) -> str:

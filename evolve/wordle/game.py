@@ -81,7 +81,12 @@ class Game:
 
     def weight(self, word: str) -> int:
         """Return how likely a legal guess is to be hidden, beside others: 0 if it cannot be."""
-        return self.weights[self.index[word]] if self.weights else int(word in self.answers)
+        word = word if word in self.index else self.word(word, "the word")
+        return self.weights[self.index[word]] if self.weights else int(word in self._answer_set)
+
+    @cached_property
+    def _answer_set(self) -> frozenset[str]:
+        return frozenset(self.answers)
 
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""

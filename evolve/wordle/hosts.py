@@ -23,7 +23,7 @@ def daily_word(game: Game, day: date) -> str:
 
 def drawn_answer(game: Game, seed: str) -> str:
     """Return an answer, with a chance in proportion to its weight."""
-    totals = list(accumulate(game.weight(word) if game.weights else 1 for word in game.answers))
+    totals = list(accumulate(map(game.weight, game.answers)))
     return game.answers[bisect_right(totals, _draw(seed) % totals[-1])]
 
 

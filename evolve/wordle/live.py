@@ -9,7 +9,7 @@ import numpy as np
 
 from evolve.arrays import Bools, Ints
 from evolve.wordle.game import Game, built_in_game, built_in_words
-from evolve.wordle.history import FIRST_PUZZLE, HISTORY_VARIABLE, History
+from evolve.wordle.history import FIRST_PUZZLE, History
 from evolve.wordle.live_model import Model, fit
 
 SHIPPED_UNTIL = date(2025, 9, 29)
@@ -18,7 +18,7 @@ _YEAR = 365
 _LIGHT_SHARE = 0.005  # of the weight, whose words wait until no heavier one fits
 _TOTAL_WEIGHT = 10**8
 _NEVER = date.max.toordinal()
-_LATEST_WHOLE_START = 60  # days after the first puzzle
+_KNOWN_SHARE = 0.9
 
 # Without enough dated days. The shares are those of the 180 days to late September 2026, from
 # github.com/Atagoxx/wordle-beyond-the-list; the coefficients were fitted that August.
@@ -44,12 +44,16 @@ def live_game(history: History, day: date, *, hard: bool = False) -> Game:
 def fitted_days(history: History) -> list[tuple[int, int]]:
     """Return the days of a history's last year whose past is known, as `fit` takes them."""
     index, days = built_in_game("nyt").index, history.days
-    known_from = FIRST_PUZZLE if _is_whole(history) else SHIPPED_UNTIL
     return [
         (day.toordinal(), index[word])
-        for day, word in days[-_YEAR:]
-        if day > known_from and (days[-1][0] - day).days < _YEAR and word in index
+        for place, (day, word) in enumerate(days)
+        if (days[-1][0] - day).days < _YEAR and word in index and knows_past(day, place)
     ]
+
+
+def knows_past(day: date, earlier_days: int) -> bool:
+    """Say whether nearly all answers before a day are known, from a history or as shipped."""
+    return day > SHIPPED_UNTIL or earlier_days >= _KNOWN_SHARE * (day - FIRST_PUZZLE).days
 
 
 def seasons(series: str, count: int, *, hard: bool = False) -> list[Game]:
@@ -80,10 +84,8 @@ def history_notice(history: History, today: date) -> str:
         return f"Past answers are known up to {last}, and {len(newer):,} more without dates."
     if (age := (today - last).days) <= 1:
         return f"Past answers are known up to {last}."
-    return (
-        f"Past answers are known up to {last}, {age:,} days ago. "
-        f"To add newer ones, name a file with --history or in {HISTORY_VARIABLE}."
-    )
+    advice = " A newer history adds the rest (--history FILE)." * (not history.days)
+    return f"Past answers are known up to {last}, {age:,} days ago.{advice}"
 
 
 def _weighted(model: Model, used: Bools) -> Game:
@@ -97,10 +99,6 @@ def _weighted(model: Model, used: Bools) -> Game:
     return replace(whole, answers=answers, weights=tuple(weights.tolist()))
 
 
-def _is_whole(history: History) -> bool:
-    return bool(history.days) and (history.days[0][0] - FIRST_PUZZLE).days <= _LATEST_WHOLE_START
-
-
 def _shipped_words() -> tuple[str, ...]:
     return built_in_words(f"used-{SHIPPED_UNTIL}.txt")
 
@@ -108,8 +106,7 @@ def _shipped_words() -> tuple[str, ...]:
 def _first_used(history: History) -> Ints:
     """The shipped words count as used on their last day, so they tell nothing of an earlier one."""
     index = built_in_game("nyt").index
-    is_covered = _is_whole(history) and history.days[-1][0] >= SHIPPED_UNTIL
-    first = dict.fromkeys(() if is_covered else _shipped_words(), SHIPPED_UNTIL.toordinal())
+    first = dict.fromkeys(_shipped_words(), SHIPPED_UNTIL.toordinal())
     first |= dict.fromkeys(history.undated, 0)
     for day, word in history.days:
         first[word] = min(first.get(word, _NEVER), day.toordinal())

@@ -92,20 +92,26 @@ def open_game(
     """Return a game that depends on nothing but these arguments and, if it is live, the date."""
     has_own_words = not (answers is None and guesses is None and weights is None)
     _check_length(reader.length, has_own_words)
-    if lists != LIVE and (history is None or lists or has_own_words):
-        if history is not None:
-            raise EvolveError(f"a history is for the lists {LIVE!r} only")
-        game = _fixed_game(reader, lists, answers, guesses, weights)
-    elif has_own_words or reader.script.language != "en":
-        raise EvolveError(f"the lists {LIVE!r} have their own words, weights and language")
+    if history is not None and lists is None and not has_own_words:
+        lists = LIVE
+    if lists == LIVE:
+        if has_own_words or reader.script.language != "en":
+            raise EvolveError(f"the lists {LIVE!r} have their own words, weights and language")
+        game = _todays_game(History() if history is None else read_history(history, reader))
+    elif history is not None:
+        raise EvolveError(f"a history is for the lists {LIVE!r} only")
     else:
-        from evolve.wordle.live import live_game
-
-        game = live_game(
-            History() if history is None else read_history(history, reader), date.today()
-        )
+        game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
     return _written_in(reader.script, replace(game, hard=hard))
+
+
+def _todays_game(history: History) -> Game:
+    from evolve.wordle.live import live_game
+
+    if coming := sum(day >= date.today() for day, _ in history.days):
+        logger.warning("Left out %d of the history's days, from today on.", coming)
+    return live_game(history, date.today())
 
 
 def _written_in(script: Script, game: Game) -> Game:

@@ -19,6 +19,7 @@ from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script
 
 MAX_WORDS = 50_000
 MAX_TOTAL_WEIGHT = 2**30  # so that sums, and sums of squares, fit the engine's numbers
+_NUMBERING = re.compile(r"rank|index|id|no\.?|#|row", re.IGNORECASE)
 _LENGTH_ADVICE = "; to take only the words of one length, add --length N"
 
 logger = logging.getLogger(__name__)
@@ -52,9 +53,15 @@ class Reader:
     def weights(self, source: Source) -> dict[str, Decimal]:
         """Return each word's weight."""
         sheet = self.open(source, "weights")
-        rows, column = self.word_rows(sheet), sheet.column("number", _is_no_numbering)
+        advice = _LENGTH_ADVICE if sheet.has_columns else "; write each weight as in: plant,90"
+        rows, column = (
+            self.word_rows(sheet, advice),
+            sheet.column("number", but=list(_numberings(sheet))),
+        )
         if column is None:
-            raise EvolveError(f"{sheet.source} has no weights; write each as in: plant,90")
+            raise EvolveError(
+                f"{sheet.source} has no weights, and a rank is none; write each as in: plant,90"
+            )
         for word, row in rows:
             if not row.cell(column):
                 raise EvolveError(f"{row.place}: {word!r} has no weight")
@@ -144,8 +151,16 @@ def whole_weights(weights: Iterable[Decimal]) -> tuple[int, ...]:
     return tuple(max(weight * room // total, int(weight > 0)) for weight in whole)
 
 
-def _is_no_numbering(cells: list[str]) -> bool:
-    return all(cells != list(map(str, range(start, start + len(cells)))) for start in (0, 1))
+def _numberings(sheet: Sheet) -> Iterator[int]:
+    """Yield the columns that number the rows: by their name, or by counting before the words."""
+    for column in range(len(sheet.kinds)):
+        name = Row("", sheet.names).cell(column)
+        cells = [row.cell(column).rstrip(".") for row in sheet.rows[:SAMPLE]]
+        counts = any(cells == list(map(str, range(n, n + len(cells)))) for n in (0, 1))
+        if _NUMBERING.fullmatch(name) or (
+            counts and not name and "word" not in sheet.kinds[:column]
+        ):
+            yield column
 
 
 def _check_lengths(first: dict[str, tuple[int, str]], source: str, advice: str) -> None:

@@ -14,12 +14,13 @@ from evolve.sheets.reading import Source
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game
-from evolve.wordle.history import History, read_history
-from evolve.wordle.live import FEWEST_FITTED_DAYS, fitted_days, live_game
+from evolve.wordle.history import FIRST_PUZZLE, History, read_history
+from evolve.wordle.live import FEWEST_FITTED_DAYS, fitted_days, knows_past, live_game
 from evolve.wordle.loading import history_in_environment
 from evolve.wordle.word_files import Reader
 
 Day = tuple[date, str]
+Games = list[list[str]]  # the guesses of each
 _MOST_DAYS_AT_ONCE = 8
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ def backtest(
 
     Args:
         *solvers, opener: As for `compare`.
-        history: The daily answers with their dates; by default the file in EVOLVE_HISTORY.
+        history: The daily answers with their dates; by default the game's, or EVOLVE_HISTORY.
         start, end: The first day to play, and the last; by default the history's last.
         game: By default the live game, which is made anew for each day. Any other stays the same.
 
@@ -46,6 +47,10 @@ def backtest(
         >>> evolve.backtest("champion", history=days, start="2025-10-01", game=evolve.load_game())
         Backtest(2 days, 2025-10-01 to 2025-10-02: champion 4.000)
     """
+    if not isinstance(game, Game | None):
+        raise EvolveError(f"game must come from evolve.load_game, not be {game!r:.40}")
+    if history is None and game and game.history and game.history.days:
+        history = game.history.as_data()
     known = open_history(history, Reader())
     with notebook_progress("Backtesting") as watch:
         return backtest_watched(solvers, known, start, end, game, opener, watch)
@@ -54,7 +59,7 @@ def backtest(
 def open_history(source: Source | None, reader: Reader) -> History:
     """Return the history to be played."""
     if (source := history_in_environment() if source is None else source) is None:
-        raise EvolveError("a backtest needs the daily answers with their dates: --history FILE")
+        raise EvolveError("a backtest needs a history: the daily answers, with their dates")
     history = read_history(source, reader)
     if not history.days:
         raise EvolveError("a backtest needs dates, and this history has none")
@@ -85,14 +90,16 @@ def backtest_watched(
     is_thread_safe = all([solver.policy(first).thread_safe for solver in playing])  # noqa: C419
     _give_notices(days, first, None if fixed else history)
 
-    def play_day(day: Day) -> list[list[str]]:
+    def play_day(day: Day) -> Games:
         todays = live_game(history, day[0], hard=hard)
-        return [_paths(solver, todays, [day], threads=1)[0] for solver in playing]
+        return [_games_of(solver, todays, [day], threads=1)[0] for solver in playing]
 
     if fixed:
-        paths = [_paths(solver, fixed, days) for solver in playing]
+        paths = [_games_of(solver, fixed, days) for solver in playing]
     else:
-        paths = list(map(list, zip(*_each(play_day, days, is_thread_safe, watch), strict=True)))
+        paths = list(
+            map(list, zip(*_day_by_day(play_day, days, is_thread_safe, watch), strict=True))
+        )
     records = [Record(solver.name, own) for solver, own in zip(playing, paths, strict=True)]
     entropy = records[solvers.index("entropy") if "entropy" in solvers else -1]
     return Backtest(days, records[: len(found)], entropy)
@@ -120,32 +127,35 @@ def _give_notices(days: list[Day], game: Game, history: History | None) -> None:
         if len(unknown) == len(days):
             raise EvolveError("none of the days' answers is a legal guess in this game")
         logger.warning("Lost for not being legal guesses: %s", " ".join(unknown[:20]))
-    early = [
-        d for d, _ in days if history and len(fitted_days(history.before(d))) < FEWEST_FITTED_DAYS
-    ]
-    if early:
+    if history is None:
+        return
+    earlier = len(history.before(days[0][0]).days)
+    if not knows_past(days[0][0], earlier):
         logger.warning(
-            "On %d of these days, the history before them is too short to fit. They use the "
-            "default weights, which were set in 2026; for a fair test, start the file in 2021.",
-            len(early),
+            "The history lacks %s of the answers before %s. They count as unused, which makes "
+            "every solver much worse; give every day from %s.",
+            *(f"{(days[0][0] - FIRST_PUZZLE).days - earlier:,}", days[0][0], FIRST_PUZZLE),
+        )
+    if len(fitted_days(history.before(days[0][0]))) < FEWEST_FITTED_DAYS:
+        logger.warning(
+            "Until it has %d days to fit, the model keeps its defaults, which were set in 2026.",
+            FEWEST_FITTED_DAYS,
         )
 
 
-def _paths(
-    solver: Solver, game: Game, days: list[Day], threads: int | None = None
-) -> list[list[str]]:
+def _games_of(solver: Solver, game: Game, days: list[Day], threads: int | None = None) -> Games:
     words = sorted({word for _, word in days if word in game.index})
     played = play(solver, game, words, threads=threads).paths if words else {}
     return [played.get(word, []) for _, word in days]
 
 
-def _each(
-    play_day: Callable[[Day], list[list[str]]],
+def _day_by_day(
+    play_day: Callable[[Day], Games],
     days: list[Day],
     at_once: bool,
     watch: Watcher | None,
-) -> list[list[list[str]]]:
-    played: list[list[list[str]]] = []
+) -> list[Games]:
+    played: list[Games] = []
     with ThreadPoolExecutor(min(available_threads(), _MOST_DAYS_AT_ONCE)) as pool:
         try:
             for paths in pool.map(play_day, days) if at_once else map(play_day, days):

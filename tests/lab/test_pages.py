@@ -73,12 +73,15 @@ def test_play(page, lab):
 
 def test_assistant(page, lab):
     page.goto(f"{lab.address}#assistant")
-    expect(page.locator("#advice")).to_contain_text("2,315")
+    expect(page.locator("#advice")).to_contain_text("Past answers are known up to")
     page.get_by_label("Your guess").fill("salsa")
     page.keyboard.press("Enter")
     for slot in range(1, 5):
         page.locator(f"#assistant-board [data-key='0-{slot}']").click()
         page.keyboard.press("Space")
+    expect(page.locator("#advice")).to_contain_text(re.compile(r"Likeliest: \wALSA\s\d"))
+    page.locator("#assistant-options").get_by_label("Game").select_option("original")
+    expect(page.locator("#assistant-options [name=solver]")).to_have_value("champion")
     expect(page.locator("#advice")).to_contain_text("balsa palsa")
     expect(page.locator("#advice")).to_contain_text("full dictionary")
     page.locator("#assistant-board [data-key='0-0']").click()

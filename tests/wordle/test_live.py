@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import evolve
@@ -56,6 +57,34 @@ def test_a_history_reads_the_same_however_it_was_saved(content):
     assert history(content) == History(DAYS)
 
 
+def test_a_word_that_begins_like_a_month_is_a_word_and_an_empty_day_is_no_mistake():
+    assert history("1566 decay 10/13/25").days == ((date(2025, 10, 13), "decay"),)
+    assert history("date,word\n2025-03-04,march\n2025-03-13,stone\n2025-03-14,") == History(DAYS)
+    frame = pd.DataFrame({"word": dict(DAYS).values()}, pd.to_datetime(list(dict(DAYS))))
+    assert read_history(frame, Reader()) == History(DAYS)
+
+
+def test_a_history_with_gaps_keeps_the_shipped_words_and_a_backtest_says_what_it_lacks(caplog):
+    gaps = {"2021-06-19": "cigar", "2025-06-01": "rough", "2025-12-01": "spoin"}
+    game = evolve.load_game(history=gaps)
+    assert (
+        game.weight("check") < game.weight("chess") / 5
+        and "not legal; check them: spoin" in caplog.text
+    )
+    evolve.backtest("entropy", game=game, start="2025-06-01", end="2025-06-01")
+    assert "lacks 1,442 of the answers before 2025-06-01" in caplog.text
+
+
+def test_a_review_counts_as_a_hint_does(cli):
+    review = json.loads(cli("review", "salet", "balsa", "--lists=live", "--json").out)
+    hint = json.loads(cli("hint", "salet=YGGBB", "--lists=live", "--json").out)
+    assert (review["turns"][0]["after"], review["turns"][0]["likeliest"]) == (
+        hint["remaining"],
+        hint["likeliest"],
+    )
+    assert "BALSA is not on the answer list" in cli("review", "salet", "balsa", "--lists=nyt").out
+
+
 def test_a_history_may_lack_some_dates_or_all():
     assert history("march\nstone") == History((), ("march", "stone"))
     assert history("2025-03-04,march\n2025-03-13,stone\nplant") == History(DAYS, ("plant",))
@@ -69,6 +98,8 @@ def test_a_history_may_lack_some_dates_or_all():
         ("2025-03-04,march\n2025-02-30,stone", "line 2: '2025-02-30' is not a date"),
         ("2025-03-04,march\n2025-03-04,stone", "line 2: 2025-03-04 already has the answer 'march'"),
         ("date,word\n45720,march", "line 2: '45720' is not a date"),
+        ("Oct 1 spoon\nOct 2 widow", "a date needs its year"),
+        ("date,word", "holds no words"),
         ("2025-03-04,garden", "5 letters, not 6"),
     ],
 )

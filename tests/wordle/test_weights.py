@@ -29,6 +29,8 @@ def read(content, name="weights.csv", **options):
         "word,count\nplant,2500\nstone,40\ncrane,1\nTotal,2541",
         f"```json\n{json.dumps(RATIOS)}\n```",
         json.dumps(RATIOS),
+        json.dumps({"word": list(RATIOS), "weight": list(RATIOS.values())}),
+        json.dumps({word: {"count": weight} for word, weight in RATIOS.items()}),
         json.dumps([{"word": word, "weight": weight} for word, weight in RATIOS.items()]),
     ],
 )
@@ -40,6 +42,10 @@ def test_weights_read_the_same_however_they_were_saved(content):
     ("content", "message"),
     [
         ("plant\nstone", "has no weights"),
+        ("rank,word\n1,plant\n2,stone", "a rank is none"),
+        (",word\n0,plant\n1,stone", "a rank is none"),
+        ("1. plant\n2. stone", "a rank is none"),
+        ("plant,1,5\nstone,2,25", "which column holds the numbers"),
         ("plant\nstone,4\ncrane,1", "line 1: 'plant' has no weight"),
         ("plant,5\nstone,many\ncrane,1", "line 2: 'many' is not a number"),
         ("word,n\nplant,n/a\nstone,4\ncrane,1", "line 2: 'n/a' is not a number"),

@@ -111,7 +111,7 @@ class _Reader:
                     self._refuse_node(node, unknown("function", name, ARITY))
                 if len(operands) != ARITY[name]:
                     self._refuse_node(
-                        node, f"{name} takes {ARITY[name]}, not {len(operands)} values"
+                        node, f"{name} takes {ARITY[name]} in its brackets, not {len(operands)}"
                     )
                 return applied(name, *operands)
         return self._refuse_node(
