@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from evolve.errors import EvolveError
+from evolve.errors import DamageError, EvolveError
 from evolve.files import write_atomically
 from evolve.ledger import STORE_FILE
 from evolve.runs.experiment import LENGTH_KEYS, Experiment
@@ -42,9 +42,15 @@ def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
         facts = _opening_facts(problem) | {"hashes": hashes}
     else:
         problem = problem.measuring(store.measures)
-        _refuse_other_inputs(folder, hashes, facts)
-        _refuse_other_settings(folder, portable, facts, store)
-        _refuse_other_code(folder, problem, facts, store)
+        try:
+            _refuse_other_inputs(folder, hashes, facts)
+            _refuse_other_settings(folder, portable, facts, store)
+            _refuse_other_code(folder, problem, facts, store)
+        except EvolveError as error:
+            if store.ledger.is_checked or isinstance(error, DamageError):
+                raise
+            doubt = "If you changed nothing, its store is damaged, and --repair runs it again"
+            raise EvolveError(f"{error}. {doubt}") from error
         if not store.ledger.is_checked:
             facts = _checked_by_playing(problem, facts, store)
         if reason := backwards_selection(problem):

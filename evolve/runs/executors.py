@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
@@ -127,6 +128,7 @@ def new_worker() -> Any:
     environment = {"OPENBLAS_NUM_THREADS": "1"}
     worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
     if hasattr(signal, "pthread_sigmask"):  # a process inherits the mask, so it is deaf from birth
+        resource_tracker.ensure_running()  # whose own start would lift the mask
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             worker.submit(int)
