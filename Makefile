@@ -37,4 +37,5 @@ $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into $(VENV) ..."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check \
 		$(if $(filter dev notebooks,$*),-c constraints.txt) -e '.$(if $(filter core,$*),,[$*])'
+	@$(BIN)/python -m compileall -q evolve
 	@touch $@

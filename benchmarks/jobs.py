@@ -5,9 +5,12 @@ import resource
 import statistics
 import sys
 import tempfile
+import time
 import timeit
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 import evolve
 from benchmarks.numpy_baseline import NumpyAgent
@@ -37,9 +40,49 @@ def entropy() -> dict[str, float]:
     }
 
 
-def run(every_word: bool = False, **settings: Any) -> dict[str, float]:
+def vowels(view: evolve.View) -> Any:
+    """The manual's feature, which is of the word alone."""
+    is_vowel = np.array([letter in "aeiou" for letter in view.alphabet])
+    return is_vowel[view.guesses].mean(axis=1)
+
+
+def last_letters(view: evolve.View) -> Any:
+    """The share of candidates that end as the guess does."""
+    shares = np.bincount(view.candidates[:, -1], minlength=len(view.alphabet)) / len(
+        view.candidates
+    )
+    return shares[view.guesses[:, -1]]
+
+
+def own_feature(**settings: Any) -> dict[str, float]:
+    """Time a search with `last_letters`, and how much of that is spent inside the function."""
+    from evolve.engine import numpy_features
+    from evolve.runs import advance
+
+    inside, call, conclude = list[float](), numpy_features._call, advance.conclude
+
+    def timed_call(name: str, function: Any, view: evolve.View) -> Any:
+        def timed(view: evolve.View) -> Any:
+            started = time.perf_counter()
+            values = function(view)
+            inside.append(time.perf_counter() - started)
+            return values
+
+        return call(name, timed, view)
+
+    def untimed_conclusion(*arguments: Any, **options: Any) -> None:
+        numpy_features._call = call
+        conclude(*arguments, **options)
+
+    numpy_features._call, advance.conclude = timed_call, untimed_conclusion
+    return run(features=[last_letters], **settings) | {"inside": sum(inside)}
+
+
+def run(every_word: bool = False, with_vowels: bool = False, **settings: Any) -> dict[str, float]:
     """Time a whole search loop: breeding, playing and storing."""
     with tempfile.TemporaryDirectory() as scratch:
+        if with_vowels:
+            settings["features"] = [vowels]
         if every_word:
             settings["answers"] = Path(scratch, "words.txt")
             settings["answers"].write_text("\n".join(evolve.load_game("nyt").guesses))
@@ -48,7 +91,12 @@ def run(every_word: bool = False, **settings: Any) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    jobs: dict[str, Any] = {"baseline": baseline, "entropy": entropy, "run": run}
+    jobs: dict[str, Any] = {
+        "baseline": baseline,
+        "entropy": entropy,
+        "run": run,
+        "own": own_feature,
+    }
     result = jobs[sys.argv[1]](**json.loads(sys.argv[2]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(json.dumps(result | {"megabytes": peak / (2**20 if sys.platform == "darwin" else 2**10)}))

@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ _PASTED = re.compile(r"[\u00a0\u2000-\u200b\u202f\u2018\u2019\u201c\u201d\u2212]
 _FENCE = re.compile(r"(?m)^ *```\w* *$")  # Markdown's, around something copied from a page
 
 PathLike = str | os.PathLike[str]
+Source = PathLike | Iterable[Any]  # a file, or what it would hold
 
 
 def read_text(path: Path) -> str:

@@ -1,13 +1,18 @@
 """Telling how far some work has come, and showing that in a notebook."""
 
 import html
+import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 _REDRAW_SECONDS = 0.2
+_FIRST_NOTICE_SECONDS, _LONGEST_SILENCE_SECONDS = 3, 12
+
+logger = logging.getLogger(__name__)
 
 
 class Progress(NamedTuple):
@@ -19,6 +24,24 @@ class Progress(NamedTuple):
 
 
 Watcher = Callable[[Progress], bool | None]  # returning True stops the work there
+
+
+@contextmanager
+def still_working(describe: Callable[[], str]) -> Iterator[None]:
+    """Give a notice now and then, if the work within takes more than a few seconds."""
+    started, done = time.monotonic(), threading.Event()
+
+    def remind() -> None:
+        pause = _FIRST_NOTICE_SECONDS
+        while not done.wait(pause):
+            logger.warning("After %.0f s, %s.", time.monotonic() - started, describe())
+            pause = min(2 * pause, _LONGEST_SILENCE_SECONDS)
+
+    threading.Thread(target=remind, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 @contextmanager

@@ -305,7 +305,7 @@ def formula_player(game, tree, win_bonus):
     return Player(game, score, narrow=finalists)
 
 
-def genome_player(game, genome, **own_statistics):
+def genome_player(game, genome, own_features=(), **own_statistics):
     zipf = dict(zip(game.guesses, commonness(game).tolist(), strict=True))
     ends = [*KNOTS[1:], max(len(game.answers), 151)]
     names = [f"rise_to_{knot}" for knot in [*KNOTS[1:], "all"]]
@@ -319,7 +319,7 @@ def genome_player(game, genome, **own_statistics):
         chosen = {
             name.removeprefix(prefix): value
             for name, value in genes.items()
-            if name.startswith(prefix) and not name.startswith("commit")
+            if (name.startswith(prefix) or name in own_features) and not name.startswith("commit")
         }
         top = max(map(abs, chosen.values())) or 1
         return {n: round(v / top * FIXED_POINT / divisors.get(n, 1)) for n, v in chosen.items()}
@@ -329,6 +329,7 @@ def genome_player(game, genome, **own_statistics):
             features = bucket_features(guess, candidates, zipf[guess], ramps, weight)
         else:
             features = letter_features(guess, candidates, zipf[guess])
+        features |= {name: own(guess, candidates, turn) for name, own in dict(own_features).items()}
         return sum(gene * features[name] for name, gene in weights(turn).items())
 
     def commits(turn, size):

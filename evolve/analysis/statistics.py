@@ -1,11 +1,10 @@
-"""Statistics over seeds."""
+"""Statistics over seeds. `scipy.stats` takes a second to import, so a run never does."""
 
 from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from evolve.arrays import Floats
 
@@ -15,6 +14,8 @@ _MOST_COUNTED = 100  # runs in two arms; beyond that, the normal approximation s
 
 def median_interval(values: Floats) -> tuple[float, float]:
     """Return the 95% percentile bootstrap interval of the median."""
+    from scipy import stats
+
     if len(values) < 2:
         return np.nan, np.nan
     result = stats.bootstrap(
@@ -29,6 +30,8 @@ def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
     `chance_lower` is Vargha and Delaney's effect size: how often a run of `arm` has the lower
     value against a run of `other`, ties counting half.
     """
+    from scipy import stats
+
     rows = []
     for (arm, ours), (other, theirs) in combinations(samples.items(), 2):
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
@@ -42,6 +45,8 @@ def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
 
 def _exact_p(ours: Floats, theirs: Floats) -> float:
     """Count the ways to deal the ranks. With ties, SciPy can only list them, or approximate."""
+    from scipy import stats
+
     ranks = np.rint(2 * stats.rankdata([*ours, *theirs])).astype(np.int64)
     ways = np.zeros((len(ours) + 1, ranks.sum() + 1))  # by how many are ours, and their sum
     ways[0, 0] = 1

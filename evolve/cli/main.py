@@ -1,5 +1,6 @@
 """The `evolve` command."""
 
+import atexit
 import gc
 import io
 import logging
@@ -67,6 +68,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow ours
     logging.getLogger("evolve").handlers = [_Notices()]
     gc.set_threshold(50_000)  # at the default, collections take a tenth of start-up
+    atexit.register(gc.freeze)  # and the last one, another tenth
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="replace")

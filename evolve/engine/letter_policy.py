@@ -1,12 +1,14 @@
 """Agents that see only the letter statistics of the candidates."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import letters
+from evolve.engine.kernels import letter_search, letters
 from evolve.engine.letter_trie import spellings_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.linear import Features, LinearPolicy, Team
@@ -32,8 +34,8 @@ class LetterFeatures(Features):
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
         out = np.empty((letters.FEATURES, len(guesses)))
-        scratch = _scratch(lexicon, 1)
-        letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, scratch, out)
+        counts = _counts(lexicon, 1)
+        letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, counts, out)
         return out
 
     def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
@@ -60,7 +62,7 @@ class LetterPolicy(LinearPolicy):
         guesses = np.empty(len(commit), np.int64)
         weights = self._whole_weights[frontier.turn - 1]
         most, added = int(frontier.candidate_counts().max()), weights.shape[1] - letters.FEATURES
-        scratch = _scratch(self.lexicon, most, added)
+        space = (_counts(self.lexicon, most), *_lanes_and_scratch(self.lexicon, added))
         probing = ~np.logical_and.reduceat(commit, frontier.positions["first_visit"])
         every = np.arange(len(probing))
         for places, own in self.features.own_values(
@@ -68,29 +70,50 @@ class LetterPolicy(LinearPolicy):
         ):
             part, visits = (frontier, slice(None)) if own is None else frontier.select(places)
             chosen = guesses[visits]
-            letters.choose_by_letters(
-                self._spellings, part, weights, commit[visits], self.pool, own, scratch, chosen
+            letter_search.choose_by_letters(
+                self._spellings, part, weights, commit[visits], self.pool, own, *space, chosen
             )
             guesses[visits] = chosen
         return guesses
 
 
-def _scratch(lexicon: Lexicon, candidates: int, added: int = 0) -> letters.Scratch:
-    alphabet, length = len(lexicon.game.alphabet), lexicon.length
-    words, tokens = len(lexicon.everything), len(spellings_of(lexicon).token_copy)
-    return letters.Scratch(
-        cell_counts=np.zeros(length * alphabet, np.int64),
-        filled_cells=np.empty(length * alphabet + 1, np.uint16),
+def _counts(lexicon: Lexicon, candidates: int) -> letters.Counts:
+    cells = lexicon.length * len(lexicon.game.alphabet)
+    return letters.Counts(
+        cells=np.zeros(cells, np.int64),
+        filled_cells=np.empty(cells + 1, np.uint16),
         filled=np.zeros(1, np.int64),
-        token_counts=np.empty(tokens, np.int64),
-        is_candidate=np.zeros(words, np.bool_),
+        tokens=np.empty(len(spellings_of(lexicon).token_copy), np.int64),
+        is_candidate=np.zeros(len(lexicon.everything), np.bool_),
         candidate_features=np.empty((candidates, letters.FEATURES), np.int64),
-        legal=np.empty(words, np.uint16),
-        cell_scores=np.zeros(length * alphabet, np.int64),
-        token_scores=np.empty(tokens, np.int64),
-        letter_best=np.empty((alphabet, 2), np.int64),
-        reach=np.empty((length, tokens), np.int64),
-        open_nodes=np.empty(length * tokens + 1, np.uint32),
-        open_sums=np.empty(length * tokens + 1, np.int64),
-        extremes=np.empty((len(spellings_of(lexicon).trie), added, 2)),
+    )
+
+
+def _lanes_and_scratch(
+    lexicon: Lexicon, added: int
+) -> tuple[letter_search.Lanes, letter_search.Scratch]:
+    alphabet, length, words = len(lexicon.game.alphabet), lexicon.length, spellings_of(lexicon)
+    tokens, score = len(words.token_copy), np.float64 if added else np.int64
+
+    def by_lane(*shape: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
+        return np.zeros((*shape, letter_search.LANES), dtype)
+
+    lanes = letter_search.Lanes(
+        visits=by_lane(),
+        genomes=by_lane(letters.FEATURES + added),
+        common=by_lane(2),
+        best_words=by_lane(),
+        best_scores=by_lane(dtype=score),
+        scores=by_lane(dtype=score),
+        cell_scores=by_lane(length * alphabet + 1),
+        token_scores=by_lane(tokens),
+        letter_best=by_lane(alphabet, 2),
+        reach=by_lane(length, tokens),
+        sums=by_lane(length + 1),  # the last is spare
+    )
+    return lanes, letter_search.Scratch(
+        legal=np.empty(len(lexicon.everything), np.uint16),
+        cell_rows=np.zeros(length * alphabet, np.uint16),
+        open_nodes=np.empty((length, 2), np.uint32),
+        extremes=np.empty((len(words.trie), added, 2)),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import repeat
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -59,7 +60,7 @@ class Lexicon:
 
     def encode(self, letters: Iterable[str]) -> Unsigned:
         """Return letters as codes from 1; a letter that no legal guess has is 0."""
-        return np.array([self._codes.get(letter, 0) for letter in letters], dtype=np.uint8)
+        return np.fromiter(map(self._codes.get, letters, repeat(0)), np.uint8)
 
     def ids(self, words: Iterable[str]) -> WordIds:
         """Return the numbers of legal guesses."""

@@ -26,17 +26,28 @@ class LookaheadPolicy(Policy):
         super().__init__(lexicon, 1)
         if not 1 <= breadth <= MAX_BREADTH:
             raise EvolveError(f"the breadth of search must be 1 to {MAX_BREADTH:,}, not {breadth}")
-        self._breadth = breadth
+        self._breadth, self._latest = breadth, list[_Solver]()
+
+    def whereabouts(self) -> str:
+        """Say which guess of which turn is being tried."""
+        for root in (solver.stack.frames[0] for solver in self._latest):
+            if root["children"]:
+                guess = f"guess {root['tried']} of {root['to_try']} on turn {root['turn']}"
+                return f", and is trying {guess}, at bucket {root['child']} of {root['children']}"
+        return ""
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each position's cheapest guess."""
         positions = frontier.unpack(frontier.visited())
         solver = _Solver(self.lexicon, self._breadth, positions, exhaustive=False)
+        self._latest = [solver]
         return np.array([solver.solve(at).frames[0]["best_guess"] for at in positions])
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Order the guesses that the search tries by their exact cost."""
-        stack = _Solver(self.lexicon, self._breadth, [position], exhaustive=True).solve(position)
+        solver = _Solver(self.lexicon, self._breadth, [position], exhaustive=True)
+        self._latest, stack = [solver], solver.stack
+        solver.solve(position)
         order = np.argsort(stack.root_costs[: stack.frames[0]["to_try"]], kind="stable")
         return Ranking(stack.guesses[0, order].astype(np.uint16), {})
 
@@ -52,7 +63,7 @@ class _Solver:
         self._search = Search(words, lexicon.game.hard, breadth, openers, _memory(lexicon, breadth))
         most, depths = max(len(at.candidates) for at in positions), MAX_TURNS + 1
         self._ranking = promise.new_scratch(words, lexicon.pattern_count, breadth, most)
-        self._stack = Stack(
+        self.stack = Stack(
             frames=np.zeros(depths, deepening.FRAME),
             members=np.empty((depths, most), np.uint16),
             guesses=np.empty((depths, breadth), np.int64),
@@ -65,7 +76,7 @@ class _Solver:
         )
 
     def solve(self, position: Position) -> Stack:
-        stack, root = self._stack, self._stack.frames[0]
+        stack, root = self.stack, self.stack.frames[0]
         root["turn"], root["end"] = position.turn, len(position.candidates)
         root["greens"], root["owed"] = position.greens, position.owed
         stack.members[0, : len(position.candidates)], stack.depth[0] = position.candidates, -1

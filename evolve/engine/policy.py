@@ -40,6 +40,10 @@ class Policy(ABC):
         """Return the policy for one walk, which is this one unless it reads the clues."""
         return self
 
+    def whereabouts(self) -> str:
+        """Say how far a long choice has come, if it is known."""
+        return ""
+
     def commits(self, frontier: Frontier) -> Bools | bool:
         """Say for each visit whether its agent will play only a candidate."""
         return False

@@ -15,6 +15,7 @@ from evolve.engine.kernels import splitting
 from evolve.engine.kernels.splitting import CELLS, LOSSES, PROBES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
+from evolve.progress import still_working
 from evolve.wordle.boss import bucket_odds, check_boss_game
 from evolve.wordle.feedback import MAX_TURNS
 
@@ -86,7 +87,12 @@ def grow_trees(
         for (first, end), agent, guess in zip(spans, frontier.agents, guesses, strict=True):
             played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
 
-    tally, _ = walk.run(root, min(threads or available_threads(), _MOST_TREE_THREADS), record)
+    def describe() -> str:
+        done = f"{(played[0, :-1] >= 0).sum():,} guesses in {len(targets):,} games"
+        return f"the solver has played {done}{policy.whereabouts()}"
+
+    with still_working(describe):
+        tally, _ = walk.run(root, min(threads or available_threads(), _MOST_TREE_THREADS), record)
     weights = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2).astype(np.float64)
     if boss is not None:
         weights = weights / splitting.CERTAINTY
@@ -109,8 +115,9 @@ def advise(policy: Policy, position: Position) -> Ranking:
         policy.starting_at(position, position.candidates[:0]),
     )
     walk = _Walk(policy, np.zeros(0, np.int64), 0, None, [])
-    guesses, commit = walk.decide(frontier)
-    ranking = policy.rank(position, bool(commit[0]))
+    with still_working(lambda: f"the solver is still choosing{policy.whereabouts()}"):
+        guesses, commit = walk.decide(frontier)
+        ranking = policy.rank(position, bool(commit[0]))
     ranked = ranking.guesses
     if ranked[0] != guesses[0]:  # a rule chose, and not the scores
         return Ranking(np.concatenate([guesses.astype(np.uint16), ranked[ranked != guesses]]), {})

@@ -2,18 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from evolve.errors import EvolveError
-from evolve.files import PathLike, parse_json, read_text
+from evolve.files import Source, parse_json, read_text
 from evolve.sheets.delimited import Length, sheet_of_lines
 from evolve.sheets.lines import COMMENT, content_lines
 from evolve.sheets.sheet import Sheet
 from evolve.sheets.structured import sheet_of_data
-
-Source = PathLike | Iterable[Any]
 
 _ASSIGNMENT = re.compile(r"[\w .:<>\[\]]{1,200}=\s*[\[({]")
 _LIST_OF_TEXT = re.compile(r"\s*(?:[^=\n]*=\s*)?[\[({]([^][(){}:]*)[\])}];?\s*")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from evolve.errors import EvolveError
+from evolve.files import Source
 from evolve.sheets.dates import MONTH, parse_dates
-from evolve.sheets.reading import Source
 from evolve.sheets.sheet import column_named, kind_of
 from evolve.wordle.game import built_in_game
 from evolve.wordle.word_files import Reader

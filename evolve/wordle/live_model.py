@@ -98,7 +98,7 @@ def _traits(used: Bools | bool, words: Ints | slice = slice(None)) -> Floats:
 def _unused_traits() -> Floats:
     game = built_in_game("nyt")
     words, zipf = np.array(game.guesses), commonness(game) / 100
-    listed = np.isin(words, game.answers)
+    listed = np.isin(np.arange(len(words)), [game.index[word] for word in game.answers])
     plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
     past = np.strings.endswith(words, "ed")
     unlisted = np.array([np.minimum(zipf, _FAMILIAR), plural, past]) * ~listed

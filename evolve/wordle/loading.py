@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from evolve.errors import EvolveError, located
-from evolve.sheets.reading import Source
+from evolve.files import Source
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History, read_history
 from evolve.wordle.word_files import MAX_WORDS, Reader, whole_weights

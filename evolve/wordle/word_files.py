@@ -11,9 +11,9 @@ from fractions import Fraction
 from statistics import mode
 
 from evolve.errors import EvolveError
+from evolve.files import Source
 from evolve.sheets.lines import COMMENT
 from evolve.sheets.numbers import parse_numbers
-from evolve.sheets.reading import Source, open_sheet
 from evolve.sheets.sheet import SAMPLE, Row, Sheet, kind_of
 from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script
 
@@ -36,6 +36,8 @@ class Reader:
 
     def open(self, source: Source, role: str, comment: re.Pattern[str] = COMMENT) -> Sheet:
         """Return a file's rows."""
+        from evolve.sheets.reading import open_sheet  # whose patterns take a while to compile
+
         self.sheets.append(open_sheet(source, role, self.column, self._letters, comment))
         return self.sheets[-1]
 

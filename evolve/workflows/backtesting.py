@@ -8,9 +8,9 @@ from datetime import date
 from evolve.analysis.backtest import Backtest, Record
 from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError
+from evolve.files import Source
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.sheets.dates import parse_dates
-from evolve.sheets.reading import Source
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -216,3 +217,31 @@ def test_entropy_by_weight_among_more_words_than_patterns():
     game = with_weights(dice, evolve.load_game(answers=words[:140], guesses=words))
     player = oracle.baseline_player(game, "entropy")
     assert evolve.tree("entropy", game=game) == {word: player.play(word) for word in game.answers}
+
+
+def first_letter(view):
+    return view.guesses[:, 0] % 3 - (view.turn == 2)
+
+
+def shared_ending(view):
+    return np.isin(view.guesses[:, -1], view.candidates[:, -1]) / 4
+
+
+@pytest.mark.parametrize("features", [[first_letter], [shared_ending, first_letter]])
+@pytest.mark.parametrize("family", ["letters", "curve"])
+@settings(max_examples=8)
+@given(dice)
+def test_features_of_one_s_own_of_the_word_or_of_the_position(family, features, dice):
+    game = random_game(dice, weighted=0)
+    twins = {
+        "first_letter": lambda word, _, turn: game.alphabet.index(word[0]) % 3 - (turn == 2),
+        "shared_ending": lambda word, left, _: Fraction(any(w[-1] == word[-1] for w in left), 4),
+    }
+    own = {feature.__name__: twins[feature.__name__] for feature in features}
+    fitness = evolve.fitness(family=family, features=features, game=game, human_share=0)
+    genes = [[dice.uniform(gene.low, gene.high) for gene in fitness.genes] for _ in range(3)]
+    players = [oracle.genome_player(game, fitness.genome(each), own) for each in genes]
+    costs = [np.mean([oracle.cost(p.play(word)) for word in game.guesses]) for p in players]
+    assert fitness(genes, targets=game.guesses) == pytest.approx(costs)
+    expected = {word: players[0].play(word) for word in game.guesses}
+    assert evolve.tree(fitness.genome(genes[0]), game=game, targets=game.guesses) == expected

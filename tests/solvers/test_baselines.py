@@ -6,6 +6,7 @@ import pytest
 
 import evolve
 from tests import oracle
+from tests.helpers import wait_for
 
 
 def score(solver, **options):
@@ -69,3 +70,20 @@ def test_search_keeps_to_hard_mode(small):
     for word, path in comparison.scores[0].paths.items():
         clues = [(guess, oracle.feedback(guess, word)) for guess in path]
         assert all(oracle.legal_in_hard_mode(path[t], clues[:t]) for t in range(len(path)))
+
+
+def test_a_broader_search_finds_the_optimum_of_the_list_of_2022():
+    game = evolve.load_game("nyt")
+    assert evolve.compare("search@40", game=game, opener="tarse").scores[0].total == 7883
+    with pytest.raises(evolve.EvolveError, match="breadth of search must be 1 to"):
+        evolve.compare("search@0")
+
+
+def test_a_slow_solver_says_how_far_it_has_come(monkeypatch, caplog):
+    def slow(state):
+        wait_for(lambda: state.turn == 1 or caplog.text)
+        return state.candidates[0]
+
+    monkeypatch.setattr("evolve.progress._FIRST_NOTICE_SECONDS", 0.05)
+    evolve.tree(slow, game=evolve.load_game(answers=["plant", "stone"]))
+    assert "guesses in 2 games" in caplog.text
