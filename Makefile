@@ -26,7 +26,7 @@ notebooks: $(VENV)/.has-notebooks
 	$(BIN)/python notebooks/execute.py
 
 figures: $(VENV)/.has-notebooks
-	$(BIN)/python notebooks/recipes.py
+	HISTORY="$(HISTORY)" $(BIN)/python notebooks/recompute.py $(TABLES)
 	$(BIN)/python notebooks/execute.py --save
 
 $(BIN)/python:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from evolve.wordle.loading import load_game as load_game
     from evolve.workflows.backtesting import backtest as backtest
     from evolve.workflows.comparing import compare as compare
+    from evolve.workflows.comparing import diff as diff
     from evolve.workflows.comparing import tree as tree
     from evolve.workflows.many_runs import study as study
     from evolve.workflows.one_run import run as run
@@ -40,6 +41,7 @@ _HOMES = {
     "View": "engine.view",
     "backtest": "workflows.backtesting",
     "compare": "workflows.comparing",
+    "diff": "workflows.comparing",
     "feedback": "wordle.feedback",
     "figures": "workflows.reopening",
     "fitness": "workflows.own_loop",

@@ -23,7 +23,11 @@ class StorageError(EvolveError):
 
 
 class DamageError(EvolveError):
-    """Something stored is no longer what was written."""
+    """Something stored is no longer what was written. The `advice` follows the `cause`."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause}. {advice}" if advice else cause)
+        self.cause = cause
 
 
 def check_format(version: object, source: object, newest: int = 1) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
 
-from evolve.errors import DamageError, StorageError, check_format
+from evolve.errors import DamageError, EvolveError, StorageError, check_format
 
 STORE_FILE = "run.sqlite"
 FORMAT = 2  # format 1 has no checksums
@@ -57,7 +57,13 @@ class Ledger:
         self._committed_at = 0.0
         connection.row_factory, connection.text_factory = sqlite3.Row, _text
         (version,) = self._query("PRAGMA user_version")[0]
-        check_format(version, path, FORMAT)
+        try:
+            check_format(version, path, FORMAT)
+        except EvolveError as error:
+            advice = (
+                "If no newer version wrote it, it is damaged, and resume --repair sets it aside"
+            )
+            raise DamageError(str(error), advice) from error
         self.is_empty = not self._query("SELECT name FROM sqlite_master")
         columns = [row["name"] for row in self._query("PRAGMA table_info(generations)")]
         self.is_checked = version != 1 or _CHECKSUM in columns
@@ -73,7 +79,9 @@ class Ledger:
             with closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)) as db:
                 ledger = cls(path, db)
                 if write:
-                    db.executescript("PRAGMA journal_mode = DELETE;" + _SCHEMA * ledger.is_empty)
+                    db.execute("PRAGMA journal_mode = DELETE")
+                if write and ledger.is_empty:
+                    db.executescript(_SCHEMA)
                     ledger.is_empty = False
                 try:
                     yield ledger
@@ -137,15 +145,22 @@ class Ledger:
                 self._db.executemany(f"INSERT INTO generations VALUES ({places})", rows)
             self._committed_at = time.monotonic()
 
+    def check_ends(self) -> None:
+        """Refuse a store whose facts and last row disagree. This is quick, whatever its size."""
+        had_rows, facts, rows = len(self), self.facts(), len(self)  # a writer may be at work
+        if had_rows and not facts:
+            raise damage(self.path, "its settings are missing")
+        if (
+            isinstance(outcome := facts.get("outcome"), dict)
+            and outcome.get("generations", 0) > rows
+        ):
+            raise damage(self.path, f"generation {rows} is missing")
+
     def check(self) -> None:
         """Refuse any damage that shows without playing."""
-        outcome, rows = self.facts().get("outcome"), len(self)
-        for number in range(rows):
+        for number in range(len(self)):
             self.row(number)
-        if rows and not self.facts():
-            raise damage(self.path, "its settings are missing")
-        if isinstance(outcome, dict) and outcome.get("generations", 0) > rows:
-            raise damage(self.path, f"generation {rows} is missing")
+        self.check_ends()
         if self._query("PRAGMA integrity_check(1)")[0][0] != "ok":
             raise damage(self.path, "SQLite finds its pages out of order")
 
@@ -179,8 +194,9 @@ class Ledger:
 def damage(path: Path, what: str) -> DamageError:
     """Return the error that names some damage, and says how to go on."""
     return DamageError(
-        f"{path} is damaged: {what}. To keep it aside and go on from the last sound generation: "
-        f"evolve resume {shlex.quote(str(path.parent))} --repair"
+        f"{path} is damaged: {what}",
+        "To keep it aside and go on from the last sound generation: "
+        f"evolve resume {shlex.quote(str(path.parent))} --repair",
     )
 
 

@@ -6,6 +6,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#777777"]
+# As in the figures that evolve draws.
+SOLVERS = {
+    "champion": "#E69F00",
+    "entropy": "#D55E00",
+    "search": "#222222",
+    "most-parts": "#009E73",
+    "live": "#56B4E9",
+    "classic": "#6A3D9A",
+    "expected-size": "#7b4173",
+    "minimax": "#cedb9c",
+}
 
 plt.rc("axes", prop_cycle=plt.cycler(color=COLOURS), grid=True, axisbelow=True, titlesize=11)
 plt.rc("axes.spines", top=False, right=False)

@@ -1,64 +1,74 @@
 """How every table in results/ is computed, through the public API alone.
 
-`python notebooks/recipes.py [NAME...]` rewrites the tables. Notebooks read them with `table`.
+Notebooks read them with `table`, and `python recompute.py [NAME...]` rewrites them.
 """
 
 import os
 import random
 import re
-import sys
-import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 import wordfreq
+from studies import RESULTS, study
 
 import evolve
 
-RESULTS = Path(__file__).resolve().parents[1] / "results"
 ON_ANSWERS = ["champion", "phased", "curve", "partition", "letters", "classic"]
 CHAMPIONS = [*ON_ANSWERS, "general", "formula", "hard", "human"]
 ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
 ON_SUITE = ["general", "formula", "champion", "phased", "entropy", "most-parts", "random-finalist"]
 ON_TEST_LISTS = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
-STUDIES = ["champions", "default", "published", "knockouts", "families", "random-search"]
-STUDIES += [
-    "sampling",
-    "pareto",
-    "holdout",
-    "boss",
-    "optimum",
-    "contents",
-    "general",
-    "hard-safe",
-    "nyt",
-    "formula",
-    "sizes",
-    "live",
-]
+# About how many minutes each takes on two cores.
+STUDIES = {
+    "boss": 1,
+    "champions": 4,
+    "contents": 6,
+    "default": 1,
+    "families": 3,
+    "formula": 17,
+    "general": 8,
+    "hard-safe": 5,
+    "holdout": 1,
+    "idea": 2,
+    "knockouts": 2,
+    "live": 5,
+    "nyt": 6,
+    "optimum": 35,
+    "pareto": 1,
+    "published": 1,
+    "random-search": 1,
+    "sampling": 1,
+    "sizes": 20,
+}
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
-TESTED += ["formula", "sizes", "live"]
+TESTED += ["formula", "sizes", "live", "idea"]
 
-_scratch = tempfile.TemporaryDirectory(prefix="evolve-results-")
+
+class Recipe(NamedTuple):
+    """How to compute a table, the study that it reads, and about how many more minutes it takes."""
+
+    compute: Callable[[], pd.DataFrame]
+    study: str | None = None
+    minutes: int = 0
 
 
 def table(name: str, recompute: bool = False) -> pd.DataFrame:
-    """Return a committed table, or compute it afresh without touching the committed one."""
-    return RECIPES[name]() if recompute else pd.read_csv(RESULTS / f"{name}.csv")
-
-
-@cache
-def study(name: str) -> evolve.Study:
-    """Run experiments/study-NAME.toml, once."""
-    done = evolve.study(f"study-{name}", out=Path(_scratch.name, name))
-    if done.failures:
-        raise RuntimeError(done.failures)
-    return done
+    """Return a stored table, or compute it afresh without touching the stored one."""
+    if not recompute:
+        return pd.read_csv(RESULTS / f"{name}.csv")
+    compute, needs, minutes = RECIPES[name]
+    if name == "backtest" and not os.environ.get("HISTORY"):
+        print("backtest: not recomputed. It needs the daily answers, in os.environ['HISTORY'].")
+        return table(name)
+    minutes += STUDIES.get(needs, 0)
+    lasts = f"about {minutes} min" if minutes > 1 else "a minute or less"
+    print(f"{name}: {lasts} on two cores" + f", less if study-{needs} has been run" * bool(needs))
+    return compute()
 
 
 def of_study(name: str, frame: str) -> pd.DataFrame:
@@ -278,42 +288,47 @@ def holdout_gap(run: evolve.Run) -> pd.DataFrame:
     return pd.DataFrame([{role: held_out[role]["mean"] for role in ("champion", "baseline")}])
 
 
-RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
-    **{f"{name}-runs": partial(of_study, name, "results") for name in STUDIES},
-    **{f"{name}-arms": partial(of_study, name, "arms") for name in ("knockouts", "families")},
-    **{f"{name}-tests": partial(of_study, name, "tests") for name in TESTED},
-    "families-convergence": partial(of_study, "families", "convergence"),
-    "published-drift": published_drift,
-    "published-luck": partial(over_runs, "published", ["published"], luckiest_agent),
-    "gene-paths": partial(over_runs, "knockouts", ["all genes", "no selection"], median_genes),
-    "curves": partial(over_runs, "champions", ["curve"], champion_genes),
-    "pareto-fronts": partial(over_runs, "pareto", ["base"], pareto_front),
-    "holdout-gap": partial(over_runs, "holdout", ["base"], holdout_gap),
-    "headline": headline,
-    "random-play": random_play,
-    "agreement": agreement,
-    "transfer": transfer,
-    "test-suite": on_test_lists,
-    **{
-        f"{name}-seeds": partial(seeds_on_test_lists, name)
-        for name in ("general", "formula", "sizes")
-    },
-    "formulas-by-hand": formulas_by_hand,
-    "live-expected": live_expected,
-    "backtest": backtest,
-    "boss-by-exponent": boss_by_exponent,
-    "hard-mode": lambda: scores(
-        "search", "hard-safe", "hard", "champion", *ONE_STEP, game=evolve.load_game(hard=True)
-    ),
-    "human-benchmark": lambda: scores(*CHAMPIONS, "most-parts", "entropy", targets="human"),
-}
+def _of_study(frame: str, *names: str, called: str | None = None) -> dict[str, Recipe]:
+    return {f"{n}-{called or frame}": Recipe(partial(of_study, n, frame), n) for n in names}
 
-if __name__ == "__main__":
-    os.environ.pop("EVOLVE_HISTORY", None)  # no table may depend on whose machine this is
-    for wanted in sys.argv[1:] or RECIPES:
-        if wanted == "backtest" and not os.environ.get("HISTORY"):
-            print("backtest: skipped; give the daily answers as HISTORY=FILE (see docs/live.md)")
-            continue
-        started = time.monotonic()
-        RECIPES[wanted]().round(9).to_csv(RESULTS / f"{wanted}.csv", index=False)
-        print(f"{wanted}: {time.monotonic() - started:.0f} s", flush=True)
+
+def _over_runs(name: str, arms: list[str], read: Callable[[evolve.Run], pd.DataFrame]) -> Recipe:
+    return Recipe(partial(over_runs, name, arms, read), name)
+
+
+def hard_mode() -> pd.DataFrame:
+    """The solvers that matter in hard mode."""
+    solvers = ["search", "hard-safe", "hard", "champion", *ONE_STEP]
+    return scores(*solvers, game=evolve.load_game(hard=True))
+
+
+RECIPES: dict[str, Recipe] = {
+    **_of_study("results", *STUDIES, called="runs"),
+    **_of_study("arms", "knockouts", "families"),
+    **_of_study("tests", *TESTED),
+    **_of_study("convergence", "families"),
+    **_of_study("attainment", "optimum"),
+    **{
+        f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
+        for name in ("general", "formula", "sizes", "idea")
+    },
+    "published-drift": Recipe(published_drift, "published"),
+    "published-luck": _over_runs("published", ["published"], luckiest_agent),
+    "gene-paths": _over_runs("knockouts", ["all genes", "no selection"], median_genes),
+    "curves": _over_runs("champions", ["curve"], champion_genes),
+    "pareto-fronts": _over_runs("pareto", ["base"], pareto_front),
+    "holdout-gap": _over_runs("holdout", ["base"], holdout_gap),
+    "live-expected": Recipe(live_expected, "live"),
+    "backtest": Recipe(backtest, "live", 4),
+    "headline": Recipe(headline),
+    "random-play": Recipe(random_play),
+    "agreement": Recipe(agreement),
+    "transfer": Recipe(transfer),
+    "test-suite": Recipe(on_test_lists),
+    "formulas-by-hand": Recipe(formulas_by_hand),
+    "boss-by-exponent": Recipe(boss_by_exponent),
+    "hard-mode": Recipe(hard_mode),
+    "human-benchmark": Recipe(
+        partial(scores, *CHAMPIONS, "most-parts", "entropy", targets="human")
+    ),
+}

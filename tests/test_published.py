@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import recipes
 
 import evolve
 from evolve.analysis.statistics import rank_tests
 from evolve.documents import read_toml
 from evolve.runs.study_file import StudyFile
-from notebooks import recipes
 
 ROOT = Path(__file__).parents[1]
 CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
+from matplotlib.ticker import MaxNLocator
 
 from evolve.analysis.run_figures import generation_axis, some_generations
 from evolve.analysis.run_frames import Run
-from evolve.analysis.style import BLUE, GREEN, GREY, ORANGE, RED, Figure, styled
+from evolve.analysis.style import BLUE, GREEN, GREY, ORANGE, Figure, colour_of, styled
 
 _MOST_CELLS = 25  # in a figure that names each
 _MOST_ISLANDS = 10
@@ -29,7 +30,12 @@ def _named_cells(run: Run, cells: pd.DataFrame, names: list[str]) -> Figure:
         axes.scatter(fitness, [row] * len(fitness), s=10, color=GREY, alpha=0.5, lw=0)
     best = [fitness.min() for _, fitness in shown]
     axes.scatter(best, range(len(shown)), s=30, color=BLUE, label="a cell's best", zorder=3)
-    axes.axvline(run.references["entropy"]["fitness"], color=RED, linestyle="--", label="entropy")
+    axes.axvline(
+        run.references["entropy"]["fitness"],
+        color=colour_of("entropy"),
+        linestyle="--",
+        label="entropy",
+    )
     axes.set_yticks(range(len(shown)), [str(cell).upper() for cell, _ in shown], fontsize=8)
     axes.set(ylim=(len(shown) - 0.5, -0.5), xlabel="Fitness (lower is better)")
     axes.set_title(f"The archive by {names[0]}: the best {len(shown)} of {len(by_cell)} cells")
@@ -41,6 +47,9 @@ def _archive_map(cells: pd.DataFrame, numbers: list[str]) -> Figure:
     """Further dimensions are flattened, by showing the best agent behind each point."""
     figure, columns = Figure(figsize=(7.2, 4.8)), [f"{name}_cell" for name in numbers[:2]]
     axes, best = figure.subplots(), cells.drop_duplicates(columns)
+    for axis, column in zip((axes.xaxis, axes.yaxis), columns, strict=False):
+        if (best[column] % 1 == 0).all():
+            axis.set_major_locator(MaxNLocator(integer=True))
     x, leader = best[columns[0]], best.iloc[0]
     if len(columns) == 1:
         axes.scatter(x, best["fitness"], color=BLUE)
@@ -67,9 +76,7 @@ def _archive_map(cells: pd.DataFrame, numbers: list[str]) -> Figure:
         label="the best",
     )
     labels = [name.removesuffix("_cell").replace("_", " ") for name in columns]
-    axes.set(
-        xlabel=labels[0], ylabel=labels[1], title=f"The archive: the best of {len(best)} cells"
-    )
+    axes.set(xlabel=labels[0], ylabel=labels[1], title="The archive: the best agent at each place")
     axes.legend(frameon=True, framealpha=1)
     return figure
 
@@ -111,7 +118,9 @@ def lineage(run: Run) -> Figure:
             group["generation"], group["fitness"], s=12, color=colour, label=label, zorder=3
         )
     born, cost = places[run.champion.provenance["agent"]]
-    axes.scatter(born, cost, marker="*", s=180, color=ORANGE, label="champion", zorder=4)
+    axes.scatter(
+        born, cost, marker="*", s=180, color=colour_of("champion"), label="champion", zorder=4
+    )
     axes.set(ylabel="Fitness at birth", title="The champion's lineage")
     generation_axis(axes)
     axes.legend()

@@ -1,5 +1,6 @@
 """Solvers side by side on the same targets, each paired word by word with entropy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,7 @@ class Comparison:
 
     scores: list[Score]
     entropy: Score
+    entropy_from: Callable[[str], Score]  # with another opener
     optimum: int | None = None  # of strategies that never lose
     hard: bool = False
 
@@ -35,7 +37,7 @@ class Comparison:
             score.as_dict()
             | {
                 "gap_to_optimum": self._gap(score),
-                "versus_entropy": _paired_difference(score, self.entropy),
+                "versus_entropy": _paired_difference(score, self.entropy) | self._split(score),
             }
             for score in self.scores
         ]
@@ -44,6 +46,14 @@ class Comparison:
     def references(self) -> dict[str, Any]:
         """What the scores are set against."""
         return {"optimum": self.optimum}
+
+    def _split(self, score: Score) -> dict[str, float]:
+        """The difference in total: what the opener is worth to entropy, and the rest."""
+        aligned = self.entropy_from(score.opener).total
+        return {
+            "opener": round(aligned - self.entropy.total, 8),
+            "after_opener": round(score.total - aligned, 8),
+        }
 
     def _gap(self, score: Score) -> float | None:
         """In hard mode, losing a game can pay, so the optimum does not bound one who does."""
@@ -114,6 +124,8 @@ def _flatten(row: dict[str, Any]) -> dict[str, Any]:
         "versus_entropy": paired["mean"],
         "interval_low": paired["interval"][0],
         "interval_high": paired["interval"][1],
+        "opener_difference": paired["opener"],
+        "after_opener": paired["after_opener"],
         "better_on": " ".join(paired["better_on"]),
         "worse_on": " ".join(paired["worse_on"]),
     }

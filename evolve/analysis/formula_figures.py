@@ -4,7 +4,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evolve.analysis.run_figures import generation_axis, some_generations
 from evolve.analysis.run_frames import Run
-from evolve.analysis.style import BLUE, GREY, ORANGE, RED, Figure, styled
+from evolve.analysis.style import BLUE, GREY, ORANGE, Figure, colour_of, styled
 from evolve.representations.formulas.formula import USES
 
 
@@ -30,7 +30,7 @@ def sizes(run: Run) -> Figure:
         zorder=4,
         label="champion",
     )
-    axes.axhline(entropy, color=RED, linestyle="--", label="entropy")
+    axes.axhline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
     low, high = (
         min(front.min(), entropy),
         max(front.iloc[1:].max() if len(front) > 1 else front.max(), entropy),

@@ -1,9 +1,9 @@
 """A stored run, read as pandas frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,11 @@ import pandas as pd
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.ledger import STORE_FILE, damage
+from evolve.ledger import STORE_FILE
 from evolve.representations import representation_of
 from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import anchored
+from evolve.runs.problem import Problem
 from evolve.runs.run_folder import EXPERIMENT_FILE
 from evolve.runs.store import Store
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent
@@ -25,7 +26,16 @@ from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
 from evolve.solvers.game_settings import as_stored
 from evolve.solvers.genome import Genome
+from evolve.usercode.code import Code, recorded_digests
 from evolve.wordle.game import Game
+from evolve.wordle.words import Script
+
+
+class AtBound(NamedTuple):
+    """The end of a gene's range, and the share of a generation that is there."""
+
+    value: float
+    share: float
 
 
 class Run:
@@ -48,15 +58,12 @@ class Run:
         self.generations = evaluations = 0
         if (self.folder / STORE_FILE).is_file():
             with Store.open(self.folder / STORE_FILE) as store:
+                store.facts()
+                store.ledger.check_ends()
+                self.is_checked = store.ledger.is_checked
                 if len(store.ledger):  # in this order, a writer cannot make these disagree
                     self._facts, self._measures = store.facts(), store.measures
                     self.generations, evaluations, _ = store.progress()
-        if self.generations and not self._facts:
-            raise damage(self.folder / STORE_FILE, "its settings are missing")
-        if (stated := (self._facts.get("outcome") or {}).get("generations", 0)) > self.generations:
-            raise damage(
-                self.folder / STORE_FILE, f"{stated - self.generations} generations are missing"
-            )
         if not self.generations:
             raise EvolveError(f"{self.folder} has no generation yet; resume it")
         self.experiment = Experiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
@@ -122,6 +129,16 @@ class Run:
         """The game that the run plays, with any held-out answers."""
         return self.located_experiment().load_game()
 
+    @property
+    def script(self) -> Script:
+        """How its words are written."""
+        return Script(self.experiment.language)
+
+    def problem(self) -> Problem:
+        """Return what can play its agents again, if any code of the user's has been loaded."""
+        code = Code.trusted(self.experiment.references, recorded_digests(self.folder))
+        return Problem.of(self.located_experiment(), code, threads=1)
+
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""
         settings = anchored(as_stored(self.experiment.model_dump()), self.folder)
@@ -174,18 +191,38 @@ class Run:
         with Store.open(self.folder / STORE_FILE) as store:
             return [g for number in numbers for g in store.generations(number, number + 1)]
 
-    def lineage(self) -> pd.DataFrame:
-        """Return the champion and its ancestors as they were at birth."""
+    def stream(self) -> Iterator[Generation]:
+        """Yield every generation, without holding them all."""
+        with Store.open(self.folder / STORE_FILE) as store:
+            yield from store.generations(0, self.generations)
+
+    @cached_property
+    def genes_at_bounds(self) -> dict[str, AtBound]:
+        """The weights for which most of the last generation is at one end of the range."""
+        last, found = self.agents([self.generations - 1]), {}
+        for name, low, high, _ in self.genes.dropna().query("low < high").itertuples():
+            for bound in (low, high):
+                if (share := ((last[name] - bound).abs() <= 0.001 * (high - low)).mean()) > 0.5:
+                    found[name] = AtBound(float(bound), float(share))
+        return found
+
+    def lineage(self, *, genes: bool = False) -> pd.DataFrame:
+        """Return the champion and its ancestors as they were at birth, perhaps with their genes."""
         provenance = self.champion.provenance
         last, wanted, rows = provenance["generation"], {provenance["agent"]}, []
+        names, genomes = list(self.genes.index), []
         with Store.open(self.folder / STORE_FILE) as store:
             for number in range(last, -1, -1):
                 (generation,) = store.generations(number, number + 1)
-                for agent in generation.agents:
+                for agent, genome in zip(generation.agents, generation.genomes, strict=True):
                     if agent.id in wanted and agent.origin != CARRIED:
                         wanted.update(agent.parents)
                         rows.append(_agent_row(number, agent))
-        return _agent_frame(rows[::-1])
+                        genomes += [genome] * genes
+        if not genes:
+            return _agent_frame(rows[::-1])
+        table = pd.DataFrame(self.representation.tabulate(genomes[::-1], names), columns=names)
+        return pd.concat([_agent_frame(rows[::-1]), table], axis=1)
 
     def pareto_front(self) -> pd.DataFrame:
         """Return the last generation's agents that none beats on all of the `objectives`."""

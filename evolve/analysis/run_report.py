@@ -1,11 +1,21 @@
 """The tables, figures and page of a run folder."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from evolve.analysis import algorithm_figures, formula_figures, run_figures, score_figures
-from evolve.analysis.page import FIGURES_FOLDER, fragment, write_page
+from evolve.analysis import (
+    algorithm_figures,
+    drift_figures,
+    formula_figures,
+    population_figures,
+    run_figures,
+    score_figures,
+    sensitivity,
+)
+from evolve.analysis.page import FIGURES_FOLDER, Drawing, fragment, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.style import Figure
 from evolve.analysis.tables import save_csv
@@ -13,25 +23,72 @@ from evolve.files import write_atomically
 from evolve.wordle.game import LIVE
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
+_MOST_BOUNDS_NAMED = 3
+
+
+def _histogram(run: Run) -> Figure:
+    return score_figures.histograms([run.summary["champion"], run.summary["baseline"]])
+
+
+Drawers = dict[str, tuple[Callable[[Run], Figure | None], str]]
+_OF_ANY_RUN: Drawers = {
+    "drift": (
+        drift_figures.drift,
+        "How the population's play changed: each panel is framed on its own agents, and an "
+        "arrow at the edge points to a mark that lies beyond.",
+    ),
+    "gene_space": (
+        population_figures.gene_space,
+        "Where the genes went, along the two directions in which agents differ most.",
+    ),
+    "shares": (
+        population_figures.shares,
+        "Which first guesses and which families took over, and when.",
+    ),
+    "fitness": (run_figures.fitness, "The best and the median agent of each generation."),
+    "genes": (run_figures.genes, "Each gene over time; a band that narrows is being selected."),
+    "diversity": (run_figures.diversity, "How alike the agents became."),
+}
+_OF_A_CHAMPION: Drawers = {
+    "sensitivity": (
+        sensitivity.sensitivity,
+        "A gene with a flat line does not matter to the champion.",
+    ),
+    "histogram": (_histogram, "How many guesses the champion and entropy take on each answer."),
+}
 # Those that an algorithm or a representation may name.
-FIGURES = {
-    "lineage": algorithm_figures.lineage,
-    "pareto": algorithm_figures.pareto,
-    "archive": algorithm_figures.archive,
-    "islands": algorithm_figures.islands,
-    "sizes": formula_figures.sizes,
-    "inputs": formula_figures.inputs,
+FIGURES: Drawers = {
+    "lineage": (algorithm_figures.lineage, "The champion's ancestors, each joined to its parents."),
+    "pareto": (algorithm_figures.pareto, "The agents that no other beats on both objectives."),
+    "archive": (algorithm_figures.archive, "The best agents of each kind that the run found."),
+    "islands": (algorithm_figures.islands, "Islands draw together when migrants spread a gain."),
+    "sizes": (formula_figures.sizes, "What each further node of a formula buys."),
+    "inputs": (
+        formula_figures.inputs,
+        "Which inputs spread through the population, and which died out.",
+    ),
 }
 
 
-def run_figures_of(run: Run) -> dict[str, Figure]:
-    """Return a run's matplotlib figures by name."""
-    drawers = (run_figures.drift, run_figures.fitness, run_figures.genes, run_figures.diversity)
-    drawn = {draw.__name__: draw(run) for draw in drawers}
-    if "champion" in (summary := run.summary):
-        drawn["histogram"] = score_figures.histograms([summary["champion"], summary["baseline"]])
-        drawn |= {name: FIGURES[name](run) for name in run.own_figures if name in FIGURES}
-    return drawn
+def run_drawings(run: Run) -> dict[str, Drawing]:
+    """Return the figures that apply to a run, by name."""
+    drawers = dict(_OF_ANY_RUN)
+    if "champion" in run.summary:
+        drawers |= _OF_A_CHAMPION | {
+            name: FIGURES[name] for name in run.own_figures if name in FIGURES
+        }
+    return {name: Drawing(partial(draw, run), caption) for name, (draw, caption) in drawers.items()}
+
+
+def bounds_warning(run: Run) -> str:
+    """Say which genes the ranges may be holding back, if any."""
+    found = [f"{name} = {at.value:g} ({at.share:.0%})" for name, at in run.genes_at_bounds.items()]
+    more = f", and {len(found) - _MOST_BOUNDS_NAMED} more" * (len(found) > _MOST_BOUNDS_NAMED)
+    named = ", ".join(found[:_MOST_BOUNDS_NAMED]) + more
+    return (
+        f"Most of the last generation is at a bound: {named}. Wider ranges may do better."
+        * bool(found)
+    )
 
 
 def score_groups(run: Run) -> dict[str, list[dict[str, object]]]:
@@ -85,10 +142,13 @@ def _lead(run: Run) -> str:
         f"{run.generations} generations of {experiment.algorithm}. A loss counts as 8 guesses."
         + " Patience ran out." * ("stopped_by" in run.summary)
         + " This run is not finished." * (not run.finished)
-    )
+        + f" {bounds_warning(run)}"
+    ).rstrip()
 
 
-def write_run_report(run: Run, *, animate: bool = False) -> Path:
+def write_run_report(
+    run: Run, *, animate: bool = False, kind: str = "png", threads: int | None = None
+) -> Path:
     """Write generations.csv, the figures and report.html, and return the page's path."""
     experiment = run.experiment
     save_csv(run.history, run.folder / "generations.csv")
@@ -99,14 +159,16 @@ def write_run_report(run: Run, *, animate: bool = False) -> Path:
         )
     if animate:
         write_atomically(
-            run.folder / FIGURES_FOLDER / "drift.gif", run_figures.drift_animation(run)
+            run.folder / FIGURES_FOLDER / "drift.gif", drift_figures.drift_animation(run)
         )
     return write_page(
         run.folder,
         title=f"{experiment.name}, seed {experiment.seed}",
         lead=_lead(run),
         tables=tables,
-        figures=run_figures_of(run),
+        figures=run_drawings(run),
+        kind=kind,
+        threads=threads,
         listings={
             "Experiment": experiment.to_toml(),
             "Versions": "\n".join(f"{name} {number}" for name, number in run.versions.items()),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evolve.analysis.style import INK, PALETTE, Figure, styled
+from evolve.analysis.style import INK, Figure, colour_of, styled
 from evolve.arrays import Floats, Ints
 
 Rows = Sequence[Mapping[str, Any]]
@@ -29,7 +29,7 @@ def comparison(rows: Rows) -> Figure:
     left, right = figure.subplots(1, 2, width_ratios=(2, 1))
     _draw_histograms(left, rows)
     for place, row in enumerate(rows):
-        paired, colour = row["versus_entropy"], PALETTE[place % len(PALETTE)]
+        paired, colour = row["versus_entropy"], colour_of(row["solver"])
         right.plot(paired["interval"], [place, place], color=colour, linewidth=2)
         right.plot(paired["mean"], place, "o", color=colour)
     right.axvline(0, color=INK, linewidth=0.8)
@@ -47,7 +47,8 @@ def _draw_histograms(axes: Axes, scores: Rows) -> None:
             np.arange(7) + (place - (len(scores) - 1) / 2) * width,
             [*score["histogram"], score["losses"]],
             width,
-            color=PALETTE[place % len(PALETTE)],
+            color=colour_of(score["solver"]),
+            edgecolor="white",
             label=f"{score['solver'][-30:]} (mean {score['mean']:.4f})",
         )
         axes.bar_label(bars, fmt="{:,.0f}", fontsize=7, padding=2, rotation=90 * (len(scores) > 2))
@@ -80,7 +81,7 @@ def distances(rows: Rows, search: Floats) -> Figure:
     axes = figure.subplots()
     for place, row in enumerate(rows):
         heights, paired = place + np.linspace(-0.25, 0.25, len(search)), row["versus_search"]
-        colour = PALETTE[place % len(PALETTE)]
+        colour = colour_of(row["solver"])
         axes.scatter(row["totals"] - search, heights, s=14, color=colour, alpha=0.6, linewidths=0)
         axes.plot(paired["interval"] or [], [place] * 2 * bool(paired["interval"]), color=INK)
         axes.plot(paired["mean"], place, "|", markersize=16, color=INK)
@@ -100,8 +101,8 @@ def over_time(days: Sequence[date], costs: Sequence[tuple[str, Ints]], entropy: 
     for solver, own in costs:
         recent = np.convolve(own, np.ones(window) / window, "valid")
         label = f"{solver[-30:]} (mean {own.mean():.3f})"
-        above.plot(when[window - 1 :], recent, marker=marker, label=label)
-        below.plot(when, (own - entropy).cumsum(), marker=marker)
+        above.plot(when[window - 1 :], recent, marker=marker, color=colour_of(solver), label=label)
+        below.plot(when, (own - entropy).cumsum(), marker=marker, color=colour_of(solver))
     above.set(ylabel="Guesses a game", title=f"The mean of the last {window} days")
     below.set(ylabel="Guesses", title="In all, more than entropy (lower is better)")
     below.axhline(0, color=INK, linewidth=0.8)

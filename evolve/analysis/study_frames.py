@@ -19,6 +19,7 @@ from evolve.solvers.game_settings import as_stored
 
 _CONVERGENCE_POINTS = 40
 _MOST_WARNINGS = 5
+_IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimension", "run"]
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Study:
         self.folder = Path(folder)
         plan = read_plan(self.folder)
         self.name, self.metric, self._arm_names = plan.name, plan.metric, plan.arms
+        self._target = plan.target
         every = list(slots(self.folder, plan))
         self.runs: dict[tuple[str, int], Run] = {}
         self.failures: list[dict[str, Any]] = []
@@ -109,18 +111,49 @@ class Study:
     def convergence(self) -> pd.DataFrame:
         """For each arm, quartiles over seeds of the best fitness within some evaluations."""
         rows = []
-        for arm in self._arm_names:
-            runs = [run for (name, _), run in self.runs.items() if name == arm]
-            if not runs:
-                continue
-            first = max(run.history["evaluations"].iloc[0] for run in runs)
-            last = max(run.summary["evaluations"] for run in runs)
-            marks = np.unique(np.linspace(first, max(first, last), _CONVERGENCE_POINTS).astype(int))
-            quartiles = np.quantile(
-                [_best_by(run, marks) for run in runs], [0.25, 0.5, 0.75], axis=0
-            )
+        for arm, (marks, best) in self._progress.items():
+            quartiles = np.quantile(best, [0.25, 0.5, 0.75], axis=0)
             rows += [(arm, mark, *row) for mark, row in zip(marks, quartiles.T, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "evaluations", "q25", "median", "q75"])
+
+    @cached_property
+    def attainment(self) -> pd.DataFrame:
+        """For each arm, the share of seeds whose fitness has reached a target, by evaluations."""
+        finals = [np.median(best[:, -1]) for _, best in self._progress.values()]
+        target = min(finals, default=np.nan) if self._target is None else self._target
+        rows = [
+            (arm, target, mark, share)
+            for arm, (marks, best) in self._progress.items()
+            for mark, share in zip(marks, (best <= target).mean(axis=0), strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
+
+    @cached_property
+    def trajectories(self) -> pd.DataFrame:
+        """Each run's improvements and its end, with the columns that IOHanalyzer asks for."""
+        rows = []
+        for (arm, seed), run in self.runs.items():
+            marks = np.minimum(run.history["evaluations"].to_numpy(), run.summary["evaluations"])
+            best = _best_by(run, run.history["evaluations"].to_numpy())
+            shown = np.diff(best, prepend=np.inf) != 0
+            shown[-1] = True
+            rows += [
+                (m, b, self.name, arm, 1, seed)
+                for m, b in zip(marks[shown], best[shown], strict=True)
+            ]
+        return pd.DataFrame(rows, columns=_IOH_COLUMNS)
+
+    @cached_property
+    def _progress(self) -> dict[str, tuple[Ints, Floats]]:
+        """By arm, some numbers of evaluations, and each seed's best fitness within them."""
+        progress = {}
+        for arm in self._arm_names:
+            if runs := [run for (name, _), run in self.runs.items() if name == arm]:
+                first = max(run.history["evaluations"].iloc[0] for run in runs)
+                last = max(first, *(run.summary["evaluations"] for run in runs))
+                marks = np.unique(np.linspace(first, last, _CONVERGENCE_POINTS).astype(int))
+                progress[arm] = marks, np.array([_best_by(run, marks) for run in runs])
+        return progress
 
     @cached_property
     def _samples(self) -> dict[str, Floats]:

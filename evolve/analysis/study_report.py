@@ -1,13 +1,15 @@
 """The tables, figures and page of a study folder."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import PercentFormatter
 
 from evolve.analysis import algorithm_figures
-from evolve.analysis.page import fragment, write_page
+from evolve.analysis.page import Drawing, fragment, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.study_frames import Study
 from evolve.analysis.style import BLUE, INK, Figure, styled
@@ -31,21 +33,33 @@ _METRICS = {
 }
 
 
-def study_figures(study: Study) -> dict[str, Figure]:
+def study_drawings(study: Study) -> dict[str, Drawing]:
     """Return a study's figures by name."""
     if study.metric not in study.results:
         return {}
-    best = _best_run(study)
-    figures = {"arms": _arms(study), "convergence": _convergence(study)}
-    figures["lineage"] = algorithm_figures.lineage(best)
-    fronts = [run for run in study.runs.values() if "pareto" in run.own_figures]
-    return figures | ({"pareto": algorithm_figures.pareto(fronts[0])} if fronts else {})
+    drawings = {
+        "arms": Drawing(partial(_arms, study), "Arms whose dots overlap cannot be told apart."),
+        "convergence": Drawing(partial(_convergence, study), "How fast each arm improves."),
+        "attainment": Drawing(
+            partial(_attainment, study), "How reliably each arm gets to one fitness."
+        ),
+        "lineage": Drawing(
+            partial(algorithm_figures.lineage, _best_run(study)),
+            "The ancestors of the best run's champion.",
+        ),
+    }
+    for run in [run for run in study.runs.values() if "pareto" in run.own_figures][:1]:
+        drawings["pareto"] = Drawing(
+            partial(algorithm_figures.pareto, run), "The first run's trade-off."
+        )
+    return drawings
 
 
-def write_study_report(study: Study) -> Path:
+def write_study_report(study: Study, kind: str = "png") -> Path:
     """Write the CSV tables, the figures and report.html, and return the page's path."""
-    for name in ("results", "arms", "tests", "convergence"):
+    for name in ("results", "arms", "tests", "convergence", "attainment"):
         save_csv(getattr(study, name), study.folder / f"{name}.csv")
+    save_csv(study.trajectories, study.folder / "iohanalyzer.csv")
     if study.metric in study.results:
         save_csv(_best_run(study).lineage(), study.folder / "lineage.csv")
     return write_page(
@@ -53,7 +67,8 @@ def write_study_report(study: Study) -> Path:
         title=study.name,
         lead=_lead(study),
         tables=_tables(study),
-        figures=study_figures(study),
+        figures=study_drawings(study),
+        kind=kind,
         listings={},
     )
 
@@ -118,5 +133,18 @@ def _convergence(study: Study) -> Figure:
             band["evaluations"], band["q25"], band["q75"], color=line.get_color(), alpha=0.15, lw=0
         )
     axes.set(xlabel="Evaluations", ylabel="Best fitness", title="Median and middle half of seeds")
+    figure.legend(handles=axes.lines[:20], loc="outside right upper")
+    return figure
+
+
+@styled
+def _attainment(study: Study) -> Figure:
+    figure, table = Figure(figsize=(8.4, 4.2)), study.attainment
+    axes = figure.subplots()
+    for arm, curve in table.groupby("arm", sort=False):
+        axes.step(curve["evaluations"], curve["share"], where="post", label=f" {arm}"[:40])
+    axes.set(xlabel="Evaluations", ylabel="Seeds", ylim=(-0.03, 1.03))
+    axes.set_title(f"The seeds that have reached a fitness of {table['target'].iloc[0]:.4f}")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(handles=axes.lines[:20], loc="outside right upper")
     return figure

@@ -1,14 +1,16 @@
 """One look for every figure, without touching pyplot or the caller's own settings."""
 
 import io
+import zlib
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib import figure as mpl_figure
+from matplotlib.colors import to_hex
 
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
@@ -17,6 +19,19 @@ from evolve.files import write_atomically
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#999999", "#222222"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, INK, "#8C6D31", "#6A3D9A")
+_SOLVER_COLOURS = {
+    "champion": ORANGE,
+    "entropy": RED,
+    "search": INK,
+    "most-parts": GREEN,
+    "general": BLUE,
+    "formula": PURPLE,
+    "live": SKY,
+    "phased": "#8C6D31",
+    "classic": "#6A3D9A",
+    "random": GREY,
+}
+_OTHER_COLOURS = [to_hex(colour) for colour in mpl.colormaps["tab20b"](range(20))]
 
 _STYLE: Any = {
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -35,7 +50,10 @@ _STYLE: Any = {
     "text.parse_math": False,  # a dollar in a user's name is just a dollar
 }
 
+FORMATS = ("png", "svg", "pdf")
+
 Arguments = ParamSpec("Arguments")
+Drawn = TypeVar("Drawn")
 
 
 class Figure(mpl_figure.Figure):
@@ -45,18 +63,24 @@ class Figure(mpl_figure.Figure):
         return render(self, "png", dpi=100)
 
 
-def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+def colour_of(solver: str) -> str:
+    """Return a solver's colour, which is the same in every figure."""
+    other = _OTHER_COLOURS[zlib.crc32(solver.encode(errors="replace")) % len(_OTHER_COLOURS)]
+    return _SOLVER_COLOURS.get(solver, other)
+
+
+def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
     """Draw in the project's style."""
 
     @wraps(draw)
-    def draw_styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+    def draw_styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Drawn:
         with mpl.rc_context(_STYLE):
             return draw(*args, **kwargs)
 
     return draw_styled
 
 
-def render(figure: mpl_figure.Figure, kind: str, dpi: int = 150) -> bytes:
+def render(figure: mpl_figure.Figure, kind: str, dpi: int = 130) -> bytes:
     """Return a figure as the bytes of a file of that kind."""
     image = io.BytesIO()
     with mpl.rc_context(_STYLE):
@@ -66,7 +90,7 @@ def render(figure: mpl_figure.Figure, kind: str, dpi: int = 150) -> bytes:
 
 def save(figure: Figure, path: Path) -> bytes:
     """Write a figure in the format that the suffix names, and return the file's bytes."""
-    if (kind := path.suffix.removeprefix(".").lower()) not in ("png", "pdf", "svg"):
+    if (kind := path.suffix.removeprefix(".").lower()) not in FORMATS:
         raise EvolveError(f"{path}: a figure's name must end in .png, .pdf or .svg")
     write_atomically(path, image := render(figure, kind))
     return image

@@ -12,6 +12,7 @@ import typer
 
 from evolve.cli import (
     backtest_command,
+    diff_command,
     interactive_commands,
     puzzle_commands,
     score_commands,
@@ -35,7 +36,9 @@ for command in (
     search_commands.study,
     search_commands.resume,
     search_commands.report,
+    search_commands.notebooks,
     score_commands.compare,
+    diff_command.diff,
     score_commands.tree,
     backtest_command.backtest,
     puzzle_commands.hint,

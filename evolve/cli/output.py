@@ -63,6 +63,11 @@ def number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:,.1f}"
 
 
+def signed(value: float) -> str:
+    """Format a difference between counts."""
+    return f"{value:+,}" if isinstance(value, int) else f"{value:+z,.1f}"
+
+
 def print_scores(title: str, scores: Sequence[Mapping[str, Any]], script: Script) -> None:
     """Print scores side by side."""
     rows = (

@@ -77,7 +77,7 @@ def tree(
 
 def _print_comparison(title: str, comparison: "Comparison", game: "Game") -> None:
     from evolve.analysis.comparison import OPTIMUM_IS
-    from evolve.cli.output import number, print_scores, print_table
+    from evolve.cli.output import number, print_scores, print_table, signed
 
     rows = comparison.rows
     print_scores(title, rows, game.script)
@@ -91,10 +91,12 @@ def _print_comparison(title: str, comparison: "Comparison", game: "Game") -> Non
             else f"{row['gap_to_optimum']:+,}",
             f"{row['versus_entropy']['mean']:+.4f}",
             "{:+.4f} to {:+.4f}".format(*row["versus_entropy"]["interval"]),
+            *(signed(row["versus_entropy"][part]) for part in ("opener", "after_opener")),
         ]
         for row in rows
     ]
     columns = ["solver", "total over optimum", "mean over entropy", "95% interval"]
+    columns += ["total from the opener", "and after it"]
     print_table("Differences (below zero is better)", columns, differences)
     if comparison.optimum:
         print(f"{OPTIMUM_IS} It is {comparison.optimum:,}.\n")

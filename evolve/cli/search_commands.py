@@ -1,4 +1,4 @@
-"""The commands `run`, `study`, `resume` and `report`."""
+"""The commands `run`, `study`, `resume`, `report` and `notebooks`."""
 
 import shlex
 from collections.abc import Iterator
@@ -105,17 +105,27 @@ def resume(
 def report(
     folder: Folder,
     animate: Annotated[bool, Option("--animate", help="Also make a GIF of the drift.")] = False,
+    format: Annotated[str, Option(metavar="png|svg|pdf", help="Also write figures so.")] = "png",
+    plugin: options.Plugins = None,
     json: options.Json = False,
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
     from evolve.cli import output, search_output
     from evolve.workflows import reopening
 
-    page = reopening.report(folder, animate=animate)
+    options.load_plugins(plugin)
+    page = reopening.report(folder, animate=animate, format=format.lower())
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:
         search_output.print_where(folder)
+
+
+def notebooks(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Copy the notebooks, with their tables and experiments, to a folder of your own."""
+    from evolve.workflows.notebooks import copy_notebooks
+
+    print(f"The notebooks are in {copy_notebooks(folder)}. Open them in any Jupyter front end.")
 
 
 @contextmanager

@@ -6,11 +6,10 @@ import pandas as pd
 
 from evolve.analysis.page import FIGURES_FOLDER, REPORT_FILE, cell_text
 from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import game_tables, score_groups
+from evolve.analysis.run_report import bounds_warning, game_tables, score_groups
 from evolve.analysis.study_frames import Study
 from evolve.cli.output import print_scores, print_table
 from evolve.solvers.genome import CHAMPION_FILE
-from evolve.wordle.words import Script
 
 _MOST_TESTS = 15
 
@@ -20,9 +19,11 @@ def print_run(run: Run) -> None:
     genes = ([n, v if isinstance(v, str) else f"{v:.4g}"] for n, v in run.champion_shown.items())
     print_table("The champion's genes", ["gene", "value"], genes)
     for title, scores in score_groups(run).items():
-        print_scores(title, scores, Script(run.experiment.language))
+        print_scores(title, scores, run.script)
     for title, table in game_tables(run).items():
         _print_frame(title, table)
+    if warning := bounds_warning(run):
+        print(warning)
     print("Played {games_played:,} games in {search_seconds:.2f} s.".format(**run.summary))
     print(f"Genome: {run.folder / CHAMPION_FILE}")
     print_where(run.folder)

@@ -15,6 +15,7 @@ from evolve.engine.kernels import splitting
 from evolve.engine.kernels.splitting import CELLS, LOSSES, PROBES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, Ranking
+from evolve.processes import available_threads
 from evolve.progress import still_working
 from evolve.wordle.boss import bucket_odds, check_boss_game
 from evolve.wordle.feedback import MAX_TURNS
@@ -40,11 +41,6 @@ class Tally(NamedTuple):
     )
     probes: Floats  # by agent and group: the guesses that were not candidates
     openers: Ints
-
-
-def available_threads() -> int:
-    """Return the number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def count_outcomes(

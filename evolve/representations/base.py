@@ -5,8 +5,8 @@ what plays. Everything static here works without the user's code, so a stored ru
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -53,6 +53,15 @@ class Variation(Document):
     blend_alpha: float = Field(0.5, ge=-0.5, le=10)
     mutation_rate: float = Field(0.35, ge=0, le=1)
     mutation_scale: float = Field(0.15, ge=0, le=10)
+
+
+class Sweep(NamedTuple):
+    """Copies of a genome that differ in one number."""
+
+    name: str
+    own: float
+    values: Sequence[float]
+    genomes: Sequence[Any]
 
 
 class Representation(ABC):
@@ -118,6 +127,10 @@ class Representation(ABC):
         self, other: "Representation", genome: Any, notify: Callable[[str], None]
     ) -> Values:
         """Return values for a genome from elsewhere, saying what had to change, or refuse."""
+
+    def sweeps(self, genome: Any, steps: int) -> Iterator[Sweep]:
+        """Yield a genome with each of its numbers moved in turn."""
+        return iter(())
 
     # Playing
 

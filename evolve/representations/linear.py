@@ -1,7 +1,7 @@
 """Genomes that are a vector of weights. An agent has a value from 0 to 1 for each free gene."""
 
 import random
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from evolve.arrays import Floats
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError
-from evolve.representations.base import Playing, Representation, Space, Values, Variation
+from evolve.representations.base import Playing, Representation, Space, Sweep, Values, Variation
 from evolve.representations.families import LINEAR_FAMILIES, find_family
 from evolve.representations.genes import Gene
 from evolve.usercode.code import Code
@@ -117,6 +117,15 @@ class Linear(Representation):
                 why = "it is frozen" if gene.name in self.frozen else "the end of its range"
                 notify(f"{gene.name} starts at {value:g} ({why}), not {ideal:g}")
         return list((reachable - self._low)[self._free] / (self._high - self._low)[self._free])
+
+    def sweeps(self, genome: Any, steps: int) -> Iterator[Sweep]:
+        """Move each free gene across its range."""
+        for place in np.flatnonzero(self._free):
+            values = np.linspace(self._low[place], self._high[place], steps)
+            values = np.unique(np.rint(values)) if self._whole[place] else values
+            genomes = np.tile(genome, (len(values), 1))
+            genomes[:, place] = values
+            yield Sweep(self.genes[place].name, genome[place], values.tolist(), list(genomes))
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
         """Return the team that has an agent for each genome."""

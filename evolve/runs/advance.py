@@ -12,6 +12,7 @@ from evolve.runs.agreement import agree_with_store
 from evolve.runs.experiment_sources import stored_experiment
 from evolve.runs.outcome import conclude
 from evolve.runs.problem import Problem
+from evolve.runs.soundness import check_run
 from evolve.runs.store import Store
 from evolve.search.evolution import Generation
 from evolve.usercode.code import Code
@@ -47,6 +48,7 @@ def open_problem(
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
     """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
     experiment, patience = problem.experiment, _Patience(problem.experiment.patience)
+    check_run(folder)
     with Store.open(folder / STORE_FILE, write=True) as store:
         problem = agree_with_store(folder, problem, store)
         generation, (done, evaluations, seconds) = store.last(), store.progress()

@@ -35,7 +35,6 @@ def package_versions() -> dict[str, str]:
 
 def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
     """Record a new run's facts or check a resumed one's, and return the problem as it began."""
-    store.ledger.check()
     facts, hashes = store.facts(), _hashes(problem)
     portable = problem.experiment.with_files(lambda _, path: Path(path).name)
     if not facts:
@@ -44,15 +43,16 @@ def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
         problem = problem.measuring(store.measures)
         try:
             _refuse_other_inputs(folder, hashes, facts)
-            _refuse_other_settings(folder, portable, facts, store)
+            _refuse_other_settings(folder, portable, facts)
             _refuse_other_code(folder, problem, facts, store)
         except EvolveError as error:
             if store.ledger.is_checked or isinstance(error, DamageError):
                 raise
             doubt = "If you changed nothing, its store is damaged, and --repair runs it again"
-            raise EvolveError(f"{error}. {doubt}") from error
+            raise DamageError(str(error), doubt) from error
         if not store.ledger.is_checked:
             facts = _checked_by_playing(problem, facts, store)
+        _refuse_shortening(folder, portable, facts, store)
         if reason := backwards_selection(problem):
             logger.warning("This run goes on as it began, but beware of its %s.", reason)
     if facts.get("experiment") != portable.model_dump():
@@ -98,9 +98,7 @@ def _refuse_other_inputs(folder: Path, hashes: dict[str, str], facts: dict[str, 
         )
 
 
-def _refuse_other_settings(
-    folder: Path, experiment: Experiment, facts: dict[str, Any], store: Store
-) -> None:
+def _refuse_other_settings(folder: Path, experiment: Experiment, facts: dict[str, Any]) -> None:
     began = Experiment.parse(as_stored(facts["experiment"]), folder / STORE_FILE)
     for key in began.differences(experiment):
         if key not in LENGTH_KEYS:
@@ -108,8 +106,13 @@ def _refuse_other_settings(
                 f"cannot resume {folder}: {key} in its {EXPERIMENT_FILE} was "
                 f"{getattr(began, key, None)!r} and has changed; only the length of a run may"
             )
+
+
+def _refuse_shortening(
+    folder: Path, experiment: Experiment, facts: dict[str, Any], store: Store
+) -> None:
     generations, evaluations, _ = store.progress()
-    spent = min(evaluations, began.evaluations or evaluations)
+    spent = min(evaluations, facts["experiment"].get("evaluations") or evaluations)
     for key, done in zip(LENGTH_KEYS, (generations, spent), strict=True):
         if (getattr(experiment, key) or done) < done:
             raise EvolveError(f"{folder} already has {done} {key}; a run cannot be shortened")

@@ -7,19 +7,17 @@ needs no shared disk, and where a run was made cannot change its result.
 import logging
 import os
 import shutil
-import signal
 import tempfile
 import threading
-import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
 from loky import ProcessPoolExecutor
 
 from evolve.errors import EvolveError, require_extra
+from evolve.processes import deaf_children, follow_parent
 from evolve.runs.advance import advance, open_problem
 from evolve.runs.agreement import package_versions
 from evolve.runs.run_folder import Files, read_files, write_files
@@ -76,8 +74,9 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
         while waiting or busy:
             while waiting and idle:
                 slot, home = waiting.pop(), str(scratch.absolute())
-                busy[idle[-1].submit(run_task, *_arguments(slot), home)] = slot, idle[-1]
-                idle.pop()
+                with deaf_children():
+                    busy[idle[-1].submit(run_task, *_arguments(slot), home)] = slot, idle[-1]
+                    idle.pop()
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 slot, worker = busy.pop(future)
                 crashed = future.exception() is not None
@@ -126,25 +125,6 @@ def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
 def new_worker() -> Any:
     """Return an executor of one process that ignores Ctrl-C and ends with its parent."""
     environment = {"OPENBLAS_NUM_THREADS": "1"}
-    worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=environment)
-    if hasattr(signal, "pthread_sigmask"):  # a process inherits the mask, so it is deaf from birth
-        resource_tracker.ensure_running()  # whose own start would lift the mask
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            worker.submit(int)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    return worker
-
-
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    return ProcessPoolExecutor(
+        1, initializer=follow_parent, initargs=(os.getpid(),), env=environment
+    )

@@ -1,6 +1,7 @@
 """Where settings come from: files, the command line and Python."""
 
 import json
+import logging
 import os
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
@@ -20,6 +21,8 @@ from evolve.solvers.lookup import solver_names
 from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
+logger = logging.getLogger(__name__)
+
 
 def find_file(wanted: PathLike) -> Path:
     """Return the path of a shipped experiment or study, or of the user's own."""
@@ -30,12 +33,21 @@ def find_file(wanted: PathLike) -> Path:
     shipped, path = shipped_files("experiments", ".toml"), Path(wanted)
     if path.is_file():
         return path
+    if len(path.parts) > 1 and (own := path.with_name(f"{path.name}.toml")).is_file():
+        return own
     if path.suffix in ("", ".toml") and path.parent.name in ("", "experiments"):
         if path.stem in shipped:
+            _notice_own_copy(shipped[path.stem])
             return shipped[path.stem]
         if not path.suffix:
             raise EvolveError(unknown("experiment", str(wanted), shipped))
     raise EvolveError(f"there is no experiment file {path}")
+
+
+def _notice_own_copy(shipped: Path) -> None:
+    for own in (Path(shipped.name), Path("experiments", shipped.name)):
+        if own.is_file() and own.read_bytes() != shipped.read_bytes():
+            logger.warning("This is the packaged %s. For your own, name %s.", shipped.stem, own)
 
 
 def load_experiment(

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError, unknown
+from evolve.processes import available_threads
 from evolve.representations import representation_of
 from evolve.representations.base import Representation
 from evolve.runs.curriculum import Curriculum

@@ -68,7 +68,8 @@ def _refuse_if_used(folder: Path) -> None:
     names = (path.name for path in folder.glob("*"))
     if folder.is_file() or not all(name.startswith((_LOCK_FILE, _DRAFT)) for name in names):
         raise _TakenError(
-            f"{folder} already exists and is never overwritten; resume it, or choose another folder"
+            f"{folder} already exists and is never overwritten; "
+            "resume it if it is a run, or choose another folder"
         )
 
 

@@ -8,14 +8,43 @@ from pathlib import Path
 from typing import Any
 
 from evolve.errors import DamageError, StorageError
-from evolve.files import sync_folder
+from evolve.files import sync_folder, write_atomically
 from evolve.ledger import STORE_FILE, Ledger, damage
+from evolve.runs.experiment import Experiment
 from evolve.runs.problem import Problem
 from evolve.runs.store import Store
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.evolution import Generation
+from evolve.solvers.game_settings import EXPERIMENT_FILE
+from evolve.solvers.genome import CHAMPION_FILE
 
 logger = logging.getLogger(__name__)
+
+
+def check_run(folder: Path) -> None:
+    """Refuse any damage to a run's store that shows without playing."""
+    path, rows = folder / STORE_FILE, 0
+    if path.is_file():
+        with Store.open(path) as store:
+            store.facts()
+            store.ledger.check()
+            rows = (
+                len(store.ledger)
+                if store.ledger.is_checked
+                else sum(1 for _ in store.generations())
+            )
+    if not rows and (folder / CHAMPION_FILE).exists():
+        raise damage(path, "it is empty or gone")
+
+
+def restore_experiment(folder: Path) -> None:
+    """A power cut can leave the file empty, but the store has every setting too."""
+    file = folder / EXPERIMENT_FILE
+    if not file.stat().st_size and (folder / STORE_FILE).is_file():
+        with Store.open(folder / STORE_FILE) as store:
+            if settings := store.facts().get("experiment"):
+                write_atomically(file, Experiment.parse(settings, file).to_toml())
+                logger.warning("%s was empty, and has been restored from the store.", file)
 
 
 def replay(problem: Problem, store: Store, versions_agree: bool) -> None:
@@ -55,26 +84,14 @@ def _scores_again(
 
 
 def set_damage_aside(folder: Path) -> None:
-    """Replace a run's store by one with its sound generations, and keep the old one beside it.
+    """Keep a run's store and champion aside, and make a store of its sound generations.
 
     None can be trusted without its checksum, so then the run begins again, and ends the same.
     """
     path, draft = folder / STORE_FILE, folder / f".repaired-{STORE_FILE}"
-    try:
-        with Ledger.open(path) as damaged:
-            damaged.check()
-            if damaged.is_checked:
-                logger.warning("%s is sound, and needs no repair.", path)
-                return
-    except DamageError:
-        pass
-    except StorageError:
-        if not path.exists():
-            return
-        raise
     draft.unlink(missing_ok=True)
     with Ledger.open(draft, write=True) as fresh:
-        with suppress(DamageError), Ledger.open(path) as damaged:
+        with suppress(DamageError, StorageError), Ledger.open(path) as damaged:
             facts: dict[str, Any] = damaged.facts() if damaged.is_checked else {}
             if facts:
                 fresh.set_facts(facts | {"outcome": None})
@@ -85,6 +102,8 @@ def set_damage_aside(folder: Path) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         with suppress(FileNotFoundError):
             shutil.move(f"{path}{suffix}", f"{aside}{suffix}")
+    if (champion := folder / CHAMPION_FILE).exists():
+        champion.rename(aside.with_name(aside.name.replace(STORE_FILE, CHAMPION_FILE)))
     draft.rename(path)
     sync_folder(folder)
     logger.warning("Kept the old store as %s, and went on after %d sound generations.", aside, kept)

@@ -133,10 +133,12 @@ class Store:
 
 def _check_plausible(facts: dict[str, Any]) -> None:
     Experiment.parse(facts["experiment"], "settings")
-    genes = [(gene["name"], gene["high"] - gene["low"], gene["phase"]) for gene in facts["genes"]]
+    numbers = [gene[end] for gene in facts["genes"] for end in ("low", "high")]
     if outcome := facts["outcome"]:
-        figures = [outcome["generations"] + outcome["evaluations"] + outcome["games_played"]]
-        figures += [outcome[role]["mean"] for role in ("champion", "baseline")]
-        figures += [facts["champion"]["provenance"]["generation"]]
-    if not (genes and facts.keys() >= _FIRST_FACTS and "wordfreq" in facts["versions"]):
+        numbers += [outcome[key] for key in ("generations", "evaluations", "games_played")]
+        numbers += [outcome[role]["mean"] for role in ("champion", "baseline")]
+        numbers += [facts["champion"]["provenance"]["generation"]]
+    is_whole = facts.keys() >= _FIRST_FACTS and "wordfreq" in facts["versions"]
+    is_whole &= all(gene.keys() == {"name", "low", "high", "phase"} for gene in facts["genes"])
+    if not (is_whole and np.isfinite(numbers).all()):
         raise EvolveError("a fact is missing")

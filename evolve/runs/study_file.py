@@ -44,6 +44,7 @@ class StudyFile(Document):
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MAX_RUNS)
     evaluations: int | None = Field(None, ge=1)
     metric: Metric = "mean"
+    target: float | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
     arms: dict[str, dict[str, Any]] = Field(default_factory=dict)
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)

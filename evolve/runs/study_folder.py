@@ -23,6 +23,7 @@ class Plan(Document):
     arms: list[str]
     seeds: list[int]
     metric: Metric
+    target: float | None = None
 
 
 class Slot(NamedTuple):
@@ -54,7 +55,7 @@ class Slot(NamedTuple):
             name
             for name, content in self.input_files().items()
             if name != EXPERIMENT_FILE and "__pycache__" not in name
-            if not (copy := self.folder / name).is_file() or copy.read_bytes() != content
+            if (copy := self.folder / name).is_file() and copy.read_bytes() not in (content, b"")
         ]
 
     def input_files(self) -> Files:
@@ -81,7 +82,7 @@ def study_files(plan: Plan, inputs: dict[str, Files]) -> Files:
         for arm, own in inputs.items()
         for name, content in own.items()
     }
-    return files | {PLAN_FILE: (plan.model_dump_json(indent=2) + "\n").encode()}
+    return files | {PLAN_FILE: (plan.model_dump_json(indent=2, exclude_none=True) + "\n").encode()}
 
 
 def slots(folder: Path, plan: Plan) -> Iterator[Slot]:

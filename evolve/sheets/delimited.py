@@ -126,6 +126,9 @@ def _after_header_of_words(rows: list[Row], length: Length, is_csv: bool) -> int
         fits = all(length(word) == usual for word in words[place])
         is_named = _is_named(row.cells) and (fits or len(row.cells) == 1 or _is_even(rows[place:]))
         is_named |= _is_named([" ".join(row.cells)])
+        below = [r.cells for r in rows[place + 1 : place + 2] if len(r.cells) == 1 < len(row.cells)]
+        if any(_is_named(cells) and length(cells[0]) != usual for cells in below):
+            continue  # a title, however much like words it is
         if fits and (header or not is_named):
             break
         if fits and len(row.cells) > 1:
@@ -149,7 +152,7 @@ def _after_header_of_words(rows: list[Row], length: Length, is_csv: bool) -> int
 def _check_all_are_words(rows: list[Row], start: int) -> None:
     """A CSV file's first line may be a header, and a column may be labels."""
     body = rows[start:]
-    if len(body) < 2:
+    if not body or sum(len(row.cells) for row in body) < 2:
         return
     widths = {len(row.cells) for row in body}
     if widths == {1} and not start:

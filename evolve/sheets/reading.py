@@ -12,6 +12,7 @@ from evolve.sheets.sheet import Sheet
 from evolve.sheets.structured import sheet_of_data
 
 _ASSIGNMENT = re.compile(r"[\w .:<>\[\]]{1,200}=\s*[\[({]")
+_CODE_COMMENT = re.compile(r"/\*(?s:.*?)\*/|(?:#|//).*")
 _LIST_OF_TEXT = re.compile(r"\s*(?:[^=\n]*=\s*)?[\[({]([^][(){}:]*)[\])}];?\s*")
 
 
@@ -32,7 +33,9 @@ def open_sheet(
     if opening.startswith(("[", "{")) or _ASSIGNMENT.match(opening):
         bare = re.sub(r"(?m)^[ \t]*(#|//).*$", "", text)
         # A list in a programming language may have other quotes, or a last comma.
-        if (found := _LIST_OF_TEXT.fullmatch(bare)) and re.search(r"'|,\s*$", found[1]):
+        if (found := _LIST_OF_TEXT.fullmatch(_CODE_COMMENT.sub("", bare))) and re.search(
+            r"'|,\s*$", found[1]
+        ):
             return sheet_of_data(
                 re.findall(r"['\"]([^'\"]*)['\"]", found[1]), str(path), role, wanted
             )

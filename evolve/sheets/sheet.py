@@ -75,6 +75,8 @@ class Sheet:
 
         Those in `but` are taken only if the user names them.
         """
+        if self.wanted and (column_named(self.wanted, self.names) or 0) >= len(self.kinds) > 0:
+            raise EvolveError(f"{self.source} has no column {self.wanted}")
         found = [column for column, has in enumerate(self.kinds) if has == kind]
         if self.wanted and (chosen := column_named(self.wanted, self.names)) in found:
             return chosen

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -129,21 +130,29 @@ def genome_file(wanted: PathLike) -> Path:
         raise EvolveError(f"{path} has no {CHAMPION_FILE}; if it is a stopped run, resume it")
     file = path / CHAMPION_FILE if path.is_dir() else path
     if file.name == CHAMPION_FILE and (file.parent / STORE_FILE).is_file():
-        _notice_if_outrun(file)
+        _notice_if_not_the_champion(file)
     return file
 
 
-def _notice_if_outrun(file: Path) -> None:
+def _notice_if_not_the_champion(file: Path) -> None:
     """A run that was paused, resumed and cut off still has the champion of its pause."""
     try:
         with Ledger.open(file.parent / STORE_FILE) as ledger:
-            outcome, done = ledger.facts().get("outcome"), len(ledger)
+            facts, done = ledger.facts(), len(ledger)
     except EvolveError as error:
         logger.warning("%s", error)
         return
-    if not isinstance(outcome, dict) or outcome.get("generations", 0) < done:
+    if (
+        not isinstance(outcome := facts.get("outcome"), dict)
+        or outcome.get("generations", 0) < done
+    ):
         logger.warning(
             "%s is from an earlier stop; the run has since gone on to %d generations. "
             "Resume it for the champion of all.",
             *(file, done),
         )
+        return
+    with suppress(EvolveError):
+        if read_json(file).get("genes") == facts.get("champion", {}).get("genes"):
+            return
+    logger.warning("%s is not the champion in the run's store; resume the run to restore it.", file)

@@ -142,7 +142,10 @@ def _notice_other_game(folder: Path, game: Game) -> None:
     from evolve.solvers.game_settings import GameSettings
 
     trained = GameSettings.of_run(folder)
-    if trained and (flags := trained[0].flags()) and all(t.differs_from(game) for t in trained):
+    if trained and not trained[0].model_copy(update={"letter_rules": None}).differs_from(game):
+        if trained[0].differs_from(game):
+            logger.warning("%s evolved on these words, but under older rules for letters.", folder)
+    elif trained and (flags := trained[0].flags()) and all(t.differs_from(game) for t in trained):
         logger.warning(
             "%s evolved on another game than this one. For its own, add %s; in Python, "
             "game=run.game.",

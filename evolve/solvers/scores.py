@@ -47,6 +47,11 @@ class Score:
         return np.array([game_cost(len(path)) for path in self.paths.values()])
 
     @property
+    def shares(self) -> Floats | Ints:
+        """What each game adds to the total."""
+        return self.costs if self.chances is None else self.costs * self.chances * self.games
+
+    @property
     def total(self) -> float:
         """The cost of all games."""
         return self._sum(self.costs)

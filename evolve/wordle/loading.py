@@ -12,7 +12,7 @@ from evolve.files import Source
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History, read_history
 from evolve.wordle.word_files import MAX_WORDS, Reader, whole_weights
-from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script, letters_of
+from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script
 
 logger = logging.getLogger(__name__)
 
@@ -148,7 +148,7 @@ def _fixed_game(
         answer_words = tuple(sorted(weighed))
         guess_words = (
             guess_words
-            if lists or len(letters_of(answer_words[0])) == built_in.length
+            if lists or len(reader.script.letters(answer_words[0])) == built_in.length
             else answer_words
         )
     if guesses is not None:

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 from evolve.analysis.backtest import Backtest, Record
-from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError
 from evolve.files import Source
+from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.sheets.dates import parse_dates
 from evolve.solvers.lookup import Solver, SolverLike, find_solver

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cache
 
 from evolve.analysis.comparison import Comparison
+from evolve.analysis.difference import Difference, difference_between
 from evolve.analysis.suite_comparison import SuiteComparison
-from evolve.engine.walk import available_threads
 from evolve.errors import EvolveError
+from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.solvers.lookup import SolverLike, find_solver
 from evolve.solvers.scores import Score, optimal_total, play
@@ -68,7 +70,17 @@ def compare_watched(
     played = scores([*solvers, *reference], game, targets, boss, opener)
     entropy = played.pop() if reference else played[solvers.index("entropy")]
     on_answers = boss is None and tuple(entropy.paths) == game.answers
-    return Comparison(played, entropy, optimal_total(game) if on_answers else None, game.hard)
+    optimum, words = optimal_total(game) if on_answers else None, list(entropy.paths)
+
+    @cache
+    def entropy_from(opener: str) -> Score:
+        return (
+            entropy
+            if opener == entropy.opener
+            else play(find_solver("entropy", opener), game, words, boss)
+        )
+
+    return Comparison(played, entropy, entropy_from, optimum, game.hard)
 
 
 def _compare_on_suite(
@@ -100,6 +112,35 @@ def _compare_on_suite(
             pool.shutdown(cancel_futures=True)
     *by_solver, by_entropy, by_search = map(list, zip(*played, strict=True))
     return SuiteComparison(by_solver, by_entropy, by_search)
+
+
+def diff(
+    first: SolverLike,
+    second: SolverLike,
+    *,
+    game: Game | None = None,
+    targets: str | Iterable[str] = "answers",
+    boss: float | None = None,
+    opener: str | None = None,
+) -> Difference:
+    """Split the difference between two solvers' totals among the positions where they part.
+
+    Args:
+        first, second: Any solvers. Against "search", the result is the first one's regret.
+        game, targets, boss, opener: As for `compare`.
+
+    Example:
+        >>> found = evolve.diff("phased", "entropy")
+        >>> found.difference, found.opener_difference, sum(at.difference for at in found.positions)
+        (-97, -74, -23)
+    """
+    game = game or load_game()
+    rival = find_solver(second, opener, game)
+    ours, theirs = scores([first, rival], game, targets, boss, opener)
+    aligned = theirs
+    if ours.opener != theirs.opener and rival.policy(game).guided:
+        aligned = play(replace(rival, opener=ours.opener), game, list(ours.paths), boss)
+    return difference_between(ours, theirs, aligned, game)
 
 
 def tree(

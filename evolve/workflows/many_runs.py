@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +10,19 @@ from evolve.analysis.run_frames import Run
 from evolve.analysis.study_frames import Study, unlike
 from evolve.analysis.study_report import write_study_report
 from evolve.documents import read_toml
-from evolve.engine.walk import available_threads
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
 from evolve.ledger import STORE_FILE
+from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs import executors, run_folder, study_folder
 from evolve.runs.experiment_sources import find_file, from_python
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
-from evolve.runs.soundness import free_name
-from evolve.runs.store import Store
+from evolve.runs.soundness import check_run, free_name
 from evolve.runs.study_file import StudyFile
 from evolve.runs.study_folder import Slot
+from evolve.solvers.genome import CHAMPION_FILE
 from evolve.usercode.code import Code, for_workers
 from evolve.workflows.one_run import RUNS_FOLDER
 
@@ -91,7 +91,11 @@ def create_study(
         )
     name = described.name or source.stem
     plan = study_folder.Plan(
-        name=name, arms=list(inputs), seeds=described.seeds, metric=described.metric
+        name=name,
+        arms=list(inputs),
+        seeds=described.seeds,
+        metric=described.metric,
+        target=described.target,
     )
     files = study_folder.study_files(plan, inputs)
     if out is None:
@@ -156,18 +160,16 @@ def _waiting(every: list[Slot]) -> list[Slot]:
     runs, damaged = {}, {}
     for slot in (slot for slot in every if slot.folder.is_dir()):
         try:
-            if not (slot.folder / STORE_FILE).is_file():
-                raise DamageError(f"{slot.folder} has no {STORE_FILE}")
-            with Store.open(slot.folder / STORE_FILE) as store:
-                store.ledger.check()
-                for _ in () if store.ledger.is_checked else store.generations():
-                    pass
-                if not len(store.ledger):
-                    raise DamageError(f"{slot.folder / STORE_FILE} is empty")
-            runs[slot] = Run(slot.folder)
+            with suppress(EvolveError):  # even a damaged run may show what its arm was
+                runs[slot] = Run(slot.folder)
+            check_run(slot.folder)
+            copies = (name for name, data in slot.input_files().items() if data and "/" not in name)
+            for name in (STORE_FILE, CHAMPION_FILE, *copies):
+                if not (file := slot.folder / name).is_file() or not file.stat().st_size:
+                    raise DamageError(f"{file} is empty or gone")
         except DamageError as error:
-            damaged[slot] = str(error).partition(". To keep")[0]
-    waiting = [slot for slot in every if slot not in runs]
+            damaged[slot] = error.cause
+    waiting = [slot for slot in every if slot in damaged or not slot.folder.is_dir()]
     for arm in dict.fromkeys(slot.arm for slot in waiting):
         warnings = [unlike(slot, run) for slot, run in runs.items() if slot.arm == arm]
         if warnings and all(warnings):

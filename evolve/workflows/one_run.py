@@ -7,7 +7,7 @@ from typing import Any
 
 from evolve.analysis.run_frames import Run
 from evolve.analysis.run_report import write_run_report
-from evolve.errors import EvolveError
+from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs import run_folder
@@ -15,7 +15,7 @@ from evolve.runs.advance import advance, open_problem
 from evolve.runs.experiment_sources import find_file, from_python, keys_asked_for, load_experiment
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
-from evolve.runs.soundness import set_damage_aside
+from evolve.runs.soundness import restore_experiment, set_damage_aside
 from evolve.usercode.code import Code
 from evolve.workflows.completion import takes_settings
 
@@ -89,11 +89,15 @@ def continue_run(
     if not (folder / run_folder.EXPERIMENT_FILE).is_file():
         raise EvolveError(f"{folder} is not a run folder: it has no {run_folder.EXPERIMENT_FILE}")
     with run_folder.locked(folder):
-        problem = open_problem(folder, length, threads, code)
-        if repair:
+        restore_experiment(folder)
+        try:
+            advance(folder, open_problem(folder, length, threads, code), watch)
+        except DamageError:
+            if not repair:
+                raise
             set_damage_aside(folder)
-        advance(folder, problem, watch)
+            advance(folder, open_problem(folder, length, threads, code), watch)
         finished = Run(folder)
         if report:
-            write_run_report(finished)
+            write_run_report(finished, threads=threads)
     return finished

@@ -1,19 +1,22 @@
 """What can be done with a stored run or study."""
 
+import logging
 from pathlib import Path
 
 from evolve.analysis.page import Gallery
 from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import run_figures_of, write_run_report
+from evolve.analysis.run_report import run_drawings, write_run_report
 from evolve.analysis.study_frames import Study
-from evolve.analysis.study_report import study_figures, write_study_report
-from evolve.analysis.style import Figure
-from evolve.errors import EvolveError
+from evolve.analysis.study_report import study_drawings, write_study_report
+from evolve.analysis.style import FORMATS, Figure
+from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.study_folder import is_study
 from evolve.workflows.many_runs import continue_study
 from evolve.workflows.one_run import continue_run
+
+logger = logging.getLogger(__name__)
 
 
 def resume(
@@ -69,22 +72,27 @@ def resume_watched(
     return continue_run(folder, length, threads, watch=watch, repair=repair)
 
 
-def report(folder: PathLike, *, animate: bool = False) -> Path:
+def report(folder: PathLike, *, animate: bool = False, format: str = "png") -> Path:
     """Redraw a folder's tables, figures and page, and return the page's path.
 
     Args:
         folder: A run or a study, or its folder.
         animate: Whether to add figures/drift.gif, for a run.
+        format: "svg" or "pdf", to write each figure so as well.
 
     Example:
         >>> evolve.report(evolve.run(population=10, generations=2, report=False)).name
         'report.html'
     """
+    if format not in FORMATS:
+        raise EvolveError(unknown("format", format, FORMATS))
     if not is_study(Path(folder)):
-        return write_run_report(Run(folder), animate=animate)
+        if not (run := Run(folder)).is_checked:
+            logger.warning("This run has no checksums, so damage may not show; resume checks it.")
+        return write_run_report(run, animate=animate, kind=format)
     if animate:
         raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
-    return write_study_report(Study(folder))
+    return write_study_report(Study(folder), format)
 
 
 def figures(folder: PathLike) -> dict[str, Figure]:
@@ -97,5 +105,6 @@ def figures(folder: PathLike) -> dict[str, Figure]:
         >>> run = evolve.run(population=10, generations=2, report=False)
         >>> evolve.figures(run)["fitness"].savefig("fitness.pdf")
     """
-    drawn = study_figures(Study(folder)) if is_study(Path(folder)) else run_figures_of(Run(folder))
-    return Gallery(drawn)
+    return Gallery.of(
+        study_drawings(Study(folder)) if is_study(Path(folder)) else run_drawings(Run(folder))
+    )

@@ -220,7 +220,7 @@ def test_entropy_by_weight_among_more_words_than_patterns():
 
 
 def first_letter(view):
-    return view.guesses[:, 0] % 3 - (view.turn == 2)
+    return view.guesses[:, 0].astype(int) % 3 - (view.turn == 2)
 
 
 def shared_ending(view):

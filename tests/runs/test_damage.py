@@ -95,6 +95,31 @@ def test_a_deleted_row_is_named_and_repair_keeps_the_rows_before_it(copy, finish
     assert (copy / "damaged-1-run.sqlite").read_bytes() == damaged
 
 
+def test_an_emptied_store_is_named_and_repair_keeps_the_old_champion(copy, finished):
+    (copy / "run.sqlite").write_bytes(b"")
+    with pytest.raises(evolve.EvolveError, match="empty or gone"):
+        finish(copy)
+    assert finish(copy, 1, repair=True).generations == 1
+    assert evolve.Genome.load(copy / "damaged-1-champion.json") == finished.champion
+
+
+def test_repair_leaves_a_sound_run_alone():
+    shutil.copytree(FORMAT_1 / "run", "run")
+    with pytest.raises(evolve.EvolveError, match=r"cannot be shortened$"):
+        finish("run", 2, repair=True)
+    assert finish("run", repair=True).generations == 3 and not list(Path("run").glob("damaged*"))
+
+
+def test_resume_restores_what_the_store_also_holds(copy, finished, caplog):
+    for name in ("experiment.toml", "champion.json"):
+        (copy / name).write_bytes(b"")
+    with pytest.raises(evolve.EvolveError):
+        evolve.Genome.load(copy)
+    assert "is not the champion in the run's store" in caplog.text
+    assert_same_run(finish(copy), finished)
+    assert evolve.Genome.load(copy) == finished.champion
+
+
 def test_a_format_1_run_whose_breeding_may_not_repeat_is_at_least_scored_again():
     shutil.copytree(FORMAT_1 / "more" / "roulette", "run")
     execute("run", "UPDATE generations SET measures = zeroblob(length(measures)) WHERE number = 0")

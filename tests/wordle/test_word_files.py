@@ -90,6 +90,8 @@ def test_a_doubtful_list_is_refused_with_its_line(content, message):
         "const W = ['plant', 'stone']",
         '// mine\nexport const WORDS: string[] = [\n  "plant",\n  "stone",\n];',
         "['plant', 'stone']",
+        "W = [\n 'plant', # 'crane'\n /* 'slate', */ 'stone',\n]",
+        "Daily words\n\nword\nplant\nstone",
     ],
 )
 def test_the_words_are_found_among_other_things(content, name):

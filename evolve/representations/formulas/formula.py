@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -25,7 +25,7 @@ from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
-from evolve.representations.base import Playing, Representation, Space, Values, Variation
+from evolve.representations.base import Playing, Representation, Space, Sweep, Values, Variation
 from evolve.representations.families import own_statistics
 from evolve.representations.formulas import notation
 from evolve.representations.formulas.notation import CONSTANTS
@@ -176,6 +176,17 @@ class Formula(Representation):
         if (repaired := self.repair([list(genome)])[0]) != list(genome):
             notify(f"its numbers are rounded to {_DIGITS} digits, and win_bonus is {repaired[0]:g}")
         return list(repaired)
+
+    def sweeps(self, genome: Any, steps: int) -> Iterator[Sweep]:
+        """Move the bonus across its range, and each constant from nothing to twice itself."""
+        for place, own in enumerate(genome):
+            if not isinstance(own, str):
+                low, high = (0, 2 * own or 1) if place else (self._bonus.low, self._bonus.high)
+                values = np.linspace(low, high, steps).tolist()
+                genomes = [[*genome[:place], value, *genome[place + 1 :]] for value in values]
+                yield Sweep(
+                    f"the constant {own:g}" if place else _WIN_BONUS.name, own, values, genomes
+                )
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
         """Return the team that has an agent for each genome."""

@@ -1,0 +1,79 @@
+"""Using more than one core."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+_MOST_FORKS = 4
+_jobs: Sequence[Callable[[], Any]] = ()  # which a forked child inherits
+
+
+def available_threads() -> int:
+    """Return the number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def deaf_children() -> Iterator[None]:
+    """Hold Ctrl-C back. A process that is started within inherits that, and so never hears it."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # whose own start would lift the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) -> list[Result]:
+    """Do jobs that hold the GIL, in forked processes where that is safe: they start at once."""
+    count = min(most or available_threads(), _MOST_FORKS, len(jobs))
+    if count < 2 or sys.platform != "linux" or multiprocessing.current_process().daemon:
+        return [job() for job in jobs]
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _adopt, (jobs,))
+    try:
+        with deaf_children(), warnings.catch_warnings():
+            # Our own threads are idle by now, and the jobs take none of their locks.
+            warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
+            futures = [pool.submit(_do, place) for place in range(len(jobs))]
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
+    global _jobs
+    _jobs = jobs
+    follow_parent(os.getppid())
+
+
+def _do(place: int) -> Any:
+    return _jobs[place]()
