@@ -26,10 +26,10 @@ SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 # About how many minutes each takes on two cores.
 STUDIES = {
     "boss": 1,
-    "champions": 4,
-    "contents": 6,
+    "champions": 2,
+    "contents": 5,
     "default": 1,
-    "families": 3,
+    "families": 1,
     "formula": 17,
     "general": 8,
     "hard-safe": 5,
@@ -307,7 +307,7 @@ RECIPES: dict[str, Recipe] = {
     **_of_study("arms", "knockouts", "families"),
     **_of_study("tests", *TESTED),
     **_of_study("convergence", "families"),
-    **_of_study("attainment", "optimum"),
+    **_of_study("attainment", "families"),
     **{
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
         for name in ("general", "formula", "sizes", "idea")

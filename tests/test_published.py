@@ -1,5 +1,6 @@
 """The shipped champions and the tables in results/ are what the code gives today."""
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -68,6 +69,8 @@ def test_a_run_of_each_study_is_current(name):
     experiment = (
         StudyFile.parse(read_toml(path), path).experiments(path.parent, path)[row.arm].experiment
     )
+    for code in path.parent.glob("*.py"):
+        shutil.copy(code, ".")
     Path("arm.toml").write_text(experiment.to_toml())
     run = evolve.run("arm.toml", seed=int(row.seed), report=False)
     assert run.summary["champion"]["total"] == pytest.approx(row.total)

@@ -18,9 +18,11 @@ from evolve.errors import EvolveError
 _SNAPSHOTS = (0, 0.1, 0.35, 1)  # shares of the run, most of whose drift is early
 _FRAMED = 0.93  # of the agents: immigrants and bad mutants would squeeze the rest into a corner
 _NEAR = 0.6  # frames; a mark further off than this stands at the edge
+_RARE = 0.1  # as a win in three is against the boss
 _LABELS = {
     "solve_rate": "Games won",
     "won_in_3": "Games won on the third guess",
+    "won_in_4": "Games won on the fourth guess",
     "human_mean": "Mean guesses on human targets",
     "fitness": "Fitness",
 }
@@ -32,10 +34,9 @@ def second_measure(agents: pd.DataFrame) -> str:
     """Return the solve rate where agents lose enough games to differ in it, and else another."""
     if agents["solve_rate"].quantile(0.25) < 0.998 and agents["solve_rate"].nunique() > 4:
         return "solve_rate"
-    # Format 1 has no histograms.
-    return next(
-        n for n in ("won_in_3", "human_mean", "fitness") if n in agents and agents[n].notna().any()
-    )
+    if "won_in_3" in agents:  # format 1 has no histograms
+        return "won_in_3" if agents["won_in_3"].median() > _RARE else "won_in_4"
+    return "human_mean" if agents["human_mean"].notna().any() else "fitness"
 
 
 def _span(values: "pd.Series[float]", mark: float | None = None, *, tail: int = 0) -> Span:

@@ -2,6 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
+import drawing
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,17 +10,21 @@ from PIL import Image
 from scipy import stats
 
 import evolve
+from evolve.analysis.populations import founder_shares, opener_shares
+from evolve.analysis.style import colour_of
 from evolve.analysis.tables import save_csv
 
 
 def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(finished):
     names = {path.stem for path in (finished.folder / "figures").glob("*.png")}
-    assert names == {"drift", "fitness", "genes", "diversity", "histogram", "lineage"}
+    of_the_population = {"drift", "gene_space", "shares", "fitness", "genes", "diversity"}
+    assert names == of_the_population | {"sensitivity", "histogram", "lineage"}
     pd.testing.assert_frame_equal(
         pd.read_csv(finished.folder / "generations.csv"), finished.history
     )
     page = (finished.folder / "report.html").read_text()
-    assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * 6
+    assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * len(names)
+    assert page.count("<figcaption>") == len(names)
     assert "training words" in page
 
 
@@ -54,3 +59,43 @@ def test_the_paired_interval_matches_an_ordinary_bootstrap():
     assert (row["gap_to_optimum"], paired["mean"]) == (29, pytest.approx(-71 / 2315))
     word, difference = next(iter(paired["better_on"].items()))
     assert len(paths[word]) - len(comparison.entropy.paths[word]) == difference == differences.min()
+
+
+@pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_figures_come_in_other_formats(finished, kind, start):
+    figures = Path(shutil.copytree(finished.folder, "copy")) / "figures"
+    evolve.report("copy", format=kind)
+    assert all(f.with_suffix(f".{kind}").read_bytes().startswith(start) for f in figures.iterdir())
+
+
+def test_a_gene_that_ends_at_its_bound_is_named(cli, small):
+    Path("narrow.toml").write_text("ranges = { positional_frequency = [-3, -2] }\ngenerations = 25")
+    lists = [f"--set={key}={small[key]}" for key in ("answers", "guesses", "population")]
+    result = cli("run", "narrow.toml", *lists, "--out", "run")
+    at_bounds = evolve.Run("run").genes_at_bounds
+    last = evolve.Run("run").agents([24])
+    assert at_bounds and all(f"{name} = " in result.out + result.err for name in [*at_bounds][:3])
+    assert all(last[name].median() == pytest.approx(at.value) for name, at in at_bounds.items())
+
+
+def test_shares_are_those_of_the_population(finished):
+    openers, founders = opener_shares(finished, [0, 4]), founder_shares(finished, [0, 4])
+    counted = finished.measures([4]).opener.str.upper().value_counts(normalize=True)
+    assert openers.loc[4, counted.index[0]] == counted.iloc[0]
+    assert np.allclose(founders.sum(axis=1), 1) and founders.iloc[0, 0] == 1 / 16
+
+
+def test_the_notebooks_give_a_solver_the_colour_that_reports_do():
+    assert {name: colour_of(name) for name in drawing.SOLVERS} == drawing.SOLVERS
+
+
+def test_a_copy_of_the_notebooks_is_whole_and_overwrites_nothing(cli):
+    assert cli("notebooks", "mine").status == 0
+    for part in (
+        "1-quick-start.ipynb",
+        "drawing.py",
+        "results/headline.csv",
+        "experiments/wide.toml",
+    ):
+        assert Path("mine", part).is_file()
+    assert cli("notebooks", "mine").status == 2

@@ -64,7 +64,15 @@ def test_a_study_s_runs_are_ordinary_runs_and_its_report_is_whole(local, small):
     assert set(local.results.evaluations) == {40}
     assert local.arms["median"].tolist() == local.results.groupby("arm")["mean"].median().tolist()
     tables = {path.stem for path in local.folder.glob("*.csv")}
-    assert tables == {"results", "arms", "tests", "convergence", "lineage"}
+    assert tables == {
+        "results",
+        "arms",
+        "tests",
+        "convergence",
+        "attainment",
+        "iohanalyzer",
+        "lineage",
+    }
     assert "own &lt;code&gt;" in (local.folder / "report.html").read_text()
 
 
@@ -207,3 +215,13 @@ def test_a_grid_varies_an_operator_s_parameter():
     assert {name: arm.experiment.mutation for name, arm in arms.items()} == {
         f"mutation.sigma={sigma}": mutation | {"sigma": sigma} for sigma in (2, 3)
     }
+
+
+def test_attainment_and_trajectories_follow_from_the_runs(local):
+    (target,) = set(local.attainment.target)
+    best = {key: run.history.best_fitness.min() for key, run in local.runs.items()}
+    for arm, shares in local.attainment.groupby("arm").share:
+        reached = [fitness <= target for (name, _), fitness in best.items() if name == arm]
+        assert shares.is_monotonic_increasing and shares.iloc[-1] == sum(reached) / len(reached)
+    ends = pd.read_csv(local.folder / "iohanalyzer.csv").groupby(["algorithm", "run"]).last()
+    assert ends.best_fitness.to_dict() == pytest.approx(best)
