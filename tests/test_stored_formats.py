@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.bot.saved_races import Games
 from evolve.documents import read_toml
+from evolve.play.saved_races import Games
 from evolve.runs.study_file import StudyFile
 from tests.helpers import assert_same_run
 

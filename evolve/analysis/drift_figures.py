@@ -19,7 +19,7 @@ _SNAPSHOTS = (0, 0.1, 0.35, 1)  # shares of the run, most of whose drift is earl
 _FRAMED = 0.93  # of the agents: immigrants and bad mutants would squeeze the rest into a corner
 _NEAR = 0.6  # frames; a mark further off than this stands at the edge
 _RARE = 0.1  # as a win in three is against the boss
-_LABELS = {
+LABELS = {
     "solve_rate": "Games won",
     "won_in_3": "Games won on the third guess",
     "won_in_4": "Games won on the fourth guess",
@@ -141,7 +141,7 @@ def drift(run: Run) -> Figure:
         axes.set_title(f"Generation {number}: median {now['mean'].median():.3f}", fontsize=10)
         axes.tick_params(labelsize=9)
     key = panels[0]
-    key.set_ylabel(_LABELS[y])
+    key.set_ylabel(LABELS[y])
     key.plot([], [], "o", color=BLUE, label="an agent")
     key.plot([], [], ".", color=GREY, label="the panel before")
     key.plot([], [], "s", mfc="none", color=INK, label="the next panel's frame")
@@ -159,7 +159,7 @@ def _stage(run: Run, agents: pd.DataFrame, y: str) -> Figure:
     axes.scatter([], [], s=26, color=BLUE, alpha=0.8, lw=0, label="an agent")
     _frame(axes, run, agents[agents["generation"].isin([0, run.generations - 1])], y)
     _label_marks(axes, run, y)
-    axes.set(xlabel=_x_label(run), ylabel=_LABELS[y], title="Generation")
+    axes.set(xlabel=_x_label(run), ylabel=LABELS[y], title="Generation")
     axes.legend(frameon=True, framealpha=1, loc="lower left", fontsize=9)
     return figure
 

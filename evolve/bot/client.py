@@ -12,10 +12,10 @@ from discord import Interaction, app_commands
 
 from evolve.bot import messages
 from evolve.bot.desk import Desk, Reply
-from evolve.bot.saved_races import Games
 from evolve.errors import EvolveError
 from evolve.play.hints import DEFAULT_SOLVER
 from evolve.play.race import Race
+from evolve.play.saved_races import Games
 from evolve.solvers.lookup import solver_names
 
 TOKEN_HELP = (

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from evolve.bot import messages
-from evolve.bot.saved_races import Games
 from evolve.errors import EvolveError, unknown
 from evolve.play.hints import default_solver, hint_after
 from evolve.play.race import Host, Mode, Race
+from evolve.play.saved_races import Games
 from evolve.play.traces import DEFAULT_SOLVERS, trace
 from evolve.solvers.lookup import Solver, find_solver, solver_names
 from evolve.solvers.scores import play

@@ -8,20 +8,27 @@ from typing import Any
 from cachetools import LRUCache
 from fastapi import APIRouter
 
+from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError
 from evolve.lab import requests
 from evolve.lab.catalog import Catalog
 from evolve.lab.requests import refusable
-from evolve.play.hints import default_solver, hint, hint_after
+from evolve.play.clashes import clashing_tiles
+from evolve.play.hints import default_solver, hint_after
 from evolve.play.race import Host, Race
+from evolve.play.saved_races import Games
 from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
 from evolve.wordle.loading import game_notice
+from evolve.wordle.notation import parse_clue
+from evolve.workflows.comparing import explain
 
 _MAX_RACES = 200
+_RACES_FILE = "lab.sqlite"
+_PARTINGS = 3
 _SUGGESTIONS = 8
 _CANDIDATES = 60
 
@@ -29,12 +36,20 @@ _CANDIDATES = 60
 def play_routes(catalog: Catalog) -> APIRouter:
     """Return the routes of the Play, Assistant and Compare views."""
     router, lock = APIRouter(), threading.Lock()
-    races: LRUCache[str, Race] = LRUCache(_MAX_RACES)
+    races: LRUCache[str, Race] = LRUCache(_MAX_RACES)  # each with its solver's game played
+
+    def saved() -> Games:
+        return Games(catalog.home / _RACES_FILE, catalog.solver, _MAX_RACES)
 
     def find_race(key: str) -> Race:
-        if key not in races:
-            raise EvolveError("that game has ended with its server; start a new one")
-        return races[key]
+        if (race := races.get(key) or saved().load(key)) is None:
+            raise EvolveError("that game is no longer kept; start a new one")
+        races[key] = race
+        return race
+
+    def keep(key: str, race: Race) -> None:
+        saved().save(key, race)
+        races[key] = race
 
     @router.post("/races")
     @refusable
@@ -43,7 +58,7 @@ def play_routes(catalog: Catalog) -> APIRouter:
         host = Host.create(wanted.mode, game, word=wanted.word, exponent=float(wanted.exponent))
         race = Race.start(game, solver, host, same_opener=wanted.same_opener)
         with lock:
-            races[key] = race
+            keep(key, race)
         return {"key": key, **race.view()}
 
     @router.get("/races/{key}")
@@ -58,7 +73,9 @@ def play_routes(catalog: Catalog) -> APIRouter:
     def move(key: str, made: requests.Move) -> dict[str, Any]:
         with lock:
             race = find_race(key)
-            races[key] = race = race.give_up() if made.guess is None else race.guess(made.guess)
+            if made.row in (None, len(race.guesses)):
+                race = race.give_up() if made.guess is None else race.guess(made.guess)
+                keep(key, race)
         return {"key": key, **race.view()}
 
     @router.post("/hint")
@@ -66,26 +83,38 @@ def play_routes(catalog: Catalog) -> APIRouter:
     def advise(board: requests.Board) -> dict[str, Any]:
         game = board.game
         solver = catalog.solver(board.solver or default_solver(game))
-        found = hint(*board.rows, solver=solver, game=game, top=_SUGGESTIONS)
+        clues = [parse_clue(row, game) for row in board.rows]
+        try:
+            found = hint_after(clues, solver, game, _SUGGESTIONS)
+        except EvolveError as error:
+            return {"refused": str(error), "clash": clashing_tiles(lexicon_of(game), clues)}
         shown = replace(found, candidates=found.candidates[:_CANDIDATES])
         return asdict(shown) | {"history": game_notice(game)}
 
     @router.post("/compare")
     @refusable
     def compare(contest: requests.Contest) -> dict[str, Any]:
-        solvers = [catalog.solver(name) for name in contest.solvers]
-        return {"solvers": [_showing(solver, contest.game, contest.word) for solver in solvers]}
+        game, solvers = contest.game, [catalog.solver(name) for name in contest.solvers]
+        showings = [_showing(solver, game, contest.word) for solver in solvers]
+        scores = [play(solver, game) for solver in solvers]
+        best = min(scores, key=lambda score: score.total)
+        for showing, solver, score in zip(showings, solvers, scores, strict=True):
+            behind = explain(best, score, solver, game)
+            showing["score"] = score.as_dict()
+            showing["best_less_this"] = replace(
+                behind, positions=behind.positions[:_PARTINGS]
+            ).as_dict()
+        return {"solvers": showings}
 
     return router
 
 
 def _showing(solver: Solver, game: Game, word: str) -> dict[str, Any]:
-    """A solver's game, the choices that it weighed on each turn, and its score on all answers."""
+    """A solver's game, and the choices that it weighed on each turn."""
     traced = trace(solver, game, word)
     clues = [Clue(turn.guess, turn.tiles) for turn in traced.turns]
     hints = [hint_after(clues[:row], solver, game, 3) for row in range(len(clues))]
     return asdict(traced) | {
         "choices": [list(map(asdict, found.suggestions)) for found in hints],
         "reasons": [found.reason for found in hints],
-        "score": play(solver, game).as_dict(),
     }

@@ -26,7 +26,7 @@ Arguments = ParamSpec("Arguments")
 class GameChoice(Document):
     """Built-in lists only."""
 
-    lists: Literal["original", "nyt"] = "original"
+    lists: Literal["original", "nyt", "live"] = "original"
     hard: bool = False
 
     @property
@@ -39,6 +39,7 @@ class NewRun(GameChoice):
     """The settings that the page offers."""
 
     family: Name = "classic"
+    algorithm: Name = "ga"
     population: int = Field(120, ge=4, le=MAX_POPULATION)
     generations: int = Field(40, ge=1, le=MAX_GENERATIONS)
     sample: int | None = Field(None, ge=1, le=2315)
@@ -70,12 +71,12 @@ class Move(Document):
     """A guess, or none to give up."""
 
     guess: Word | None
+    row: int | None = None  # how many the page had, so that a repeated request plays nothing
 
 
 class Board(GameChoice):
     """Rows of a real puzzle, each as GUESS=TILES."""
 
-    lists: Literal["original", "nyt", "live"] = "original"  # type: ignore[assignment]
     solver: Name | None = None
     rows: list[Word] = Field(max_length=MAX_TURNS)
 

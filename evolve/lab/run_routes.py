@@ -1,44 +1,58 @@
 """Routes for starting, steering and watching runs."""
 
-import json
+import threading
 from typing import Annotated, Any
 
-import pandas as pd
 from fastapi import APIRouter, Query, Response
 
 from evolve.analysis.run_frames import Run
-from evolve.errors import EvolveError, unknown
-from evolve.lab import requests
+from evolve.analysis.run_report import run_drawings
+from evolve.analysis.style import render
+from evolve.errors import DamageError, EvolveError, unknown
+from evolve.lab import requests, run_views, wording
 from evolve.lab.catalog import Catalog
 from evolve.lab.supervisor import Supervisor
-from evolve.play.arena import arena
 from evolve.representations import FAMILIES
+from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import load_experiment
 from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.search.algorithms import ALGORITHMS
 from evolve.workflows.one_run import create_run, prepare
 
-_HISTORY_PAGE = 500
+ArenaWord = Annotated[str | None, Query(max_length=40)]
+Number = Annotated[int, Query(ge=0, le=10**9)]
 
 
 def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     """Return the routes of the Lab view."""
-    router = APIRouter()
+    router, easel = APIRouter(), threading.Lock()  # matplotlib's style is global
 
     @router.get("/catalog")
-    def listing() -> dict[str, list[str]]:
-        return {"families": [*FAMILIES], "runs": [*catalog.runs()], "solvers": [*catalog.solvers()]}
+    def listing() -> dict[str, Any]:
+        solvers = [*catalog.solvers()]
+        return {
+            "families": [*FAMILIES],
+            "algorithms": [*ALGORITHMS],
+            "runs": [*catalog.runs()],
+            "solvers": solvers,
+            "descriptions": {n: wording.SOLVERS.get(n, wording.OF_A_RUN) for n in solvers},
+        }
 
     @router.post("/runs")
-    def start(wanted: requests.NewRun) -> dict[str, str]:
+    def start(wanted: requests.NewRun) -> dict[str, Any]:
         if wanted.family not in FAMILIES:
             raise EvolveError(unknown("family", wanted.family, FAMILIES))
+        if wanted.algorithm not in ALGORITHMS:
+            raise EvolveError(unknown("algorithm", wanted.algorithm, ALGORITHMS))
         settings = wanted.model_dump(exclude={"pace"}) | {"name": wanted.family}
         settings["boss"] = None if wanted.boss is None else float(wanted.boss)
         with supervisor.lock:
             supervisor.check_room()
-            folder = create_run(prepare("classic", settings, None), None, parent=catalog.home)
+            problem = prepare("classic", settings, None)
+            folder = create_run(problem, None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
-        return {"name": folder.name}
+        changed = wanted.model_dump(exclude_defaults=True)
+        return {"name": folder.name, "notices": [*problem.notices, *problem.unused(changed)]}
 
     @router.post("/runs/{name}/control")
     def control(name: str, order: requests.Control) -> dict[str, Any]:
@@ -50,36 +64,48 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
         return {}
 
     @router.get("/runs/{name}")
-    def status(name: str, since: Annotated[int, Query(ge=0, le=10**9)] = 0) -> dict[str, Any]:
+    def status(name: str, since: Number = 0) -> dict[str, Any]:
         folder = catalog.run(name)
         activity, error = supervisor.activity(folder)
-        experiment = load_experiment(folder / EXPERIMENT_FILE, {})
         found: dict[str, Any] = {
+            "identity": str((folder / EXPERIMENT_FILE).stat().st_mtime_ns),
             "state": activity or "paused",
             "error": error,
-            "planned": experiment.generations,
-            "description": f"{experiment.family}, {experiment.population} agents, "
-            f"seed {experiment.seed}" + ", hard mode" * experiment.hard,
             "generations": 0,
             "history": [],
         }
         try:
+            found |= _settings(load_experiment(folder / EXPERIMENT_FILE, {}))
             run = Run(folder)
+            found |= run_views.progress(run, since)
         except EvolveError as unreadable:  # normal while a worker is still warming up
+            if not activity and (isinstance(unreadable, DamageError) or "planned" not in found):
+                return found | {"state": "damaged", "error": str(unreadable)}
             return found | {"error": error or (None if activity else str(unreadable))}
-        return found | {
-            "state": "finished" if run.finished else found["state"],
-            "generations": run.generations,
-            "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
-            "references": run.references,
-            "summary": run.summary,
-        }
+        return found | {"state": "finished" if run.finished else found["state"]}
 
     @router.get("/runs/{name}/generations/{number}")
-    def generation(
-        name: str, number: int, word: Annotated[str | None, Query(max_length=40)] = None
-    ) -> dict[str, Any]:
-        return _generation(Run(catalog.run(name)), number, word)
+    def generation(name: str, number: int, word: ArenaWord = None) -> dict[str, Any]:
+        return run_views.generation(Run(catalog.run(name)), number, word)
+
+    @router.get("/runs/{name}/agents/{agent}")
+    @requests.refusable
+    def one_agent(name: str, agent: int, latest: Number, word: ArenaWord = None) -> dict[str, Any]:
+        return run_views.one_agent(Run(catalog.run(name)), agent, latest, word)
+
+    @router.get("/runs/{name}/figures/{figure}")
+    def figure(name: str, figure: str) -> Response:
+        drawings = run_drawings(Run(catalog.run(name)))
+        with easel:
+            if figure in drawings and (drawn := drawings[figure].draw()):
+                return Response(render(drawn, "png"), media_type="image/png")
+        return Response(status_code=204)
+
+    @router.get("/runs/{name}/champion")
+    @requests.refusable
+    def champion_texts(name: str) -> dict[str, Any]:
+        shown = Run(catalog.run(name)).champion_shown
+        return {"texts": {key: text for key, text in shown.items() if isinstance(text, str)}}
 
     @router.get("/runs/{name}/champion.json")
     def champion(name: str) -> Response:
@@ -90,27 +116,15 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     return router
 
 
-def _generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
-    """The fittest agents of a generation, in order, with their games on one word."""
-    genes, everyone = list(run.genes.index), run.agents([number])
-    agents = everyone.sort_values("fitness", kind="stable").head(requests.MAX_POPULATION)
-    normalised = run.agents([number], normalised=True).loc[agents.index, genes]
-
-    @requests.refusable
-    def games() -> dict[str, Any]:
-        played, boards = arena(run, number, list(agents.index), word)
-        return {"word": played, "boards": boards}
-
+def _settings(experiment: Experiment) -> dict[str, Any]:
+    """What the page says of a run's settings, and the nearest game that Play offers."""
+    race = {"lists": experiment.lists or "original", "hard": experiment.hard, "mode": "random"}
+    if experiment.boss is not None:
+        race |= {"mode": "boss", "exponent": f"{experiment.boss:g}"}
     return {
-        "number": number,
-        "population": len(everyone),
-        "agents": _records(agents.drop(columns=genes)),
-        "gene_names": genes,
-        "genes": agents[genes].to_numpy().tolist(),
-        "normalised": normalised.to_numpy().round(4).tolist(),
-        "arena": games(),
+        "planned": experiment.generations,
+        "description": wording.setup(experiment),
+        "game": wording.game(experiment),
+        "race": race,
+        "own_lists": bool(experiment.answers or experiment.guesses),
     }
-
-
-def _records(frame: pd.DataFrame) -> Any:
-    return json.loads(frame.to_json(orient="records"))  # NaN becomes null

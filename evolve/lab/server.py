@@ -1,6 +1,7 @@
 """The app, and serving it on this machine alone."""
 
 import mimetypes
+import os
 import socket
 import threading
 import webbrowser
@@ -23,6 +24,7 @@ from evolve.lab.supervisor import Supervisor
 
 HOST = "127.0.0.1"
 _MAX_CONNECTIONS = 100
+_INTERRUPTED = 130
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -44,7 +46,8 @@ def create_app(runs: Path, port: int) -> FastAPI:
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
 
     @app.exception_handler(EvolveError)
-    def refuse(_: Request, error: EvolveError) -> JSONResponse:
+    @app.exception_handler(OSError)
+    def refuse(_: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 400)
 
     @app.exception_handler(RequestValidationError)
@@ -55,12 +58,23 @@ def create_app(runs: Path, port: int) -> FastAPI:
     return app
 
 
+class _PromptServer(uvicorn.Server):
+    """A search cannot be interrupted in its thread, and nothing is lost by leaving it."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self.server_state.tasks:
+            await self.lifespan.shutdown()
+            os._exit(_INTERRUPTED)
+        await super().shutdown(sockets)
+
+
 def serve(runs: Path, port: int, *, open_browser: bool) -> None:
     """Serve until interrupted."""
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
         raise EvolveError(f"cannot use port {port} ({error.strerror}); try --port") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else replies wait 40 ms
     port = listener.getsockname()[1]
     address = f"http://{HOST}:{port}/"
     print(f"The Evolution Lab is at {address} (Ctrl-C stops it)", flush=True)
@@ -68,4 +82,4 @@ def serve(runs: Path, port: int, *, open_browser: bool) -> None:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     app = create_app(runs, port)
     config = uvicorn.Config(app, log_level="warning", limit_concurrency=_MAX_CONNECTIONS)
-    uvicorn.Server(config).run([listener])
+    _PromptServer(config).run([listener])

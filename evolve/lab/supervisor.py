@@ -1,19 +1,24 @@
 """Runs advance in worker processes, so that pages stay quick. All that they do is in the store."""
 
 import json
+import logging
 import tempfile
 import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fastapi import HTTPException
 
+from evolve.analysis.run_frames import Run
+from evolve.analysis.run_report import write_run_report
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
+from evolve.processes import deaf_children
 from evolve.progress import Progress
 from evolve.runs.executors import new_worker
 from evolve.runs.experiment_sources import load_experiment
@@ -23,6 +28,8 @@ from evolve.workflows.one_run import continue_run
 MAX_ACTIVE_RUNS = 2
 _POLL_SECONDS = 0.03
 
+logger = logging.getLogger(__name__)
+
 
 @dataclass
 class _Seat:
@@ -31,7 +38,7 @@ class _Seat:
     orders: Path
     worker: Any = None
     folder: Path | None = None
-    job: Future[None] | None = None
+    job: Future[bool] | None = None
     stopping: bool = False
 
     @property
@@ -49,6 +56,7 @@ class Supervisor:
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="evolve-lab-")
         self._seats = [_Seat(Path(self._scratch.name, str(n))) for n in range(MAX_ACTIVE_RUNS)]
+        self._reporter: Any = None
         self.lock = threading.RLock()
 
     def check_room(self) -> None:
@@ -68,7 +76,16 @@ class Supervisor:
             if seat.worker is None or (seat.job and seat.job.exception()):
                 seat.worker = new_worker()
             seat.order(pace, stop=one_step)
-            seat.folder, seat.job = folder, seat.worker.submit(_work, folder, seat.orders)
+            with deaf_children():
+                seat.folder, seat.job = folder, seat.worker.submit(_work, folder, seat.orders)
+            seat.job.add_done_callback(partial(self._report_if_finished, folder))
+
+    def _report_if_finished(self, folder: Path, job: Future[bool]) -> None:
+        """Figures take seconds, so another worker draws them and the seat is free at once."""
+        if not job.cancelled() and not job.exception() and job.result():
+            with self.lock, deaf_children():
+                self._reporter = self._reporter or new_worker()
+                self._reporter.submit(_report, folder)
 
     def steer(self, folder: Path, pace: float, *, stop: bool) -> None:
         """Change a run's pace, or have it stop after this generation."""
@@ -88,9 +105,8 @@ class Supervisor:
 
     def close(self) -> None:
         """End the workers. Their runs stay at their last stored generation."""
-        for seat in self._seats:
-            if seat.worker is not None:
-                seat.worker.shutdown(kill_workers=True)
+        for worker in filter(None, [*(seat.worker for seat in self._seats), self._reporter]):
+            worker.shutdown(kill_workers=True)
         self._scratch.cleanup()
 
 
@@ -103,7 +119,8 @@ def _check_allowed(folder: Path) -> None:
         raise EvolveError("this run is larger than the lab allows; use: evolve resume")
 
 
-def _work(folder: Path, orders: Path) -> None:
+def _work(folder: Path, orders: Path) -> bool:
+    """Go on until told to stop, and say whether the run is finished."""
     last = time.monotonic()
 
     def obey(progress: Progress) -> bool:
@@ -116,4 +133,11 @@ def _work(folder: Path, orders: Path) -> None:
             time.sleep(_POLL_SECONDS)
         return False
 
-    continue_run(folder, {}, threads=1, watch=obey)
+    return continue_run(folder, {}, threads=1, report=False, watch=obey).finished
+
+
+def _report(folder: Path) -> None:
+    try:
+        write_run_report(Run(folder), threads=1)
+    except (EvolveError, OSError) as error:
+        logger.warning("%s has no report: %s", folder.name, error)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from evolve.analysis.run_frames import Run
 from evolve.engine.walk import grow_trees
@@ -11,10 +12,16 @@ from evolve.usercode.code import Code, recorded_digests
 from evolve.wordle.feedback import MAX_TURNS, Clue
 
 
-def arena(
-    run: Run, generation: int, places: Sequence[int], word: str | None
-) -> tuple[str, list[list[Clue]]]:
-    """Return the word, by default one that changes with the generation, and some agents' rows."""
+class Arena(NamedTuple):
+    """A word, and for some agents their rows and those of their genes that are text."""
+
+    word: str
+    boards: list[list[Clue]]
+    texts: list[dict[str, str]]
+
+
+def arena(run: Run, generation: int, places: Sequence[int], word: str | None) -> Arena:
+    """Play a word, by default one that changes with the generation."""
     experiment, (stored,) = run.located_experiment(), run.read([generation])
     lexicon = Curriculum.of(experiment, False, lambda _: None).training[0].lexicon
     game = lexicon.game
@@ -23,7 +30,15 @@ def arena(
     word = game.word(word, "the word")
     code = Code.trusted(experiment.playing_references, recorded_digests(run.folder))
     representation = representation_of(experiment.family)(experiment, code, game)
-    team = representation.policy(lexicon, [stored.genomes[place] for place in places])
+    genomes = [stored.genomes[place] for place in places]
+    team = representation.policy(lexicon, genomes)
     trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))
     guessed = ([game.guesses[guess] for guess in tree.paths[0][:MAX_TURNS]] for tree in trees)
-    return word, [[game.clue(guess, word) for guess in path] for path in guessed]
+    return Arena(
+        word,
+        [[game.clue(guess, word) for guess in path] for path in guessed],
+        [
+            {name: gene for name, gene in genes.items() if isinstance(gene, str)}
+            for genes in map(representation.describe, genomes)
+        ],
+    )

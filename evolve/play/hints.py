@@ -44,7 +44,7 @@ class Hint:
     bits: float
     solved: bool
     suggestions: list[Suggestion]
-    reason: str | None = None  # why the first is ahead of the second, if the solver can say
+    reason: str | None = None  # what chose the first, if the solver can say
     likeliest: list[board.Chance] = field(default_factory=list)  # in a weighted game
     other_words: int = 0  # legal guesses that fit, but are not on the answer list
     notices: list[str] = field(default_factory=list)  # of what might mislead a player
@@ -102,9 +102,9 @@ def hint_after(
     chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
     suggestions, why = [], None
     if not solved and position.turn <= MAX_TURNS:
-        ranked, terms, amounts = advise(policy, position)
+        ranked, terms, amounts = ranking = advise(policy, position)
         genes = {name: name for name in amounts} or solver.term_names(game, position.turn)
-        why = reason(list(map(game.script.capitals, lexicon.words(ranked[:2]))), terms, amounts)
+        why = reason(policy, position, ranking)
         for place, word in enumerate(lexicon.words(ranked[:top])):
             buckets = board.Buckets.of(lexicon, word, possible)
             suggestions.append(

@@ -171,7 +171,9 @@ class Race:
         word = self.game.script.capitals(self.host.answer(self.game, self.guesses)[1])
         was = "A word that fits is" if self.host.mode == "boss" and yours == LOSS_COST else "It was"
         lead = "You win" if yours < theirs else "The solver wins" if theirs < yours else "A tie"
-        return f"{lead}: you {_out_of_six(yours)}, the solver {_out_of_six(theirs)}. {was} {word}."
+        scores = f"{lead}: you {_out_of_six(yours)}, the solver {_out_of_six(theirs)}."
+        apart = " The solver faced a boss of its own, which may have kept another word."
+        return f"{scores} {was} {word}." + apart * (self.host.mode == "boss")
 
     def _share_grid(self, title: str) -> str:
         scores = (_out_of_six(board_cost(clues)) for clues in (self.clues, self._solver_clues))

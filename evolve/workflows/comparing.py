@@ -12,7 +12,7 @@ from evolve.analysis.suite_comparison import SuiteComparison
 from evolve.errors import EvolveError
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.solvers.lookup import SolverLike, find_solver
+from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import Score, optimal_total, play
 from evolve.wordle import suites
 from evolve.wordle.game import Game
@@ -137,6 +137,13 @@ def diff(
     game = game or load_game()
     rival = find_solver(second, opener, game)
     ours, theirs = scores([first, rival], game, targets, boss, opener)
+    return explain(ours, theirs, rival, game, boss)
+
+
+def explain(
+    ours: Score, theirs: Score, rival: Solver, game: Game, boss: float | None = None
+) -> Difference:
+    """Split the difference between two scores, of which the second is the `rival`'s."""
     aligned = theirs
     if ours.opener != theirs.opener and rival.policy(game).guided:
         aligned = play(replace(rival, opener=ours.opener), game, list(ours.paths), boss)

@@ -16,8 +16,8 @@ class Lab:
         self.runs = runs
         self.start()
 
-    def start(self):
-        command = [sys.executable, "-m", "evolve", "lab", "--port=0", "--no-browser"]
+    def start(self, port=0):
+        command = [sys.executable, "-m", "evolve", "lab", f"--port={port}", "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--runs", self.runs], stdout=subprocess.PIPE, text=True
         )

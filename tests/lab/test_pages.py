@@ -35,7 +35,7 @@ def test_lab(page, lab):
     page.keyboard.press("Enter")
     expect(page.locator("#arena-title")).to_contain_text("JOKER")
     page.locator("#arena button.survivor, #arena button.dead").first.click()
-    page.locator("#agent button").first.click()
+    page.locator("#agent .parent").first.click()
     expect(page.locator("#generation-label")).to_have_text("Generation 2 of 11")
 
     with page.expect_download() as download:
@@ -62,12 +62,16 @@ def test_play(page, lab):
         page.locator(f"#keyboard [data-key={key}]").click()
     expect(page.locator("#verdict")).to_contain_text("you 2/6")
     expect(page.locator("#share")).to_contain_text("🟨⬛🟨🟨⬛")
+    page.get_by_role("button", name="High contrast").click()
+    expect(page.locator("#share")).to_contain_text("🟦⬛🟦🟦⬛")
     expect(page.locator("#their-board")).to_contain_text("salet")
 
     page.locator("#race-form [name=mode]").select_option("boss")
     page.get_by_role("button", name="New game").click()
-    expect(page.locator("#proof")).to_have_text(re.compile(r"seed: \w{64}$"))
+    expect(page.locator("#proof")).to_have_text(re.compile(r"fingerprint is \w{64}$"))
     page.get_by_role("button", name="Give up").click()
+    page.get_by_role("button", name="Yes, give up").click()
+    expect(page.locator("#verdict")).to_contain_text("a boss of its own")
     expect(page.locator("#proof")).to_contain_text("--seed")
 
 
@@ -86,6 +90,7 @@ def test_assistant(page, lab):
     expect(page.locator("#advice")).to_contain_text("full dictionary")
     page.locator("#assistant-board [data-key='0-0']").click()
     expect(page.locator("#assistant-notice")).to_contain_text("leaves no word")
+    expect(page.locator("#assistant-board .clash").first).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#advice")).to_contain_text("2,315")
 
@@ -97,7 +102,11 @@ def test_compare(page, lab):
     page.get_by_role("button", name="Compare").click()
     third = page.locator("#showings .card").nth(2)
     expect(third).to_contain_text("mawks")
-    expect(third).to_contain_text(f"mean {8059 / 2315:.4f}")
+    standing = page.locator("#standing")
+    expect(standing).to_contain_text("champion is best over all 2,315 answers, by 0.0432")
+    expect(standing).to_contain_text("100 more guesses in all than champion")
+    expect(standing).to_contain_text("SOARE and not SALET takes 74 more, and its later play 26")
+    expect(standing).to_contain_text(f"{8059 / 2315:.4f}")
     page.locator("#compare-form [name=word]").fill("<b>x</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#compare-notice")).to_contain_text("<b>x</b>")

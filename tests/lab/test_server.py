@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import evolve
+from evolve.lab import wording
+from evolve.solvers.lookup import solver_names
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 
@@ -82,3 +84,34 @@ def test_runs_are_limited_and_survive_a_killed_server(lab):
     assert_same_run(continue_run(lab.runs / names[1], {}, report=False), unbroken)
     wait_for(lambda: lab.api.get(f"runs/{names[0]}").json()["state"] == "finished")
     assert_same_run(evolve.Run(lab.runs / names[0]), unbroken)
+
+
+def test_a_repeated_move_costs_no_turn(lab):
+    key = lab.api.post("races", json={"mode": "chosen", "word": "joker"}).json()["key"]
+    for _ in range(2):
+        assert (
+            len(lab.api.post(f"races/{key}", json={"guess": "crane", "row": 0}).json()["rows"]) == 1
+        )
+
+
+def test_every_solver_has_its_description(lab):
+    assert set(wording.SOLVERS) == set(solver_names())
+
+
+def test_a_damaged_run_is_called_so(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / "broken"))
+    (folder / "run.sqlite").write_bytes(b"nonsense" * 1000)
+    status = lab.api.get("runs/broken").json()
+    assert status["state"] == "damaged" and "run.sqlite" in status["error"]
+
+
+def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
+    evolve.run(out=lab.runs / "boss", boss=0.8, human_share=0, report=False, **small)
+    status = lab.api.get("runs/boss").json()
+    assert "lazy boss" in status["game"] and "lazy boss" in status["outcome"]
+    assert status["references"]["optimum"] is None and status["race"]["mode"] == "boss"
+
+
+def test_a_clash_is_the_tiles_that_disagree(lab):
+    reply = lab.api.post("hint", json={"rows": ["crane=BBGBB", "shaft=BBBBB"]}).json()
+    assert reply["clash"] == [[0, 2], [1, 2]]

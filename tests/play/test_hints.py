@@ -150,3 +150,24 @@ def test_contents_says_in_words_what_its_terms_show():
         scores = [sum(s.genes.values()) for s in found.suggestions[:6]]  # the finalists
         assert scores == sorted(scores, reverse=True)
         assert (found.suggestions[6].word, found.suggestions[6].genes) == ("fuzzy", {})
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"solver": "random"}, "was drawn at random"),
+        ({"solver": "random-finalist"}, "was drawn at random"),
+        ({"solver": "frequency"}, "SOARE is its fixed opener"),
+        ({"solver": "champion", "opener": "salet"}, "SALET is its fixed opener"),
+        ({"solver": "entropy"}, "SOARE is ahead of ROATE mainly on the information"),
+        ({"solver": "phased"}, "mainly on the sizes of the groups"),
+    ],
+    ids=str,
+)
+def test_a_reason_names_what_really_chose(options, said):
+    assert said in evolve.hint(**options).reason
+
+
+def test_an_exact_tie_is_no_lead():
+    game = evolve.load_game(answers=["batch", "catch", "hatch"])
+    assert "score the same" in evolve.hint(solver="entropy", game=game).reason

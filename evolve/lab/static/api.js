@@ -1,15 +1,26 @@
 // Talking to the server, which holds all game logic.
 
-import { sentence } from "./dom.js";
+import { $, sentence } from "./dom.js";
+
+const PATIENCE_MS = 700;
+const waiting = new Set();
+
+setInterval(() => {
+  const waited = Date.now() - Math.min(...[...waiting].map(({ since }) => since));
+  $("working").hidden = waited < PATIENCE_MS;
+  if (waited >= PATIENCE_MS) $("working").textContent = `Working… ${Math.round(waited / 1000)} s`;
+}, 250);
 
 /** GET, or POST if there is a body. A refusal is thrown with the server's reason. */
 export async function call(path, body) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const request = { since: Date.now() };
+  waiting.add(request);
   const response = await fetch(`api/${path}`, body ? post : {}).catch(() => {
     throw new Error("the lab's server is not answering");
-  });
+  }).finally(() => waiting.delete(request));
   const reply = await response.json().catch(() => ({ detail: `the server failed (${response.status})` }));
-  if (!response.ok || reply.refused) throw new Error(reply.refused ?? reply.detail);
+  if (!response.ok || reply.refused) throw Object.assign(new Error(reply.refused ?? reply.detail), { reply });
   return reply;
 }
 
@@ -21,8 +32,18 @@ export function reporting(notice, action) {
       await action(...values);
     } catch (error) {
       notice.textContent = sentence(error.message);
+      notice.scrollIntoView({ block: "nearest" });
     }
   };
 }
 
 export const exponent = (text) => (text === "inf" ? text : Number(text));
+
+/** Return a `call` whose older requests never settle, so that a slow reply cannot overwrite a newer one. */
+export function latestOnly() {
+  let latest = 0;
+  return (...request) => {
+    const asked = ++latest;
+    return call(...request).finally(() => asked !== latest && new Promise(() => {}));
+  };
+}

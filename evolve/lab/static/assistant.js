@@ -1,23 +1,24 @@
 // The Assistant view: copy a real game's rows, and get the next guess.
 
-import { call, reporting } from "./api.js";
+import { latestOnly, reporting } from "./api.js";
 import { board, COLOURS, LENGTH, TURNS } from "./board.js";
-import { $, count, html, onSubmit, percent, redraw, table, valuesOf } from "./dom.js";
+import { $, count, html, onSubmit, percent, redraw, sentence, setEnabled, table, valuesOf } from "./dom.js";
+import { keepForm, recall, remember } from "./memory.js";
 
 const NEXT_TILE = { B: "Y", Y: "G", G: "B" };
 
-const rows = JSON.parse(sessionStorage.getItem("rows") ?? "[]");
-let latest = 0;
+const WON = "G".repeat(LENGTH);
 
-const chance = (share) => (share > 0 && share < 0.001 ? "<0.1%" : share > 0.999 && share < 1 ? ">99.9%" : percent(share));
+const rows = recall("rows", []);
+const callLatest = latestOnly();
 
-function tileButton(row, turn, slot) {
+function tileButton(row, turn, slot, clashes) {
   const [letter, tile] = [row.guess[slot], row.tiles[slot]];
   return html("button", {
-    class: "tile",
+    class: clashes ? "tile clash" : "tile",
     "data-tile": tile,
     "data-key": `${turn}-${slot}`,
-    "aria-label": `Row ${turn + 1}, ${letter}: ${COLOURS[tile]}`,
+    "aria-label": `Row ${turn + 1}, ${letter}: ${COLOURS[tile]}${clashes ? ", clashes" : ""}`,
     onclick: () => {
       row.tiles[slot] = NEXT_TILE[tile];
       show();
@@ -25,20 +26,24 @@ function tileButton(row, turn, slot) {
   }, letter);
 }
 
-function add(guess) {
-  if (rows.length < TURNS) rows.push({ guess: guess.toLowerCase(), tiles: Array(LENGTH).fill("B") });
+const add = reporting($("assistant-notice"), (typed) => {
+  if (rows.at(-1)?.tiles.join("") === WON) throw new Error("this game is won; Clear starts another");
+  if (rows.length === TURNS) throw new Error(`a game has only ${TURNS} rows; Undo frees one`);
+  const guess = typed.toLowerCase();
+  const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
+  rows.push({ guess, tiles: [...guess].map((letter, slot) => (known(letter, slot) ? "G" : "B")) });
   $("row-form").reset();
   show();
-}
+});
 
 function advice(hint) {
   if (hint.solved) return [html("h2", {}, `Solved in ${hint.clues.length}.`)];
   const figure = (value, label) => html("p", {}, html("strong", {}, value), html("span", { class: "muted" }, label));
   const suggestions = hint.suggestions.map((s) => [
     html("button", { class: "link", "data-key": s.word, onclick: () => add(s.word) }, s.word.toUpperCase()),
-    s.information.toFixed(2), s.expected_remaining.toFixed(1), count(s.worst_case), chance(s.win_chance),
+    s.information.toFixed(2), s.expected_remaining.toFixed(1), count(s.worst_case), percent(s.win_chance),
   ]);
-  const words = hint.likeliest.length ? hint.likeliest.map((each) => `${each.word.toUpperCase()}\u00a0${chance(each.chance)}`) : hint.candidates;
+  const words = hint.likeliest.length ? hint.likeliest.map((each) => `${each.word.toUpperCase()}\u00a0${percent(each.chance)}`) : hint.candidates;
   const listed = words.join(hint.likeliest.length ? ", " : " ") + (hint.remaining > words.length ? " …" : "");
   const left = `${hint.remaining > 1 ? "words" : "word"} left${hint.other_words ? " on the answer list" : ""}`;
   return [
@@ -47,25 +52,40 @@ function advice(hint) {
     hint.clues.length ? html("p", {}, `${hint.likeliest.length ? "Likeliest" : "Still possible"}: ${listed}`) : null,
     html("h2", {}, suggestions.length ? "Best next guesses" : "No turns are left."),
     suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now"], suggestions) : null,
+    hint.reason ? html("p", {}, hint.reason) : null,
+    html("p", { class: "muted" }, "A bit halves the words that are left. \"Words left\" is the average after that guess, and \"worst\" the most."),
     hint.history ? html("p", { class: "muted" }, hint.history) : null,
   ];
 }
 
-export const show = reporting($("assistant-notice"), async () => {
-  const filled = rows.map((row, turn) => html("div", { class: "row" }, row.tiles.map((_, slot) => tileButton(row, turn, slot))));
+function drawBoard(clash = []) {
+  const clashes = (turn, slot) => clash.some((at) => at[0] === turn && at[1] === slot);
   const whole = board([], "", TURNS - rows.length);
-  whole.prepend(...filled);
+  whole.prepend(...rows.map((row, turn) =>
+    html("span", { class: "row" }, row.tiles.map((_, slot) => tileButton(row, turn, slot, clashes(turn, slot))))));
   redraw($("assistant-board"), whole);
-  $("undo").disabled = $("clear").disabled = !rows.length;
-  sessionStorage.setItem("rows", JSON.stringify(rows));
-  const asked = ++latest;
-  const body = { ...valuesOf($("assistant-options")), rows: rows.map((row) => `${row.guess}=${row.tiles.join("")}`) };
-  const reply = await call("hint", body).catch((error) => error);
-  if (asked !== latest) return; // the board has changed since
-  redraw($("advice"), reply instanceof Error ? html("p", { class: "muted" }, "No suggestions for this board.") : advice(reply));
-  if (reply instanceof Error) throw reply;
-});
+  for (const button of ["won", "undo", "clear"]) setEnabled($(button), rows.length > 0);
+}
 
+export async function show() {
+  drawBoard();
+  remember("rows", rows);
+  const body = { ...valuesOf($("assistant-options")), rows: rows.map((row) => `${row.guess}=${row.tiles.join("")}`) };
+  try {
+    redraw($("advice"), advice(await callLatest("hint", body)));
+    $("assistant-notice").textContent = "";
+  } catch (error) {
+    drawBoard(error.reply?.clash);
+    redraw($("advice"), html("p", { class: "muted" }, "No suggestions for this board."));
+    $("assistant-notice").textContent = sentence(error.message);
+  }
+}
+
+keepForm($("assistant-options"));
+$("won").onclick = () => {
+  rows.at(-1).tiles = [...WON];
+  show();
+};
 onSubmit($("row-form"), ({ guess }) => add(guess));
 $("assistant-options").onchange = ({ target, currentTarget: { solver, lists } }) => {
   if (target === lists && ["live", "champion"].includes(solver.value)) solver.value = lists.value === "live" ? "live" : "champion";

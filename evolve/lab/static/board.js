@@ -6,16 +6,21 @@ export const LENGTH = 5;
 export const TURNS = 6;
 export const COLOURS = { G: "correct", Y: "elsewhere", B: "absent" };
 
-function row({ guess, tiles }, showLetters) {
-  const slots = [...Array(LENGTH).keys()];
+function row({ guess, tiles }, length, showLetters) {
+  const slots = [...Array(length).keys()];
   const spoken = slots.map((slot) => `${guess?.[slot] ?? ""} ${COLOURS[tiles?.[slot]] ?? ""}`.trim());
   const label = spoken.filter(Boolean).join(", ") || "empty row";
   const tile = (slot) => html("span", { class: "tile", "data-tile": tiles?.[slot] }, (showLetters && guess?.[slot]) || "");
   return html("span", { class: "row", role: "img", "aria-label": label }, slots.map(tile));
 }
 
-/** Rows are {guess, tiles}, either of which may be missing. */
+/** Rows are {guess, tiles}, either of which may be missing. A guess may be a list of letters. */
 export function board(rows, size = "", height = TURNS) {
   const padded = Array.from({ length: height }, (_, turn) => rows[turn] ?? {});
-  return html("span", { class: `board ${size}` }, padded.map((cells) => row(cells, size !== "tiny")));
+  return html("span", { class: `board ${size}` }, padded.map((cells) => row(cells, rows[0]?.tiles?.length ?? LENGTH, size !== "tiny")));
 }
+
+/** Give a text's green and yellow squares the colours that the page is using. */
+export const inColours = (text) =>
+  (document.documentElement.classList.contains("contrast") ? text.replaceAll("🟩", "🟧").replaceAll("🟨", "🟦") : text);
+export const squares = (tiles) => inColours([...tiles].map((tile) => ({ G: "🟩", Y: "🟨", B: "⬛" })[tile]).join(""));

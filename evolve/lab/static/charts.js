@@ -1,6 +1,6 @@
 // The Lab's charts, as SVG at the width of their card.
 
-import { html, percent, spaced, svg } from "./dom.js";
+import { barLength, html, percent, redraw, spaced, svg } from "./dom.js";
 
 const HEIGHT = 260;
 const MARGIN = { left: 52, right: 14, top: 18, bottom: 36 };
@@ -38,37 +38,49 @@ function axes(holder, { title, xDomain, yDomain, xLabel, yText = trimmed, xStep 
     ]),
     ticks(xDomain, xStep).map((tick) => svg("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, trimmed(tick))),
     svg("text", { x: (MARGIN.left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, xLabel));
-  holder.replaceChildren(plot);
   return { plot, x, y, right, bottom };
 }
 
 export const kindOf = (agent) => (agent.origin === "immigrant" ? "immigrant" : agent.fate);
 
-/** The axes fit `framing`, so that they hold still while the population moves. */
-export function cloud(holder, { agents, framing, references: { entropy, optimum }, chosen, choose }) {
-  const [means, rates] = ["mean", "solve_rate"].map((key) => framing.map((agent) => agent[key]));
-  const { plot, x, y, bottom } = axes(holder, {
-    title: "Each agent's mean guesses against its solve rate",
-    xDomain: padded([quantile(agents.map((a) => a.mean), 0), quantile(means, 0.85), entropy.mean, optimum ?? entropy.mean], 0.005),
-    yDomain: padded([quantile(rates, 0.15), entropy.solve_rate, 1], 0.0005),
+/** The axes fit the first generation and the references, and so hold still, unless `zoomed` on this one. */
+export function cloud(holder, { generation, first, zoomed, references: { entropy, optimum }, chosen, choose }) {
+  const { agents } = generation;
+  const { agents: framing, axis: { measure, label } } = zoomed ? generation : first;
+  const [means, heights] = ["mean", measure].map((key) => framing.map((agent) => agent[key]));
+  const leader = agents.reduce((a, b) => (b.mean < a.mean ? b : a));
+  const isShare = !["fitness", "human_mean"].includes(measure);
+  const marks = zoomed ? [] : [entropy];
+  const framed = zoomed ? 0.75 : 0.85;
+  const xDomain = padded([leader.mean, quantile(means, framed), ...marks.flatMap(({ mean }) => [mean, optimum ?? mean])], 0.0005);
+  const yDomain = padded([leader[measure], quantile(heights, 1 - framed), quantile(heights, 0.98), ...marks.map((mark) => mark[measure])], 0.0003);
+  const { plot, x, y, right, bottom } = axes(holder, {
+    title: `Each agent's mean guesses against: ${label}`,
+    xDomain,
+    yDomain,
     xLabel: "mean guesses (outliers sit on the edge)",
-    yText: (rate) => `${trimmed(100 * rate)}%`,
-    yMost: 1,
+    yText: isShare ? (share) => `${trimmed(100 * share)}%` : trimmed,
+    yMost: isShare ? 1 : Infinity,
   });
-  if (optimum) {
-    plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
-      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
-  }
+  plot.append(svg("text", { x: right, y: 10, "text-anchor": "end" }, `↑ ${label.toLowerCase()}`));
   for (const agent of [...agents.toReversed(), ...agents.filter((a) => a.agent === chosen)]) {
     const about = `Agent ${agent.agent}: ${agent.mean.toFixed(3)} guesses, ${percent(agent.solve_rate)} solved`;
     plot.append(svg("circle", {
       class: `${kindOf(agent)} ${agent.agent === chosen ? "chosen" : ""}`,
-      cx: x(agent.mean), cy: y(agent.solve_rate), r: 4.5, onclick: () => choose(agent.agent),
+      cx: x(agent.mean), cy: y(agent[measure]), r: 4.5, onclick: () => choose(agent.agent),
     }, svg("title", {}, about)));
   }
-  const [starX, starY] = [x(entropy.mean), y(entropy.solve_rate)];
+  if (optimum > xDomain[0]) {
+    plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
+      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
+  }
+  const [starX, starY] = [x(entropy.mean), y(entropy[measure])];
+  const beyond = [[entropy.mean, xDomain], [entropy[measure], yDomain]].some(([at, [low, high]]) => at < low || at > high);
+  const side = starX > right - 130 ? -1 : 1;
   plot.append(svg("path", { class: "mark", d: `M${starX} ${starY - 6}l6 6l-6 6l-6 -6z` }),
-    svg("text", { x: starX, y: starY - 10, "text-anchor": "middle" }, "entropy"));
+    svg("text", { x: starX + 9 * side, y: starY + 4, "text-anchor": side > 0 ? "start" : "end" },
+      beyond ? `entropy: ${entropy.mean.toFixed(3)}, off the chart` : "entropy"));
+  redraw(holder, plot);
 }
 
 export function curves(holder, { history, planned, references: { entropy }, shown }) {
@@ -89,15 +101,16 @@ export function curves(holder, { history, planned, references: { entropy }, show
     const points = history.map((row) => `${x(row.generation)},${y(row[key])}`).join(" ");
     plot.append(svg("polyline", { class: look, points }));
   }
+  redraw(holder, plot);
 }
 
 export function geneHistograms(holder, generation, first) {
-  holder.replaceChildren(...generation.gene_names.map((name, gene) => {
+  redraw(holder, generation.gene_names.map((name, gene) => {
     const [now, atFirst] = [generation, first].map((g) => g.normalised.map((genes) => genes[gene]));
     const [low, high] = [Math.min(...now, ...atFirst), Math.max(...now, ...atFirst)];
     const bins = Array(BINS).fill(0);
     for (const value of now) bins[Math.min(BINS - 1, Math.floor(((value - low) / (high - low || 1)) * BINS))] += 1;
-    const bars = bins.map((size) => html("i", { style: { height: percent(size / Math.max(...bins)) } }));
+    const bars = bins.map((size) => html("i", { style: { height: barLength(size / Math.max(...bins)) } }));
     return html("div", {}, spaced(name),
       html("div", { class: "bins", role: "img", "aria-label": `median ${quantile(now, 0.5)}` }, bars),
       html("div", { class: "ends" }, [low, high].map((end) => html("span", {}, trimmed(Number(end.toFixed(2)))))));

@@ -1,47 +1,81 @@
-// The Compare view: solvers on one word, with their reasons and their records.
+// The Compare view: who is better over all answers and why, then each solver on one word.
 
-import { call, reporting } from "./api.js";
-import { board } from "./board.js";
-import { $, count, html, onSubmit, percent, redraw, spaced, valuesOf } from "./dom.js";
+import { latestOnly, reporting } from "./api.js";
+import { board, squares } from "./board.js";
+import { descriptionOf } from "./catalog.js";
+import { $, barLength, count, counted, html, onSubmit, redraw, table, valuesOf } from "./dom.js";
+import { keepForm } from "./memory.js";
 
-function reason(turn, [best, ...others], inWords) {
-  if (turn.before === 1) return "The only word left.";
-  const lead = (gene) => best.genes[gene] - (others[0]?.genes[gene] ?? 0);
-  const [decisive] = Object.keys(best.genes).filter((gene) => lead(gene) > 0).sort((a, b) => lead(b) - lead(a));
+const callLatest = latestOnly();
+
+const more = (guesses) => `${count(Math.abs(guesses))} ${guesses < 0 ? "fewer" : "more"}`;
+
+/** The server's figures are the best solver's less this one's. */
+function whyBehind({ solver, best_less_this: { solvers: [best], openers, difference, opener_difference: opener, positions } }) {
+  const [theirs, ours] = openers.map((word) => word.toUpperCase());
+  const split = ours === theirs ? `Both open with ${ours}.`
+    : `Opening with ${ours} and not ${theirs} takes ${more(-opener)}, and its later play ${more(opener - difference)}.`;
+  const places = positions.filter((at) => at.difference).map(({ rows, guesses, difference: lost }) => html("li", {},
+    `After ${rows.map(([guess, tiles]) => `${guess.toUpperCase()} ${squares(tiles)}`).join(", ")} it plays `
+    + `${guesses[1].toUpperCase()} for ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
+  return html("div", {}, html("p", {}, html("strong", {}, solver), ` takes ${more(-difference)} guesses in all than ${best}. ${split}`),
+    html("ul", { class: "muted" }, places));
+}
+
+function standing(solvers) {
+  const ranked = [...new Map(solvers.map((each) => [each.solver, each])).values()].sort((a, b) => a.score.total - b.score.total);
+  const [{ score: best }] = ranked;
+  const leaders = ranked.filter(({ score }) => score.total === best.total).map(({ solver }) => solver);
+  const behind = ranked.slice(leaders.length);
+  const lead = behind.length ? `, by ${(behind[0].score.mean - best.mean).toFixed(4)} guesses a game` : "";
   return [
-    `${count(turn.before)} → ${count(turn.after)} words${turn.off_list ? " (full dictionary)" : ""}.`,
+    html("h2", {}, `${leaders.join(" and ")} ${leaders.length > 1 ? "tie for" : "is"} best over all ${count(best.games)} answers${lead}`),
+    table(["solver", "guesses a game (fewer is better)", "in all", "lost"],
+      ranked.map(({ solver, score }) => [solver, score.mean.toFixed(4), count(score.total), count(score.losses)])),
+    ...behind.map(whyBehind),
+  ];
+}
+
+function reason(turn, inWords) {
+  if (turn.before === 1 && turn.after === 1 && turn.was_candidate) return "The only word left.";
+  return [
+    `${count(turn.before)} → ${counted(turn.after, "word")}${turn.off_list ? " (full dictionary)" : ""}.`,
     `${turn.was_candidate ? "A possible answer" : "A probe"} worth ${turn.information.toFixed(2)} bits.`,
-    inWords ?? (others.length && `Ahead of ${others[0].word.toUpperCase()}${decisive ? ` on ${spaced(decisive)}` : ""}.`),
+    inWords,
   ].filter(Boolean).join(" ");
 }
 
-function showing({ solver, solved, turns, choices, reasons, score }, most) {
+function showing({ solver, solved, turns, reasons, score }, most) {
   const bars = [...score.histogram, score.losses].flatMap((games, place) => [
     html("span", {}, place < score.histogram.length ? String(place + 1) : "lost"),
-    html("i", { style: { width: percent(games / most) } }),
+    html("i", { style: { width: barLength(games / most) } }),
     html("span", {}, count(games)),
   ]);
   return html("div", { class: "card" },
-    html("h2", {}, `${solver} `, html("span", { class: "badge" }, solved ? `solved in ${turns.length}` : "lost")),
+    html("h2", {}, `${solver} `, html("span", { class: "badge" }, solved ? `this word in ${turns.length}` : "lost this word")),
+    html("p", { class: "muted" }, descriptionOf(solver)),
     html("div", { class: "turns" }, turns.map((turn, row) =>
-      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, choices[row], reasons[row]))))),
-    html("h3", {}, `All ${count(score.games)} answers: mean ${score.mean.toFixed(4)}`),
+      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, reasons[row]))))),
+    html("h3", {}, `Guesses taken on all ${count(score.games)} answers`),
     html("div", { class: "histogram" }, bars));
 }
 
-const compare = reporting($("compare-notice"), async ({ first, second, third, ...options }) => {
-  $("showings").ariaBusy = "true";
-  try {
-    const { solvers } = await call("compare", { ...options, solvers: [first, second, third] });
-    const most = Math.max(...solvers.flatMap(({ score }) => [...score.histogram, score.losses]));
-    redraw($("showings"), solvers.map((solver) => showing(solver, most)));
-  } finally {
-    $("showings").ariaBusy = "false";
-  }
+const compare = reporting($("compare-notice"), async ({ first, second, third, ...options }, reveal) => {
+  $("comparison").ariaBusy = "true";
+  const { solvers } = await callLatest("compare", { ...options, solvers: [first, second, third] })
+    .finally(() => { $("comparison").ariaBusy = "false"; });
+  const most = Math.max(...solvers.flatMap(({ score }) => [...score.histogram, score.losses]));
+  $("standing").hidden = false;
+  redraw($("standing"), standing(solvers));
+  $("one-word").textContent = `Below, each plays ${options.word.trim().toUpperCase()}. One word is mostly luck, and the weaker solver often wins it. `
+    + "A probe is a guess that cannot be the answer, played for what it tells. A bit halves the words that are left.";
+  redraw($("showings"), solvers.map((solver) => showing(solver, most)));
+  if (reveal) $("standing").firstElementChild.scrollIntoView({ block: "nearest" });
 });
 
 export function show() {
   if (!$("showings").children.length) compare(valuesOf($("compare-form")));
 }
 
-onSubmit($("compare-form"), compare);
+keepForm($("compare-form"));
+onSubmit($("compare-form"), (values) => compare(values, true));

@@ -1,110 +1,147 @@
 // The Lab view: start, steer and watch a run. The store is the truth, so a reload loses nothing.
 
 import { call, exponent, reporting } from "./api.js";
-import { cloud, curves, geneHistograms } from "./charts.js";
-import { $, count, html, onSubmit, redraw, sentence, setOptions } from "./dom.js";
-import { agentCard, arenaBoards, leaderboard } from "./population.js";
+import { loadCatalog } from "./catalog.js";
+import { cloud, curves } from "./charts.js";
+import { $, onSubmit, redraw, sentence, setEnabled, setOptions } from "./dom.js";
+import { driftCard } from "./figures.js";
+import { keepForm, recall, remember } from "./memory.js";
+import { agentCard, arenaBoards, formulaLines, leaderboard } from "./population.js";
 
-const BUSY_POLL_MS = 200;
+const BUSY_POLL_MS = 150;
 const IDLE_POLL_MS = 1500;
+// `pinned` is the generation scrubbed to, and `chosen` an agent and its generation; null follows the run.
+const NO_WISHES = { pinned: null, word: "", chosen: null };
 
 const guarded = (action) => reporting($("lab-notice"), action);
 let watched = null;
 let wake = () => {};
+let pointing = false;
+let starting = false;
 
-function open(name) {
-  const path = `runs/${encodeURIComponent(name)}`;
-  // `pinned` is the generation scrubbed to; null follows the newest.
-  watched = { name, path, history: [], pinned: null, word: "", chosen: null };
-  sessionStorage.setItem("run", name);
+function open(name, wishes = NO_WISHES) {
+  watched = { name, path: `runs/${encodeURIComponent(name)}`, history: [], wishes: { ...wishes } };
   $("past-runs").value = name;
-  $("arena-form").reset();
+  $("arena-form").elements.word.value = wishes.word;
+  $("run-notices").textContent = "";
+  change({});
+}
+
+function change(wishes) {
+  remember("run", { name: watched.name, wishes: Object.assign(watched.wishes, wishes) });
   wake();
+}
+
+/** Keep run[part] as what `path` gives, asking again only for a new path or `version`. */
+async function load(run, part, path, version = "") {
+  run.loaded ??= {};
+  if (run.loaded[part] === path + version) return;
+  [run[part], run.loaded[part], run.stale] = [await call(path), path + version, true];
 }
 
 async function refresh(run) {
   const status = await call(`${run.path}?since=${run.history.length}`);
-  const changed = JSON.stringify(status) !== JSON.stringify(run.status);
+  const { wishes } = run;
+  const remade = (wishes.identity ?? status.identity) !== status.identity || status.generations < run.history.length;
+  if (run !== watched) return;
+  if (remade) return open(run.name);
+  if (!wishes.identity) change({ identity: status.identity });
+  run.stale ||= JSON.stringify(status) !== JSON.stringify(run.status);
   run.history.push(...status.history);
   run.status = status;
-  const number = run.pinned ?? status.generations - 1;
-  const query = run.word ? `?word=${encodeURIComponent(run.word)}` : "";
-  const wanted = `${run.path}/generations/${number}${query}`;
-  const stale = status.generations > 0 && wanted !== run.fetched;
-  if (stale) {
-    run.first ??= await call(`${run.path}/generations/0`);
-    [run.generation, run.fetched] = [await call(wanted), wanted];
+  if (run.stale) drawControls(run);
+  if (status.generations > 0) {
+    const word = wishes.word ? `word=${encodeURIComponent(wishes.word)}` : "";
+    await load(run, "first", `${run.path}/generations/0`);
+    await load(run, "generation", `${run.path}/generations/${wishes.pinned ?? status.generations - 1}?${word}`);
+    if (wishes.chosen) await load(run, "card", `${run.path}/agents/${wishes.chosen.agent}?latest=${wishes.chosen.number}&${word}`);
   }
-  if (run === watched && (changed || stale)) draw();
+  if (run.stale) draw();
+  if (status.outcome && run.championAt !== status.generations) {
+    run.championAt = status.generations;
+    call(`${run.path}/champion`).then(({ texts }) => { [run.texts, run.stale] = [texts, true]; wake(); }, () => { run.championAt = null; });
+  }
 }
 
 async function watchForever() {
-  let failure = "";
+  let [failure, listed] = ["", 0];
   for (;;) {
-    const run = watched;
     const woken = new Promise((resolve) => { wake = resolve; });
     try {
-      if (run && !$("lab-view").hidden) await refresh(run);
+      if (!$("lab-view").hidden) {
+        if (Date.now() - listed >= IDLE_POLL_MS) [listed] = [Date.now(), listRuns(await loadCatalog())];
+        if (watched) await refresh(watched);
+      }
       if (failure && $("lab-notice").textContent === failure) $("lab-notice").textContent = "";
     } catch (error) {
       $("lab-notice").textContent = failure = sentence(error.message);
     }
-    const idle = !run?.status || (["paused", "finished"].includes(run.status.state) && !run.status.history.length);
+    const status = watched?.status;
+    const idle = !status || (["paused", "finished", "damaged"].includes(status.state) && !status.history.length);
     await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, idle ? IDLE_POLL_MS : BUSY_POLL_MS))]);
   }
 }
 
 function draw() {
-  if (!watched?.status) return;
-  $("lab-empty").hidden = true;
-  $("dashboard").hidden = false;
-  drawControls(watched);
-  for (const card of [...$("dashboard").children].slice(1)) card.hidden = !watched.generation;
-  if (watched.generation) drawGeneration(watched);
+  const run = watched;
+  if (!run?.status || pointing) return;
+  run.stale = false;
+  drawControls(run);
+  if (run.generation) drawGeneration(run);
+  if (run.reveal) $("dashboard").firstElementChild.scrollIntoView({ block: "nearest" });
+  run.reveal = false;
 }
 
-function drawControls({ name, path, status, generation, pinned }) {
-  const { state, summary, generations } = status;
-  $("run-name").textContent = name;
-  $("run-state").textContent = state === "elsewhere" ? "running elsewhere" : state;
-  $("run-description").textContent = status.description;
+function drawControls({ name, path, status, generation, wishes, texts }) {
+  if (pointing) return;
+  const { state, generations } = status;
+  [$("lab-empty").hidden, $("dashboard").hidden] = [true, false];
+  for (const card of [...$("dashboard").children].slice(1)) card.hidden = !generation;
+  redraw($("run-name"), name);
+  redraw($("run-state"), state === "elsewhere" ? "running elsewhere" : state);
+  redraw($("run-description"), status.description ?? "");
+  redraw($("run-game"), status.game ?? "");
   if (status.error) $("lab-notice").textContent = sentence(status.error);
-  $("toggle").textContent = state === "paused" ? "Resume" : "Pause";
-  $("toggle").disabled = !["paused", "running"].includes(state);
-  $("step").disabled = state !== "paused";
+  redraw($("toggle"), state === "paused" ? "Resume" : "Pause");
+  setEnabled($("toggle"), ["paused", "running"].includes(state));
+  setEnabled($("step"), state === "paused");
   $("scrub").max = Math.max(0, generations - 1);
-  $("scrub").value = pinned ?? $("scrub").max;
-  $("generation-label").textContent = generation
-    ? `Generation ${generation.number} of ${(status.planned ?? generations) - 1}`
-    : "Warming up (a first run compiles)";
-  $("outcome").hidden = !summary?.champion;
-  if (summary?.champion) {
-    const { champion, baseline } = summary;
-    redraw($("outcome-text"), html("strong", {}, `Champion: ${champion.mean.toFixed(4)} guesses`),
-      ` on all answers, opening ${champion.opener.toUpperCase()}, ${count(champion.losses)} lost. Entropy: ${baseline.mean.toFixed(4)}.`);
-    $("download").href = `api/${path}/champion.json`;
-  }
+  $("scrub").value = wishes.pinned ?? $("scrub").max;
+  const waiting = generations ? "Loading" : ["paused", "damaged"].includes(state) ? "Nothing to show" : "Warming up (a first run compiles)";
+  redraw($("generation-label"), generation ? `Generation ${generation.number} of ${(status.planned ?? generations) - 1}` : waiting);
+  $("outcome").hidden = !status.outcome;
+  redraw($("outcome-text"), status.outcome ?? "");
+  redraw($("champion-texts"), formulaLines(texts));
+  redraw($("race-champion"), status.own_lists ? "Race it on the built-in words" : "Race it");
+  $("download").href = `api/${path}/champion.json`;
 }
 
 function drawGeneration(run) {
-  const { generation, first, history, status: { references, planned } } = run;
-  const { agents } = generation;
-  const chosen = (agents.find((agent) => agent.agent === run.chosen) ?? agents[0]).agent;
-  const choose = (id) => {
-    run.chosen = id;
+  const { generation, first, history, wishes, status: { references, planned } } = run;
+  const card = wishes.chosen && run.card?.agents.some(({ agent }) => agent === wishes.chosen.agent) ? run.card : null;
+  const chosen = card ? wishes.chosen.agent : generation.agents[0].agent;
+  const choose = (agent) => {
+    run.card = generation;
+    delete run.loaded.card;
+    change({ chosen: { agent, number: generation.number } });
     draw();
   };
-  cloud($("cloud"), { agents, framing: $("zoom").checked ? agents : first.agents, references, chosen, choose });
+  const visitParent = guarded(async (agent, latest) => {
+    const found = await call(`${run.path}/agents/${agent}?latest=${latest}`);
+    if (run !== watched) return;
+    run.card = found;
+    change({ chosen: { agent, number: found.number }, pinned: found.number });
+  });
+  const release = () => {
+    change({ chosen: null });
+    draw();
+  };
+  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references, chosen, choose });
   curves($("curves"), { history, planned, references, shown: generation.number });
-  geneHistograms($("genes"), generation, first);
+  driftCard(run);
   leaderboard(generation, choose);
   arenaBoards(generation, chosen, choose);
-  agentCard(generation, chosen, (parent) => change({ chosen: parent, pinned: generation.number - 1 }));
-}
-
-function change(wishes) {
-  Object.assign(watched, wishes);
-  wake();
+  agentCard(card ?? generation, chosen, visitParent, card && release);
 }
 
 const control = guarded(async (action) => {
@@ -112,34 +149,64 @@ const control = guarded(async (action) => {
   change(["resume", "step"].includes(action) ? { pinned: null } : {});
 });
 
-function listRuns({ families, runs }) {
+function listRuns({ families, algorithms, runs }) {
   setOptions($("run-form").elements.family, families);
-  setOptions($("past-runs"), runs);
-  $("past-runs").prepend(html("option", { value: "", disabled: "" }, runs.length ? "choose…" : "none yet"));
-  $("past-runs").value = watched?.name ?? "";
+  setOptions($("run-form").elements.algorithm, algorithms);
+  if (watched?.status && !runs.includes(watched.name)) {
+    $("lab-notice").textContent = `The run ${watched.name} is no longer in the runs folder.`;
+    [watched, $("lab-empty").hidden, $("dashboard").hidden] = [null, false, true];
+  }
+  $("past-runs").dataset.wanted = watched?.name ?? "";
+  setOptions($("past-runs"), ["", ...runs], (name) => name || (runs.length ? "choose…" : "none yet"));
 }
 
 export function show(catalog) {
+  const { name, wishes } = recall("run", {});
+  if (!watched && catalog.runs.includes(name)) open(name, wishes);
   listRuns(catalog);
-  const remembered = sessionStorage.getItem("run");
-  if (!watched && catalog.runs.includes(remembered)) open(remembered);
   draw();
   wake();
 }
 
 onSubmit($("run-form"), guarded(async (settings) => {
+  if (starting) return;
+  starting = true;
   const boss = settings.boss ? exponent(settings.boss) : null;
-  const { name } = await call("runs", { ...settings, boss, pace: Number($("pace").value) });
+  const { name, notices } = await call("runs", { ...settings, boss, pace: Number($("pace").value) }).finally(() => { starting = false; });
   open(name);
-  listRuns(await call("catalog"));
+  watched.reveal = true;
+  $("run-notices").textContent = notices.join(" ");
+  listRuns(await loadCatalog());
 }));
 onSubmit($("arena-form"), ({ word }) => change({ word: word.trim() }));
-$("past-runs").onchange = guarded((event) => open(event.target.value));
+$("past-runs").onchange = guarded(({ target }) => {
+  if (!target.value) return;
+  open(target.value);
+  watched.reveal = true;
+});
 $("toggle").onclick = () => control(watched.status.state === "paused" ? "resume" : "pause");
 $("step").onclick = () => control("step");
-$("pace").onchange = () => control("pace");
+$("pace").onchange = () => {
+  remember("pace", $("pace").value);
+  control("pace");
+};
 $("scrub").oninput = ({ target }) => change({ pinned: target.value === target.max ? null : target.valueAsNumber });
-$("zoom").onchange = draw;
-$("race-champion").onclick = () => sessionStorage.setItem("challenger", `run:${watched.name}`);
+$("zoom").onchange = () => {
+  remember("zoom", $("zoom").checked);
+  draw();
+};
+$("figure-name").addEventListener("change", draw);
+$("race-champion").onclick = () => remember("challenge", { solver: `run:${watched.name}`, ...watched.status.race });
+
+// What is under a pressed pointer holds still, so that the click means what the user saw.
+$("dashboard").onpointerdown = ({ target }) => { pointing = !target.matches("input, select"); };
+for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
+  addEventListener(end, () => {
+    if (pointing) setTimeout(wake); // after the click
+    pointing = false;
+  });
+}
 addEventListener("resize", draw);
+[$("pace").value, $("zoom").checked] = [recall("pace", "0.5"), recall("zoom", false)];
+keepForm($("run-form"));
 watchForever();

@@ -1,9 +1,10 @@
 // Switching views and looks.
 
-import { call, reporting } from "./api.js";
+import { reporting } from "./api.js";
 import * as assistant from "./assistant.js";
+import { loadCatalog } from "./catalog.js";
 import * as compare from "./compare.js";
-import { $, setOptions } from "./dom.js";
+import { $ } from "./dom.js";
 import * as lab from "./lab.js";
 import * as play from "./play.js";
 
@@ -18,13 +19,7 @@ function route() {
     link.ariaCurrent = current ? "page" : null;
     $(`${link.hash.slice(1)}-view`).hidden = !current;
   }
-  reporting($(`${name}-notice`), async () => {
-    const catalog = await call("catalog");
-    for (const select of document.querySelectorAll("[data-solver]")) {
-      setOptions(select, catalog.solvers, select.value || select.dataset.solver);
-    }
-    VIEWS[name].show(catalog);
-  })();
+  reporting($(`${name}-notice`), async () => VIEWS[name].show(await loadCatalog()))();
 }
 
 for (const [look, query] of Object.entries(LOOKS)) {
@@ -35,6 +30,7 @@ for (const [look, query] of Object.entries(LOOKS)) {
   $(look).onclick = () => {
     apply($(look).ariaPressed !== "true");
     localStorage.setItem(look, $(look).ariaPressed);
+    dispatchEvent(new Event("lookchange"));
   };
 }
 addEventListener("hashchange", route);

@@ -1,8 +1,10 @@
 // The Play view. The page knows only what the server shows it.
 
 import { call, exponent, reporting } from "./api.js";
-import { board, COLOURS, LENGTH } from "./board.js";
-import { $, html, onSubmit, redraw, sentence, valuesOf } from "./dom.js";
+import { board, COLOURS, inColours, LENGTH } from "./board.js";
+import { describeSolvers } from "./catalog.js";
+import { $, ask, html, onSubmit, redraw, sentence, setValues, valuesOf } from "./dom.js";
+import { keepForm, recall, remember } from "./memory.js";
 
 const KEY_ROWS = [[..."qwertyuiop"], [..."asdfghjkl"], ["Enter", ..."zxcvbnm", "Backspace"]];
 
@@ -18,11 +20,15 @@ const inTurn = (action) => (...values) => {
 
 function take(view) {
   [race, typed] = [view, ""];
-  sessionStorage.setItem("race", race.key);
+  remember("race", race.key);
+  localStorage.setItem("race", race.key); // for a new tab
+  const inGame = $("table").contains(document.activeElement);
   draw();
+  if (inGame && race.over) $("table").focus({ preventScroll: true });
 }
 
 function draw() {
+  if (!race) return;
   $("race-title").textContent = sentence(race.title);
   $("opponent").textContent = race.solver;
   redraw($("your-board"), board([...race.rows, { guess: typed }]));
@@ -31,12 +37,26 @@ function draw() {
   $("result").hidden = !race.over;
   $("keyboard").hidden = $("give-up").hidden = race.over;
   $("verdict").textContent = race.verdict ?? "";
-  $("share").textContent = race.share ?? "";
+  $("share").textContent = inColours(race.share ?? "");
   $("copy").textContent = "Copy the grid";
-  $("proof").textContent = [
-    race.commitment && `SHA-256 of the boss's seed: ${race.commitment}`,
-    race.seed && `Its seed was ${race.seed}. To verify, replay with: ${race.replay}`,
-  ].filter(Boolean).join("\n");
+  redraw($("proof"), race.commitment ? proof(race) : []);
+}
+
+const copy = inTurn(async (button, text) => {
+  await navigator.clipboard.writeText(text);
+  button.textContent = "Copied";
+});
+
+function proof({ commitment, seed, replay, rows }) {
+  const command = (text) => html("span", { class: "bar" }, html("code", { class: "grow" }, text),
+    html("button", { onclick: ({ target }) => copy(target, text) }, "Copy"));
+  const guesses = rows.map(({ guess }) => guess).join(", ");
+  const steps = [
+    ["The boss's choices follow from a seed, fixed before your first guess. Its SHA-256 fingerprint is ", html("code", {}, commitment)],
+    seed && ["Check that the seed has that fingerprint:", command(`printf %s ${seed} | sha256sum`)],
+    seed && [`Replay the game${guesses && `; ${guesses} will get the same colours`}:`, command(replay)],
+  ];
+  return [html("h3", {}, "Is the boss fair?"), html("ol", {}, steps.filter(Boolean).map((step) => html("li", {}, step)))];
 }
 
 function keyButton(key) {
@@ -53,43 +73,59 @@ function keyButton(key) {
 
 const press = inTurn(async (key) => {
   if (!race || race.over) return;
-  if (key === "Enter") return take(await call(`races/${race.key}`, { guess: typed }));
+  if (key === "Enter") return typed && move(typed);
   typed = key === "Backspace" ? typed.slice(0, -1) : (typed + key.toLowerCase()).slice(0, LENGTH);
   draw();
 });
 
-async function start() {
-  const settings = valuesOf(form);
+async function move(guess) {
+  if (race.rows.some((row) => row.guess === guess)) throw new Error(`you have played ${guess.toUpperCase()} already`);
+  const row = race.rows.length;
+  take(await call(`races/${race.key}`, { guess, row }));
+  if ((race.rows[row]?.guess ?? null) !== guess) throw new Error("this game had moved on, perhaps in another tab");
+}
+
+async function start(settings) {
+  if (race && !race.over && race.rows.length && !await ask("End the game that you are playing?", "End it")) return;
   take(await call("races", { ...settings, exponent: exponent(settings.exponent) }));
   form.elements.word.value = "";
 }
 
+function showModeFields() {
+  for (const field of form.querySelectorAll("[data-mode]")) field.hidden = field.dataset.mode !== form.elements.mode.value;
+}
+
 export const show = inTurn(async () => {
-  const challenger = sessionStorage.getItem("challenger");
-  sessionStorage.removeItem("challenger");
-  if (challenger) {
-    form.elements.solver.value = challenger;
-    await start();
+  const [challenge, key] = [recall("challenge"), recall("race", localStorage.getItem("race"))];
+  remember("challenge", null);
+  const lost = key && !race && await call(`races/${key}`).then(take, (error) => error);
+  if (lost && !lost.reply) throw lost; // the server is away, and the game may still be there
+  if (challenge) {
+    const { exponent: _, ...offered } = challenge;
+    setValues(form, offered);
+    showModeFields();
+    describeSolvers();
+    await start({ ...valuesOf(form), ...challenge });
   } else if (!race) {
-    await call(`races/${sessionStorage.getItem("race")}`).then(take, start);
+    const settings = valuesOf(form);
+    await start(settings.mode === "chosen" ? { ...settings, mode: "random" } : settings);
   }
+  if (lost) throw new Error("your last game is no longer kept, so this is a new one");
 });
 
-onSubmit(form, () => {
+onSubmit(form, (settings) => {
   $("table").focus();
-  inTurn(start)();
+  inTurn(start)(settings);
 });
-form.elements.mode.onchange = ({ target }) => {
-  for (const field of form.querySelectorAll("[data-mode]")) field.hidden = field.dataset.mode !== target.value;
-};
-$("give-up").onclick = inTurn(async () => take(await call(`races/${race.key}`, { guess: null })));
-$("copy").onclick = inTurn(async () => {
-  await navigator.clipboard.writeText(race.share);
-  $("copy").textContent = "Copied";
-});
+form.elements.mode.onchange = showModeFields;
+$("give-up").onclick = inTurn(async () => await ask("Give up this game?", "Yes, give up") && move(null));
+$("copy").onclick = () => copy($("copy"), $("share").textContent);
+addEventListener("lookchange", draw);
+keepForm(form);
+showModeFields();
 addEventListener("keydown", (event) => {
-  const elsewhere = event.target.closest("input, select") || event.ctrlKey || event.metaKey || event.altKey;
-  const activatesControl = event.key === "Enter" && event.target.closest("button, a");
+  const elsewhere = event.target.closest("input:not([type=checkbox]), dialog") || event.ctrlKey || event.metaKey || event.altKey;
+  const activatesControl = event.key === "Enter" && event.target.closest("button, a, select, summary");
   if ($("play-view").hidden || elsewhere || activatesControl || !/^([a-zA-Z]|Enter|Backspace)$/.test(event.key)) return;
   event.preventDefault();
   $("table").focus({ preventScroll: true });

@@ -6,17 +6,17 @@ import { $, html, percent, redraw, spaced, table } from "./dom.js";
 
 const LEADERS = 8;
 
-const rowsOf = (arena, place) => (arena.boards?.[place] ?? []).map(([guess, tiles]) => ({ guess, tiles }));
+const rowsOf = (arena, place) => (arena.boards?.[place] ?? []).map(([guess, tiles]) => ({ guess: arena.letters[guess] ?? guess, tiles }));
 
 export function leaderboard({ agents, arena }, choose) {
   const rows = agents.slice(0, LEADERS).map((agent, place) => [
     html("button", { class: "link", "data-key": place, onclick: () => choose(agent.agent) }, `Agent ${agent.agent}`),
-    rowsOf(arena, place)[0]?.guess.toUpperCase() ?? "",
+    (agent.opener ?? arena.boards?.[place][0][0] ?? "").toUpperCase(),
     agent.fitness.toFixed(4),
     agent.mean.toFixed(4),
     percent(agent.solve_rate),
   ]);
-  redraw($("leaderboard"), table(["", "opener", "fitness", "mean", "solved"], rows));
+  redraw($("leaderboard"), table(["", "opener", "fitness", "guesses", "solved"], rows));
 }
 
 export function arenaBoards({ agents, arena, population }, chosen, choose) {
@@ -34,18 +34,23 @@ export function arenaBoards({ agents, arena, population }, chosen, choose) {
   }, board(rowsOf(arena, place), "tiny"))));
 }
 
-/** `visitParent` goes back one generation, where an offspring's parents lived. */
-export function agentCard({ agents, arena, gene_names: names, genes }, chosen, visitParent) {
+export const formulaLines = (texts) => Object.entries(texts ?? {}).map(([name, text]) =>
+  html("span", { class: "formula" }, html("span", { class: "muted" }, `${name} `), html("code", {}, text)));
+
+/** Without a way to `release` it, the agent is simply the leader. */
+export function agentCard({ number, agents, arena, gene_names: names, genes }, chosen, visitParent, release) {
   const place = agents.findIndex((agent) => agent.agent === chosen);
   const agent = agents[place];
   const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
-  const link = (id) => agent.origin === "offspring"
-    ? html("button", { class: "link", "data-key": id, onclick: () => visitParent(id) }, `Agent ${id}`)
-    : `Agent ${id}`;
+  const link = (id) => html("button", { class: "link parent", onclick: () => visitParent(id, number - 1) }, `Agent ${id}`);
   redraw($("agent"),
-    html("h2", {}, `Agent ${agent.agent} `, html("span", { class: "badge" }, `${agent.origin}, ${agent.fate}`)),
-    html("p", { class: "muted" }, `Fitness ${agent.fitness.toFixed(4)}. `,
+    html("div", { class: "bar" },
+      html("h2", { class: "grow" }, `Agent ${agent.agent} `, html("span", { class: "badge" }, `${agent.origin}, ${agent.fate}`)),
+      release ? html("button", { class: "link", onclick: release }, "Follow the best") : html("span", { class: "muted" }, "the best")),
+    html("p", { class: "muted" }, `Fitness ${agent.fitness.toFixed(4)} in generation ${number}. `,
       parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "No parents."),
-    html("div", { class: "agent" }, board(rowsOf(arena, place), "small"),
+    html("div", {}, formulaLines(arena.texts?.[place])),
+    html("div", { class: "agent" },
+      html("div", {}, board(rowsOf(arena, place), "small"), html("p", { class: "muted" }, arena.word ? `on ${arena.word.toUpperCase()}` : "")),
       html("div", { class: "scroll" }, table(["gene", "value"], names.map((name, gene) => [spaced(name), String(Number(genes[place][gene].toFixed(3)))])))));
 }

@@ -1,0 +1,75 @@
+"""What the page shows of a stored run."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from evolve.analysis.drift_figures import LABELS, second_measure
+from evolve.analysis.run_frames import Run
+from evolve.analysis.run_report import run_drawings
+from evolve.errors import EvolveError
+from evolve.lab import requests, wording
+from evolve.play.arena import arena
+
+_HISTORY_PAGE = 500
+_DRAWN_BY_THE_PAGE = ("fitness",)
+
+
+def progress(run: Run, since: int) -> dict[str, Any]:
+    """Return how far a run has come, with its history from generation `since`."""
+    drawings = run_drawings(run)
+    return {
+        "generations": run.generations,
+        "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
+        "references": run.references,
+        "summary": run.summary,
+        "outcome": wording.outcome(run),
+        "figures": {n: d.caption for n, d in drawings.items() if n not in _DRAWN_BY_THE_PAGE},
+    }
+
+
+def generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
+    """Return the fittest agents of a generation, in order, with their games on one word."""
+    measures = run.measures([number])
+    best = measures.sort_values("fitness", kind="stable").head(requests.MAX_POPULATION)
+    return _agents(run, number, measures, list(best.index), word)
+
+
+def one_agent(run: Run, agent: int, latest: int, word: str | None) -> dict[str, Any]:
+    """Return the same of one agent alone, as it last stood in or before generation `latest`."""
+    for number in range(min(latest, run.generations - 1), -1, -1):
+        if agent in (ids := [each.id for each in run.read([number])[0].agents]):
+            return _agents(run, number, run.measures([number]), [ids.index(agent)], word)
+    raise EvolveError(f"agent {agent} is in no generation up to {latest}")
+
+
+def _agents(
+    run: Run, number: int, measures: pd.DataFrame, places: Sequence[int], word: str | None
+) -> dict[str, Any]:
+    genes, agents = list(run.genes.index), run.agents([number]).iloc[list(places)]
+    normalised = run.agents([number], normalised=True).loc[agents.index, genes]
+    further = measures.filter(["opener", *LABELS]).drop(columns=agents.columns, errors="ignore")
+    axis = second_measure(measures)
+
+    @requests.refusable
+    def games() -> dict[str, Any]:
+        played = arena(run, number, places, word)
+        words = {guess for rows in played.boards for guess, _ in rows if not guess.isascii()}
+        return played._asdict() | {"letters": {each: run.script.letters(each) for each in words}}
+
+    return {
+        "number": number,
+        "population": len(measures),
+        "agents": _records(agents.drop(columns=genes).join(further)),
+        "axis": {"measure": axis, "label": LABELS[axis]},
+        "gene_names": genes,
+        "genes": agents[genes].to_numpy().tolist(),
+        "normalised": normalised.to_numpy().round(4).tolist(),
+        "arena": games(),
+    }
+
+
+def _records(frame: pd.DataFrame) -> Any:
+    return json.loads(frame.to_json(orient="records"))  # NaN becomes null

@@ -1,0 +1,75 @@
+"""What the page says of solvers and runs, in words."""
+
+from evolve.analysis.run_frames import Run
+from evolve.analysis.run_report import score_groups
+from evolve.runs.experiment import Experiment
+
+SOLVERS = {
+    "champion": "Evolved on the original answers, where it equals the proven optimum.",
+    "general": "Evolved on many other word lists, to do well on lists that it never saw.",
+    "formula": "An evolved formula that is short enough to read.",
+    "live": "Evolved for the daily game: it weighs how likely each word is.",
+    "hard-safe": "Evolved for hard mode, in which it never loses on the original answers.",
+    "hard": "Evolved for the fewest guesses in hard mode, though it loses a few games.",
+    "human": "Evolved to cope with the odd words that people choose, too.",
+    "classic": "Eight evolved genes, which see only the letters of the words that are left.",
+    "letters": "Like classic, with three more genes about letters.",
+    "partition": "Evolved weights on how many groups a guess sorts the words into, and how large.",
+    "curve": "An evolved cost for each size of group that a guess can leave.",
+    "phased": "Like curve, with its own costs for each stage of the game.",
+    "entropy": "The usual yardstick: it plays the guess whose colours tell the most.",
+    "expected-size": "Plays the guess that leaves the fewest words on average.",
+    "most-parts": "Plays the guess that sorts the words into the most groups.",
+    "minimax": "Plays the guess whose worst outcome leaves the fewest words.",
+    "frequency": "Opens with SOARE, then plays the most common word that fits.",
+    "random": "Plays a random answer that fits.",
+    "random-legal": "Plays a random word that fits, not knowing the answer list.",
+    "random-finalist": "Plays a random one of the 40 most promising guesses.",
+    "search": "Tries promising guesses to the end of every game. The strongest, and the slowest.",
+}
+OF_A_RUN = "The champion of one of your runs."
+
+
+def setup(experiment: Experiment) -> str:
+    """Return how a run searches."""
+    return (
+        f"{experiment.family}, {experiment.population} agents, seed {experiment.seed}"
+        + f", {experiment.algorithm}" * (experiment.algorithm != "ga")
+        + ", hard mode" * experiment.hard
+    )
+
+
+def game(experiment: Experiment) -> str:
+    """Return what a run's agents play."""
+    if experiment.games:
+        return "Trains on several games; the figures of agents are over those games."
+    own = experiment.answers or experiment.guesses
+    words = "your own word list" if own else f"the {experiment.lists or 'original'} answers"
+    parts = [
+        f"{experiment.sample:,} words drawn afresh in each generation from {words}"
+        if experiment.sample
+        else words,
+        "weighted" * bool(experiment.weights),
+        "in hard mode" * experiment.hard,
+        f"against the lazy boss, exponent {experiment.boss}" * (experiment.boss is not None),
+        f"with {experiment.holdout:.0%} held out" * bool(experiment.holdout),
+        f"and {experiment.human_share:.0%} of the fitness is on human-style words"
+        * bool(experiment.human_share and experiment.boss is None),
+    ]
+    return f"Trains on {', '.join(filter(None, parts))}."
+
+
+def outcome(run: Run) -> str | None:
+    """Return how a run's champion compares with entropy, once it has one."""
+    if "champion" not in run.summary:
+        return None
+    caption = next(iter(score_groups(run)))
+    champion, entropy = run.summary["champion"], run.summary["baseline"]
+    gap, lost = champion["mean"] - entropy["mean"], champion["losses"]
+    standing = f"{abs(gap):.4f} {'worse' if gap > 0 else 'better'} than" if gap else "level with"
+    losses = f"loses {lost:,.4g} of {champion['games']:,} games" if lost else "never loses"
+    return (
+        f"{caption}: the champion needs {champion['mean']:.4f} guesses a game, {standing} "
+        f"entropy's {entropy['mean']:.4f}. It opens with "
+        f"{run.script.capitals(champion['opener'])} and {losses}."
+    )
