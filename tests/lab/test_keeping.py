@@ -21,7 +21,7 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
     for field, value in {"Population": "12", "Generations": "900", "Human share": "0"}.items():
         page.get_by_label(field).fill(value)
     page.get_by_role("button", name="Start").dblclick()
-    page.get_by_label("Pace").select_option("0")
+    page.locator("#pace").select_option("0")
     genes, label = page.locator("#agent .scroll"), page.locator("#generation-label")
     genes.evaluate("table => { table.scrollTop = 60; }")
     for place in range(1, 5):
@@ -39,7 +39,7 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
 
     page.reload()
     expect(page.locator("#agent h2")).to_contain_text(f"{name} ")
-    expect(page.get_by_label("Pace")).to_have_value("0")
+    expect(page.locator("#pace")).to_have_value("0")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
     expect(page.locator("#toggle")).to_be_focused()

@@ -13,7 +13,7 @@ def test_lab(page, lab):
     for field, value in {"Population": "20", "Generations": "12", "Human share": "0"}.items():
         page.get_by_label(field).fill(value)
     page.get_by_role("button", name="Start").click()
-    page.get_by_label("Pace").select_option("2")
+    page.locator("#pace").select_option("2")
     expect(page.locator("#arena button")).to_have_count(20)
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
@@ -23,7 +23,7 @@ def test_lab(page, lab):
 
     page.reload()
     expect(page.locator("#run-state")).to_have_text("paused")
-    page.get_by_label("Pace").select_option("0")
+    page.locator("#pace").select_option("0")
     page.get_by_role("button", name="Resume").click()
     expect(page.locator("#run-state")).to_have_text("finished")
     run = evolve.Run(lab.runs / "classic-seed1")
