@@ -42,4 +42,12 @@ def seeds(runs: pd.DataFrame, column: str, label: str, axes: Axes | None = None)
 
 def spread(runs: pd.DataFrame, column: str = "total") -> pd.DataFrame:
     """Tabulate the seeds of each arm."""
-    return runs.groupby("arm", sort=False)[column].agg(["size", "min", "median", "max"])
+    arms = runs.groupby("arm", sort=False)
+    table = arms[column].agg(["size", "min", "median", "max"])
+    if "opener" in runs:
+        table["openers"] = arms.opener.agg(_tally)
+    return table
+
+
+def _tally(words: pd.Series) -> str:
+    return ", ".join(f"{count} {word}" for word, count in words.value_counts().head(3).items())

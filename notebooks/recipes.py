@@ -59,6 +59,8 @@ class Recipe(NamedTuple):
 
 def table(name: str, recompute: bool = False) -> pd.DataFrame:
     """Return a stored table, or compute it afresh without touching the stored one."""
+    if name not in RECIPES:
+        raise ValueError(f"no table is named {name}; there are: {' '.join(RECIPES)}")
     if not recompute:
         return pd.read_csv(RESULTS / f"{name}.csv")
     compute, needs, minutes = RECIPES[name]

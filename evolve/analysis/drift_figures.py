@@ -19,6 +19,7 @@ _SNAPSHOTS = (0, 0.1, 0.35, 1)  # shares of the run, most of whose drift is earl
 _FRAMED = 0.93  # of the agents: immigrants and bad mutants would squeeze the rest into a corner
 _NEAR = 0.6  # frames; a mark further off than this stands at the edge
 _RARE = 0.1  # as a win in three is against the boss
+_SHARES = ("solve_rate", "won_in_3", "won_in_4")
 LABELS = {
     "solve_rate": "Games won",
     "won_in_3": "Games won on the third guess",
@@ -57,7 +58,7 @@ def _frame(axes: Axes, run: Run, agents: pd.DataFrame, y: str) -> tuple[Span, Sp
     ys = _span(agents[y], entropy.get(y), tail=-(y == "solve_rate"))
     axes.set(xlim=xs, ylim=ys)
     axes.locator_params(nbins=4)
-    if y in ("solve_rate", "won_in_3"):
+    if y in _SHARES:
         axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 3):g}%")
     x, height = entropy["mean"], entropy.get(y, np.mean(ys))
     at = np.clip(x, *xs), np.clip(height, *ys)
@@ -79,15 +80,13 @@ def _frame(axes: Axes, run: Run, agents: pd.DataFrame, y: str) -> tuple[Span, Sp
     if optimum and optimum >= xs[0]:
         axes.axvline(optimum, color=colour_of("search"), linestyle=":")
     elif optimum:
-        axes.plot(
-            xs[0], ys[0] + 0.1 * (ys[1] - ys[0]), "<", ms=8, color=colour_of("search"), **look
-        )
+        axes.plot(xs[0], ys[0], "<", ms=8, color=colour_of("search"), **look)
     return xs, ys
 
 
 def _label_marks(axes: Axes, run: Run, y: str) -> None:
     entropy, optimum = run.references["entropy"], run.references["optimum"]
-    share = f", {entropy[y]:.1%}" if y in ("solve_rate", "won_in_3") and y in entropy else ""
+    share = f", {entropy[y]:.1%}" if y in _SHARES and y in entropy else ""
     axes.plot(
         [],
         [],
@@ -138,7 +137,8 @@ def drift(run: Run) -> Figure:
         if place:
             box = Rectangle((left, low), right - left, high - low, fill=False, ec=INK, lw=0.8)
             panels[place - 1].add_artist(box)
-        axes.set_title(f"Generation {number}: median {now['mean'].median():.3f}", fontsize=10)
+        best, median = now["mean"].quantile([0, 0.5])
+        axes.set_title(f"Generation {number}\nbest {best:.3f}, median {median:.3f}", fontsize=10)
         axes.tick_params(labelsize=9)
     key = panels[0]
     key.set_ylabel(LABELS[y])

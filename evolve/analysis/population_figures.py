@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from evolve.analysis import populations
 from evolve.analysis.run_figures import generation_axis, some_generations
 from evolve.analysis.run_frames import Run
-from evolve.analysis.style import GREY, INK, PALETTE, RED, Figure, colour_of, styled
+from evolve.analysis.style import GREY, INK, PALETTE, Figure, colour_of, styled
 
 _MOST_DOTS = 6000
 _POOLED = {populations.OTHERS: "#dddddd", populations.NEWCOMERS: GREY}
@@ -37,7 +37,12 @@ def gene_space(run: Run) -> Figure:
     if "champion" in run.summary:
         path = plane.project(_line_of_descent(run))
         right.plot(
-            *path.T, ".-", color=RED, lw=1.4, ms=6, label="the champion's line, by fitter parents"
+            *path.T,
+            ".-",
+            color=colour_of("champion"),
+            lw=1.4,
+            ms=6,
+            label="the champion's line, by fitter parents",
         )
         right.plot(*path[0], "*", ms=16, color=colour_of("champion"), mec=INK, label="champion")
     left.set_ylabel(fill(plane.labels[1], 55), fontsize=9)

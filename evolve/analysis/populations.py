@@ -19,7 +19,8 @@ def opener_shares(run: Run, generations: list[int]) -> pd.DataFrame | None:
     if "opener" not in agents:
         return None
     shares = pd.crosstab(agents["generation"], agents["opener"], normalize="index")
-    return _named_few(shares.rename(columns=run.script.capitals))
+    champion_s = run.script.capitals(run.summary.get("champion", {}).get("opener", ""))
+    return _named_few(shares.rename(columns=run.script.capitals), always=champion_s)
 
 
 def founder_shares(run: Run, generations: list[int]) -> pd.DataFrame | None:
@@ -52,9 +53,10 @@ def founder_shares(run: Run, generations: list[int]) -> pd.DataFrame | None:
     return _named_few(pd.DataFrame.from_dict(rows, "index", columns=names)) if has_parents else None
 
 
-def _named_few(shares: pd.DataFrame) -> pd.DataFrame:
+def _named_few(shares: pd.DataFrame, always: str = "") -> pd.DataFrame:
     """Keep the columns that were ever largest, and pool the rest."""
-    peaks = shares.max().drop([OTHERS, NEWCOMERS], errors="ignore").nlargest(_MOST_NAMED).index
+    claims = shares.max() + (shares.columns == always)
+    peaks = claims.drop([OTHERS, NEWCOMERS], errors="ignore").nlargest(_MOST_NAMED).index
     named = [*shares[peaks].mean().sort_values(ascending=False).index, *{NEWCOMERS} & {*shares}]
     kept = shares[named].assign(**{OTHERS: shares.drop(columns=named).sum(axis=1)})
     return kept.loc[:, kept.max() > 0]

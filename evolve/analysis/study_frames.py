@@ -119,11 +119,12 @@ class Study:
     @cached_property
     def attainment(self) -> pd.DataFrame:
         """For each arm, the share of seeds whose fitness has reached a target, by evaluations."""
-        finals = [np.median(best[:, -1]) for _, best in self._progress.values()]
+        exact = {arm: curves for arm, curves in self._progress.items() if arm not in self._sampled}
+        finals = [np.median(best[:, -1]) for _, best in exact.values()]
         target = min(finals, default=np.nan) if self._target is None else self._target
         rows = [
             (arm, target, mark, share)
-            for arm, (marks, best) in self._progress.items()
+            for arm, (marks, best) in exact.items()
             for mark, share in zip(marks, (best <= target).mean(axis=0), strict=True)
         ]
         return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
@@ -133,6 +134,8 @@ class Study:
         """Each run's improvements and its end, with the columns that IOHanalyzer asks for."""
         rows = []
         for (arm, seed), run in self.runs.items():
+            if arm in self._sampled:
+                continue
             marks = np.minimum(run.history["evaluations"].to_numpy(), run.summary["evaluations"])
             best = _best_by(run, run.history["evaluations"].to_numpy())
             shown = np.diff(best, prepend=np.inf) != 0
@@ -142,6 +145,17 @@ class Study:
                 for m, b in zip(marks[shown], best[shown], strict=True)
             ]
         return pd.DataFrame(rows, columns=_IOH_COLUMNS)
+
+    @cached_property
+    def _sampled(self) -> set[str]:
+        """The arms whose best fitness so far would be their luckiest sample."""
+        arms = {arm for (arm, _), run in self.runs.items() if run.experiment.sample}
+        if arms:
+            logger.warning(
+                "Attainment and iohanalyzer.csv leave out %s: a sampled fitness is partly luck.",
+                ", ".join(sorted(arms)),
+            )
+        return arms
 
     @cached_property
     def _progress(self) -> dict[str, tuple[Ints, Floats]]:

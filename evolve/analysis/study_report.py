@@ -41,7 +41,8 @@ def study_drawings(study: Study) -> dict[str, Drawing]:
         "arms": Drawing(partial(_arms, study), "Arms whose dots overlap cannot be told apart."),
         "convergence": Drawing(partial(_convergence, study), "How fast each arm improves."),
         "attainment": Drawing(
-            partial(_attainment, study), "How reliably each arm gets to one fitness."
+            partial(_attainment, study),
+            "How reliably each arm gets to one fitness, sampled arms apart.",
         ),
         "lineage": Drawing(
             partial(algorithm_figures.lineage, _best_run(study)),
@@ -138,8 +139,10 @@ def _convergence(study: Study) -> Figure:
 
 
 @styled
-def _attainment(study: Study) -> Figure:
+def _attainment(study: Study) -> Figure | None:
     figure, table = Figure(figsize=(8.4, 4.2)), study.attainment
+    if table.empty:
+        return None
     axes = figure.subplots()
     for arm, curve in table.groupby("arm", sort=False):
         axes.step(curve["evaluations"], curve["share"], where="post", label=f" {arm}"[:40])

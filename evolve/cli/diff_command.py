@@ -45,8 +45,9 @@ def _print(found: "Difference", game: "Game", top: int) -> None:
     (first, second), capitals = found.solvers, game.script.capitals
     ours, theirs = map(capitals, found.openers)
     totals = " less ".join(map(number, found.totals))
+    per = " in all, each word counted by its weight" if game.weights else " in all"
     print(
-        f"{first} less {second}: {totals} is {signed(found.difference)}; "
+        f"{first} less {second}: {totals} is {signed(found.difference)} guesses{per}; "
         f"below zero, {first} is better."
     )
     if ours != theirs and all(at.rows for at in found.positions):

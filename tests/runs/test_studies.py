@@ -225,3 +225,12 @@ def test_attainment_and_trajectories_follow_from_the_runs(local):
         assert shares.is_monotonic_increasing and shares.iloc[-1] == sum(reached) / len(reached)
     ends = pd.read_csv(local.folder / "iohanalyzer.csv").groupby(["algorithm", "run"]).last()
     assert ends.best_fitness.to_dict() == pytest.approx(best)
+
+
+def test_a_lucky_sample_sets_no_target(small, caplog):
+    settings = {key: small[key] for key in ("answers", "guesses", "population")}
+    arms = {"exact": {}, "sampled": {"sample": 5}}
+    done = evolve.study({"seeds": 1, "evaluations": 32, "settings": settings, "arms": arms})
+    assert set(done.attainment.target) == {done.runs["exact", 1].history.best_fitness.min()}
+    assert set(pd.read_csv(done.folder / "iohanalyzer.csv").algorithm) == {"exact"}
+    assert "leave out sampled" in caplog.text

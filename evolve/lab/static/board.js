@@ -23,4 +23,3 @@ export function board(rows, size = "", height = TURNS) {
 /** Give a text's green and yellow squares the colours that the page is using. */
 export const inColours = (text) =>
   (document.documentElement.classList.contains("contrast") ? text.replaceAll("🟩", "🟧").replaceAll("🟨", "🟦") : text);
-export const squares = (tiles) => inColours([...tiles].map((tile) => ({ G: "🟩", Y: "🟨", B: "⬛" })[tile]).join(""));

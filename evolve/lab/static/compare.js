@@ -1,7 +1,7 @@
 // The Compare view: who is better over all answers and why, then each solver on one word.
 
 import { latestOnly, reporting } from "./api.js";
-import { board, squares } from "./board.js";
+import { board } from "./board.js";
 import { descriptionOf } from "./catalog.js";
 import { $, barLength, count, counted, html, onSubmit, redraw, table, valuesOf } from "./dom.js";
 import { keepForm } from "./memory.js";
@@ -16,8 +16,8 @@ function whyBehind({ solver, best_less_this: { solvers: [best], openers, differe
   const split = ours === theirs ? `Both open with ${ours}.`
     : `Opening with ${ours} and not ${theirs} takes ${more(-opener)}, and its later play ${more(opener - difference)}.`;
   const places = positions.filter((at) => at.difference).map(({ rows, guesses, difference: lost }) => html("li", {},
-    `After ${rows.map(([guess, tiles]) => `${guess.toUpperCase()} ${squares(tiles)}`).join(", ")} it plays `
-    + `${guesses[1].toUpperCase()} for ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
+    "After ", rows.map(([guess, tiles]) => board([{ guess, tiles }], "in-text", 1)),
+    ` it plays ${guesses[1].toUpperCase()} for ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
   return html("div", {}, html("p", {}, html("strong", {}, solver), ` takes ${more(-difference)} guesses in all than ${best}. ${split}`),
     html("ul", { class: "muted" }, places));
 }
