@@ -35,7 +35,11 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
             "algorithms": [*ALGORITHMS],
             "runs": [*catalog.runs()],
             "solvers": solvers,
-            "descriptions": {n: wording.SOLVERS.get(n, wording.OF_A_RUN) for n in solvers},
+            "descriptions": {
+                "solver": {name: wording.SOLVERS.get(name, wording.OF_A_RUN) for name in solvers},
+                "family": wording.FAMILIES,
+                "algorithm": wording.ALGORITHMS,
+            },
         }
 
     @router.post("/runs")
@@ -125,6 +129,7 @@ def _settings(experiment: Experiment) -> dict[str, Any]:
         "planned": experiment.generations,
         "description": wording.setup(experiment),
         "game": wording.game(experiment),
+        "sampled": bool(experiment.sample),
         "race": race,
         "own_lists": bool(experiment.answers or experiment.guesses),
     }

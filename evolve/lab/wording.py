@@ -2,7 +2,9 @@
 
 from evolve.analysis.run_frames import Run
 from evolve.analysis.run_report import score_groups
+from evolve.play.hint_text import percent
 from evolve.runs.experiment import Experiment
+from evolve.wordle.game import LIVE
 
 SOLVERS = {
     "champion": "Evolved on the original answers, where it equals the proven optimum.",
@@ -27,7 +29,30 @@ SOLVERS = {
     "random-finalist": "Plays a random one of the 40 most promising guesses.",
     "search": "Tries promising guesses to the end of every game. The strongest, and the slowest.",
 }
+FAMILIES = {
+    "classic": "Eight genes, which see only the letters of the words that are left.",
+    "letters": "Like classic, with three more genes about letters.",
+    "partition": "Weights on how many groups a guess sorts the words into, and how large.",
+    "curve": "A cost for each size of group that a guess can leave.",
+    "phased": "Like curve, with its own costs for each stage of the game.",
+    "odds": "For the live lists: it weighs how likely the words in each group are.",
+    "contents": "Like curve, and it also sees the letters within each group.",
+    "formula": "A formula for what a group of words costs, which you can read.",
+}
+ALGORITHMS = {
+    "ga": "The fitter half breeds, by crossover and mutation.",
+    "cma-es": "Each generation is drawn from a cloud that moves towards the best: no parents.",
+    "nsga2": "Keeps the best trade-offs between few guesses and solving human-style words.",
+    "islands": "Several populations breed apart, and now and then trade migrants.",
+    "map-elites": "Keeps the best agent for each opener, and breeds from those.",
+    "random": "A control: every agent is new and random.",
+    "no-selection": "A control: agents breed, but fitness has no say.",
+}
 OF_A_RUN = "The champion of one of your runs."
+
+
+def _is_weighted(experiment: Experiment) -> bool:
+    return bool(experiment.weights) or experiment.lists == LIVE
 
 
 def setup(experiment: Experiment) -> str:
@@ -49,12 +74,12 @@ def game(experiment: Experiment) -> str:
         f"{experiment.sample:,} words drawn afresh in each generation from {words}"
         if experiment.sample
         else words,
-        "weighted" * bool(experiment.weights),
+        "weighted by how likely each is" * _is_weighted(experiment),
         "in hard mode" * experiment.hard,
         f"against the lazy boss, exponent {experiment.boss}" * (experiment.boss is not None),
         f"with {experiment.holdout:.0%} held out" * bool(experiment.holdout),
         f"and {experiment.human_share:.0%} of the fitness is on human-style words"
-        * bool(experiment.human_share and experiment.boss is None),
+        * bool(experiment.human_share),
     ]
     return f"Trains on {', '.join(filter(None, parts))}."
 
@@ -67,9 +92,12 @@ def outcome(run: Run) -> str | None:
     champion, entropy = run.summary["champion"], run.summary["baseline"]
     gap, lost = champion["mean"] - entropy["mean"], champion["losses"]
     standing = f"{abs(gap):.4f} {'worse' if gap > 0 else 'better'} than" if gap else "level with"
-    losses = f"loses {lost:,.4g} of {champion['games']:,} games" if lost else "never loses"
+    losses = f"loses {lost:,} of {champion['games']:,} games" if lost else "never loses"
+    if lost and (_is_weighted(run.experiment) or run.experiment.boss is not None):
+        losses = f"can expect to lose {percent(1 - champion['solve_rate'])} of its games"
     return (
-        f"{caption}: the champion needs {champion['mean']:.4f} guesses a game, {standing} "
+        f"{caption}: the champion, agent {run.champion.provenance['agent']}, needs "
+        f"{champion['mean']:.4f} guesses a game, {standing} "
         f"entropy's {entropy['mean']:.4f}. It opens with "
         f"{run.script.capitals(champion['opener'])} and {losses}."
     )

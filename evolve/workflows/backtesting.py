@@ -45,7 +45,7 @@ def backtest(
     Example:
         >>> days = {"2025-10-01": "spoon", "2025-10-02": "widow"}
         >>> evolve.backtest("champion", history=days, start="2025-10-01", game=evolve.load_game())
-        Backtest(2 days, 2025-10-01 to 2025-10-02: champion 4.000)
+        Backtest(2 days, 2025-10-01 to 2025-10-02: champion 3.500)
     """
     if not isinstance(game, Game | None):
         raise EvolveError(f"game must come from evolve.load_game, not be {game!r:.40}")

@@ -145,3 +145,12 @@ def test_a_slow_comparison_does_not_overwrite_a_newer_one(page, lab):
     expect(page.locator("#standing")).to_contain_text("most-parts")
     page.reload()
     expect(page.get_by_label("Third")).to_have_value("most-parts")
+
+
+def test_a_win_is_on_the_word_that_was_typed(page, lab):
+    page.goto(f"{lab.address}#assistant")
+    page.get_by_label("Your guess").fill("crane")
+    page.keyboard.press("Enter")
+    page.get_by_label("Your guess").fill("moist")
+    page.get_by_role("button", name="I won").click()
+    expect(page.locator("#advice")).to_contain_text("Solved in 2")

@@ -94,8 +94,11 @@ def test_a_repeated_move_costs_no_turn(lab):
         )
 
 
-def test_every_solver_has_its_description(lab):
+def test_all_that_the_page_offers_has_its_description(lab):
+    catalog = lab.api.get("catalog").json()
     assert set(wording.SOLVERS) == set(solver_names())
+    assert set(wording.FAMILIES) == set(catalog["families"])
+    assert set(wording.ALGORITHMS) == set(catalog["algorithms"])
 
 
 def test_a_damaged_run_is_called_so(lab, finished):
@@ -106,9 +109,10 @@ def test_a_damaged_run_is_called_so(lab, finished):
 
 
 def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
-    evolve.run(out=lab.runs / "boss", boss=0.8, human_share=0, report=False, **small)
+    evolve.run(out=lab.runs / "boss", boss=0.8, report=False, **small)
     status = lab.api.get("runs/boss").json()
     assert "lazy boss" in status["game"] and "lazy boss" in status["outcome"]
+    assert "15% of the fitness" in status["game"]
     assert status["references"]["optimum"] is None and status["race"]["mode"] == "boss"
 
 

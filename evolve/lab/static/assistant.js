@@ -26,12 +26,12 @@ function tileButton(row, turn, slot, clashes) {
   }, letter);
 }
 
-const add = reporting($("assistant-notice"), (typed) => {
+const add = reporting($("assistant-notice"), (typed, won) => {
   if (rows.at(-1)?.tiles.join("") === WON) throw new Error("this game is won; Clear starts another");
   if (rows.length === TURNS) throw new Error(`a game has only ${TURNS} rows; Undo frees one`);
   const guess = typed.toLowerCase();
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
-  rows.push({ guess, tiles: [...guess].map((letter, slot) => (known(letter, slot) ? "G" : "B")) });
+  rows.push({ guess, tiles: [...guess].map((letter, slot) => (won || known(letter, slot) ? "G" : "B")) });
   $("row-form").reset();
   show();
 });
@@ -64,7 +64,7 @@ function drawBoard(clash = []) {
   whole.prepend(...rows.map((row, turn) =>
     html("span", { class: "row" }, row.tiles.map((_, slot) => tileButton(row, turn, slot, clashes(turn, slot))))));
   redraw($("assistant-board"), whole);
-  for (const button of ["won", "undo", "clear"]) setEnabled($(button), rows.length > 0);
+  for (const button of ["undo", "clear"]) setEnabled($(button), rows.length > 0);
 }
 
 export async function show() {
@@ -83,6 +83,8 @@ export async function show() {
 
 keepForm($("assistant-options"));
 $("won").onclick = () => {
+  const box = $("row-form").elements.guess;
+  if (box.value || !rows.length) return box.reportValidity() && add(box.value, true);
   rows.at(-1).tiles = [...WON];
   show();
 };

@@ -1,15 +1,16 @@
-// The server's lists of solvers and runs, in the menus that offer them.
+// The server's lists of solvers, families and algorithms, in the menus that offer them.
 
 import { call } from "./api.js";
-import { setOptions } from "./dom.js";
+import { $, redraw, setOptions } from "./dom.js";
 
 let descriptions = {};
 
-export const descriptionOf = (solver) => descriptions[solver] ?? "";
+export const descriptionOf = (name, kind = "solver") => descriptions[kind]?.[name] ?? "";
 
-export function describeSolvers() {
+export function describeChoices() {
   for (const line of document.querySelectorAll("[data-describes]")) {
-    line.textContent = descriptionOf(line.closest("form").elements[line.dataset.describes].value);
+    const kind = line.dataset.describes;
+    redraw(line, descriptionOf(line.closest("form").elements[kind].value, kind));
   }
 }
 
@@ -17,8 +18,10 @@ export async function loadCatalog() {
   const catalog = await call("catalog");
   descriptions = catalog.descriptions;
   for (const select of document.querySelectorAll("[data-solver]")) setOptions(select, catalog.solvers);
-  describeSolvers();
+  setOptions($("run-form").elements.family, catalog.families);
+  setOptions($("run-form").elements.algorithm, catalog.algorithms);
+  describeChoices();
   return catalog;
 }
 
-addEventListener("change", describeSolvers);
+addEventListener("change", describeChoices);

@@ -16,8 +16,8 @@ function whyBehind({ solver, best_less_this: { solvers: [best], openers, differe
   const split = ours === theirs ? `Both open with ${ours}.`
     : `Opening with ${ours} and not ${theirs} takes ${more(-opener)}, and its later play ${more(opener - difference)}.`;
   const places = positions.filter((at) => at.difference).map(({ rows, guesses, difference: lost }) => html("li", {},
-    "After ", rows.map(([guess, tiles]) => board([{ guess, tiles }], "in-text", 1)),
-    ` it plays ${guesses[1].toUpperCase()} for ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
+    ours === theirs ? "After " : `Made to open with ${theirs} too, after `, rows.map(([guess, tiles]) => board([{ guess, tiles }], "in-text", 1)),
+    ` it plays ${guesses[1].toUpperCase()} where ${best} plays ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
   return html("div", {}, html("p", {}, html("strong", {}, solver), ` takes ${more(-difference)} guesses in all than ${best}. ${split}`),
     html("ul", { class: "muted" }, places));
 }

@@ -17,7 +17,9 @@ export function driftCard({ path, status, generation, first }) {
   $("genes").hidden = name !== LIVE;
   if (name === LIVE) {
     [drawn, $("figure-link").hidden] = [{}, true];
-    $("figure-caption").textContent = "How this generation's genes are spread. Only the ratios of weights matter, so they are normalised.";
+    $("figure-caption").textContent = status.figures?.inputs
+      ? "How large this generation's formulas are, and how often they use each input."
+      : "How this generation's genes are spread. Only the ratios of weights matter, so they are normalised.";
     return geneHistograms($("genes"), generation, first);
   }
   const figure = `api/${path}/figures/${name}?of=${status.identity}`;

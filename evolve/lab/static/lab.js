@@ -3,7 +3,7 @@
 import { call, exponent, reporting } from "./api.js";
 import { loadCatalog } from "./catalog.js";
 import { cloud, curves } from "./charts.js";
-import { $, onSubmit, redraw, sentence, setEnabled, setOptions } from "./dom.js";
+import { $, html, onSubmit, redraw, sentence, setEnabled, setOptions } from "./dom.js";
 import { driftCard } from "./figures.js";
 import { keepForm, recall, remember } from "./memory.js";
 import { agentCard, arenaBoards, formulaLines, leaderboard } from "./population.js";
@@ -12,6 +12,8 @@ const BUSY_POLL_MS = 150;
 const IDLE_POLL_MS = 1500;
 // `pinned` is the generation scrubbed to, and `chosen` an agent and its generation; null follows the run.
 const NO_WISHES = { pinned: null, word: "", chosen: null };
+const FORMULA_TERMS = "It is the cost of leaving a group of k words, and the guess whose groups cost least is played. "
+  + "The spreads say how varied a group's letters are, twins counts its look-alikes, and best_member is how well one of its words splits it.";
 
 const guarded = (action) => reporting($("lab-notice"), action);
 let watched = null;
@@ -69,7 +71,10 @@ async function watchForever() {
     const woken = new Promise((resolve) => { wake = resolve; });
     try {
       if (!$("lab-view").hidden) {
-        if (Date.now() - listed >= IDLE_POLL_MS) [listed] = [Date.now(), listRuns(await loadCatalog())];
+        if (Date.now() - listed >= IDLE_POLL_MS) {
+          listed = Date.now();
+          listRuns(await loadCatalog());
+        }
         if (watched) await refresh(watched);
       }
       if (failure && $("lab-notice").textContent === failure) $("lab-notice").textContent = "";
@@ -111,7 +116,8 @@ function drawControls({ name, path, status, generation, wishes, texts }) {
   redraw($("generation-label"), generation ? `Generation ${generation.number} of ${(status.planned ?? generations) - 1}` : waiting);
   $("outcome").hidden = !status.outcome;
   redraw($("outcome-text"), status.outcome ?? "");
-  redraw($("champion-texts"), formulaLines(texts));
+  const shown = formulaLines(texts);
+  redraw($("champion-texts"), shown, shown.length ? html("span", { class: "muted" }, FORMULA_TERMS) : null);
   redraw($("race-champion"), status.own_lists ? "Race it on the built-in words" : "Race it");
   $("download").href = `api/${path}/champion.json`;
 }
@@ -141,7 +147,7 @@ function drawGeneration(run) {
   driftCard(run);
   leaderboard(generation, choose);
   arenaBoards(generation, chosen, choose);
-  agentCard(card ?? generation, chosen, visitParent, card && release);
+  agentCard(card ?? generation, chosen, visitParent, card && release, run.status.sampled);
 }
 
 const control = guarded(async (action) => {
@@ -149,9 +155,7 @@ const control = guarded(async (action) => {
   change(["resume", "step"].includes(action) ? { pinned: null } : {});
 });
 
-function listRuns({ families, algorithms, runs }) {
-  setOptions($("run-form").elements.family, families);
-  setOptions($("run-form").elements.algorithm, algorithms);
+function listRuns({ runs }) {
   if (watched?.status && !runs.includes(watched.name)) {
     $("lab-notice").textContent = `The run ${watched.name} is no longer in the runs folder.`;
     [watched, $("lab-empty").hidden, $("dashboard").hidden] = [null, false, true];

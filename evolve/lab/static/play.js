@@ -2,7 +2,7 @@
 
 import { call, exponent, reporting } from "./api.js";
 import { board, COLOURS, inColours, LENGTH } from "./board.js";
-import { describeSolvers } from "./catalog.js";
+import { describeChoices } from "./catalog.js";
 import { $, ask, html, onSubmit, redraw, sentence, setValues, valuesOf } from "./dom.js";
 import { keepForm, recall, remember } from "./memory.js";
 
@@ -104,7 +104,7 @@ export const show = inTurn(async () => {
     const { exponent: _, ...offered } = challenge;
     setValues(form, offered);
     showModeFields();
-    describeSolvers();
+    describeChoices();
     await start({ ...valuesOf(form), ...challenge });
   } else if (!race) {
     const settings = valuesOf(form);

@@ -34,11 +34,11 @@ export function arenaBoards({ agents, arena, population }, chosen, choose) {
   }, board(rowsOf(arena, place), "tiny"))));
 }
 
-export const formulaLines = (texts) => Object.entries(texts ?? {}).map(([name, text]) =>
+export const formulaLines = (texts) => [...new Map(Object.entries(texts ?? {}).map(([name, text]) => [text, name]))].map(([text, name]) =>
   html("span", { class: "formula" }, html("span", { class: "muted" }, `${name} `), html("code", {}, text)));
 
 /** Without a way to `release` it, the agent is simply the leader. */
-export function agentCard({ number, agents, arena, gene_names: names, genes }, chosen, visitParent, release) {
+export function agentCard({ number, agents, arena, gene_names: names, genes }, chosen, visitParent, release, sampled) {
   const place = agents.findIndex((agent) => agent.agent === chosen);
   const agent = agents[place];
   const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
@@ -46,9 +46,9 @@ export function agentCard({ number, agents, arena, gene_names: names, genes }, c
   redraw($("agent"),
     html("div", { class: "bar" },
       html("h2", { class: "grow" }, `Agent ${agent.agent} `, html("span", { class: "badge" }, `${agent.origin}, ${agent.fate}`)),
-      release ? html("button", { class: "link", onclick: release }, "Follow the best") : html("span", { class: "muted" }, "the best")),
+      release ? html("button", { class: "link", onclick: release }, "Follow the best") : html("span", { class: "muted" }, sampled ? "the best on this sample" : "the best")),
     html("p", { class: "muted" }, `Fitness ${agent.fitness.toFixed(4)} in generation ${number}. `,
-      parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "No parents."),
+      parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "Drawn afresh, with no parents."),
     html("div", {}, formulaLines(arena.texts?.[place])),
     html("div", { class: "agent" },
       html("div", {}, board(rowsOf(arena, place), "small"), html("p", { class: "muted" }, arena.word ? `on ${arena.word.toUpperCase()}` : "")),
