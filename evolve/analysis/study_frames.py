@@ -137,7 +137,7 @@ class Study:
             if arm in self._sampled:
                 continue
             marks = np.minimum(run.history["evaluations"].to_numpy(), run.summary["evaluations"])
-            best = _best_by(run, run.history["evaluations"].to_numpy())
+            best = _best_by(run, np.maximum(marks, run.history["evaluations"].iloc[0]))
             shown = np.diff(best, prepend=np.inf) != 0
             shown[-1] = True
             rows += [

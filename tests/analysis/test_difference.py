@@ -39,5 +39,5 @@ def test_a_tree_keeps_its_own_opener(game):
 def test_the_commands_give_the_opener_s_worth(cli):
     assert "The opener is -74 of that" in cli("diff", "phased", "entropy", "--csv", "d.csv").out
     assert pd.read_csv(Path("d.csv")).difference.sum() == -23
-    (row,) = json.loads(cli("compare", "phased", "--json").out)["solvers"]
+    (row,) = json.loads(cli("compare", "phased", "--json").out)["scores"]
     assert (row["versus_entropy"]["opener"], row["versus_entropy"]["after_opener"]) == (-74, -23)

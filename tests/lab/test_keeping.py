@@ -21,7 +21,6 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
     for field, value in {"Population": "12", "Generations": "900", "Human share": "0"}.items():
         page.get_by_label(field).fill(value)
     page.get_by_role("button", name="Start").dblclick()
-    page.locator("#pace").select_option("0")
     genes, label = page.locator("#agent .scroll"), page.locator("#generation-label")
     genes.evaluate("table => { table.scrollTop = 60; }")
     for place in range(1, 5):
@@ -29,7 +28,7 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
         link.hover()
         page.mouse.down()
         name = link.inner_text()
-        page.wait_for_timeout(250)
+        page.wait_for_timeout(700)
         page.mouse.up()
         expect(page.locator("#agent h2")).to_contain_text(f"{name} ")
     page.keyboard.press("Tab")
@@ -37,9 +36,10 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
     expect(page.locator("#leaderboard button").nth(5)).to_be_focused()
     assert genes.evaluate("table => table.scrollTop") == 60
 
+    page.locator("#pace").select_option("2")
     page.reload()
     expect(page.locator("#agent h2")).to_contain_text(f"{name} ")
-    expect(page.locator("#pace")).to_have_value("0")
+    expect(page.locator("#pace")).to_have_value("2")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
     expect(page.locator("#toggle")).to_be_focused()

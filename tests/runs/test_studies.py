@@ -217,9 +217,13 @@ def test_a_grid_varies_an_operator_s_parameter():
     }
 
 
+def best_within(run, budget):
+    return run.history.best_fitness[run.history.evaluations <= budget].min()
+
+
 def test_attainment_and_trajectories_follow_from_the_runs(local):
     (target,) = set(local.attainment.target)
-    best = {key: run.history.best_fitness.min() for key, run in local.runs.items()}
+    best = {key: best_within(run, 40) for key, run in local.runs.items()}
     for arm, shares in local.attainment.groupby("arm").share:
         reached = [fitness <= target for (name, _), fitness in best.items() if name == arm]
         assert shares.is_monotonic_increasing and shares.iloc[-1] == sum(reached) / len(reached)
@@ -231,6 +235,6 @@ def test_a_lucky_sample_sets_no_target(small, caplog):
     settings = {key: small[key] for key in ("answers", "guesses", "population")}
     arms = {"exact": {}, "sampled": {"sample": 5}}
     done = evolve.study({"seeds": 1, "evaluations": 32, "settings": settings, "arms": arms})
-    assert set(done.attainment.target) == {done.runs["exact", 1].history.best_fitness.min()}
+    assert set(done.attainment.target) == {best_within(done.runs["exact", 1], 32)}
     assert set(pd.read_csv(done.folder / "iohanalyzer.csv").algorithm) == {"exact"}
     assert "leave out sampled" in caplog.text
