@@ -67,7 +67,7 @@ def test_results_show_and_settings_complete():
         assert "7,949" in execute("evolve.compare('most-parts')")[-1]["text/html"]
         assert "image/png" in execute("evolve.figures(run)['fitness']")[-1]
         assert "image/png" in execute("evolve.compare('most-parts').figure()")[-1]
-        assert execute("evolve.figures(run)")[-1]["text/html"].count("<img") == 6
+        assert execute("evolve.figures(run)")[-1]["text/html"].count("<img") == 9
 
 
 def test_a_study_of_a_cell_s_functions_resumes_once_they_are_defined_again():
