@@ -5,6 +5,7 @@ needs no shared disk, and where a run was made cannot change its result.
 """
 
 import logging
+import multiprocessing
 import os
 import shutil
 import tempfile
@@ -30,6 +31,7 @@ Outcomes = Generator[
 ]  # a finished folder, or why there is none
 
 _CONNECT_SECONDS = 10
+_CRASHED = "its worker process died"
 _one_run_at_a_time = threading.Lock()  # importing a run's code changes the module path
 
 logger = logging.getLogger(__name__)
@@ -81,7 +83,7 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
                 slot, worker = busy.pop(future)
                 crashed = future.exception() is not None
                 idle.append(new_worker() if crashed else worker)
-                yield slot, "its worker process died" if crashed else future.result()
+                yield slot, _CRASHED if crashed else future.result()
     finally:
         for worker in (*idle, *(worker for _, worker in busy.values())):
             worker.shutdown(kill_workers=True)
@@ -113,9 +115,17 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
 def _run_on_dask(
     inputs: Files, seed: int, versions: dict[str, str], functions: bytes
 ) -> Files | str:
+    """Use a process of our own: Dask's threads draw from `random`, which would disturb the run."""
     from distributed import get_worker
 
-    return run_task(inputs, seed, versions, functions, get_worker().local_directory)
+    multiprocessing.current_process().daemon = False  # or it may have no child, which follows it
+    worker, home = new_worker(), get_worker().local_directory
+    try:
+        task = worker.submit(run_task, inputs, seed, versions, functions, home)
+        outcome: Files | str = _CRASHED if task.exception() else task.result()
+        return outcome
+    finally:
+        worker.shutdown(kill_workers=True)
 
 
 def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:

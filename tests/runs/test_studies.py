@@ -35,6 +35,16 @@ def fail(agent):
 def crash(agent):
     os._exit(1)
 """
+# Dask's own threads draw from `random` now and then.
+DRAWING_THREAD = """
+import random, threading, time
+
+def draw():
+    while True:
+        time.sleep(random.random() / 5000)
+
+threading.Thread(target=draw, daemon=True).start()
+"""
 ARMS = {"ga": {}, "own <code>": {"mutation": "mine:nudge"}, "trees": {"family": "formula"}}
 
 
@@ -115,7 +125,8 @@ def dask_worker(tmp_path):
         home.mkdir()
         command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
         command += ["--nthreads=1", "--no-nanny", "--host=127.0.0.1", "--no-dashboard"]
-        command += ["--dashboard-address=127.0.0.1:0"]
+        (home / "noisy.py").write_text(DRAWING_THREAD)
+        command += ["--dashboard-address=127.0.0.1:0", "--preload", home / "noisy.py"]
         workers.append(subprocess.Popen(command, cwd=home, env=os.environ | environment))
         return workers[-1]
 
