@@ -55,7 +55,7 @@ def _frame(axes: Axes, run: Run, agents: pd.DataFrame, y: str) -> tuple[Span, Sp
     """Zoom to the agents, and mark entropy and the optimum: at the edge, if they are far."""
     entropy, optimum = run.references["entropy"], run.references["optimum"]
     xs = _span(agents["mean"], entropy["mean"], tail=1)
-    ys = _span(agents[y], entropy.get(y), tail=-(y == "solve_rate"))
+    ys = _span(agents[y], entropy.get(y), tail=-(y in _SHARES))
     axes.set(xlim=xs, ylim=ys)
     axes.locator_params(nbins=4)
     if y in _SHARES:
