@@ -136,6 +136,9 @@ class Problem:
         for key, cause in algorithm.settings.overridden().items():
             if key in keys and key not in foreign:
                 yield f"{key} is not used, because of how {cause} is set."
+        for key, onset in algorithm.settings._onsets().items():
+            if key in keys and experiment.is_complete(*onset):
+                yield f"{key} waits for generation {onset.generations}, but the run ends before it."
 
 
 def _declares(kind: type[Algorithm]) -> bool:

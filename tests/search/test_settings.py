@@ -97,6 +97,25 @@ def test_an_unused_setting_gets_a_notice(assignments, notice, small, caplog):
     assert [text[: len(notice) or None] for text in caplog.messages] == [notice] * bool(notice)
 
 
+@pytest.mark.parametrize(
+    ("settings", "key"),
+    [
+        ({"algorithm": "islands", "islands": 2, "migration_interval": 3}, "migration_interval"),
+        ({"algorithm": "map-elites", "focus": [[1, 4], [3, 2]]}, "focus"),
+    ],
+)
+def test_a_setting_that_the_run_ends_before_gets_a_notice(settings, key, small, caplog):
+    small = {name: value for name, value in small.items() if name != "generations"}
+    short = run(small, generations=3, **settings)
+    spent = int(short.history.evaluations.iloc[-1])
+    run(small, evaluations=spent, **settings)
+    assert caplog.messages == [f"{key} waits for generation 3, but the run ends before it."] * 2
+    caplog.clear()
+    run(small, generations=4, **settings)
+    assert run(small, evaluations=spent + 1, **settings).generations == 4
+    assert not caplog.messages
+
+
 @pytest.mark.parametrize("algorithm", ["ga", "cma-es", "nsga2", Stepper])
 def test_starts_are_in_the_first_generation_of_any_algorithm(small, algorithm):
     done = run(small, algorithm=algorithm, family="letters", start_from=["classic"], generations=1)

@@ -17,6 +17,13 @@ MAX_POPULATION = 100_000
 State = dict[str, Any]
 
 
+class Onset(NamedTuple):
+    """How far a run must get beyond, for a setting to take effect."""
+
+    generations: int
+    evaluations: int
+
+
 class AlgorithmSettings(Document):
     """The keys that an algorithm takes from an experiment."""
 
@@ -28,6 +35,10 @@ class AlgorithmSettings(Document):
 
     def overridden(self) -> dict[str, str]:
         """Return the keys that other keys leave without effect, each with the one that does."""
+        return {}
+
+    def _onsets(self) -> dict[str, Onset]:
+        """Return the keys that wait for a later generation to take their full effect."""
         return {}
 
 

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from evolve.search.agents import DEAD, MIGRANT, Agent
-from evolve.search.algorithms.base import State
+from evolve.search.algorithms.base import Onset, State
 from evolve.search.algorithms.genetic import GeneticAlgorithm, GeneticSettings
 
 
@@ -20,6 +20,12 @@ class IslandSettings(GeneticSettings):
     def deme(self) -> int:
         """The size of an island."""
         return self.population // self.islands
+
+    def _onsets(self) -> dict[str, Onset]:
+        births = self.population - self.islands * self.elites
+        before = self.population + (self.migration_interval - 1) * births
+        keys = ("migration_interval", "migrants") if self.migrants else ()
+        return dict.fromkeys(keys, Onset(self.migration_interval, before))
 
     @model_validator(mode="after")
     def _check_islands(self) -> Self:

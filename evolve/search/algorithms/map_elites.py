@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, Agent
-from evolve.search.algorithms.base import Parts, State
+from evolve.search.algorithms.base import Onset, Parts, State
 from evolve.search.algorithms.breeding import Breeder, RankingSettings
 
 MAX_ARCHIVE = 1_000_000  # agents
@@ -37,6 +37,12 @@ class MapElitesSettings(RankingSettings):
     def overridden(self) -> dict[str, str]:
         """A cell of one has no contest."""
         return super().overridden() | ({"tournament": "cell_size"} if self.cell_size == 1 else {})
+
+    def _onsets(self) -> dict[str, Onset]:
+        if not self.focus:
+            return {}
+        last, _ = self.focus[-1]
+        return {"focus": Onset(last, last * self.population)}
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
