@@ -9,7 +9,7 @@ import numpy as np
 
 from evolve.arrays import Bools, Ints
 from evolve.wordle.game import Game, built_in_game, built_in_words
-from evolve.wordle.history import FIRST_PUZZLE, History
+from evolve.wordle.history import FIRST_PUZZLE, HISTORY_VARIABLE, History
 from evolve.wordle.live_model import Model, fit
 
 SHIPPED_UNTIL = date(2025, 9, 29)
@@ -84,8 +84,8 @@ def history_notice(history: History, today: date) -> str:
         return f"Past answers are known up to {last}, and {len(newer):,} more without dates."
     if (age := (today - last).days) <= 1:
         return f"Past answers are known up to {last}."
-    advice = " A newer history adds the rest (--history FILE)." * (not history.days)
-    return f"Past answers are known up to {last}, {age:,} days ago.{advice}"
+    advice = f" To add the rest, name a newer history file in {HISTORY_VARIABLE}."
+    return f"Past answers are known up to {last}, {age:,} days ago." + advice * (not history.days)
 
 
 def _weighted(model: Model, used: Bools) -> Game:
