@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import shutil
 import tempfile
-import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
@@ -32,7 +31,6 @@ Outcomes = Generator[
 
 _CONNECT_SECONDS = 10
 _CRASHED = "its worker process died"
-_one_run_at_a_time = threading.Lock()  # importing a run's code changes the module path
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +50,7 @@ def run_task(
     for package, ours in package_versions().items():
         if ours != versions[package]:
             return f"the worker has {package} {ours}, not {versions[package]}"
-    with _one_run_at_a_time, tempfile.TemporaryDirectory(prefix="evolve-", dir=home) as scratch:
+    with tempfile.TemporaryDirectory(prefix="evolve-", dir=home) as scratch:
         folder = Path(scratch)
         try:
             write_files(folder, inputs)
