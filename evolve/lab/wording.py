@@ -6,29 +6,6 @@ from evolve.play.hint_text import percent
 from evolve.runs.experiment import Experiment
 from evolve.wordle.game import LIVE
 
-SOLVERS = {
-    "champion": "Evolved on the original answers, where it equals the proven optimum.",
-    "general": "Evolved on many other word lists, to do well on lists that it never saw.",
-    "formula": "An evolved formula that is short enough to read.",
-    "live": "Evolved for the daily game: it weighs how likely each word is.",
-    "hard-safe": "Evolved for hard mode, in which it never loses on the original answers.",
-    "hard": "Evolved for the fewest guesses in hard mode, though it loses a few games.",
-    "human": "Evolved to cope with the odd words that people choose, too.",
-    "classic": "Eight evolved genes, which see only the letters of the words that are left.",
-    "letters": "Like classic, with three more genes about letters.",
-    "partition": "Evolved weights on how many groups a guess sorts the words into, and how large.",
-    "curve": "An evolved cost for each size of group that a guess can leave.",
-    "phased": "Like curve, with its own costs for each stage of the game.",
-    "entropy": "The usual yardstick: it plays the guess whose colours tell the most.",
-    "expected-size": "Plays the guess that leaves the fewest words on average.",
-    "most-parts": "Plays the guess that sorts the words into the most groups.",
-    "minimax": "Plays the guess whose worst outcome leaves the fewest words.",
-    "frequency": "Opens with SOARE, then plays the most common word that fits.",
-    "random": "Plays a random answer that fits.",
-    "random-legal": "Plays a random word that fits, not knowing the answer list.",
-    "random-finalist": "Plays a random one of the 40 most promising guesses.",
-    "search": "Tries promising guesses to the end of every game. The strongest, and the slowest.",
-}
 FAMILIES = {
     "classic": "Eight genes, which see only the letters of the words that are left.",
     "letters": "Like classic, with three more genes about letters.",
@@ -38,6 +15,28 @@ FAMILIES = {
     "odds": "For the live lists: it weighs how likely the words in each group are.",
     "contents": "Like curve, and it also sees the letters within each group.",
     "formula": "A formula for what a group of words costs, which you can read.",
+}
+SOLVERS = {
+    "champion": "Evolved on the original answers, where it equals the proven optimum.",
+    "general": "Evolved on many other word lists, to do well on lists that it never saw.",
+    "formula": "An evolved formula that is short enough to read.",
+    "live": "Evolved for the daily game: it weighs how likely each word is.",
+    "hard-safe": "Evolved for hard mode, in which it never loses on the original answers.",
+    "hard": "Evolved for the fewest guesses in hard mode, though it loses a few games.",
+    "human": "Evolved to cope with the odd words that people choose, too.",
+    **{
+        name: f"The champion of its family. {FAMILIES[name]}"
+        for name in ("classic", "letters", "partition", "curve", "phased")
+    },
+    "entropy": "The usual yardstick: it plays the guess whose colours tell the most.",
+    "expected-size": "Plays the guess that leaves the fewest words on average.",
+    "most-parts": "Plays the guess that sorts the words into the most groups.",
+    "minimax": "Plays the guess whose worst outcome leaves the fewest words.",
+    "frequency": "Opens with SOARE, then plays the most common word that fits.",
+    "random": "Plays a random answer that fits.",
+    "random-legal": "Plays a random word that fits, not knowing the answer list.",
+    "random-finalist": "Plays a random one of the 40 most promising guesses.",
+    "search": "Tries promising guesses to the end of every game. The strongest, and the slowest.",
 }
 ALGORITHMS = {
     "ga": "The fitter half breeds, by crossover and mutation.",
