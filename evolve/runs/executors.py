@@ -1,11 +1,9 @@
-"""Running a study's runs in local processes or on a Dask cluster.
+"""Running a study's runs in local processes.
 
-Both get the same task: a run's input files go in, and its whole folder comes back. So a worker
-needs no shared disk, and where a run was made cannot change its result.
+A cluster gets the same task: a run's input files go in, and its whole folder comes back. So a
+worker needs no shared disk, and where a run was made cannot change its result.
 """
 
-import logging
-import multiprocessing
 import os
 import shutil
 import tempfile
@@ -16,7 +14,7 @@ from typing import Any
 
 from loky import ProcessPoolExecutor
 
-from evolve.errors import EvolveError, require_extra
+from evolve.errors import EvolveError
 from evolve.processes import deaf_children, follow_parent
 from evolve.runs.advance import advance, open_problem
 from evolve.runs.agreement import package_versions
@@ -29,10 +27,7 @@ Outcomes = Generator[
     tuple[Slot, Files | str], None, None
 ]  # a finished folder, or why there is none
 
-_CONNECT_SECONDS = 10
 _CRASHED = "its worker process died"
-
-logger = logging.getLogger(__name__)
 
 
 def run_task(
@@ -86,44 +81,6 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
         for worker in (*idle, *(worker for _, worker in busy.values())):
             worker.shutdown(kill_workers=True)
         shutil.rmtree(scratch, ignore_errors=True)
-
-
-def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
-    """Yield runs as they end. Dask moves the run of a lost worker to another."""
-    require_extra("cluster", "distributed")
-    from distributed import Client, as_completed
-
-    try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise EvolveError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
-    with client:
-        if slots and not client.nthreads():
-            logger.warning("The scheduler at %s has no workers yet; waiting for one.", scheduler)
-        futures = {client.submit(_run_on_dask, *_arguments(s), pure=False): s for s in slots}
-        for future in as_completed(futures, loop=client.loop):
-            try:
-                outcome = future.result()
-            except Exception as error:  # lost too many workers, or the scheduler itself
-                outcome = f"{type(error).__name__}: {error}"
-            yield futures.pop(future), outcome
-            future.release()
-
-
-def _run_on_dask(
-    inputs: Files, seed: int, versions: dict[str, str], functions: bytes
-) -> Files | str:
-    """Use a process of our own: Dask's threads draw from `random`, which would disturb the run."""
-    from distributed import get_worker
-
-    multiprocessing.current_process().daemon = False  # or it may have no child, which follows it
-    worker, home = new_worker(), get_worker().local_directory
-    try:
-        task = worker.submit(run_task, inputs, seed, versions, functions, home)
-        outcome: Files | str = _CRASHED if task.exception() else task.result()
-        return outcome
-    finally:
-        worker.shutdown(kill_workers=True)
 
 
 def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:

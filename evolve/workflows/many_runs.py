@@ -15,7 +15,7 @@ from evolve.files import PathLike
 from evolve.ledger import STORE_FILE
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs import executors, run_folder, study_folder
+from evolve.runs import cluster, executors, run_folder, study_folder
 from evolve.runs.experiment_sources import find_file, from_python
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
@@ -140,7 +140,7 @@ def continue_study(
         for inputs in {slot.inputs for slot in waiting}:
             for_workers(inputs)  # a missing function stops the study before its first run
         if scheduler:
-            outcomes = executors.run_on_cluster(waiting, scheduler)
+            outcomes = cluster.run_on_cluster(waiting, scheduler)
         else:
             outcomes = executors.run_locally(
                 waiting, workers or available_threads(), folder / _SCRATCH
