@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.solvers.genome import Genome as Genome
-    from evolve.usercode.trusted import load_plugin as load_plugin
+    from evolve.usercode.loaded import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
     from evolve.wordle.loading import load_game as load_game
     from evolve.workflows.backtesting import backtest as backtest
@@ -47,7 +47,7 @@ _HOMES = {
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
     "load_game": "wordle.loading",
-    "load_plugin": "usercode.trusted",
+    "load_plugin": "usercode.loaded",
     "report": "workflows.reopening",
     "resume": "workflows.reopening",
     "run": "workflows.one_run",

@@ -24,6 +24,13 @@ def _work_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _keep_waits_out_of_the_notices(caplog):
+    """Whether a test has to compile, or is slow, depends on the machine."""
+    waits = ("evolve.progress", "evolve.engine.compiling")
+    caplog.handler.filters = [lambda record: record.name not in waits]
+
+
 @pytest.fixture(scope="session")
 def small(tmp_path_factory):
     """Settings for a quick run: real words, but few."""

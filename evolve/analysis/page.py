@@ -82,6 +82,11 @@ def fragment(
     )
 
 
+def notice_table(notices: list[str]) -> dict[str, pd.DataFrame]:
+    """Return a page's table of notices, if there are any."""
+    return {"Notices": pd.DataFrame({"notice": notices})} if notices else {}
+
+
 def _template(name: str) -> jinja2.Template:
     template: jinja2.Template = jinja2.Template(
         Path(__file__).with_name(name).read_text("utf-8"), autoescape=True

@@ -12,12 +12,15 @@ from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.ledger import STORE_FILE
+from evolve.notices import collecting_notices
 from evolve.representations import representation_of
 from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import anchored
+from evolve.runs.kept_notices import notices_of
 from evolve.runs.problem import Problem
 from evolve.runs.run_folder import EXPERIMENT_FILE
 from evolve.runs.store import Store
+from evolve.runs.stored_code import code_to_play
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
@@ -26,7 +29,6 @@ from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
 from evolve.solvers.game_settings import as_stored
 from evolve.solvers.genome import Genome
-from evolve.usercode.code import Code, recorded_digests
 from evolve.wordle.game import Game
 from evolve.wordle.words import Script
 
@@ -96,7 +98,7 @@ class Run:
         """The fittest agent: on any validation set, or else on all training targets."""
         if not self._concluded:
             raise EvolveError(f"{self.folder} was cut off before it chose a champion; resume it")
-        return Genome.parse(self._facts["champion"], self.folder / STORE_FILE)
+        return Genome.parse(self._facts["champion"], self.folder / STORE_FILE).of_run(self.folder)
 
     @cached_property
     def champion_shown(self) -> dict[str, Any]:
@@ -136,8 +138,15 @@ class Run:
 
     def problem(self) -> Problem:
         """Return what can play its agents again, if any code of the user's has been loaded."""
-        code = Code.trusted(self.experiment.references, recorded_digests(self.folder))
-        return Problem.of(self.located_experiment(), code, threads=1)
+        experiment = self.located_experiment()
+        code = code_to_play(self.folder, experiment)
+        with collecting_notices():  # they are kept with the run already
+            return Problem.of(experiment, code, threads=1)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """The notices that were given about the run."""
+        return notices_of(self.experiment, self.folder)
 
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""

@@ -15,7 +15,7 @@ from evolve.analysis import (
     score_figures,
     sensitivity,
 )
-from evolve.analysis.page import FIGURES_FOLDER, Drawing, fragment, write_page
+from evolve.analysis.page import FIGURES_FOLDER, Drawing, fragment, notice_table, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.style import Figure
 from evolve.analysis.tables import save_csv
@@ -127,7 +127,7 @@ def run_html(run: Run) -> str:
     tables = _score_tables(run)
     if tables and (texts := {k: v for k, v in run.champion_shown.items() if isinstance(v, str)}):
         tables["The champion"] = pd.DataFrame(texts.items(), columns=["gene", "champion"])
-    return fragment(f"{run.folder}: {_lead(run)}", tables, {})
+    return fragment(f"{run.folder}: {_lead(run)}", notice_table(run.warnings) | tables, {})
 
 
 def _score_tables(run: Run) -> dict[str, pd.DataFrame]:
@@ -165,7 +165,7 @@ def write_run_report(
         run.folder,
         title=f"{experiment.name}, seed {experiment.seed}",
         lead=_lead(run),
-        tables=tables,
+        tables=notice_table(run.warnings) | tables,
         figures=run_drawings(run),
         kind=kind,
         threads=threads,

@@ -1,7 +1,9 @@
 """A stored study, read as tidy pandas frames."""
 
 import logging
+from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from evolve.arrays import Floats, Ints
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.runs.experiment import Experiment
+from evolve.runs.experiment_sources import stored_experiment
+from evolve.runs.kept_notices import notices_of
 from evolve.runs.study_folder import Slot, read_plan, slots
 from evolve.solvers.game_settings import as_stored
 
@@ -52,13 +56,14 @@ class Study:
                     raise EvolveError(slot.error_file.read_text("utf-8"))
             except EvolveError as error:
                 self.failures.append({"arm": slot.arm, "seed": slot.seed, "error": str(error)})
-        self.warnings = [
-            warning
+        unlike_runs = [
+            f"This study pools unlike runs: {difference}."
             for slot in every
-            if (run := self.runs.get((slot.arm, slot.seed))) and (warning := unlike(slot, run))
+            if (run := self.runs.get((slot.arm, slot.seed))) and (difference := unlike(slot, run))
         ]
-        for warning in self.warnings[:_MOST_WARNINGS]:
-            logger.warning("This study pools unlike runs: %s.", warning)
+        for warning in unlike_runs[:_MOST_WARNINGS]:
+            logger.warning("%s", warning)
+        self.warnings = [*unlike_runs, *arm_notices(every)]
         self.finished = len(self.runs) == len(every)
 
     def __fspath__(self) -> str:
@@ -175,6 +180,21 @@ class Study:
             return {}
         groups = self.results.dropna(subset=self.metric).groupby("arm", sort=False)[self.metric]
         return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+
+
+def arm_notices(every: list[Slot]) -> list[str]:
+    """Return each notice that is kept with an arm or its runs, and the arms that have it."""
+    arms_by_notice: dict[str, list[str]] = {}
+    for arm, own_slots in groupby(every, key=lambda slot: slot.arm):
+        first, *others = own_slots
+        with suppress(EvolveError):  # an arm that cannot be read has a warning of its own
+            folders = [first.inputs, *(slot.folder for slot in (first, *others))]
+            for notice in notices_of(stored_experiment(first.inputs), *folders):
+                arms_by_notice.setdefault(notice, []).append(repr(arm))
+    return [
+        f"{notice} (In {'arms' if len(arms) > 1 else 'arm'} {', '.join(arms)}.)"
+        for notice, arms in arms_by_notice.items()
+    ]
 
 
 def finished_run(slot: Slot) -> Run:

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from evolve.analysis import algorithm_figures
-from evolve.analysis.page import Drawing, fragment, write_page
+from evolve.analysis.page import Drawing, fragment, notice_table, write_page
 from evolve.analysis.run_frames import Run
 from evolve.analysis.study_frames import Study
 from evolve.analysis.style import BLUE, INK, Figure, styled
@@ -86,13 +86,13 @@ def _lead(study: Study) -> str:
         + " The answers are training words." * all(trained)
         + " In some arms the answers are training words." * (any(trained) and not all(trained))
         + " This study is not finished." * (not study.finished)
-        + "".join(f" It pools unlike runs: {warning}." for warning in study.warnings[:5])
     )
 
 
 def _tables(study: Study) -> dict[str, pd.DataFrame]:
     label = _METRICS[study.metric].label
     tables = {
+        **notice_table(study.warnings),
         "Failed runs": pd.DataFrame(study.failures),
         f"{label}: median over seeds, with a 95% bootstrap interval": study.arms,
         "Mann-Whitney tests between arms, with Holm's correction": study.tests,

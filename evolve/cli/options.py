@@ -87,7 +87,7 @@ def _open_game(
 def load_plugins(names: list[str] | None) -> None:
     """Import the code that --plugin names."""
     for name in names or []:
-        from evolve.usercode.trusted import load_plugin
+        from evolve.usercode.loaded import load_plugin
 
         load_plugin(name)
 

@@ -67,8 +67,8 @@ def run(
         "opener": opener,
     }
     given = {key: value for key, value in flags.items() if value is not None}
-    problem = prepare(experiment, parse_assignments(assignments or []) | given, threads)
-    _continue(create_run(problem, out), json, threads=threads)
+    problem, notices = prepare(experiment, parse_assignments(assignments or []) | given, threads)
+    _continue(create_run(problem, notices, out), json, threads=threads)
 
 
 def study(

@@ -52,12 +52,6 @@ class Lexicon:
         chances: Floats = weights / weights.sum()
         return chances
 
-    def amounts(self, targets: WordIds) -> Ints:
-        """Return what the game against each target counts for: its weight, if all are answers."""
-        if self.weights is None or not self.is_answer[targets].all():
-            return np.ones(len(targets), np.int64)
-        return self.weights[targets]
-
     def encode(self, letters: Iterable[str]) -> Unsigned:
         """Return letters as codes from 1; a letter that no legal guess has is 0."""
         return np.fromiter(map(self._codes.get, letters, repeat(0)), np.uint8)

@@ -72,7 +72,7 @@ class NumpyFeatures(Features):
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
         own = np.empty((len(self.added), len(guesses)))
-        self._write(self._functions, View(lexicon, position, guesses), own)
+        self._write(self._functions, lexicon, position, guesses, own)
         built_in = self._base.measure(lexicon, position, guesses)
         return np.vstack(
             [built_in, own * self.units(lexicon, Frontier.at(position, 1), np.array([0]))]
@@ -110,31 +110,39 @@ class NumpyFeatures(Features):
         if pool is not lexicon.everything or at.owed:
             guesses = lexicon.options(at, pool)
             some = row[:, guesses]
-            self._write(varying, View(lexicon, at, guesses), some)
+            self._write(varying, lexicon, at, guesses, some)
             row[:, guesses] = some
         elif len(at.candidates) < _SMALLEST_KEPT:
-            self._write(varying, View(lexicon, at, pool), row)
+            self._write(varying, lexicon, at, pool, row)
         else:
             row[:] = self._kept(lexicon, at.turn, at.candidates.tobytes())
 
     def _measure_large(self, lexicon: Lexicon, turn: int, candidates: bytes) -> Floats:
-        (fixed, varying), at = self._of_words(lexicon, turn), np.frombuffer(candidates, np.uint16)
-        self._write(
-            varying, View(lexicon, Position(turn, at), lexicon.everything), row := fixed.copy()
-        )
+        fixed, varying = self._of_words(lexicon, turn)
+        position = Position(turn, np.frombuffer(candidates, np.uint16))
+        row = fixed.copy()
+        self._write(varying, lexicon, position, lexicon.everything, row)
         return row
 
     def _measure_words(self, lexicon: Lexicon, turn: int) -> _OfWords:
-        found = _OfWords(np.empty((len(self.added), len(lexicon.everything))), [])
-        for function in self._functions:
-            view = View(lexicon, Position(turn, lexicon.answers[:3]), lexicon.everything)
-            self._write([function], view, found.values)
-            if view._position_was_read:
-                found.varying.append(function)
-        return found
+        values = np.empty((len(self.added), len(lexicon.everything)))
+        position = Position(turn, lexicon.answers[:3])
+        varying = self._write(self._functions, lexicon, position, lexicon.everything, values)
+        return _OfWords(values, varying)
 
-    def _write(self, functions: list[_Function], view: View, out: Floats) -> None:
-        for name, call, keys, first_row in functions:
+    def _write(
+        self,
+        functions: list[_Function],
+        lexicon: Lexicon,
+        position: Position,
+        guesses: WordIds,
+        out: Floats,
+    ) -> list[_Function]:
+        """Fill the functions' rows of `out`, and return those that looked at the position."""
+        varying = []
+        for function in functions:
+            name, call, keys, first_row = function
+            view = View(lexicon, position, guesses)  # its own, since it may change the arrays
             measured = _call(name, call, view)
             if measured.keys() != set(keys):
                 raise EvolveError(
@@ -143,8 +151,11 @@ class NumpyFeatures(Features):
                 )
             for row, key in enumerate(keys, first_row):
                 out[row] = measured[key]
-        if view._turn_was_read:
-            self._reads_turn = True
+            if view._turn_was_read:
+                self._reads_turn = True
+            if view._position_was_read:
+                varying.append(function)
+        return varying
 
 
 def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]:

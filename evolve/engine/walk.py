@@ -19,6 +19,7 @@ from evolve.processes import available_threads
 from evolve.progress import still_working
 from evolve.wordle.boss import bucket_odds, check_boss_game
 from evolve.wordle.feedback import MAX_TURNS
+from evolve.wordle.targets import Targets
 
 _AGENT_BITS, _GUESS_BITS = 20, 16
 _MOST_TREE_THREADS = 4  # a single tree is mostly Python beyond that
@@ -30,7 +31,7 @@ class Tree(NamedTuple):
     """One agent's game against each target."""
 
     paths: list[list[int]]  # the guesses in order, then the target if the game was lost
-    weights: Floats  # what each counts for, or the chance that the lazy boss ends on it
+    chances: Floats  # that the lazy boss, if there is one, ends on each
 
 
 class Tally(NamedTuple):
@@ -44,16 +45,19 @@ class Tally(NamedTuple):
 
 
 def count_outcomes(
-    policy: Policy, groups: Sequence[WordIds], *, boss: float | None = None, threads: int = 1
+    policy: Policy, groups: Sequence[Targets], *, boss: float | None = None, threads: int = 1
 ) -> Tally:
     """Play every agent against every group of targets.
 
     A `boss` hides among the first group, where a word counts for its chance of being the last.
     """
+    ids = [policy.lexicon.ids(group.words) for group in groups]
+    amounts = np.zeros(len(policy.lexicon.everything), np.int64)
     column = np.full(len(policy.lexicon.everything), splitting.NOT_A_TARGET)
-    for place, targets in enumerate(groups):
-        column[targets] = place
-    walk = _Walk(policy, column, len(groups), boss, groups, counts_probes=True)
+    for place, group in enumerate(groups):
+        column[ids[place]] = place
+        amounts[ids[place]] = group.amounts
+    walk = _Walk(policy, column, len(groups), boss, ids, amounts)
     counts, openers = walk.run(walk.root(policy.lexicon.answers), threads)
     cells = counts.reshape(policy.agents, len(groups), CELLS).astype(np.float64)
     if boss is not None:
@@ -89,12 +93,10 @@ def grow_trees(
 
     with still_working(describe):
         tally, _ = walk.run(root, min(threads or available_threads(), _MOST_TREE_THREADS), record)
-    weights = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2).astype(np.float64)
-    if boss is not None:
-        weights = weights / splitting.CERTAINTY
+    chances = tally.reshape(policy.agents, len(targets), CELLS).sum(axis=2) / splitting.CERTAINTY
     return [
-        Tree(list(map(_path, rows, targets.tolist())), own_weights)
-        for rows, own_weights in zip(played.tolist(), weights, strict=True)
+        Tree(list(map(_path, rows, targets.tolist())), own_chances)
+        for rows, own_chances in zip(played.tolist(), chances, strict=True)
     ]
 
 
@@ -128,24 +130,22 @@ class _Walk:
         columns: int,
         boss: float | None,
         groups: Sequence[WordIds],
-        counts_probes: bool = False,
+        amounts: Ints | None = None,
     ) -> None:
         self.policy = policy
         self.lexicon = lexicon = policy.lexicon
         self.cells = columns * CELLS
         kind, weights, words = _boss_rule(lexicon, boss, groups)
-        amounts = np.zeros(len(column), np.int64)
-        for targets in groups:
-            amounts[targets] = lexicon.amounts(targets)
         self.rules = Rules(
             packed=lexicon.packed,
             is_answer=lexicon.is_answer,
             column=column,
-            amounts=amounts,
+            amounts=np.ones(len(column), np.int64) if amounts is None else amounts,
+            weights=np.ones(len(column), np.int64) if lexicon.weights is None else lexicon.weights,
             length=lexicon.length,
             hard=lexicon.game.hard,
             guided=policy.guided,
-            counts_probes=counts_probes,
+            counts_probes=amounts is not None,
             boss=kind,
             boss_weights=weights,
             boss_words=words,

@@ -50,13 +50,13 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
             raise EvolveError(unknown("algorithm", wanted.algorithm, ALGORITHMS))
         settings = wanted.model_dump(exclude={"pace"}) | {"name": wanted.family}
         settings["boss"] = None if wanted.boss is None else float(wanted.boss)
+        changed = wanted.model_dump(exclude_defaults=True)
         with supervisor.lock:
             supervisor.check_room()
-            problem = prepare("classic", settings, None)
-            folder = create_run(problem, None, parent=catalog.home)
+            problem, notices = prepare("classic", settings, None, asked=changed)
+            folder = create_run(problem, notices, None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
-        changed = wanted.model_dump(exclude_defaults=True)
-        return {"name": folder.name, "notices": [*problem.notices, *problem.unused(changed)]}
+        return {"name": folder.name, "notices": notices}
 
     @router.post("/runs/{name}/control")
     def control(name: str, order: requests.Control) -> dict[str, Any]:

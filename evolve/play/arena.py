@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from evolve.analysis.run_frames import Run
 from evolve.engine.walk import grow_trees
-from evolve.representations import representation_of
-from evolve.runs.curriculum import Curriculum
-from evolve.usercode.code import Code, recorded_digests
 from evolve.wordle.feedback import MAX_TURNS, Clue
 
 
@@ -23,13 +20,13 @@ class Arena(NamedTuple):
 def arena(run: Run, generation: int, places: Sequence[int], word: str | None) -> Arena:
     """Play a word, by default one that changes with the generation."""
     experiment, (stored,) = run.located_experiment(), run.read([generation])
-    lexicon = Curriculum.of(experiment, False, lambda _: None).training[0].lexicon
+    problem = run.problem()
+    lexicon = problem.curriculum.training[0].lexicon
     game = lexicon.game
     if word is None:
         word = random.Random(f"arena {experiment.seed} {generation}").choice(game.answers)
     word = game.word(word, "the word")
-    code = Code.trusted(experiment.playing_references, recorded_digests(run.folder))
-    representation = representation_of(experiment.family)(experiment, code, game)
+    representation = problem.representation
     genomes = [stored.genomes[place] for place in places]
     team = representation.policy(lexicon, genomes)
     trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))

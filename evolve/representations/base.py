@@ -70,6 +70,7 @@ class Representation(ABC):
     Settings: ClassVar[type[Document]] = Document  # the experiment keys that it alone takes
     ignores: ClassVar[tuple[str, ...]] = ()  # keys of `Variation`
     measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {}  # of a genome; lower is better
+    usual_crossover_rate: ClassVar[float | None] = None  # of `mate`; None is every couple
     figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
     diversity_is: ClassVar[
         tuple[str, float]
@@ -113,6 +114,9 @@ class Representation(ABC):
     def offered_parameters(self) -> Mapping[str, Any]:
         """Return what an operator is given if it asks for it by name."""
         return {}
+
+    def clip(self, values: Values) -> None:  # noqa: B027
+        """Move any value that is out of its bounds to the nearer one, in place."""
 
     @abstractmethod
     def repair(self, agents: Sequence[Values]) -> Sequence[Any]:

@@ -76,8 +76,11 @@ class Linear(Representation):
         tools.mutGaussian(values, mu=0.0, sigma=scale, indpb=variation.mutation_rate)
         return (values,)
 
-    def repair(self, agents: Sequence[Values]) -> Any:
-        """Clip to the bounds, which DEAP's operators ignore."""
+    def clip(self, values: Values) -> None:
+        """Keep each value between 0 and 1."""
+        values[:] = self._numbers([values])[0].clip(0, 1).tolist()
+
+    def _numbers(self, agents: Sequence[Values]) -> Floats:
         try:
             values = np.array(agents, np.float64).reshape(len(agents), self.dimensions)
         except (TypeError, ValueError) as error:
@@ -86,7 +89,11 @@ class Linear(Representation):
             ) from error
         if np.isnan(values).any():
             raise EvolveError("an operator or algorithm made an agent with a NaN value")
-        values = values.clip(0, 1).round(_DECIMALS)
+        return values
+
+    def repair(self, agents: Sequence[Values]) -> Any:
+        """Clip to the bounds, which DEAP's operators ignore."""
+        values = self._numbers(agents).clip(0, 1).round(_DECIMALS)
         for agent, row in zip(agents, values.tolist(), strict=True):
             agent[:] = row
         low, high = self._low, self._high

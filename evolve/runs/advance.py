@@ -1,23 +1,23 @@
 """Carrying a run folder forward from wherever it stands, be that the very start."""
 
-import logging
 import math
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evolve.ledger import STORE_FILE
+from evolve.notices import collecting_notices, notify
 from evolve.progress import Progress, Watcher
 from evolve.runs.agreement import agree_with_store
 from evolve.runs.experiment_sources import stored_experiment
+from evolve.runs.kept_notices import keep_notices
 from evolve.runs.outcome import conclude
 from evolve.runs.problem import Problem
 from evolve.runs.soundness import check_run
 from evolve.runs.store import Store
+from evolve.runs.stored_code import code_to_resume
 from evolve.search.evolution import Generation
 from evolve.usercode.code import Code
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -42,7 +42,11 @@ def open_problem(
 ) -> Problem:
     """Load a run folder's experiment with any `changes`, and its code unless that is at hand."""
     experiment = stored_experiment(folder, changes)
-    return Problem.of(experiment, code or Code.restored(folder, experiment.references), threads)
+    if code is None:
+        with collecting_notices() as doubts:
+            code = code_to_resume(folder, experiment)
+        keep_notices(folder, doubts)
+    return Problem.of(experiment, code, threads)
 
 
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
@@ -70,9 +74,9 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
                 break
         stalled = patience.spent and not experiment.is_complete(done, evaluations)
         if stalled:
-            logger.warning(
-                "Stopped after %d generations: with patience = %d, the last %d brought no gain.",
-                *(done, patience.limit, patience.waited),
+            notify(
+                f"Stopped after {done} generations: with patience = {patience.limit}, "
+                f"the last {patience.waited} brought no gain."
             )
         conclude(folder, problem, store, seconds, stalled=stalled)
 
@@ -80,5 +84,5 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
 def _warm_up(problem: Problem) -> None:
     """Play one game, so that compiling or loading kernels is not timed as search."""
     objective, task = problem.objective, problem.objective.tasks[0]
-    one_game = replace(objective, tasks=[replace(task, targets=task.targets[:1])], rule=None)
+    one_game = replace(objective, tasks=[task.against(task.targets.words[:1])], rule=None)
     replace(one_game, measures=objective.measures[:1]).measure([problem.representation.example()])

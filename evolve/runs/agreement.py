@@ -4,6 +4,8 @@ import hashlib
 import logging
 import math
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +16,6 @@ from evolve.files import write_atomically
 from evolve.ledger import STORE_FILE
 from evolve.runs.experiment import LENGTH_KEYS, Experiment
 from evolve.runs.problem import Problem
-from evolve.runs.rehearsal import backwards_selection
 from evolve.runs.run_folder import EXPERIMENT_FILE
 from evolve.runs.soundness import replay
 from evolve.runs.store import Store
@@ -35,30 +36,43 @@ def package_versions() -> dict[str, str]:
 
 def agree_with_store(folder: Path, problem: Problem, store: Store) -> Problem:
     """Record a new run's facts or check a resumed one's, and return the problem as it began."""
-    facts, hashes = store.facts(), _hashes(problem)
-    portable = problem.experiment.with_files(lambda _, path: Path(path).name)
+    facts = store.facts()
+    portable = _portable(problem)
     if not facts:
-        facts = _opening_facts(problem) | {"hashes": hashes}
+        facts = _opening_facts(problem) | {"hashes": _hashes(problem)}
     else:
         problem = problem.measuring(store.measures)
-        try:
-            _refuse_other_inputs(folder, hashes, facts)
-            _refuse_other_settings(folder, portable, facts)
-            _refuse_other_code(folder, problem, facts, store)
-        except EvolveError as error:
-            if store.ledger.is_checked or isinstance(error, DamageError):
-                raise
-            doubt = "If you changed nothing, its store is damaged, and --repair runs it again"
-            raise DamageError(str(error), doubt) from error
+        refuse_other_inputs(folder, problem, store)
         if not store.ledger.is_checked:
             facts = _checked_by_playing(problem, facts, store)
         _refuse_shortening(folder, portable, facts, store)
-        if reason := backwards_selection(problem):
-            logger.warning("This run goes on as it began, but beware of its %s.", reason)
     if facts.get("experiment") != portable.model_dump():
         write_atomically(folder / EXPERIMENT_FILE, portable.to_toml())
         store.ledger.set_facts(facts | {"experiment": portable.model_dump(), "outcome": None})
     return problem
+
+
+def refuse_other_inputs(folder: Path, problem: Problem, store: Store) -> None:
+    """Refuse a run whose lists or settings are not those that it began with."""
+    with doubting_unchecked(store):
+        _refuse_other_lists(folder, _hashes(problem), store.facts())
+        _refuse_other_settings(folder, _portable(problem), store.facts())
+
+
+@contextmanager
+def doubting_unchecked(store: Store) -> Iterator[None]:
+    """Without checksums, what looks like a change by the user may be damage."""
+    try:
+        yield
+    except EvolveError as error:
+        if store.ledger.is_checked or isinstance(error, DamageError):
+            raise
+        doubt = "If you changed nothing, its store is damaged, and --repair runs it again"
+        raise DamageError(str(error), doubt) from error
+
+
+def _portable(problem: Problem) -> Experiment:
+    return problem.experiment.with_files(lambda _, path: Path(path).name)
 
 
 def _checked_by_playing(problem: Problem, facts: dict[str, Any], store: Store) -> dict[str, Any]:
@@ -90,7 +104,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
-def _refuse_other_inputs(folder: Path, hashes: dict[str, str], facts: dict[str, Any]) -> None:
+def _refuse_other_lists(folder: Path, hashes: dict[str, str], facts: dict[str, Any]) -> None:
     if changed := [name for name, was in facts["hashes"].items() if hashes.get(name) != was]:
         raise EvolveError(
             f"cannot resume {folder}: the {changed[0]} differ from those that it began with "
@@ -118,24 +132,6 @@ def _refuse_shortening(
             raise EvolveError(f"{folder} already has {done} {key}; a run cannot be shortened")
 
 
-def _refuse_other_code(folder: Path, problem: Problem, facts: dict[str, Any], store: Store) -> None:
-    """A hash misses the data that code reads, and a format-1 run has none. So play again too."""
-    now = problem.code.digests()
-    changed = [name for name, was in facts.get("code", {}).items() if now.get(name) != was]
-    scoring = [*problem.experiment.playing_references, problem.experiment.objective]
-    scoring = [name for name in scoring if name in problem.code]
-    if scoring and not changed and (last := store.last()):
-        replayed = problem.evolution.objective_in(last.number).measure(last.genomes)
-        if [m.fitness for m in replayed] != [agent.measures.fitness for agent in last.agents]:
-            changed = scoring
-    if changed:
-        raise EvolveError(
-            f"cannot resume {folder}: the code of {', '.join(map(repr, changed))}, or data that it "
-            "reads, has changed since the run began. Undo the change, or start a new run with "
-            "start_from"
-        )
-
-
 def _opening_facts(problem: Problem) -> dict[str, Any]:
     representation, objective = problem.representation, problem.objective
     (task, *_), frozen = objective.tasks, representation.frozen
@@ -144,7 +140,6 @@ def _opening_facts(problem: Problem) -> dict[str, Any]:
     entropy = problem.measure_entropy()
     return {
         "versions": {"python": platform.python_version()} | package_versions(),
-        "code": problem.code.digests(),
         "genes": [
             {
                 "name": gene.name,
@@ -159,7 +154,7 @@ def _opening_facts(problem: Problem) -> dict[str, Any]:
         },
         "figures": [*problem.evolution.algorithm.figures, *representation.figures],
         "entropy": {k: v for k, v in entropy.items() if isinstance(v, str) or not math.isnan(v)},
-        "optimum": optimum and optimum / len(task.targets),
+        "optimum": optimum and optimum / task.targets.games,
         "trains_on_answers": any(
             other.lexicon.game.answers == problem.curriculum.game.answers and other.share
             for other in objective.tasks

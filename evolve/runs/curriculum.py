@@ -1,13 +1,15 @@
 """The games that an experiment trains on, chooses its champion on, and keeps for a test."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError, located
+from evolve.notices import notify
 from evolve.runs.experiment import Experiment, GameTable
+from evolve.runs.revisions import Revision
 from evolve.search.tasks import Task
 from evolve.solvers.game_settings import GameSettings, game_keys
 from evolve.wordle.boss import check_boss_game
@@ -15,7 +17,7 @@ from evolve.wordle.game import Game
 from evolve.wordle.live import seasons
 from evolve.wordle.loading import game_notice
 from evolve.wordle.suites import suite
-from evolve.wordle.targets import held_out, human_training
+from evolve.wordle.targets import Targets, held_out, human_training
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,7 @@ class Curriculum:
     validation: Sequence[Task]
 
     @classmethod
-    def of(
-        cls, experiment: Experiment, needs_human: bool, notify: Callable[[str], None]
-    ) -> "Curriculum":
+    def of(cls, experiment: Experiment, needs_human: bool, revision: Revision) -> "Curriculum":
         """Load every list, and draw the words that the seed decides."""
         game, seed = experiment.load_game(), experiment.seed
         if notice := game_notice(game):
@@ -38,24 +38,27 @@ class Curriculum:
         if experiment.boss is not None:
             check_boss_game(game)
         unseen = _withheld(game, "holdout", experiment.holdout, seed)
-        seen = game.without_answers(unseen)
+        seen = revision.without_answers(game, unseen)
         kept_back = _withheld(seen, "validation_share", experiment.validation_share, seed)
         training = []
         for entry in _entries(
             experiment, "games", experiment.games or [GameTable.parse({}, "games")]
         ):
-            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, notify)
+            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, revision)
         if needs_human and not any(task.human for task in training):
             raise EvolveError("the objectives need human targets, but these lists have none")
-        validation = [Task("validation", lexicon_of(seen), kept_back)] if kept_back else []
+        validation = []
+        if kept_back:
+            targets = Targets.once_each(seen, kept_back)
+            validation.append(Task("validation", lexicon_of(seen), targets))
         if validation and experiment.validation:
             raise EvolveError("set validation or validation_share, not both")
         for entry in _entries(experiment, "validation", experiment.validation):
-            validation += _tasks(entry, seed, unseen, False, notify)
+            validation += _tasks(entry, seed, unseen, False, revision)
         for task in validation:
-            words = set(task.targets)
+            words = set(task.targets.words)
             alike = [t for t in training if t.lexicon.game.weights == task.lexicon.game.weights]
-            if any(len(words.intersection(t.targets)) > 0.9 * len(words) for t in alike):
+            if any(len(words.intersection(t.targets.words)) > 0.9 * len(words) for t in alike):
                 notify(f"Nearly all words of {task.name} are those of a training game.")
         if experiment.opener is not None:
             for task in (*training, *validation):
@@ -123,17 +126,24 @@ def _tasks(
     seed: int,
     withheld: Collection[str],
     needs_human: bool,
-    notify: Callable[[str], None],
+    revision: Revision,
 ) -> list[Task]:
-    name, part, game = entry.name, entry.human_share, entry.game.without_answers(withheld)
-    if not game.answers:
+    name = entry.name
+    part = entry.human_share
+    if set(entry.game.answers) <= set(withheld):
         raise EvolveError(f"every one of the answers of {name} is held out")
+    game = revision.without_answers(entry.game, withheld)
     if entry.boss is not None:
         check_boss_game(game)
     drawn = human_training(entry.game, seed) if part or needs_human else ()
     human = [word for word in drawn if word not in withheld]
     if part and not human:
         notify(f"The lists of {name} have no human targets, so its human_share is 0.")
-    lexicon, part = lexicon_of(game), part if human else 0
-    answers = Task(name, lexicon, game.answers, entry.share, 1 - part, boss=entry.boss)
-    return [answers, *[Task(name, lexicon, human, entry.share, part, human=True)] * bool(human)]
+    lexicon = lexicon_of(game)
+    answers = Targets.once_each(game, game.answers)
+    if not human:
+        return [Task(name, lexicon, answers, entry.share, boss=entry.boss)]
+    return [
+        Task(name, lexicon, answers, entry.share, 1 - part, boss=entry.boss),
+        Task(name, lexicon, Targets.once_each(game, human), entry.share, part, human=True),
+    ]

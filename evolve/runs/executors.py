@@ -5,6 +5,7 @@ worker needs no shared disk, and where a run was made cannot change its result.
 """
 
 import os
+import pickle
 import shutil
 import tempfile
 from collections.abc import Generator, Sequence
@@ -15,13 +16,15 @@ from typing import Any
 from loky import ProcessPoolExecutor
 
 from evolve.errors import EvolveError
+from evolve.notices import collecting_notices
 from evolve.processes import deaf_children, follow_parent
 from evolve.runs.advance import advance, open_problem
 from evolve.runs.agreement import package_versions
+from evolve.runs.experiment_sources import stored_experiment
+from evolve.runs.kept_notices import keep_notices
 from evolve.runs.run_folder import Files, read_files, write_files
+from evolve.runs.stored_code import code_to_resume
 from evolve.runs.study_folder import Slot
-from evolve.usercode.code import for_workers
-from evolve.usercode.trusted import receive
 
 Outcomes = Generator[
     tuple[Slot, Files | str], None, None
@@ -49,8 +52,11 @@ def run_task(
         folder = Path(scratch)
         try:
             write_files(folder, inputs)
-            receive(functions)
-            advance(folder, open_problem(folder, {"seed": seed}, threads=1))
+            received = pickle.loads(functions) if functions else {}
+            with collecting_notices() as notices:
+                code = code_to_resume(folder, stored_experiment(folder), received)
+                advance(folder, open_problem(folder, {"seed": seed}, 1, code))
+            keep_notices(folder, notices)
         except EvolveError as error:
             return str(error).replace(f"{scratch}{os.sep}", "")
         except Exception as error:
@@ -84,7 +90,7 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
 
 
 def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
-    return slot.input_files(), slot.seed, package_versions(), for_workers(slot.inputs)
+    return slot.input_files(), slot.seed, package_versions(), slot.functions
 
 
 def new_worker() -> Any:

@@ -29,6 +29,7 @@ from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
 from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
+LATEST_REVISION = 2
 MAX_GAMES = 100
 LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")
@@ -42,9 +43,15 @@ def _keys_of(*kinds: type[Document]) -> dict[str, type[Document]]:
     return {key: kind for kind in reversed(kinds) for key in kind.model_fields}
 
 
+class RevisionKey(Document):
+    """Not a field of `Experiment`, so that a user's algorithm may have a setting of this name."""
+
+    revision: int = Field(1, ge=1, le=LATEST_REVISION)  # a new run is given the latest
+
+
 ALGORITHM_KEYS = _keys_of(*(kind.Settings for kind in ALGORITHMS.values()))
 FAMILY_KEYS = _keys_of(*(kind.Settings for kind in FAMILIES.values()))
-DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey)
 
 
 @cache
@@ -170,11 +177,26 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         for key, value in self.declared_keys.items():
             if key in declared:
                 continue
+            if key == "revision" and value is None:
+                continue
             if key not in DECLARED_KEYS:
                 known = [*Experiment.model_fields, *declared, *DECLARED_KEYS]
                 raise EvolveError(unknown("key", key, known))
             _lone_field(key)(**{key: value})
         return algorithm.Settings(**self._given(algorithm.Settings))
+
+    def revision_for(self, algorithm: type[Algorithm]) -> int:
+        """Return the revision to follow. If the algorithm takes that key, none is recorded."""
+        if "revision" in algorithm.Settings.model_fields:
+            return 1
+        return RevisionKey(**self._given(RevisionKey)).revision
+
+    def as_new_run(self, code: Code) -> Self:
+        """Return the experiment with the latest revision, unless it pins one."""
+        taken = find_algorithm(self.algorithm, code).Settings.model_fields
+        if "revision" in taken or self.declared_keys.get("revision") is not None:
+            return self
+        return self.with_settings({"revision": LATEST_REVISION})
 
     def family_settings(self) -> Document:
         """Return the settings that the family declares."""
@@ -195,6 +217,13 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         operators = [reference_in(self.declared_keys.get(key)) for key in OPERATOR_KEYS]
         names = (*self.playing_references, self.algorithm, self.objective, *operators)
         return [str(name) for name in names if is_reference(name)]
+
+    @property
+    def scoring_references(self) -> list[str]:
+        """The part of that code on which an agent's fitness depends."""
+        return [
+            name for name in self.references if name in (*self.playing_references, self.objective)
+        ]
 
     @property
     def validates(self) -> bool:

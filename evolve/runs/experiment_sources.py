@@ -18,7 +18,7 @@ from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
 from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored, settings_of
 from evolve.solvers.genome import Genome
 from evolve.solvers.lookup import solver_names
-from evolve.usercode.code import Code
+from evolve.usercode.code import HandedOver
 from evolve.wordle.game import Game
 
 logger = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     return map_files(settings, anchor)
 
 
-def from_python(settings: Mapping[str, Any], code: Code) -> dict[str, Any]:
+def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
     """Return settings as a file would hold them. `code` adopts the functions among them."""
     return {key: _plain(value, key, code) for key, value in _spelt_out(settings).items()}
 
@@ -101,7 +101,7 @@ def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
     return rest | settings_of(game)
 
 
-def _plain(value: Any, key: object, code: Code) -> Any:
+def _plain(value: Any, key: object, code: HandedOver) -> Any:
     if isinstance(value, Game) and key in GAME_LIST_KEYS:
         return settings_of(value)
     if isinstance(value, Genome):
@@ -125,7 +125,7 @@ def _plain(value: Any, key: object, code: Code) -> Any:
     return value
 
 
-def _operator(function: Callable[..., Any], code: Code) -> object:
+def _operator(function: Callable[..., Any], code: HandedOver) -> object:
     """A partial or a toolbox entry becomes a table, if a file can hold its parameters."""
     inner, parameters = function, dict[str, Any]()
     while isinstance(inner, partial) and not inner.args:

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from evolve.files import write_atomically
 from evolve.runs.champion import choose_champion
 from evolve.runs.problem import Problem
 from evolve.runs.store import Store
 from evolve.search.tasks import by_name
-from evolve.solvers.genome import CHAMPION_FILE
-from evolve.solvers.lookup import find_solver, genome_solver
+from evolve.solvers.genome import CHAMPION_FILE, StoredScore
+from evolve.solvers.genome_solver import genome_solver
+from evolve.solvers.lookup import find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import Game
-from evolve.wordle.targets import human_benchmark
+from evolve.wordle.targets import Targets, human_benchmark
 
 
 def conclude(
@@ -29,13 +31,16 @@ def conclude(
     }
 
     def scores(
-        game: Game, words: Sequence[str] | None, boss: float | None = None
+        game: Game, words: Targets | Sequence[str] | None, boss: float | None = None
     ) -> dict[str, Any]:
         threads = problem.objective.threads
         return {r: play(s, game, words, boss, threads).as_dict() for r, s in solvers.items()}
 
     game = curriculum.game
     outcome = scores(game, None, experiment.boss)
+    if genome.playing_references:
+        score = StoredScore.of(game, experiment.boss, outcome["champion"]["total"])
+        genome = genome.model_copy(update={"score": score})
     for name, words in {"human": human_benchmark(game), "holdout": curriculum.held_out}.items():
         if words:
             outcome[name] = scores(game, words)
@@ -53,5 +58,5 @@ def conclude(
         "search_seconds": seconds,
         **({"stopped_by": "patience"} if stalled else {}),
     }
-    genome.save(folder / CHAMPION_FILE)
+    write_atomically(folder / CHAMPION_FILE, genome.to_json())
     store.ledger.set_facts({"outcome": outcome, "champion": genome.model_dump()})

@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from evolve.errors import EvolveError, unknown
+from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.representations import representation_of
 from evolve.representations.base import Representation
 from evolve.runs.curriculum import Curriculum
 from evolve.runs.experiment import FAMILY_KEYS, Experiment
+from evolve.runs.revisions import REVISIONS, older_faults
 from evolve.runs.starts import start_values
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts
+from evolve.search.breeding import BreedingKeys
 from evolve.search.evolution import Evolution
 from evolve.search.measures import MEASURES, Measure, Measures, measure_of_genomes, measures_of_game
 from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
+from evolve.search.operators import TO_DO_WITHOUT
 from evolve.search.tasks import by_name
 from evolve.solvers.baselines import BASELINES
 from evolve.usercode.code import Code
@@ -34,15 +38,18 @@ class Problem:
     curriculum: Curriculum
     code: Code
     evolution: Evolution
-    notices: Sequence[str]  # of what the experiment asks and does not get
 
     @classmethod
     def of(cls, experiment: Experiment, code: Code, threads: int | None = None) -> Self:
         """Check and build everything."""
         if threads is not None and not 1 <= threads <= MAX_THREADS:
             raise EvolveError(f"threads must be 1 to {MAX_THREADS}, not {threads}")
-        notices: list[str] = []
         kind = find_algorithm(experiment.algorithm, code)
+        number = experiment.revision_for(kind)
+        revision = REVISIONS[number]
+        kind = revision.algorithms.get(experiment.algorithm, kind)
+        for fault in older_faults(experiment, number):
+            notify(fault)
         settings = experiment.settings_for(kind)
         if experiment.sample and kind._keeps_old_scores:
             raise EvolveError(
@@ -51,7 +58,7 @@ class Problem:
             )
         needed = {*settings.measures_needed(), experiment.objective}
         needs_human = any(measure.needs_human for measure in MEASURES if measure.name in needed)
-        curriculum = Curriculum.of(experiment, needs_human, notices.append)
+        curriculum = Curriculum.of(experiment, needs_human, revision)
         experiment = _settled(experiment, settings, curriculum)
 
         game = curriculum.training[0].lexicon.game
@@ -70,14 +77,14 @@ class Problem:
             threads=threads or available_threads(),
         )
 
-        starts = start_values(experiment.start_from, representation, code, game, notices.append)
+        starts = start_values(experiment.start_from, representation, code, game)
         if len(starts) > experiment.population:
             raise EvolveError("start_from has more genomes than the population has places")
         with blamed(f"the algorithm {kind.__name__!r} cannot start"):
             algorithm = kind(settings if _declares(kind) else experiment, representation.dimensions)
-        algorithm._join(Parts(representation, measures, code, starts))
+        algorithm._join(Parts(representation, measures, code, starts, revision.breeding))
         evolution = Evolution(algorithm, objective, experiment.seed, experiment.sample, starts)
-        return cls(experiment, curriculum, code, evolution, notices)
+        return cls(experiment, curriculum, code, evolution)
 
     @property
     def objective(self) -> Objective:
@@ -115,9 +122,11 @@ class Problem:
             for key in ("loss_penalty", "human_share"):
                 if key in asked and getattr(experiment, key):
                     yield f"{key} weighs only in the measure cost, not in {experiment.objective}."
-        keys = [
-            key for key, v in experiment.declared_keys.items() if v is not None and key in asked
-        ]
+        given = {key: v for key, v in experiment.declared_keys.items() if key in asked}
+        for role, advice in TO_DO_WITHOUT.items():
+            if role in given and given[role] is None:
+                yield f"With {role} unset, the built-in {role} is used; {advice}."
+        keys = [key for key in given if given[key] is not None and key != "revision"]
         kind = type(self.representation)
         others = (
             FAMILY_KEYS.keys()
@@ -153,6 +162,10 @@ def _settled(
     own = experiment.family_settings()
     storable = (bool, int, float, str, list)
     changes: dict[str, Any] = {key: v for key, v in (*settings, *own) if isinstance(v, storable)}
+    if isinstance(settings, BreedingKeys) and settings.crossover_rate is None:
+        usual = representation_of(experiment.family).usual_crossover_rate
+        if usual is not None and not settings.crossover:
+            changes["crossover_rate"] = usual
     changes["letter_rules"] = experiment.letter_rules or LETTER_RULES
     if experiment.opener is not None:
         changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)

@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -11,10 +11,13 @@ from filelock import FileLock, Timeout
 
 from evolve.errors import EvolveError
 from evolve.files import sync_folder, write_atomically
+from evolve.notices import collecting_notices
 from evolve.runs.curriculum import table_game
+from evolve.runs.kept_notices import notices_file
 from evolve.runs.problem import Problem
 from evolve.runs.starts import start_genome
 from evolve.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
+from evolve.usercode.record import record_code
 
 _LOCK_FILE, _DRAFT = ".lock", ".draft-"
 
@@ -101,9 +104,10 @@ def is_locked(folder: Path) -> bool:
         return False
 
 
-def input_files(problem: Problem) -> Files:
+def input_files(problem: Problem, notices: Iterable[str]) -> Files:
     """Return all that a run needs anywhere: the user's code, lists, and last the experiment."""
-    experiment, files = problem.experiment, problem.code.files()
+    experiment = problem.experiment
+    files = record_code(problem.code) | notices_file(notices)
 
     def copy(name: str, source: object) -> str:
         match name.split("-"):
@@ -117,7 +121,8 @@ def input_files(problem: Problem) -> Files:
         files[f"{name}.json"] = text.encode()
         return f"{name}.json"
 
-    portable = experiment.with_files(copy)
+    with collecting_notices():  # these files have been read once already
+        portable = experiment.with_files(copy)
     return files | {EXPERIMENT_FILE: portable.to_toml().encode()}
 
 

@@ -53,7 +53,9 @@ def replay(problem: Problem, store: Store, versions_agree: bool) -> None:
     Where breeding is known to repeat exactly, that is done again too, which checks every byte.
     """
     kind, before = type(problem.evolution.algorithm), None
-    repeats = versions_agree and kind in ALGORITHMS.values() and kind._repeats_everywhere
+    repeats = (
+        versions_agree and problem.experiment.algorithm in ALGORITHMS and kind._repeats_everywhere
+    )
     repeats &= set(problem.experiment.references) <= set(problem.experiment.playing_references)
     for stored in store.generations():
         if repeats:

@@ -1,9 +1,9 @@
 """The genomes that a run starts from."""
 
-from collections.abc import Callable
 from typing import Any
 
 from evolve.errors import EvolveError, located
+from evolve.notices import notify
 from evolve.representations.base import Representation, Values
 from evolve.solvers.baselines import BASELINES
 from evolve.solvers.genome import Genome
@@ -28,7 +28,6 @@ def start_values(
     representation: Representation,
     code: Code,
     game: Game,
-    notify: Callable[[str], None],
 ) -> list[Values]:
     """Return each start as an agent's values, saying what of it the experiment changes."""
     starts, space = [], representation.space

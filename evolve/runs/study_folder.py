@@ -9,6 +9,7 @@ from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import stored_experiment
+from evolve.runs.kept_notices import NOTICES_FILE
 from evolve.runs.run_folder import EXPERIMENT_FILE, Files, create, read_files, slug
 from evolve.runs.study_file import Metric
 
@@ -33,6 +34,7 @@ class Slot(NamedTuple):
     seed: int
     inputs: Path
     folder: Path
+    functions: bytes = b""  # those that the program handed over, pickled for a worker
 
     @property
     def error_file(self) -> Path:
@@ -54,7 +56,7 @@ class Slot(NamedTuple):
         return keys + [
             name
             for name, content in self.input_files().items()
-            if name != EXPERIMENT_FILE and "__pycache__" not in name
+            if name not in (EXPERIMENT_FILE, NOTICES_FILE) and "__pycache__" not in name
             if (copy := self.folder / name).is_file() and copy.read_bytes() not in (content, b"")
         ]
 

@@ -3,7 +3,7 @@
 import json
 import random
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +15,7 @@ from evolve.representations.base import Values
 from evolve.search.agents import FOUNDER, Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State
+from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.usercode.failures import blamed
 
@@ -58,16 +59,17 @@ class Evolution:
         """Return the next generation."""
         last = previous or _BEFORE_THE_FIRST
         number, state = last.number + 1, json.loads(last.state)
+        known = self._known_measures(last)
         with _seeded(f"generation {self.seed} {number}"):
             with self._blaming_own_algorithm():
-                agents = self.algorithm.ask(state, last.agents)
+                agents = self.algorithm.ask(state, list(last.agents))
             newborn = _name_newborn(agents, last)
+            agents = list(agents)
             if previous is None:
                 self._place_starts(agents)
             genomes = self.objective.representation.repair(agents)
-            games = self._evaluate(agents, genomes, last)
-            with self._blaming_own_algorithm():
-                self.algorithm.tell(state, agents)
+            games = self._evaluate(agents, genomes, known, number)
+            genomes = self._tell(state, agents, genomes)
         return Generation(
             number=number,
             agents=agents,
@@ -84,7 +86,7 @@ class Evolution:
 
     def _blaming_own_algorithm(self) -> AbstractContextManager[None]:
         kind = type(self.algorithm)
-        if kind in ALGORITHMS.values():
+        if issubclass(kind, tuple(ALGORITHMS.values())):
             return nullcontext()
         return blamed(f"the algorithm {kind.__name__!r} failed")
 
@@ -94,12 +96,40 @@ class Evolution:
         for agent, values in zip(agents, self.starts, strict=False):
             agent[:] = values
 
-    def _evaluate(self, agents: list[Agent], genomes: Sequence[Any], last: Generation) -> int:
+    def _known_measures(self, last: Generation) -> dict[Hashable, Measures]:
+        """Return copies of the last generation's measures, by genome."""
+        if self.sample:  # a score on one sample says nothing of the next
+            return {}
+        keys = map(self.objective.representation.key, last.genomes)
+        return {key: Measures(agent.measures) for key, agent in zip(keys, last.agents, strict=True)}
+
+    def _tell(self, state: State, agents: list[Agent], genomes: Sequence[Any]) -> list[Any]:
+        """Let the algorithm learn, and return the genomes in the order that it leaves the agents.
+
+        It gets its own copies of the measures, so that the log keeps what was really scored.
+        """
+        scored = {id(a): (genome, a.measures) for a, genome in zip(agents, genomes, strict=True)}
+        for agent in agents:
+            agent.measures = Measures(agent.measures)
+        before = sorted(map(id, agents))
+        with self._blaming_own_algorithm():
+            self.algorithm.tell(state, agents)
+        if sorted(map(id, agents)) != before:
+            raise EvolveError("an algorithm's tell must not add or remove agents; set their fate")
+        for agent in agents:
+            _, agent.measures = scored[id(agent)]
+        return [scored[id(agent)][0] for agent in agents]
+
+    def _evaluate(
+        self,
+        agents: list[Agent],
+        genomes: Sequence[Any],
+        known: dict[Hashable, Measures],
+        number: int,
+    ) -> int:
         """Score the agents, and count the games really played."""
-        objective = self.objective_in(last.number + 1)
-        key_of, known = objective.representation.key, {}
-        if not self.sample:  # a score on one sample says nothing of the next
-            known = {key_of(g): a.measures for g, a in zip(last.genomes, last.agents, strict=True)}
+        objective = self.objective_in(number)
+        key_of = objective.representation.key
         keys = list(map(key_of, genomes))
         fresh = {key: genome for key, genome in zip(keys, genomes, strict=True) if key not in known}
         known.update(zip(fresh, objective.measure(list(fresh.values())), strict=True))

@@ -65,7 +65,7 @@ class Played(NamedTuple):
 
     def losses(self) -> Floats:
         """Return the games that each agent lost, or should expect to."""
-        return self.outcomes[:, _LOSS] * (len(self.task.targets) / self.games)
+        return self.outcomes[:, _LOSS] * (self.task.targets.games / self.games)
 
     def worst(self) -> Floats:
         """Return the cost of each agent's worst game."""

@@ -41,7 +41,7 @@ class Objective:
     @property
     def games(self) -> int:
         """The number of games that one evaluation plays."""
-        return sum(len(task.targets) for task in self.tasks)
+        return sum(len(task.targets.words) for task in self.tasks)
 
     def sampled(self, size: int | None, seed: int, number: int) -> Self:
         """Return the objective on a seed's sample of that number, or whole if there is no size."""
@@ -75,11 +75,11 @@ class Objective:
         for tasks in task_lists.by_name(self.tasks):
             lexicon, boss = tasks[0].lexicon, tasks[0].boss
             policy = make_policy(lexicon).opening_with(self.representation.space.opener)
-            groups = [task.ids for task in tasks]
+            groups = [task.targets for task in tasks]
             tally = count_outcomes(policy, groups, boss=boss, threads=self.threads)
             openers = np.array(lexicon.words(tally.openers))
             for place, task in enumerate(tasks):
-                games = int(lexicon.amounts(task.ids).sum()) if task.boss is None else 1
+                games = sum(task.targets.amounts) if task.boss is None else 1
                 yield Played(task, games, tally.outcomes[:, place], tally.probes[:, place], openers)
 
 

@@ -1,16 +1,16 @@
 """Selection, crossover and mutation by a function that an experiment names, DEAP's or its own."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
-from typing import Annotated, Any
+import copy
+from collections.abc import Iterable, Mapping, Sized
+from typing import Annotated, Any, NamedTuple
 
-from deap import tools
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidationInfo
 
 from evolve.errors import EvolveError
 from evolve.search.agents import Agent
 from evolve.usercode.code import Code
 from evolve.usercode.failures import blamed
-from evolve.usercode.functions import is_reference
+from evolve.usercode.functions import is_reference, split
 
 OPERATOR_KEYS = ("selection", "crossover", "mutation")
 FUNCTION_KEY = "function"
@@ -20,8 +20,18 @@ _RETURNS = {
     "crossover": "the two children, as in: return a, b",
     "mutation": "the agent in a tuple, as in: return (agent,)",
 }
-# They take a fitness for a size, so of costs they favour the highest.
-_PROPORTIONAL = (tools.selRoulette, tools.selStochasticUniversalSampling)
+TO_DO_WITHOUT = {
+    "selection": "for none, set algorithm = no-selection",
+    "crossover": "for none, set crossover_rate = 0",
+    "mutation": "for none, set mutation_rate = 0",
+}
+
+
+class SelectionFault(NamedTuple):
+    """Why one of DEAP's selections does not do here what its name says."""
+
+    text: str
+    is_refused: bool
 
 
 def reference_in(setting: object) -> object:
@@ -29,7 +39,11 @@ def reference_in(setting: object) -> object:
     return setting.get(FUNCTION_KEY) if isinstance(setting, dict) else setting
 
 
-def _check_setting(setting: Any) -> Any:
+def _check_setting(setting: Any, field: ValidationInfo) -> Any:
+    if setting is False or (isinstance(setting, str) and setting.lower() == "none"):
+        raise ValueError(
+            f"name the code as module:function; {TO_DO_WITHOUT[str(field.field_name)]}"
+        )
     if isinstance(setting, dict) and FUNCTION_KEY not in setting:
         raise ValueError(f'a table needs the key {FUNCTION_KEY} = "module:function"')
     if setting is not None and not is_reference(reference_in(setting)):
@@ -45,8 +59,9 @@ class Operator:
     """A named function with its parameters, whose every result is checked."""
 
     def __init__(self, role: str, setting: Any, code: Code, offered: Mapping[str, Any]) -> None:
-        self._role, self._own = role, code[str(reference_in(setting))]
-        table = setting if isinstance(setting, dict) else {}
+        self.role = role
+        self._own = code[str(reference_in(setting))]
+        table = copy.deepcopy(setting) if isinstance(setting, dict) else {}
         self._parameters = {key: value for key, value in table.items() if key != FUNCTION_KEY}
         wanted = {key: value for key, value in offered.items() if self._own.takes(key)}
         self._parameters = wanted | self._parameters
@@ -60,19 +75,35 @@ class Operator:
 
     def __call__(self, *arguments: Any) -> list[Any]:
         """Return the agents that the function gives."""
-        with blamed(f"the {self._role} {self._own.name!r} failed"):
+        with blamed(f"the {self.role} {self._own.name!r} failed"):
             result = self._own.function(*arguments, **self._parameters)
             agents = list(result) if isinstance(result, Iterable) else []
-        kind = Agent if self._role == "selection" else Sized
-        too_many = self._role == "mutation" and len(agents) > 1
-        if not agents or too_many or not all(isinstance(agent, kind) for agent in agents):
+        kind = Agent if self.role == "selection" else Sized
+        if not self._is_right_count(len(agents)) or not all(isinstance(a, kind) for a in agents):
             raise EvolveError(
-                f"the {self._role} {self._own.name!r} must return {_RETURNS[self._role]}; "
+                f"the {self.role} {self._own.name!r} must return {_RETURNS[self.role]}; "
                 f"it returned {result!r:.40}"
             )
         return agents
 
+    def _is_right_count(self, count: int) -> bool:
+        return count > 0 if self.role == "selection" else count == _ARGUMENTS[self.role]
 
-def favours_the_worst(function: Callable[..., Any]) -> bool:
-    """Say whether a selection is one of DEAP's that work only when maximising."""
-    return getattr(function, "func", function) in _PROPORTIONAL
+
+def selection_fault(setting: object) -> SelectionFault | None:
+    """Say what is wrong with a selection, if it is one of DEAP's that do not suit."""
+    module, name = split(str(reference_in(setting)))
+    if module.partition(".")[0] != "deap":
+        return None
+    if name in ("selRoulette", "selStochasticUniversalSampling"):
+        return SelectionFault(
+            f"selection: {name} picks in proportion to fitness, and ours is a cost, so it "
+            "favours the worst agents; use deap.tools:selTournament, or a rank of your own",
+            is_refused=True,
+        )
+    if name.endswith("Lexicase"):
+        return SelectionFault(
+            f"selection: {name} sees the fitness as its only case, and so picks only the best.",
+            is_refused=False,
+        )
+    return None

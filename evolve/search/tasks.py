@@ -1,13 +1,12 @@
 """What agents are set to play."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby
 
-from evolve.arrays import WordIds
 from evolve.engine.lexicon import Lexicon
+from evolve.wordle.targets import Targets
 
 
 @dataclass(frozen=True)
@@ -16,16 +15,15 @@ class Task:
 
     name: str
     lexicon: Lexicon
-    targets: Sequence[str]
+    targets: Targets
     share: float = 1  # of the fitness, for all tasks of this name
     part: float = 1  # of that share
     human: bool = False
     boss: float | None = None  # hides among the targets of the first task of a name
 
-    @cached_property
-    def ids(self) -> WordIds:
-        """The targets' numbers."""
-        return self.lexicon.ids(self.targets)
+    def against(self, words: Iterable[str]) -> "Task":
+        """Return the task with other targets, each once."""
+        return replace(self, targets=Targets.once_each(self.lexicon.game, words))
 
 
 def by_name(tasks: Sequence[Task]) -> Iterator[list[Task]]:
@@ -37,8 +35,8 @@ def sampled(tasks: Sequence[Task], size: int, dice: random.Random) -> list[Task]
     """Draw `size` targets from each game, dividing them among its tasks by their parts."""
     drawn = []
     for first, *others in by_name(tasks):
-        counts = [min(max(1, round(size * task.part)), len(task.targets)) for task in others]
-        counts.insert(0, min(max(1, size - sum(counts)), len(first.targets)))
+        counts = [min(max(1, round(size * task.part)), task.targets.games) for task in others]
+        counts.insert(0, min(max(1, size - sum(counts)), first.targets.games))
         for task, count in zip((first, *others), counts, strict=True):
-            drawn.append(replace(task, targets=dice.sample(task.targets, count)))
+            drawn.append(task.against(dice.sample(task.targets.words, count)))
     return drawn

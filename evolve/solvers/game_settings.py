@@ -35,19 +35,19 @@ class GameSettings(Document):
     hard: bool = False
 
     @classmethod
+    def stored_in(cls, folder: Path, table: Mapping[str, Any] = {}) -> Self:
+        """Return a run folder's own game, or that of one of its tables."""
+        keys = game_keys(as_stored(read_toml(folder / EXPERIMENT_FILE)), table)
+        paths = {key: str(folder / keys[key]) for key in FILE_KEYS if key in keys}
+        return cls.parse(keys | paths, folder)
+
+    @classmethod
     def of_run(cls, folder: Path) -> list[Self]:
         """Return the games that a run folder trained on, if that is one and can be read."""
         try:
-            data = as_stored(read_toml(folder / EXPERIMENT_FILE))
-            games = [
-                game_keys(data, table)
-                for table in data.get("games", [{}])
-                if not table.keys() & {"suite", "seasons"}
-            ]
-            paths = [{k: str(folder / g[k]) for k in FILE_KEYS if k in g} for g in games]
-            return [
-                cls.parse(game | lists, folder) for game, lists in zip(games, paths, strict=True)
-            ]
+            tables = read_toml(folder / EXPERIMENT_FILE).get("games", [{}])
+            single = [table for table in tables if not table.keys() & {"suite", "seasons"}]
+            return [cls.stored_in(folder, table) for table in single]
         except (EvolveError, TypeError):
             return []
 

@@ -1,21 +1,27 @@
 """The genome file: a family, its genes, and where they came from."""
 
+import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainSerializer, WrapValidator, model_validator
+from pydantic import Field, PlainSerializer, PrivateAttr, WrapValidator, model_validator
 
-from evolve.documents import read_json
+from evolve.documents import Document, read_json
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
 from evolve.ledger import STORE_FILE, Ledger
 from evolve.representations import representation_of
 from evolve.representations.base import Playing, Representation, Space
+from evolve.usercode import loaded
 from evolve.usercode.code import Code
+from evolve.usercode.copying import by_value
+from evolve.usercode.functions import IN_MEMORY, version_in
+from evolve.usercode.record import CodeRecord
 from evolve.wordle.game import Game
 
 CHAMPION_FILE = "champion.json"
@@ -28,6 +34,7 @@ _KEY_ORDER = (
     "opener",
     "probe_pool",
     "code",
+    "score",
     "provenance",
 )
 
@@ -39,6 +46,41 @@ def _number_or_text(value: object, as_number: Callable[[object], float]) -> obje
 
 
 GeneValue = Annotated[float, WrapValidator(_number_or_text), PlainSerializer(lambda value: value)]
+
+
+class StoredScore(Document):
+    """A champion's total on all answers. Playing them again tests the code that is loaded."""
+
+    game: str  # a hash of the game
+    boss: str | None = None  # the exponent, as text since JSON has no infinity
+    total: float
+
+    @classmethod
+    def of(cls, game: Game, boss: float | None, total: float) -> Self:
+        """Return the score of a total in a game."""
+        return cls(game=_hash_of(game), boss=None if boss is None else str(boss), total=total)
+
+    def is_of(self, game: Game) -> bool:
+        """Say whether the score was made in that game."""
+        return self.game == _hash_of(game)
+
+
+def _hash_of(game: Game) -> str:
+    return hashlib.sha256(f"{game.digest} {game!r} {game.script}".encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Where a genome object came from. Two genomes are equal whatever their sources."""
+
+    code: Code | None = field(default=None, compare=False)
+    run_folder: Path | None = field(default=None, compare=False)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Source, (None, self.run_folder)  # plain pickle cannot carry the functions
 
 
 class Genome(Playing):
@@ -58,8 +100,10 @@ class Genome(Playing):
     format: Literal[1] = 1
     family: str
     genes: dict[str, GeneValue]
-    code: dict[str, str] = Field(default_factory=dict)  # the hash of each function that it uses
+    code: dict[str, str] = Field(default_factory=dict)  # the version of each function that it uses
+    score: StoredScore | None = None
     provenance: dict[str, Any] = Field(default_factory=dict)
+    _source: _Source = PrivateAttr(_Source())
 
     @model_validator(mode="after")
     def _check_genes(self) -> Self:
@@ -81,7 +125,18 @@ class Genome(Playing):
         if is_bare_name(path) and str(path).lower() not in shipped:
             raise EvolveError(unknown("genome", str(path), shipped))
         file = bare if bare.is_file() else genome_file(path)
-        return cls.parse(read_json(file), file)
+        return cls.from_file(file)
+
+    @classmethod
+    def from_file(cls, file: Path) -> Self:
+        """Read a genome file. If this process saved it or made its run, the code comes with it."""
+        genome = cls.parse(read_json(file), file)
+        if not genome.playing_references:
+            return genome
+        if file.name == CHAMPION_FILE and (file.parent / STORE_FILE).is_file():
+            return genome.of_run(file.parent)
+        genome._source = _Source(loaded.kept_for((file.resolve(), genome.to_json())))
+        return genome
 
     @classmethod
     def of(
@@ -89,16 +144,37 @@ class Genome(Playing):
     ) -> Self:
         """Return one of a search's genomes, which plays as it did there."""
         space = representation.space
-        return cls(
+        made = cls(
             **space.model_dump(include=set(Playing.model_fields)),
             genes=representation.describe(genome),
-            code=code.digests(space.playing_references),
+            code=code.versions(space.playing_references),
             provenance=provenance,
         )
+        made._source = _Source(code)
+        return made
+
+    def of_run(self, folder: Path) -> Self:
+        """Return the genome as a run's champion, which has the run's code if this process has."""
+        champion = self.model_copy()
+        champion._source = _Source(CodeRecord.read(folder).kept_code(), folder)
+        return champion
+
+    def own_code(self) -> Code | None:
+        """Return the functions that it evolved with, as they were, if this process has them."""
+        code = self._source.code
+        if code and all(reference in code for reference in self.playing_references):
+            return code.as_it_was()
+        return None
+
+    def run_folder(self) -> Path | None:
+        """Return the folder of the run that it was read from, if any."""
+        return self._source.run_folder
 
     def save(self, path: PathLike) -> None:
         """Write a genome file at `path`."""
         write_atomically(Path(path), self.to_json())
+        if self.playing_references and self._source.code:
+            loaded.keep(self._source.code, (Path(path).resolve(), self.to_json()))
 
     def to_json(self) -> str:
         """Return the text of a genome file."""
@@ -111,9 +187,13 @@ class Genome(Playing):
         for key in ("opener", "probe_pool"):
             if getattr(self, key) not in (None, getattr(space, key)):
                 yield f"its {key} is not taken over; set {key} in the experiment for that"
-        for reference, digest in self.code.items():
-            if reference in code and code[reference].digest != digest:
+        own, theirs = self.own_code(), code.as_it_was()
+        for reference in self.code.keys() & code.keys():
+            version = version_in(self.code[reference])
+            if version != IN_MEMORY and version != code[reference].version:
                 yield f"it evolved with another version of {reference!r}"
+            elif own and by_value(own[reference].function) != by_value(theirs[reference].function):
+                yield f"it may have evolved with another version of {reference!r}"
 
     def representation(self, code: Code, game: Game) -> Representation:
         """Return what can read and play this genome's genes."""

@@ -4,45 +4,27 @@ import logging
 import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
 from evolve.engine.given_policy import GivenPolicy, State
-from evolve.engine.lexicon import Lexicon, lexicon_of
-from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, read_text, shipped_files
 from evolve.solvers import trees
 from evolve.solvers.baselines import BASELINES
+from evolve.solvers.solver import Solver as Solver
 from evolve.usercode.failures import blamed
 from evolve.wordle.game import Game
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.solvers.genome import Genome
-    from evolve.usercode.code import Code
 
 # With a seed, or for search its breadth.
 _NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Solver:
-    """A named way of playing any game."""
-
-    name: str
-    make_policy: Callable[[Lexicon], Policy]
-    opener: str | None = None
-    genome: "Genome | None" = None
-    term_names: Callable[[Game, int], dict[str, str]] = lambda game, turn: {}  # for hints
-
-    def policy(self, game: Game) -> Policy:
-        """Return the solver as a team of one for `game`."""
-        return self.make_policy(lexicon_of(game)).opening_with(self.opener)
 
 
 SolverLike = Union[PathLike, "Genome", Mapping[str, Iterable[str]], Callable[[State], str], Solver]
@@ -72,28 +54,13 @@ def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None
     return solver if opener is None else replace(solver, opener=opener)
 
 
-def genome_solver(genome: "Genome", name: str, code: "Code") -> Solver:
-    """Return a genome as a solver that plays with `code`."""
-    representation = lru_cache(maxsize=2)(partial(genome.representation, code))
-
-    def make_policy(lexicon: Lexicon) -> Policy:
-        reader = representation(lexicon.game)
-        return reader.policy(lexicon, [reader.read(genome.genes)])
-
-    def term_names(game: Game, turn: int) -> dict[str, str]:
-        return representation(game).term_names(turn)
-
-    return Solver(name, make_policy, genome.opener, genome, term_names)
-
-
 def _stored_solver(wanted: Any, game: Game | None) -> Solver:
     from evolve.documents import read_json
     from evolve.solvers.genome import CHAMPION_FILE, Genome, genome_file
-    from evolve.usercode.code import Code, copied_digests
+    from evolve.solvers.genome_solver import solver_with_loaded_code
 
     if isinstance(wanted, Genome):
-        code = Code.trusted(wanted.playing_references, wanted.code)
-        return genome_solver(wanted, wanted.family, code)
+        return solver_with_loaded_code(wanted, wanted.family, game)
     if not isinstance(wanted, str) and not hasattr(wanted, "__fspath__"):
         raise EvolveError(
             f"{wanted!r:.40} is not a solver: give a name, a path, a genome, a tree or a function"
@@ -110,11 +77,10 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
     tree = data.get("tree") if isinstance(data.get("tree"), dict) else data
     if tree and all(isinstance(path, list) for path in tree.values()):
         return _tree_solver(name, trees.lines_of_mapping(tree))
-    genome = Genome.parse(data, file)
+    genome = Genome.from_file(file)
     if game and file.name == CHAMPION_FILE:
         _notice_other_game(file.parent, game)
-    digests = genome.code or copied_digests(file.parent, genome.playing_references)
-    return genome_solver(genome, name, Code.trusted(genome.playing_references, digests))
+    return solver_with_loaded_code(genome, name, game)
 
 
 def _tree_solver(name: str, lines: list[trees.Line]) -> Solver:
@@ -133,9 +99,9 @@ def _function_solver(function: Callable[[State], str]) -> Solver:
 
 def _import_function(reference: str) -> Callable[[State], str]:
     """Whoever types a function's name asks for its file or module to be imported."""
-    from evolve.usercode.trusted import trust_file_or_module
+    from evolve.usercode.loaded import load_module
 
-    return trust_file_or_module(reference.rpartition(":")[0]).function(reference).function
+    return load_module(reference.rpartition(":")[0]).function(reference).function
 
 
 def _notice_other_game(folder: Path, game: Game) -> None:

@@ -9,9 +9,11 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints
 from evolve.engine.walk import grow_trees
-from evolve.solvers.lookup import Solver
+from evolve.solvers.solver import Solver
+from evolve.wordle.boss import check_boss_game
 from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, game_cost
 from evolve.wordle.game import Game
+from evolve.wordle.targets import Targets
 
 # Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode). In hard mode these are
 # the best only among strategies that never lose: with a loss at 8, a lower total is possible.
@@ -28,6 +30,7 @@ class Score:
     """A solver's games. A loss costs 8. With weights or a boss, counts are expectations."""
 
     solver: str
+    targets: Targets = field(repr=False)
     paths: dict[str, list[str]] = field(repr=False)  # a lost game is six guesses, then the target
     chances: Floats | None = field(default=None, repr=False)  # of each target, if they differ
 
@@ -38,8 +41,8 @@ class Score:
 
     @property
     def games(self) -> int:
-        """The number of targets."""
-        return len(self.paths)
+        """The number of targets, with repeats."""
+        return self.targets.games
 
     @cached_property
     def costs(self) -> Ints:
@@ -106,19 +109,24 @@ class Score:
 def play(
     solver: Solver,
     game: Game,
-    targets: Sequence[str] | None = None,
+    targets: Targets | Sequence[str] | None = None,
     boss: float | None = None,
     threads: int | None = None,
 ) -> Score:
     """Play every target, by default the answers, or play a boss that hides among them."""
-    targets = game.answers if targets is None else targets
+    if not isinstance(targets, Targets):
+        targets = Targets.once_each(game, game.answers if targets is None else targets)
+    if boss is not None:
+        check_boss_game(game)
     policy = solver.policy(game)
-    (tree,) = grow_trees(policy, policy.lexicon.ids(targets), boss=boss, threads=threads)
+    (tree,) = grow_trees(policy, policy.lexicon.ids(targets.words), boss=boss, threads=threads)
     paths = ([game.guesses[word] for word in path] for path in tree.paths)
-    chances = tree.weights if boss is not None else None
-    if boss is None and (tree.weights != 1).any():
-        chances = tree.weights / tree.weights.sum()
-    return Score(solver.name, dict(zip(targets, paths, strict=True)), chances)
+    chances = None
+    if boss is not None:
+        chances = tree.chances
+    elif set(targets.amounts) != {1}:
+        chances = np.array(targets.amounts) / sum(targets.amounts)
+    return Score(solver.name, targets, dict(zip(targets.words, paths, strict=True)), chances)
 
 
 def optimal_total(game: Game) -> int | None:

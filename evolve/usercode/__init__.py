@@ -1,1 +1,1 @@
-"""A user's own functions: finding them, telling versions of them apart, and calling them."""
+"""A user's own functions: importing them, keeping copies of them, and calling them."""

@@ -47,13 +47,13 @@ def local_files(name: str, folders: Iterable[Path]) -> list[Path]:
     return files
 
 
-def digest_of(files: Iterable[Path]) -> str:
+def hash_of(files: Iterable[Path]) -> str:
     """Return a hash of some files that does not depend on their line ends."""
     texts = (file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(b"\0".join(texts)).hexdigest()[:20]
 
 
-def syntax_of(file: Path) -> ast.Module:
+def _syntax_of(file: Path) -> ast.Module:
     """Parse a Python file without running it."""
     try:
         return ast.parse(file.read_bytes(), str(file))
@@ -62,7 +62,7 @@ def syntax_of(file: Path) -> ast.Module:
 
 
 def _imported_names(file: Path) -> list[str]:
-    nodes = list(ast.walk(syntax_of(file)))
+    nodes = list(ast.walk(_syntax_of(file)))
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module}
     return sorted(names)

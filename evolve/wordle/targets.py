@@ -1,31 +1,86 @@
 """Sets of words to play against."""
 
+import math
 import random
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
+from numbers import Number, Real
+from typing import Any
 
 import numpy as np
 
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.frequency import commonness
 from evolve.wordle.game import Game
+from evolve.wordle.word_files import whole_weights
 
 HUMAN_WORDS = 300
 
 
-def chosen_targets(game: Game, targets: str | Iterable[str]) -> tuple[str, ...]:
-    """Return the `answers`, the `human` benchmark, or the distinct words of a list."""
-    if not isinstance(targets, str):
-        words = tuple(sorted({game.word(word, "the target") for word in targets}))
-    elif targets in ("answers", "human"):
+@dataclass(frozen=True)
+class Targets:
+    """Distinct words to play against, and what the game against each counts for."""
+
+    words: tuple[str, ...]
+    amounts: tuple[int, ...]
+    games: int  # how many there are, with repeats
+
+    @classmethod
+    def once_each(cls, game: Game, words: Iterable[str]) -> "Targets":
+        """Count each of some words by its weight if they are all answers, and else once."""
+        distinct = tuple(words)
+        amounts = (1,) * len(distinct)
+        if game.weights and set(distinct) <= set(game.answers):
+            amounts = tuple(game.weights[game.index[word]] for word in distinct)
+        return cls(distinct, amounts, len(distinct))
+
+
+def chosen_targets(game: Game, targets: str | Iterable[str]) -> Targets:
+    """Return the `answers`, the `human` benchmark, some words, or words with their weights."""
+    if isinstance(targets, str):
+        if targets not in ("answers", "human"):
+            raise EvolveError(unknown("targets", targets, ("answers", "human")))
         words = game.answers if targets == "answers" else human_benchmark(game)
+        chosen = Targets.once_each(game, words)
+    elif weights := _weights_in(targets):
+        chosen = _weighted(game, weights)
     else:
-        raise EvolveError(unknown("targets", targets, ("answers", "human")))
-    if not words:
+        chosen = _repeated(game, Counter(game.word(word, "the target") for word in targets))
+    if not chosen.words:
         raise EvolveError(
             "there are no targets; human ones are common guesses that are not answers"
         )
-    return words
+    return chosen
+
+
+def _weights_in(targets: Any) -> list[tuple[str, Any]]:
+    """Return the items of a dictionary or a pandas series, if its values are weights.
+
+    They are not in a tree, which lists guesses, or in a series of words.
+    """
+    items = list(targets.items()) if hasattr(targets, "items") else []
+    return items if any(isinstance(value, Number) for _, value in items) else []
+
+
+def _weighted(game: Game, weights: list[tuple[str, Any]]) -> Targets:
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for word, weight in weights:
+        if not isinstance(weight, Real | Decimal) or not 0 <= float(weight) < math.inf:
+            raise EvolveError(f"the target {word!r} must weigh 0 or more, not {weight!r:.40}")
+        totals[game.word(word, "the target")] += Decimal(str(float(weight)))
+    words = tuple(sorted(word for word in totals if totals[word]))
+    if not words:
+        raise EvolveError("at least one target must weigh more than 0")
+    return Targets(words, whole_weights(totals[word] for word in words), len(words))
+
+
+def _repeated(game: Game, counts: Counter[str]) -> Targets:
+    once = Targets.once_each(game, sorted(counts))
+    amounts = [amount * counts[word] for word, amount in zip(once.words, once.amounts, strict=True)]
+    return Targets(once.words, tuple(amounts), counts.total())
 
 
 def human_benchmark(game: Game) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def compare(
     Args:
         *solvers: Names of baselines or champions, runs, genomes, trees, functions, or their files.
         game: From `load_game`; by default the original lists.
-        targets: "answers", the "human" benchmark, or any legal words.
+        targets: "answers", the "human" benchmark, any legal words, or {word: weight}.
         boss: The exponent of a lazy boss to face instead.
         opener: A first guess that every solver must play.
         suite: Play that many test lists instead, paired by list and beside `search`.
@@ -69,15 +69,15 @@ def compare_watched(
     reference = [] if "entropy" in solvers else ["entropy"]
     played = scores([*solvers, *reference], game, targets, boss, opener)
     entropy = played.pop() if reference else played[solvers.index("entropy")]
-    on_answers = boss is None and tuple(entropy.paths) == game.answers
-    optimum, words = optimal_total(game) if on_answers else None, list(entropy.paths)
+    on_answers = boss is None and entropy.targets == chosen_targets(game, "answers")
+    optimum = optimal_total(game) if on_answers else None
 
     @cache
     def entropy_from(opener: str) -> Score:
         return (
             entropy
             if opener == entropy.opener
-            else play(find_solver("entropy", opener), game, words, boss)
+            else play(find_solver("entropy", opener), game, entropy.targets, boss)
         )
 
     return Comparison(played, entropy, entropy_from, optimum, game.hard)
@@ -146,7 +146,7 @@ def explain(
     """Split the difference between two scores, of which the second is the `rival`'s."""
     aligned = theirs
     if ours.opener != theirs.opener and rival.policy(game).guided:
-        aligned = play(replace(rival, opener=ours.opener), game, list(ours.paths), boss)
+        aligned = play(replace(rival, opener=ours.opener), game, ours.targets, boss)
     return difference_between(ours, theirs, aligned, game)
 
 
@@ -179,10 +179,10 @@ def scores(
     opener: str | None,
 ) -> list[Score]:
     """Play each solver against the same targets."""
-    words = chosen_targets(game, targets)
-    if boss is not None and words != game.answers:
+    chosen = chosen_targets(game, targets)
+    if boss is not None and chosen != chosen_targets(game, "answers"):
         raise EvolveError("the boss hides among the answers, so it takes no other targets")
     found = [find_solver(solver, opener, game) for solver in solvers]
     for solver in found:
         solver.policy(game)  # any mistake shows before the first slow solver plays
-    return [play(solver, game, words, boss) for solver in found]
+    return [play(solver, game, chosen, boss) for solver in found]

@@ -7,24 +7,28 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.run_frames import Run
-from evolve.analysis.study_frames import Study, unlike
+from evolve.analysis.study_frames import Study, arm_notices, unlike
 from evolve.analysis.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
 from evolve.ledger import STORE_FILE
+from evolve.notices import collecting_notices, notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs import cluster, executors, run_folder, study_folder
-from evolve.runs.experiment_sources import find_file, from_python
-from evolve.runs.problem import Problem
+from evolve.runs.experiment_sources import find_file, from_python, stored_experiment
+from evolve.runs.kept_notices import keep_notices
 from evolve.runs.rehearsal import rehearse
 from evolve.runs.soundness import check_run, free_name
+from evolve.runs.stored_code import code_to_resume
 from evolve.runs.study_file import StudyFile
 from evolve.runs.study_folder import Slot
 from evolve.solvers.genome import CHAMPION_FILE
-from evolve.usercode.code import Code, for_workers
-from evolve.workflows.one_run import RUNS_FOLDER
+from evolve.usercode.code import HandedOver, import_code
+from evolve.usercode.functions import IN_MEMORY, UserFunction
+from evolve.usercode.record import CodeRecord
+from evolve.workflows.one_run import RUNS_FOLDER, new_problem
 
 MAX_WORKERS = 1024
 _SCRATCH = ".scratch"
@@ -66,7 +70,8 @@ def create_study(
 ) -> Path:
     """Check every arm of a study, and make a folder from which it can be resumed."""
     _check_execution(workers, scheduler)
-    adopted, inputs, notices = Code(), {}, dict[str, list[str]]()
+    adopted = HandedOver()
+    inputs = {}
     if isinstance(study, Mapping):
         source, data = Path("study"), _from_python(study, adopted)
     else:
@@ -75,20 +80,17 @@ def create_study(
     described, home = StudyFile.parse(data, source), source.parent
     for arm, (experiment, base, asked) in described.experiments(home, source).items():
         with located(f"{source}, arm {arm!r}"):
-            code = adopted.loaded(experiment.references, [home, base.parent, Path.cwd()])
-            problem = Problem.of(experiment, code, threads=1)
+            code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
+            code.for_workers()  # refuses what cannot be sent
+            problem, notices = new_problem(experiment, code, asked, threads=1)
+            if "seed" in described.settings:
+                notices.append("The seed in settings is not used; a study has its seeds.")
             if described.metric == "holdout_mean" and not experiment.holdout:
                 raise EvolveError("the metric holdout_mean needs a holdout")
             if described.metric == "validation" and not experiment.validates:
                 raise EvolveError("the metric validation needs a validation set")
             rehearse(problem, own_operators=False)
-            inputs[arm] = run_folder.input_files(problem)
-        for notice in (*problem.notices, *problem.unused(asked)):
-            notices.setdefault(notice, []).append(arm)
-    for notice, arms in notices.items():
-        logger.warning(
-            "%s (In %s.)", notice, f"arm {arms[0]!r}" if len(arms) == 1 else f"{len(arms)} arms"
-        )
+            inputs[arm] = run_folder.input_files(problem, notices)
     name = described.name or source.stem
     plan = study_folder.Plan(
         name=name,
@@ -103,7 +105,7 @@ def create_study(
     return run_folder.create(Path(out), files)
 
 
-def _from_python(study: Mapping[str, Any], code: Code) -> dict[str, Any]:
+def _from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
     """Return a study as its file would be read. `code` adopts the functions in it."""
 
     def table(settings: Any) -> Any:
@@ -136,9 +138,9 @@ def continue_study(
     _check_execution(workers, scheduler)
     every = list(study_folder.slots(folder, study_folder.read_plan(folder)))
     with run_folder.locked(folder):
-        waiting = _waiting(every)
-        for inputs in {slot.inputs for slot in waiting}:
-            for_workers(inputs)  # a missing function stops the study before its first run
+        waiting = _with_functions(_waiting(every), every)
+        for notice in arm_notices(every):
+            notify(notice)
         if scheduler:
             outcomes = cluster.run_on_cluster(waiting, scheduler)
         else:
@@ -153,6 +155,34 @@ def continue_study(
         finished = Study(folder)
         write_study_report(finished)
     return finished
+
+
+def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
+    """Find each waiting arm's code, and check it against a finished run if the arm has one.
+
+    Finished runs go first, since they tell which of several look-alikes the others cannot have.
+    """
+    inputs = {slot.arm: slot.inputs for slot in every}
+    finished = {slot.arm: slot.folder for slot in every if slot.folder.is_dir()}
+    needed = {slot.arm for slot in waiting}
+    known: dict[str, UserFunction] = {}
+    pickled = {}
+    for arm in dict.fromkeys([*finished, *inputs]):
+        folder = finished.get(arm, inputs[arm])
+        has_no_file = IN_MEMORY in CodeRecord.read(folder).versions.values()
+        if arm not in needed and not (needed and has_no_file):
+            continue
+        try:
+            with collecting_notices() as doubts:
+                code = code_to_resume(folder, stored_experiment(folder), known)
+        except EvolveError:
+            if arm in needed:
+                raise
+            continue
+        keep_notices(inputs[arm], doubts)
+        known |= {name: function for name, function in code.items() if function.is_handed_over}
+        pickled[arm] = code.for_workers()
+    return [slot._replace(functions=pickled[slot.arm]) for slot in waiting]
 
 
 def _waiting(every: list[Slot]) -> list[Slot]:
@@ -185,5 +215,7 @@ def _waiting(every: list[Slot]) -> list[Slot]:
 def _check_execution(workers: int | None, scheduler: str | None) -> None:
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise EvolveError(f"workers must be 1 to {MAX_WORKERS}, not {workers}")
+    if scheduler and workers:
+        notify("workers is not used, since the scheduler has its own.")
     if scheduler:
         require_extra("cluster", "distributed")

@@ -1,7 +1,6 @@
 """Starting and continuing a run."""
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +8,20 @@ from evolve.analysis.run_frames import Run
 from evolve.analysis.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
+from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs import run_folder
 from evolve.runs.advance import advance, open_problem
+from evolve.runs.experiment import Experiment
 from evolve.runs.experiment_sources import find_file, from_python, keys_asked_for, load_experiment
+from evolve.runs.kept_notices import keeping_notices, notices_of
 from evolve.runs.problem import Problem
 from evolve.runs.rehearsal import rehearse
 from evolve.runs.soundness import restore_experiment, set_damage_aside
-from evolve.usercode.code import Code
+from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
 
 RUNS_FOLDER = Path("runs")
-
-logger = logging.getLogger(__name__)
 
 
 @takes_settings
@@ -48,31 +48,55 @@ def run(
         >>> len(run.history), run.champion.family
         (3, 'letters')
     """
-    problem = prepare(experiment, settings, threads)
-    folder = create_run(problem, out)
+    problem, notices = prepare(experiment, settings, threads)
+    folder = create_run(problem, notices, out)
     with notebook_progress("Evolving") as watch:
         return continue_run(folder, {}, threads, report, watch, problem.code)
 
 
-def prepare(experiment: PathLike, settings: Mapping[str, Any], threads: int | None) -> Problem:
-    """Import the user's code and build the problem, with a notice of each setting not honoured."""
-    path, adopted = find_file(experiment), Code()
-    loaded = load_experiment(path, from_python(settings, adopted))
-    problem = Problem.of(
-        loaded, adopted.loaded(loaded.references, [path.parent, Path.cwd()]), threads
-    )
-    for notice in (*problem.notices, *problem.unused({*keys_asked_for(path), *settings})):
-        logger.warning("%s", notice)
-    return problem
+def prepare(
+    experiment: PathLike,
+    settings: Mapping[str, Any],
+    threads: int | None,
+    asked: Collection[str] | None = None,
+) -> tuple[Problem, list[str]]:
+    """Import the user's code, and return a new problem with the notices about it.
+
+    `asked` are the settings that the user chose, if that is not all of them.
+    """
+    path = find_file(experiment)
+    handed_over = HandedOver()
+    loaded = load_experiment(path, from_python(settings, handed_over))
+    code = import_code(loaded.references, [path.parent, Path.cwd()], handed_over)
+    asked = {*keys_asked_for(path), *(settings if asked is None else asked)}
+    return new_problem(loaded, code, asked, threads)
 
 
-def create_run(problem: Problem, out: PathLike | None, parent: Path = RUNS_FOLDER) -> Path:
+def new_problem(
+    experiment: Experiment, code: Code, asked: Collection[str], threads: int | None
+) -> tuple[Problem, list[str]]:
+    """Return the problem of a new run or arm, and its notices. `asked` are the keys set."""
+    with collecting_notices() as notices:
+        problem = Problem.of(experiment.as_new_run(code), code, threads)
+    for reference in code.uncopied:
+        if code[reference].is_handed_over:
+            notices.append(
+                f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
+                "or an open file. It is used as it is, so later changes to what it reads reach it."
+            )
+    return problem, [*notices, *problem.unused(asked)]
+
+
+def create_run(
+    problem: Problem, notices: list[str], out: PathLike | None, parent: Path = RUNS_FOLDER
+) -> Path:
     """Make a folder from which a new run can be resumed."""
     rehearse(problem, own_operators=True)
-    files, name = run_folder.input_files(problem), problem.experiment.name
+    files = run_folder.input_files(problem, notices)
     if out:
         return run_folder.create(Path(out), files)
-    return run_folder.create_numbered(parent, f"{name}-seed{problem.experiment.seed}", files)
+    name = f"{problem.experiment.name}-seed{problem.experiment.seed}"
+    return run_folder.create_numbered(parent, name, files)
 
 
 def continue_run(
@@ -88,15 +112,24 @@ def continue_run(
     """Carry a run to its end, which `length` may move."""
     if not (folder / run_folder.EXPERIMENT_FILE).is_file():
         raise EvolveError(f"{folder} is not a run folder: it has no {run_folder.EXPERIMENT_FILE}")
+
+    def go_on() -> None:
+        with collecting_notices() as of_today:
+            problem = open_problem(folder, length, threads, code)
+        for notice in dict.fromkeys([*notices_of(problem.experiment, folder), *of_today]):
+            notify(notice)
+        with keeping_notices(folder):
+            advance(folder, problem, watch)
+
     with run_folder.locked(folder):
         restore_experiment(folder)
         try:
-            advance(folder, open_problem(folder, length, threads, code), watch)
+            go_on()
         except DamageError:
             if not repair:
                 raise
             set_damage_aside(folder)
-            advance(folder, open_problem(folder, length, threads, code), watch)
+            go_on()
         finished = Run(folder)
         if report:
             write_run_report(finished, threads=threads)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from numbers import Real
@@ -14,6 +14,7 @@ import pandas as pd
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.notices import collecting_notices, notify
 from evolve.representations.genes import Gene
 from evolve.runs.experiment import ALGORITHM_KEYS, LENGTH_KEYS
 from evolve.runs.problem import Problem
@@ -45,7 +46,9 @@ class Fitness:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._calls = problem, count()
+        self._problem = problem
+        self._calls = count()
+        self._code_as_left = problem.code.pickled()
         self._said: set[str] = set()
 
     @property
@@ -62,7 +65,7 @@ class Fitness:
     def targets(self) -> Targets:
         """That game's `answers`, and its `human` training words."""
         tasks = self._problem.objective.tasks
-        return Targets(*(task.targets for task in tasks if task.name == tasks[0].name))
+        return Targets(*(task.targets.words for task in tasks if task.name == tasks[0].name))
 
     def __call__(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
@@ -71,7 +74,8 @@ class Fitness:
 
         Args:
             genomes: Any number of them.
-            targets: Legal words, "answers" or "human", to play in place of the experiment's own.
+            targets: Legal words, {word: weight}, "answers" or "human", to play in place of the
+                experiment's own. A word that is repeated counts that often.
         """
         return np.array([measures.fitness for measures in self._measure(genomes, targets)])
 
@@ -104,9 +108,7 @@ class Fitness:
     def _measure(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None
     ) -> list[Measures]:
-        problem = self._problem
-        if (code := problem.code.as_it_was()) != problem.code:  # the program has changed it since
-            self._problem = Problem.of(problem.experiment, code, problem.objective.threads)
+        self._undo_changes_to_code()
         is_one = isinstance(genomes, Genome | Mapping | str | os.PathLike)
         rows = (
             genomes.to_dict("records")
@@ -118,13 +120,24 @@ class Fitness:
         if is_one or any(isinstance(row, Real) for row in rows):
             raise EvolveError("give a list of genomes, even for one: fitness([genome])")
         accepted = [self._read(genome) for genome in rows]
-        return self._objective(targets).measure(accepted)
+        try:
+            return self._objective(targets).measure(accepted)
+        finally:
+            self._code_as_left = self._problem.code.pickled()
+
+    def _undo_changes_to_code(self) -> None:
+        """Go on with copies if, between two calls, the program changed what the functions read."""
+        problem = self._problem
+        if problem.code.pickled() != self._code_as_left:
+            with collecting_notices():
+                code = problem.code.as_it_was()
+                self._problem = Problem.of(problem.experiment, code, problem.objective.threads)
 
     def _objective(self, targets: str | Iterable[str] | None) -> Objective:
         if targets is None:
             return self._problem.evolution.objective_in(next(self._calls))
         objective = self._problem.objective
-        words = targets if isinstance(targets, str) else list(targets)
+        words = list(targets) if isinstance(targets, Iterator) else targets
         if any(task.boss is not None for task in objective.tasks):
             raise EvolveError("the boss hides among the answers, so it takes no other targets")
         tasks = [
@@ -155,4 +168,7 @@ def fitness(
     """
     if unused := [key for key in settings if key in _SEARCH_KEYS]:
         logger.warning("The search is yours, so fitness does not use %s.", ", ".join(unused))
-    return Fitness(prepare(experiment, settings, threads))
+    problem, notices = prepare(experiment, settings, threads)
+    for notice in notices:
+        notify(notice)
+    return Fitness(problem)

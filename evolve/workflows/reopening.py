@@ -11,6 +11,7 @@ from evolve.analysis.study_report import study_drawings, write_study_report
 from evolve.analysis.style import FORMATS, Figure
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike
+from evolve.notices import notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.study_folder import is_study
 from evolve.workflows.many_runs import continue_study
@@ -66,6 +67,8 @@ def resume_watched(
     if is_study(folder):
         if length:
             raise EvolveError(f"{folder} is a study; only a run can be extended")
+        if threads:
+            notify("threads is not used: each of a study's workers plays on one.")
         return continue_study(folder, workers, scheduler, watch)
     if workers or scheduler:
         raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")

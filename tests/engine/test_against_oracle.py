@@ -16,6 +16,7 @@ from evolve.engine.walk import count_outcomes
 from evolve.representations.families import LINEAR_FAMILIES as FAMILIES
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.feedback import tiles_of
+from evolve.wordle.targets import Targets
 from tests import oracle
 from tests.helpers import random_formula, spelt
 
@@ -112,7 +113,7 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
     groups = [targets[::2], targets[1::2]]
     team = FAMILIES[family].policy(lexicon, np.array([list(g.values()) for g in genes * 2]))
     outcomes, probes, openers = count_outcomes(
-        team, list(map(lexicon.ids, groups)), threads=dice.choice([1, 3])
+        team, [Targets.once_each(game, group) for group in groups], threads=dice.choice([1, 3])
     )
     for agent, own in enumerate(genes):
         player = oracle.genome_player(game, evolve.Genome(family=family, genes=own))
@@ -139,8 +140,9 @@ def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
     assert evolve.compare(genome, game=game, boss=exponent).scores[0].mean == expected
 
     policy = find_solver(genome).policy(game)
-    off_list = policy.lexicon.everything[~policy.lexicon.is_answer]
-    outcomes = count_outcomes(policy, [policy.lexicon.answers, off_list], boss=exponent).outcomes
+    off_list = sorted(set(game.guesses) - set(game.answers))
+    groups = [Targets.once_each(game, words) for words in (game.answers, off_list)]
+    outcomes = count_outcomes(policy, groups, boss=exponent).outcomes
     assert outcomes[0, 0] @ [1, 2, 3, 4, 5, 6, 8] == expected
 
 

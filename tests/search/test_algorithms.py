@@ -48,7 +48,7 @@ class Bowl(Objective):
 
 def best_in_a_bowl(name, generations=60):
     settings = {"algorithm": name, "population": 30, "family": "partition", "mutation_decay": 1}
-    problem, generation, best = prepare("classic", settings, 1), None, []
+    (problem, _), generation, best = prepare("classic", settings, 1), None, []
     evolution = replace(problem.evolution, objective=Bowl([], problem.representation))
     for _ in range(generations):
         generation = evolution.after(generation)

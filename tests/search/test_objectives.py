@@ -102,9 +102,9 @@ def test_validation_chooses_the_champion_and_steers_nothing(small, finished):
 def test_validation_words_are_neither_training_words_nor_the_test(lists):
     problem = evolve.fitness(holdout=0.25, validation_share=0.2, **lists)._problem
     (validation,), training = problem.curriculum.validation, problem.curriculum.training
-    parts = [training[0].targets, training[1].targets, validation.targets]
+    parts = [task.targets.words for task in (*training, validation)]
     parts.append(problem.curriculum.held_out)
-    assert len(validation.targets) == 17 and sum(map(len, parts)) == len(set().union(*parts))
+    assert validation.targets.games == 17 and sum(map(len, parts)) == len(set().union(*parts))
     assert not set(problem.curriculum.held_out) & set(validation.lexicon.game.answers)
 
 

@@ -34,6 +34,7 @@ class Stepper(evolve.Algorithm):
 def test_a_table_a_partial_and_a_toolbox_entry_are_one_operator(small):
     toolbox = base.Toolbox()
     toolbox.register("mutate", tools.mutGaussian, **GAUSSIAN)
+    small = small | {"blend_share": 0}  # so that no value has to be clipped before the mutation
     table = run(small, mutation={"function": "deap.tools:mutGaussian", **GAUSSIAN})
     by_default = run(small, mutation_scale=0.1, mutation_rate=0.3, mutation_decay=1)
     assert table.agents().equals(by_default.agents())

@@ -1,14 +1,22 @@
 """A run plays and resumes with the code that made it, and no other."""
 
+import functools
+import random
+import shutil
+import subprocess
 import sys
+import threading
+from argparse import Namespace
+from collections import deque
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
-import numpy as np
 import pytest
 
 import evolve
-from evolve.usercode.fingerprints import Fingerprint
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run
 
@@ -51,8 +59,6 @@ def test_redefining_a_function_or_what_it_reads_changes_no_older_champion(tiny, 
         runs.append(evolve.run(features=[module.letter], **tiny))
     assert len({run.summary["champion"]["opener"] for run in runs}) == 3
     assert all(map(plays_as_it_did, runs))
-    # The last is not what the file says, so it has no copy of it.
-    assert [(run.folder / "code").exists() for run in runs] == [bool(file), bool(file), False]
     exec(FEATURE.format(0), vars(module))
     longer = evolve.run(features=[module.letter], **tiny | {"generations": 2})
     module.SLOT = 3
@@ -97,19 +103,6 @@ def test_a_module_that_would_not_import_from_its_copy_is_refused(tiny):
     assert not Path("run").exists()
 
 
-def test_memos_and_a_library_s_state_are_not_part_of_a_version():
-    memo, dice, scale = {}, np.random.default_rng(), {"by": 2}
-
-    def feature(key):
-        memo[key] = dice.random() * scale["by"]
-
-    before = Fingerprint(feature).whole
-    feature(1)
-    assert Fingerprint(feature).whole == before
-    scale["by"] = 3
-    assert Fingerprint(feature).whole != before
-
-
 def test_a_fitness_function_keeps_its_code_and_says_what_a_genome_loses(small, caplog):
     slots = [0]
 
@@ -125,3 +118,179 @@ def test_a_fitness_function_keeps_its_code_and_says_what_a_genome_loses(small, c
     assert first.frame([genome])["mean"][0] == score.mean and not caplog.text
     assert second.frame([genome])["mean"][0] != score.mean
     assert "another version" in caplog.text
+
+
+@dataclass(slots=True)
+class Slotted:
+    slot: int
+
+
+# Each holds a number in a kind of value that its type alone does not tell from another.
+HOLDERS = {
+    "namespace": (lambda n: SimpleNamespace(slot=n), lambda held: held.slot),
+    "argparse": (lambda n: Namespace(slot=n), lambda held: held.slot),
+    "path": (lambda n: Path(str(n)), lambda held: int(held.name)),
+    "fraction": (Fraction, int),
+    "date": (lambda n: date(2000 + n, 1, 1), lambda held: held.year - 2000),
+    "deque": (lambda n: deque([n]), lambda held: held[0]),
+    "slots": (Slotted, lambda held: held.slot),
+    "cached": (lambda n: functools.cache(lambda: n), lambda held: held()),
+}
+
+
+def feature_of(holder, slot):
+    wrap, read = HOLDERS[holder]
+    held = wrap(slot)
+
+    def letter(view):
+        return view.guesses[:, read(held)] * 100.0
+
+    return letter
+
+
+def mutation_of(settings):
+    def step(agent):
+        agent[random.randrange(len(agent))] += random.gauss(0, settings.sigma)
+        return (agent,)
+
+    return step
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_look_alike_features_each_play_for_their_own_run(tiny, holder, caplog):
+    runs = [evolve.run(features=[feature_of(holder, slot)], **tiny) for slot in (0, 4)]
+    assert runs[0].summary["champion"] != runs[1].summary["champion"]
+    for run in runs:
+        run.champion.save("saved.json")
+        shutil.copy(run.folder / "champion.json", "copied.json")
+        for solver in (run, run.champion, str(run.folder), "saved.json", "copied.json"):
+            assert plays_as_it_did(run, solver)
+    assert not caplog.text
+
+
+def test_look_alike_operators_each_breed_their_own_arm(small):
+    settings = {key: small[key] for key in ("answers", "guesses", "population")}
+    sigmas = {"fine": 0.001, "coarse": 0.5}
+    arms = {arm: {"mutation": mutation_of(SimpleNamespace(sigma=s))} for arm, s in sigmas.items()}
+    study = evolve.study({"seeds": 1, "evaluations": 40, "settings": settings, "arms": arms})
+    assert not study.runs["fine", 1].agents().equals(study.runs["coarse", 1].agents())
+    for arm, own in arms.items():
+        alone = evolve.run(evaluations=40, report=False, **settings, **own)
+        assert_same_run(study.runs[arm, 1], alone)
+
+
+def test_a_run_resumes_with_the_values_that_its_operator_had(small):
+    settings = SimpleNamespace(sigma=0.001)
+    small = small | {"mutation": mutation_of(settings), "report": False}
+    whole, part = evolve.run(**small), evolve.run(**small | {"generations": 3})
+    settings.sigma = 0.5
+    assert_same_run(continue_run(part.folder, {"generations": 5}, report=False), whole)
+
+
+def test_a_copy_of_a_class_leaves_the_class_alone(small):
+    class Fixed(evolve.Algorithm):
+        value = 0.25
+
+        def ask(self, state, previous):
+            return [evolve.Agent([self.value] * self.dimensions) for _ in range(2)]
+
+        def tell(self, state, agents):
+            pass
+
+    run = evolve.run(algorithm=Fixed, report=False, **small | {"generations": 1})
+    Fixed.value = 0.75
+    resumed = continue_run(run.folder, {"generations": 2}, report=False)
+    assert set(resumed.agents().split_seeking) == {1.25} and Fixed.value == 0.75
+
+
+def test_what_cannot_be_copied_is_used_as_it_is_with_a_notice(tiny):
+    lock = threading.Lock()
+
+    def locked(view):
+        with lock:
+            return view.guesses[:, 0]
+
+    run = evolve.run(features=[locked], **tiny)
+    assert "'locked' reads something that cannot be copied" in run.warnings[0]
+    assert plays_as_it_did(run)
+    with pytest.raises(evolve.EvolveError, match="cannot be sent to a worker"):
+        evolve.study({"seeds": 1, "settings": {"features": [locked]}}, out="study")
+    assert not Path("study").exists()
+
+
+def test_an_operator_that_remembers_its_calls_resumes_exactly_or_not_at_all(small):
+    calls = []
+
+    def counting(agent):
+        calls.append(None)
+        agent[0] = 1 / len(calls)
+        return (agent,)
+
+    short = evolve.run(mutation=counting, report=False, **small | {"generations": 2})
+    calls.clear()
+    run = evolve.run(mutation=counting, report=False, **small)
+    assert_same_run(continue_run(short.folder, {"generations": 5}, report=False), run)
+    with pytest.raises(evolve.EvolveError, match="remembers its calls"):
+        evolve.resume(run, generations=6)
+
+
+SCRIPT = """
+import random, types, evolve
+
+def make(settings):
+    def step(agent):
+        agent[random.randrange(len(agent))] += random.gauss(0, settings.sigma)
+        return (agent,)
+    return step
+
+def letter(view):
+    return view.guesses[:, SLOT] * 100.0
+
+SLOT = 0
+fine, coarse = (make(types.SimpleNamespace(sigma=sigma)) for sigma in (0.001, 0.5))
+game = evolve.load_game(answers=evolve.load_game().answers[::30])
+small = dict(game=game, population=8, human_share=0)
+"""
+
+
+def in_a_new_process(*lines):
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(lines)], capture_output=True, text=True, check=False
+    )
+    return done.stderr
+
+
+@pytest.mark.slow
+def test_a_new_process_checks_what_is_defined_again_by_what_it_does():
+    start = "evolve.run(mutation=coarse, features=[letter], report=False, **small, "
+    made = [f'{start}generations=3, out="run")', f'{start}generations=5, out="whole")']
+    assert in_a_new_process(SCRIPT, *made) == ""
+    resume = 'evolve.resume("run", generations=5)'
+    assert "'__main__:step', or a" in in_a_new_process(SCRIPT.replace("0.5", "0.6"), resume)
+    assert "'__main__:letter', or a" in in_a_new_process(SCRIPT, "SLOT = 4", resume)
+    assert in_a_new_process(SCRIPT, resume) == ""
+    assert_same_run(evolve.Run("run"), evolve.Run("whole"))
+
+    shutil.copy("run/champion.json", "alone.json")
+    for solver in ("run", "alone.json"):
+        play = f'evolve.load_plugin(letter); evolve.compare("{solver}", game=game)'
+        assert in_a_new_process(SCRIPT, play) == ""
+        assert "differs from the code" in in_a_new_process(SCRIPT, "SLOT = 4", play)
+    elsewhere = 'evolve.load_plugin(letter); evolve.hint(solver="alone.json")'
+    assert "no stored score on this game" in in_a_new_process(SCRIPT, elsewhere)
+
+
+@pytest.mark.slow
+def test_a_new_process_never_gives_an_arm_another_s_look_alike():
+    arms = '{"coarse": {"mutation": coarse}, "fine": {"mutation": fine}}'
+    plan = f'{{"seeds": 2, "evaluations": 24, "settings": small, "arms": {arms}}}'
+    assert in_a_new_process(SCRIPT, f'evolve.study({plan}, out="study")') == ""
+    whole = evolve.Study("study").results
+    for run in ("1-coarse/seed-2", "2-fine/seed-1", "2-fine/seed-2"):
+        shutil.rmtree(f"study/arms/{run}")
+    resume = 'evolve.resume("study")'
+    assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, "del fine", resume)
+    third = "other = make(types.SimpleNamespace(sigma=1))"
+    assert "2 functions here are named 'step'" in in_a_new_process(SCRIPT, third, resume)
+    assert "no stored generation shows" in in_a_new_process(SCRIPT, resume)
+    assert evolve.Study("study").results.equals(whole)

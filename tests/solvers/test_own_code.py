@@ -100,13 +100,15 @@ def test_a_dictionary_is_matched_by_key(small):
 
 
 def test_a_feature_that_reads_the_turn_is_cached_by_turn_and_no_other_is():
-    calls = []
+    def calls_with_all_four():
+        return Path("calls").read_text().split().count("4")
 
     def by_turn(view):
         return view.guesses[:, 0] * (-1.0) ** view.turn
 
     def plain(view):
-        calls.append(len(view.candidates))
+        with Path("calls").open("a") as calls:
+            print(len(view.candidates), file=calls)
         return view.guesses[:, 0]
 
     # The opener tells nothing, so turn 2 has the candidates of turn 1.
@@ -114,17 +116,41 @@ def test_a_feature_that_reads_the_turn_is_cached_by_turn_and_no_other_is():
     game = evolve.load_game(**lists)
     for feature in (by_turn, plain):
         fitness = evolve.fitness(family=feature, human_share=0, **lists)
-        calls.clear()
+        Path("calls").write_text("")
         solver = find_solver(fitness.genome([1]))
         assert evolve.hint(solver=solver, game=game).suggestions[0].word == (
             "batch" if feature is by_turn else "latch"
         )
-        before = calls.count(4)
+        before = calls_with_all_four()
         assert evolve.tree(solver, game=game, opener="fuzzy")["catch"][1] == "latch"
-    assert calls.count(4) == before > 0
+    assert calls_with_all_four() == before > 0
 
 
 @pytest.mark.parametrize("name", ["mean", "fitness", "parent_1"])
 def test_a_feature_cannot_take_the_name_of_a_column(small, name):
     with pytest.raises(evolve.EvolveError, match=f"'{name}' is taken"):
         evolve.run(features=[lambda view: {name: view.commonness}], **small)
+
+
+def test_a_feature_that_changes_its_arrays_changes_no_other_s(small):
+    def tidy(view):
+        np.sort(view.patterns, axis=1)
+        return view.commonness
+
+    def meddler(view):
+        common = view.commonness.copy()
+        view.patterns.sort(axis=1)
+        for array in (view.guesses, view.candidates, view.chances, view.commonness):
+            array[:] = 0
+        return common
+
+    def reader(view):
+        return view.patterns[:, 0] * view.chances[0] + view.guesses[:, 0] + view.commonness
+
+    lists = {key: small[key] for key in ("answers", "guesses")}
+    genomes = np.random.default_rng(0).uniform(-1, 1, (3, 2))
+    clean, meddled = (
+        evolve.fitness(family=first, features=[reader], **lists).frame(genomes)
+        for first in (tidy, meddler)
+    )
+    assert clean.equals(meddled)

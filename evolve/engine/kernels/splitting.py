@@ -25,6 +25,7 @@ class Rules(NamedTuple):
     is_answer: Bools
     column: Ints  # where each word's game is tallied, or NOT_A_TARGET
     amounts: Ints  # what each word's game counts for
+    weights: Ints  # each word's weight in the game, which is all that a solver knows of that
     length: int
     hard: bool
     guided: bool  # see `Policy`
@@ -204,12 +205,20 @@ def _settle(
             _record(rules, word, turn + 1, share, scratch)
         return 0
     is_pair = rules.guided and kept == 2 and answers != 1
-    if is_pair and rules.column[words[0]] == rules.column[words[1]]:
-        # The heavier is found now and the other next; of equals, their column cannot tell which.
+    if is_pair and _first_may_go_first(rules, words[0], words[1]):
         _record(rules, words[0], turn + 1, chance / 2, scratch)
         _record(rules, words[1], turn + 2, chance / 2, scratch)
         return 0
     return kept
+
+
+@inner
+def _first_may_go_first(rules: Rules, first: int, second: int) -> bool:
+    """Of two last candidates the heavier is played. Of equals, it may not matter which is."""
+    if rules.column[first] != rules.column[second]:
+        return False
+    is_heavier = rules.weights[first] > rules.weights[second]
+    return bool(is_heavier or rules.amounts[first] == rules.amounts[second])
 
 
 @inner

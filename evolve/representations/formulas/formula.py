@@ -49,7 +49,6 @@ class FormulaSettings(Document):
     primitives: list[str] | None = None
     max_size: int = Field(40, ge=3, le=notation.MAX_NODES)
     max_depth: int = Field(8, ge=1, le=MAX_DEPTH)
-    crossover_rate: float = Field(0.5, ge=0, le=1)
 
 
 class Formula(Representation):
@@ -58,6 +57,7 @@ class Formula(Representation):
     Settings = FormulaSettings
     settings: FormulaSettings
     dimensions = 0
+    usual_crossover_rate = 0.5
     ignores = ("blend_share", "blend_alpha")
     measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {
         "size": lambda genome: len(genome) - 1,
@@ -116,11 +116,10 @@ class Formula(Representation):
         return [random.uniform(self._bonus.low, self._bonus.high), *tokens]
 
     def mate(self, a: Values, b: Values, variation: Variation) -> tuple[Values, Values]:
-        """Swap two subtrees, in some couples."""
+        """Swap two subtrees."""
         from deap import gp
 
-        if random.random() < self.settings.crossover_rate:
-            self.adapt(gp.cxOnePoint)(a, b)
+        self.adapt(gp.cxOnePoint)(a, b)
         return a, b
 
     def mutate(self, values: Values, variation: Variation, scale: float) -> tuple[Values]:

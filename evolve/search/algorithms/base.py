@@ -9,6 +9,7 @@ from pydantic import Field
 from evolve.documents import Document
 from evolve.representations.base import Representation, Values
 from evolve.search.agents import Agent
+from evolve.search.breeding import Breeding
 from evolve.search.measures import Measure
 from evolve.usercode.code import Code
 
@@ -48,7 +49,8 @@ class Parts(NamedTuple):
     representation: Representation
     measures: Mapping[str, Measure]
     code: Code
-    starts: Sequence[Values] = ()  # take the first places in generation 0
+    starts: Sequence[Values]  # take the first places in generation 0
+    breeding: type[Breeding]
 
 
 class Algorithm(ABC):

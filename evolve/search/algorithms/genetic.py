@@ -1,6 +1,6 @@
 """The genetic algorithm: elites, culling, tournaments, breeding and immigrants."""
 
-from functools import partial
+from itertools import cycle, islice
 from typing import ClassVar, Self
 
 from deap import tools
@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
-from evolve.search.algorithms.base import AlgorithmSettings, State
+from evolve.search.algorithms.base import AlgorithmSettings, Parts, State
 from evolve.search.algorithms.breeding import Breeder, BreedingSettings, RankingSettings
-from evolve.search.operators import OperatorSetting
+from evolve.search.operators import Operator, OperatorSetting
 
 
 class CullingSettings(BreedingSettings):
@@ -60,6 +60,11 @@ class GeneticAlgorithm(Breeder):
     Settings: ClassVar[type[AlgorithmSettings]] = GeneticSettings
     settings: GeneticSettings
 
+    def _join(self, parts: Parts) -> None:
+        super()._join(parts)
+        named = getattr(self.settings, "selection", None)
+        self._selection = Operator("selection", named, parts.code, {}) if named else None
+
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Return the elites, their generation's offspring, and some immigrants."""
         if not previous:
@@ -84,8 +89,10 @@ class GeneticAlgorithm(Breeder):
         return self.settings.ranked(agents)[: self.settings.survivors]
 
     def _parents(self, survivors: list[Agent], count: int) -> list[Agent]:
-        tournament = partial(tools.selTournament, tournsize=self.settings.tournament)
-        parents = list(self._operator("selection", tournament)(survivors, count))
-        if len(parents) != count:
+        if not self._selection:
+            return list(tools.selTournament(survivors, count, self.settings.tournament))
+        parents = self._selection(survivors, count)
+        if len(parents) > count:
             raise EvolveError(f"selection returned {len(parents)} agents, not {count}")
-        return parents
+        # One that takes each survivor at most once, as selBest does, may not have enough.
+        return list(islice(cycle(parents), count))

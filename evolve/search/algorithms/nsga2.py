@@ -1,5 +1,6 @@
 """NSGA-II: search for the Pareto front of several objectives."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Nsga2Settings(BreedingSettings):
 
 
 class Nsga2(Breeder):
-    """A generation is the half that survived the last one, and as many offspring."""
+    """A generation is the survivors of the last one, at most half, and their offspring."""
 
     Settings = Nsga2Settings
     figures = ("lineage", "pareto")
@@ -55,6 +56,7 @@ class Nsga2(Breeder):
             return self.random_agents(self.settings.population)
         survivors = [agent for agent in previous if agent.fate != DEAD]
         crowded = tools.selNSGA2(self._entrants(survivors), len(survivors))
+        crowded *= math.ceil(4 / len(crowded))  # DEAP's tournament needs four entrants
         births = self.settings.population - len(survivors)
         parents: list[Agent] = []
         while len(parents) < births:
@@ -64,10 +66,18 @@ class Nsga2(Breeder):
 
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Keep the best fronts. Those on the first are the elite."""
-        kept = tools.selNSGA2(self._entrants(agents), len(agents) // 2)
+        kept = tools.selNSGA2(self._entrants(self._without_duplicates(agents)), len(agents) // 2)
         for entrant in kept:
             dominated = any(other.fitness.dominates(entrant.fitness) for other in kept)
             entrant.agent.fate = SURVIVOR if dominated else ELITE
+
+    def _without_duplicates(self, agents: list[Agent]) -> list[Agent]:
+        """Keep the first agent at each point, or clones of a few would fill the first front."""
+        first: dict[tuple[float, ...], Agent] = {}
+        for agent in agents:
+            point = tuple(agent.measures[name] for name in self.settings.objectives)
+            first.setdefault(point, agent)
+        return list(first.values())
 
     def _entrants(self, agents: Sequence[Agent]) -> list[_Entrant]:
         entrants = [_Entrant(_Merit(), agent) for agent in agents]

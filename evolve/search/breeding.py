@@ -1,0 +1,92 @@
+"""Making children: crossover, then mutation, each by the built-in operator or a named one."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from evolve.representations.base import Representation, Values, Variation
+from evolve.search.agents import Agent
+from evolve.search.operators import Operator, OperatorSetting
+from evolve.usercode.code import Code
+
+
+class BreedingKeys(Variation):
+    """The built-in operators' settings, or other operators."""
+
+    crossover_rate: float | None = Field(None, ge=0, le=1)
+    mutation_decay: float = Field(1.0, gt=0, le=1)
+    mutation_spread: float = Field(1.0, ge=1, le=10**6)
+    crossover: OperatorSetting = None
+    mutation: OperatorSetting = None
+
+
+class Breeding:
+    """An experiment's crossover and mutation, at work on one kind of genome."""
+
+    operator_class: ClassVar[type[Operator]] = Operator
+
+    def __init__(self, keys: BreedingKeys, representation: Representation, code: Code) -> None:
+        self.keys = keys
+        self.representation = representation
+        self.named_crossover = self._named("crossover", keys.crossover, code)
+        self.named_mutation = self._named("mutation", keys.mutation, code)
+
+    def children(self, parents: Sequence[Agent], scale: float) -> list[Agent]:
+        """Return two children for each two parents in a row. `scale` is the mutation's."""
+        children = []
+        for mother, father in zip(parents[::2], parents[1::2], strict=True):
+            children += self._children_of(mother, father, scale)
+        return children
+
+    def _children_of(self, mother: Agent, father: Agent, scale: float) -> list[Agent]:
+        couple: Sequence[Agent] = (mother, father)
+        if self._will_cross():
+            crossed = self._cross(Agent(mother, couple), Agent(father, couple))
+            children = [as_child(values, couple) for values in crossed]
+            lineages = [couple, couple]
+        else:
+            children = [Agent(parent, [parent]) for parent in couple]
+            lineages = [(mother,), (father,)]
+        mutants = []
+        for child, parents in zip(children, lineages, strict=True):
+            if self.named_mutation:  # DEAP's bounded mutations fail on a value out of bounds
+                self.representation.clip(child)
+            mutants.append(as_child(self._mutate(child, scale), parents))
+        return mutants
+
+    def _crossover_rate(self) -> float | None:
+        if self.keys.crossover_rate is None and not self.named_crossover:
+            return self.representation.usual_crossover_rate
+        return self.keys.crossover_rate
+
+    def _will_cross(self) -> bool:
+        """Without a rate every couple crosses, and no random number is drawn."""
+        rate = self._crossover_rate()
+        return rate is None or random.random() < rate
+
+    def _cross(self, first: Agent, second: Agent) -> Sequence[Values]:
+        if self.named_crossover:
+            return self.named_crossover(first, second)
+        return self.representation.mate(first, second, self.keys)
+
+    def _mutate(self, child: Values, scale: float) -> Values:
+        if self.named_mutation:
+            (mutant,) = self.named_mutation(child)
+            return mutant
+        if self.keys.mutation_spread > 1:
+            scale /= self.keys.mutation_spread ** random.random()
+        (mutant,) = self.representation.mutate(child, self.keys, scale)
+        return mutant
+
+    def _named(self, role: str, setting: Any, code: Code) -> Callable[..., Sequence[Values]] | None:
+        if not setting:
+            return None
+        offered = self.representation.offered_parameters()
+        return self.representation.adapt(self.operator_class(role, setting, code, offered))
+
+
+def as_child(values: Values, parents: Sequence[Agent]) -> Agent:
+    """Return what an operator made as a new agent, with any `origin` that the operator gave it."""
+    return Agent(values, parents, values.origin if isinstance(values, Agent) else None)

@@ -1,0 +1,98 @@
+"""What was stored in format 2 opens whole and resumes. Never regenerate these fixtures.
+
+`resumed/` has the agents that the release which made each run gave on extending it.
+"""
+
+import io
+import shutil
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pandas as pd
+import pytest
+
+import evolve
+from evolve.workflows.one_run import continue_run
+
+FIXTURES = Path(__file__).parent / "fixtures" / "format-2"
+RUNS = sorted(path.name for path in (FIXTURES / "runs").iterdir())
+NOTICES = {
+    "counting": ["not clipped"],
+    "formula-nsga2": ["keeps duplicates"],
+    "from-a-script": ["not clipped"],
+    "handed-over": ["not clipped"],
+    "ignored-crossover-rate": ["crossover_rate is not used"],
+    "lexicase": ["only case"],
+    "nsga2": ["keeps duplicates"],
+    "one-child": ["does not return two children"],
+    "own-operator": ["not clipped"],
+    "weighted-holdout": ["weights of held-out words"],
+}
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """The script that handed some functions over has been run again."""
+    module = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", module)
+    exec((FIXTURES / "script.py").read_text(), vars(module))
+    return module
+
+
+def copy_of(name):
+    return Path(shutil.copytree(FIXTURES / "runs" / name, name))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_opens_and_resumes_as_it_would_have(name, script):
+    expected = (FIXTURES / "resumed" / f"{name}.csv").read_text()
+    folder = copy_of(name)
+    assert expected.startswith(evolve.Run(folder).agents().to_csv(index=False))
+    length = int(pd.read_csv(io.StringIO(expected)).generation.max()) + 1
+    resumed = continue_run(folder, {"generations": length}, report=False)
+    assert resumed.agents().to_csv(index=False) == expected
+    notices = NOTICES.get(name, [])
+    assert len(resumed.warnings) == len(notices)
+    assert all(notice in " ".join(resumed.warnings) for notice in notices)
+
+
+def test_a_study_resumes_as_it_would_have_and_tells_of_its_faults():
+    shutil.copytree(FIXTURES / "study", "study")
+    assert (
+        "crossover_rate is not used. (In arm 'no crossover'.)" in evolve.Study("study").warnings[1]
+    )
+    results = evolve.resume("study").results.to_csv(index=False)
+    assert results == (FIXTURES / "resumed" / "study.csv").read_text()
+
+
+def test_an_operator_that_remembers_its_calls_gets_a_notice():
+    folder = copy_of("counting")
+    continue_run(folder, {"generations": 5}, report=False)
+    resumed = continue_run(folder, {"generations": 6}, report=False)
+    assert "no longer breeds its last generations" in " ".join(resumed.warnings)
+
+
+def test_a_changed_feature_is_refused(script):
+    script.first_letter = eval("lambda view: view.guesses[:, 1] * -50.0")
+    script.first_letter.__name__, script.first_letter.__module__ = "first_letter", "__main__"
+    with pytest.raises(evolve.EvolveError, match=r"'__main__:first_letter'.* has changed"):
+        evolve.resume(copy_of("from-a-script"), generations=4)
+
+
+@pytest.mark.parametrize("name", ["own-feature", "own-statistic", "handed-over", "from-a-script"])
+def test_a_champion_plays_as_it_did_with_its_plugin(name, script, caplog):
+    run = evolve.Run(copy_of(name))
+    evolve.load_plugin(script.first_letter if name == "from-a-script" else run)
+    (score,) = evolve.compare(run, game=run.game).scores
+    assert score.as_dict() | {"solver": "champion"} == run.summary["champion"]
+    assert not caplog.text
+
+
+def test_an_algorithm_s_own_setting_wins_over_our_key_of_that_name():
+    shutil.copy(FIXTURES / "runs" / "own-algorithm" / "code" / "mine.py", ".")
+    folder = FIXTURES / "runs" / "own-algorithm"
+    again = evolve.run(folder / "experiment.toml", report=False)
+    assert again.experiment.revision == "mine" and again.agents().equals(
+        evolve.Run(folder).agents()
+    )
