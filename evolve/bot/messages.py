@@ -13,11 +13,13 @@ from evolve.wordle.notation import squares
 from evolve.wordle.words import Script
 
 MAX_CHARACTERS = 2000
+_ROOM_FOR_MARKUP = 20
 
 
 def refusal(reason: str) -> str:
     """Quote a message that may hold a user's text in a code block, where it is only text."""
-    return _code(escape_mentions(reason.replace("`", "'"))[: MAX_CHARACTERS - 20])
+    harmless = escape_mentions(reason.replace("`", "'"))
+    return _code(harmless[: MAX_CHARACTERS - _ROOM_FOR_MARKUP])
 
 
 def race(view: Mapping[str, Any]) -> str:
@@ -27,13 +29,18 @@ def race(view: Mapping[str, Any]) -> str:
         lines.append(f"SHA-256 of the boss's seed: `{view['commitment']}`")
     lines += [_row(**row) for row in view["rows"]]
     if view["solver_rows"]:
-        lines += [f"**{view['solver']}**", *(_row(**row) for row in view["solver_rows"])]
-    if not view["over"]:
+        lines.append(f"**{view['solver']}**")
+        lines += [_row(**row) for row in view["solver_rows"]]
+    if view["over"]:
+        lines.append(view["verdict"])
+        if view["replay"]:
+            lines.append(f"To verify, repeat your guesses in `{view['replay']}`")
+    else:
         absent = " ".join(sorted(key for key, tile in view["letters"].items() if tile == "B"))
-        lines += [f"Not in the word: `{absent.upper()}`"] * bool(absent)
-        return "\n".join([*lines, "Play with `/wordle guess`."])
-    verify = [f"To verify, repeat your guesses in `{view['replay']}`"] * bool(view["replay"])
-    return "\n".join([*lines, view["verdict"], *verify])
+        if absent:
+            lines.append(f"Not in the word: `{absent.upper()}`")
+        lines.append("Play with `/wordle guess`.")
+    return "\n".join(lines)
 
 
 def hint(found: Hint, about_game: str | None = None) -> str:
@@ -47,18 +54,23 @@ def hint(found: Hint, about_game: str | None = None) -> str:
         f"{s.worst_case:5} {percent(s.win_chance):>6}"
         for s in found.suggestions
     ]
-    table = _code("\n".join(["guess  bits   left worst   wins", *rows]))
-    lines += [table if rows else "No turns are left.", found.reason or "", about_game or ""]
-    return "\n".join(filter(None, lines))
+    if rows:
+        lines.append(_code("\n".join(["guess  bits   left worst   wins", *rows])))
+    else:
+        lines.append("No turns are left.")
+    if found.reason:
+        lines.append(found.reason)
+    if about_game:
+        lines.append(about_game)
+    return "\n".join(lines)
 
 
 def traces(games: Sequence[Trace]) -> str:
     """Show solvers' games on one word."""
     lines = []
     for game in games:
-        lines.append(
-            f"**{game.solver}**: {f'solved in {len(game.turns)}' if game.solved else 'lost'}"
-        )
+        result = f"solved in {len(game.turns)}" if game.solved else "lost"
+        lines.append(f"**{game.solver}**: {result}")
         lines += [f"{_row(t.guess, t.tiles)} {t.before:,} → {t.after:,}" for t in game.turns]
     return "\n".join(lines)
 
@@ -80,7 +92,8 @@ def daily(title: str, games: Sequence[Trace]) -> str:
 
 
 def _row(guess: str | None, tiles: str) -> str:
-    return f"{squares(tiles)} `{guess.upper() if guess else '?' * len(tiles)}`"
+    letters = guess.upper() if guess else "?" * len(tiles)
+    return f"{squares(tiles)} `{letters}`"
 
 
 def _code(text: str) -> str:

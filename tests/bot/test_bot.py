@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import threading
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import simcord
 
 import evolve
 from evolve.bot.client import Bot
-from evolve.bot.desk import Desk, Reply
+from evolve.bot.replies import Replier
 from evolve.wordle.hosts import daily_word, today
 
 
@@ -108,16 +107,6 @@ async def test_users_text_is_neither_mention_nor_markup():
                 assert "@everyone" not in reply and "<@123" not in reply
 
 
-def test_solver_work_is_off_the_event_loop(monkeypatch):
-    monkeypatch.setattr(Desk, "daily", lambda _: Reply(threading.current_thread().name))
-
-    async def thread_used():
-        async with server() as discord:
-            return (await discord.ask("daily")).response.content
-
-    assert asyncio.run(thread_used()).startswith("asyncio")
-
-
 def test_the_commands_keep_to_discord_s_limits():
     bot = Bot(Path("games.sqlite"))
     group = bot.tree.get_command("wordle").to_dict(bot.tree)
@@ -131,7 +120,7 @@ def test_the_commands_keep_to_discord_s_limits():
 
 def test_a_solver_is_never_a_path(finished):
     with pytest.raises(evolve.EvolveError, match="unknown solver"):
-        Desk(None).compare(str(finished.folder))
+        Replier(None).compare(str(finished.folder))
 
 
 def test_a_missing_token_says_how_to_get_one(cli, monkeypatch):

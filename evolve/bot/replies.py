@@ -25,28 +25,38 @@ class Reply(NamedTuple):
     announcement: str | None = None
 
 
-class Desk:
-    """Races on the original lists, with shipped solvers only."""
+class Replier:
+    """Works out each command's reply. Races use the original lists and shipped solvers only."""
 
     def __init__(self, games: Games) -> None:
         self._games = games
         self._moving = threading.Lock()  # two quick guesses must not both start from one board
 
     def play(self, user: int, opponent: str, mode: Mode, hard: bool) -> Reply:
-        """Start a game, unless one with guesses in it is going."""
+        """Start a game, unless the user has already guessed in one."""
         game = load_game(hard=hard)
         with self._moving:
-            if (going := self._games.load(user)) and going.guesses:
+            current = self._games.load(user)
+            if current and current.guesses:
                 notice = "Finish this game first, or use `/wordle giveup`."
-                return Reply(f"{notice}\n{messages.race(going.view())}")
+                return Reply(f"{notice}\n{messages.race(current.view())}")
             race = Race.start(game, _shipped(opponent), Host.create(mode, game))
             self._games.save(user, race)
         return Reply(messages.race(race.view()))
 
-    def move(self, user: int, move: Callable[[Race], Race]) -> Reply:
-        """Guess or give up. At the end the channel gets the grid, which has no letters."""
+    def guess(self, user: int, word: str) -> Reply:
+        """Make a guess in the user's game."""
+        return self._move(user, lambda race: race.guess(word))
+
+    def give_up(self, user: int) -> Reply:
+        """End the user's game."""
+        return self._move(user, Race.give_up)
+
+    def _move(self, user: int, move: Callable[[Race], Race]) -> Reply:
+        """Change the user's game. At the end the channel gets the grid, which has no letters."""
         with self._moving:
-            if (race := self._games.load(user)) is None:
+            race = self._games.load(user)
+            if race is None:
                 raise EvolveError("you have no game; start one with /wordle play")
             race = move(race)
             self._games.save(user, race)
@@ -56,19 +66,26 @@ class Desk:
     def hint(self, user: int, rows: str | None, solver: str | None, lists: str | None) -> Reply:
         """Advise on typed rows or named lists or, without either, on the user's own game."""
         race = None if rows or lists else self._games.load(user)
-        game = race.game if race else named_game(lists or "original")
-        clues = race.clues if race else parse_clues(rows or "", game)
-        found = hint_after(clues, _shipped(solver or default_solver(game)), game, _SUGGESTIONS)
+        if race:
+            game = race.game
+            clues = race.clues
+        else:
+            game = named_game(lists or "original")
+            clues = parse_clues(rows or "", game)
+        adviser = _shipped(solver or default_solver(game))
+        found = hint_after(clues, adviser, game, _SUGGESTIONS)
         return Reply(messages.hint(found, game_notice(game)))
 
     def solve(self, word: str, solver: str | None) -> Reply:
         """Trace one solver, or the usual three."""
         names = [solver] if solver else DEFAULT_SOLVERS
-        return Reply(messages.traces([trace(_shipped(name), load_game(), word) for name in names]))
+        games = [trace(_shipped(name), load_game(), word) for name in names]
+        return Reply(messages.traces(games))
 
     def compare(self, *solvers: str) -> Reply:
         """Score solvers on every answer."""
-        return Reply(messages.scores([play(_shipped(name), load_game()) for name in solvers]))
+        scores = [play(_shipped(name), load_game()) for name in solvers]
+        return Reply(messages.scores(scores))
 
     def daily(self) -> Reply:
         """Say how the solvers do today."""
@@ -79,7 +96,7 @@ class Desk:
 
 
 def _shipped(name: str) -> Solver:
-    """A stranger's text must never be taken for a path."""
+    """Find a solver by name only: a stranger's text must never be taken for a path."""
     if name not in solver_names():
         raise EvolveError(unknown("solver", name, solver_names()))
     return find_solver(name)
