@@ -3,8 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
@@ -19,9 +18,10 @@ from evolve.wordle.feedback import MAX_TURNS
 
 TOLERANCE = 1e-4
 _DIGITS = 6
-_MOST_EXPANDED = 40  # nodes; multiplying out can take time that doubles with each
+_MOST_TERMS = 200
+_HIGHEST_DEGREE = 64
 
-_PLAIN: dict[str, Callable[..., Any]] = {
+_UNPROTECTED: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -32,72 +32,126 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "sqrt": sympy.sqrt,
     "log": sympy.log,
 }
-# Where the protected operator, given its last operand, is not the plain one.
-_PROTECTS: dict[str, Callable[[Floats], Any]] = {
+# For which values of its last operand an operator's protection changes the result.
+_NEEDS_PROTECTION: dict[str, Callable[[Floats], Any]] = {
     "div": lambda x: np.abs(x) < TINY,
     "log": lambda x: x < TINY,
     "sqrt": lambda x: x < 0,
 }
 
 
+class _Growth(NamedTuple):
+    """How large a formula could become if it were multiplied out.
+
+    `square(a + b)` has three terms, and a degree of two. SymPy's time grows with the terms. Its
+    exact fractions grow with the degree, which a root doubles just as a square does.
+    """
+
+    terms: int
+    degree: int
+
+
+class _Part(NamedTuple):
+    """A subtree of a formula, with its values on the trial buckets and its form in SymPy."""
+
+    tokens: list[Token]
+    values: Floats
+    expression: Any
+
+
 def simplified(tokens: Sequence[Token]) -> str:
     """Return the shortest text found whose values agree with the formula's, perhaps its own."""
-    names = {token for token in tokens if isinstance(token, str) and token not in ARITY}
-    buckets, best = _trial_buckets(names), notation.write(tokens)
-    expected, fewest = _values(tokens, buckets), len(tokens)
+    shortest = min([tokens, *_equivalents(tokens)], key=len)
+    return notation.write(shortest)
+
+
+def _equivalents(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Yield SymPy's forms of a formula, or none if it could take SymPy too long."""
+    growth = fold(tokens, _growth)
+    if growth.terms > _MOST_TERMS or growth.degree > _HIGHEST_DEGREE:
+        return
+    inputs = {token for token in tokens if isinstance(token, str) and token not in ARITY}
+    buckets = _trial_buckets(inputs)
+    expected = _values(tokens, buckets)
     if not np.isfinite(expected).all():
-        return best
+        return
     slack = TOLERANCE * np.median(np.abs(expected))  # where large terms cancel
-    for form in _forms(_symbolic(tokens, buckets), len(tokens)):
-        with suppress(EvolveError):  # SymPy may write what a formula cannot say
-            text = re.sub(r"\bAbs\(", "abs(", sympy.sstr(form.evalf(_DIGITS), full_prec=False))
-            ours = notation.read(text, names)
-            if len(ours) < fewest and np.allclose(
-                _values(ours, buckets), expected, TOLERANCE, slack
-            ):
-                best, fewest = notation.write(ours), len(ours)
-    return best
+    for form in _forms(_symbolic(tokens, buckets)):
+        text = sympy.sstr(form.evalf(_DIGITS), full_prec=False)
+        try:
+            rewritten = notation.read(re.sub(r"\bAbs\(", "abs(", text), inputs)
+        except EvolveError:  # SymPy may write what a formula cannot say
+            continue
+        if np.allclose(_values(rewritten, buckets), expected, rtol=TOLERANCE, atol=slack):
+            yield rewritten
 
 
-def _forms(expression: Any, nodes: int) -> Iterator[Any]:
-    yield expression
-    yield sympy.factor_terms(expression)
-    if nodes <= _MOST_EXPANDED:
-        expanded = sympy.expand(expression, deep=False)
-        yield expanded
-        yield sympy.collect(expanded, sorted(expanded.free_symbols, key=str))
+def _growth(token: Token, operands: list[_Growth]) -> _Growth:
+    if not operands:
+        return _Growth(terms=1, degree=1)
+    first = operands[0]
+    last = operands[-1]
+    match token:
+        case "add" | "sub" | "min" | "max":
+            return _Growth(first.terms + last.terms, max(first.degree, last.degree))
+        case "mul" | "div":
+            return _Growth(first.terms * last.terms, first.degree + last.degree)
+        case "square":
+            pairs = first.terms * (first.terms + 1) // 2
+            return _Growth(min(pairs, _MOST_TERMS + 1), 2 * first.degree)  # or it outgrows memory
+        case "sqrt":
+            return _Growth(first.terms, 2 * first.degree)
+    return first
+
+
+def _forms(expression: Any) -> list[Any]:
+    expanded = sympy.expand(expression, deep=False)
+    collected = sympy.collect(expanded, sorted(expanded.free_symbols, key=str))
+    return [expression, sympy.factor_terms(expression), expanded, collected]
 
 
 def _symbolic(tokens: Sequence[Token], buckets: dict[str, Floats]) -> Any:
-    """An operator whose protection matters on the trial buckets is left for SymPy not to know."""
+    """Return a formula as a SymPy expression."""
 
-    def convert(token: Token, operands: list[tuple[list[Token], Any]]) -> tuple[list[Token], Any]:
-        own, parts = [token, *(t for below, _ in operands for t in below)], [x for _, x in operands]
-        if np.ptp(values := _values(own, buckets)) == 0:
-            return own, sympy.Rational(f"{values[0]:.12g}")
-        if not operands:
-            return own, sympy.Symbol(str(token), real=True)
-        last = _values(operands[-1][0], buckets)
-        if token in ("min", "max"):
-            same = (x for below, x in operands if np.array_equal(_values(below, buckets), values))
-            return own, next(same, sympy.Function(token)(*parts))
-        if token in _PROTECTS and _PROTECTS[str(token)](last).any():
-            return own, sympy.Function(token)(*parts)
-        return own, _PLAIN[str(token)](*parts)
+    def convert(token: Token, operands: list[_Part]) -> _Part:
+        subtree = [token]
+        for operand in operands:
+            subtree += operand.tokens
+        values = _values(subtree, buckets)
+        return _Part(subtree, values, _expression(token, operands, values))
 
-    return fold(tokens, convert)[1]
+    return fold(tokens, convert).expression
 
 
-def _trial_buckets(names: set[str]) -> dict[str, Floats]:
-    """Sizes from 1 to 3,000, with statistics from 0 to 3 that are often just 0."""
+def _expression(token: Token, operands: list[_Part], values: Floats) -> Any:
+    """Return one node for SymPy, given the `values` that it takes on the trial buckets."""
+    if np.isfinite(values[0]) and (values == values[0]).all():
+        return sympy.Rational(f"{values[0]:.12g}")
+    name = str(token)
+    if not operands:
+        return sympy.Symbol(name, real=True)
+    arguments = [operand.expression for operand in operands]
+    opaque = sympy.Function(name)(*arguments)  # SymPy knows no rule for it, and so leaves it alone
+    if name in ("min", "max"):
+        for operand in operands:
+            if np.array_equal(operand.values, values):
+                return operand.expression
+        return opaque
+    if name in _NEEDS_PROTECTION and _NEEDS_PROTECTION[name](operands[-1].values).any():
+        return opaque
+    return _UNPROTECTED[name](*arguments)
+
+
+def _trial_buckets(inputs: set[str]) -> dict[str, Floats]:
+    """Return sizes from 1 to 3,000, with statistics from 0 to 3 that are often just 0."""
     dice = np.random.default_rng(0)
-    sizes = np.concatenate(
-        [np.arange(1, 31).repeat(20), np.geomspace(31, 3000, 200).round()]
-    ).astype(float)
+    small = np.arange(1.0, 31.0).repeat(20)
+    large = np.geomspace(31, 3000, 200).round()
+    sizes = np.concatenate([small, large])
     buckets: dict[str, Floats] = {SIZE_INPUT: sizes}
-    for name in sorted({*names, *STATISTICS} - {SIZE_INPUT, TURN_INPUT}):
+    for name in sorted({*inputs, *STATISTICS} - {SIZE_INPUT, TURN_INPUT}):
         present = (sizes >= SMALLEST_DESCRIBED) & (dice.random(len(sizes)) < 0.7)
-        buckets[name] = 3 * dice.random(len(sizes)) * present
+        buckets[name] = np.where(present, 3 * dice.random(len(sizes)), 0.0)
     return buckets
 
 
