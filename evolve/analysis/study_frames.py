@@ -19,6 +19,7 @@ from evolve.solvers.game_settings import as_stored
 
 _CONVERGENCE_POINTS = 40
 _MOST_WARNINGS = 5
+_MOST_IOH_ROWS = 500_000
 _IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimension", "run"]
 
 logger = logging.getLogger(__name__)
@@ -131,19 +132,29 @@ class Study:
 
     @cached_property
     def trajectories(self) -> pd.DataFrame:
-        """Each run's improvements and its end, with the columns that IOHanalyzer asks for."""
+        """Each run's best fitness so far, with the columns that IOHanalyzer asks for.
+
+        The runs of an arm share their numbers of evaluations, since IOHanalyzer sets them side by
+        side and stops reading a run at its first gap.
+        """
         rows = []
-        for (arm, seed), run in self.runs.items():
-            if arm in self._sampled:
+        for arm in self._arm_names:
+            runs = {seed: run for (name, seed), run in self.runs.items() if name == arm}
+            if not runs or arm in self._sampled:
                 continue
-            marks = np.minimum(run.history["evaluations"].to_numpy(), run.summary["evaluations"])
-            best = _best_by(run, np.maximum(marks, run.history["evaluations"].iloc[0]))
-            shown = np.diff(best, prepend=np.inf) != 0
-            shown[-1] = True
-            rows += [
-                (m, b, self.name, arm, 1, seed)
-                for m, b in zip(marks[shown], best[shown], strict=True)
-            ]
+            marks = _shared_marks(list(runs.values()))
+            most = _MOST_IOH_ROWS // len(self.runs)
+            if len(marks) > most:
+                logger.warning(
+                    "To stay small, iohanalyzer.csv has %s of the %s steps of arm %r.",
+                    most,
+                    len(marks),
+                    arm,
+                )
+                marks = marks[np.linspace(0, len(marks) - 1, most).round().astype(int)]
+            for seed, run in runs.items():
+                for mark, best in zip(marks, _best_within_budget(run, marks), strict=True):
+                    rows.append((mark, best, self.name, arm, 1, seed))
         return pd.DataFrame(rows, columns=_IOH_COLUMNS)
 
     @cached_property
@@ -207,6 +218,26 @@ def _result(run: Run) -> dict[str, Any]:
             score = summary[targets]["champion"]
             row |= {f"{targets}_{key}": score[key] for key in ("mean", "solve_rate")}
     return row | {key: summary[key] for key in ("evaluations", "games_played")}
+
+
+def _shared_marks(runs: list[Run]) -> Ints:
+    """Return the numbers of evaluations at which any of the runs improves or ends."""
+    marks = set()
+    starts = []
+    for run in runs:
+        end = run.summary["evaluations"]
+        own = np.minimum(run.history["evaluations"].to_numpy(), end)
+        improved = np.diff(_best_within_budget(run, own), prepend=np.inf) != 0
+        marks.update([*own[improved], end])
+        starts.append(own[0])
+    all_started = max(starts)
+    return np.array(sorted(mark for mark in marks if mark >= all_started))
+
+
+def _best_within_budget(run: Run, marks: Ints) -> Floats:
+    """A generation that overran the budget does not count, unless it is the only one."""
+    within = np.minimum(marks, run.summary["evaluations"])
+    return _best_by(run, np.maximum(within, run.history["evaluations"].iloc[0]))
 
 
 def _best_by(run: Run, marks: Ints) -> Floats:
