@@ -66,10 +66,9 @@ def test_a_study_resumes_as_it_would_have_and_tells_of_its_faults():
     assert results == (FIXTURES / "resumed" / "study.csv").read_text()
 
 
-def test_an_operator_that_remembers_its_calls_gets_a_notice():
-    folder = copy_of("counting")
-    continue_run(folder, {"generations": 5}, report=False)
-    resumed = continue_run(folder, {"generations": 6}, report=False)
+def test_an_operator_that_breeds_otherwise_gets_only_a_notice(script):
+    del script.large
+    resumed = continue_run(copy_of("from-a-script"), {"generations": 4}, report=False)
     assert "no longer breeds its last generations" in " ".join(resumed.warnings)
 
 

@@ -80,6 +80,8 @@ def test_a_broader_search_finds_the_optimum_of_the_list_of_2022():
 
 
 def test_a_slow_solver_says_how_far_it_has_come(monkeypatch, caplog):
+    caplog.handler.filters = []
+
     def slow(state):
         wait_for(lambda: state.turn == 1 or caplog.text)
         return state.candidates[0]
