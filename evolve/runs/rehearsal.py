@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from evolve.errors import EvolveError, located
-from evolve.notices import collecting_notices
+from evolve.notices import collecting_notices, notify
 from evolve.runs.problem import Problem
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
@@ -53,7 +53,12 @@ def rehearse(problem: Problem, *, own_operators: bool) -> None:
     stand_in = _StandIn(**vars(spare.objective), model=model)
     if breeds:
         evolution = replace(spare.evolution, objective=stand_in)
-        evolution.after(evolution.after(None))
+        first, second = (evolution.after(evolution.after(None)).agents for _ in range(2))
+        if first != second and not type(evolution.algorithm)._keeps_old_scores:
+            notify(
+                "An operator remembers its calls, or has a random generator of its own, so this "
+                "run cannot be resumed. Draw from random and numpy.random, which are seeded."
+            )
 
 
 def _check_imports_from_copies(code: Code) -> None:

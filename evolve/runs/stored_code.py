@@ -1,9 +1,10 @@
 """Finding the code of a stored run again, and checking it by what it does."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from evolve.errors import DamageError, EvolveError
 from evolve.ledger import STORE_FILE
@@ -15,6 +16,7 @@ from evolve.runs.store import Store
 from evolve.search.evolution import Generation
 from evolve.usercode import loaded
 from evolve.usercode.code import Code, import_code
+from evolve.usercode.copying import by_value
 from evolve.usercode.functions import IN_MEMORY, UserFunction, reference_of, split
 from evolve.usercode.modules import hash_of, local_files
 from evolve.usercode.record import CodeRecord
@@ -24,6 +26,14 @@ REPLAYED_GENERATIONS = 3
 
 class _BreedsOtherwiseError(EvolveError):
     """The code gives the stored scores, but not the stored children."""
+
+
+class _Replay(NamedTuple):
+    """Some code, the copy of it that made stored generations again, and how that failed."""
+
+    code: Code
+    used_copy: Code
+    failure: EvolveError | None
 
 
 def code_to_resume(
@@ -38,7 +48,12 @@ def code_to_resume(
     record = CodeRecord.read(folder)
     _refuse_changed_files(folder, record)
     choices = _choices(folder, experiment, record, known)
-    code = _first_that_replays(folder, experiment, choices, is_older=record.id is None)
+    replays = [_replay(folder, experiment, code) for code in choices]
+    if _are_several(replays):
+        replays = [_replay(folder, experiment, each.code, whole=True) for each in replays]
+    if _are_several(replays):
+        raise _cannot_tell(replays[0].code.own)
+    code = _chosen(replays, is_older_folder=record.id is None)
     loaded.keep(code, record.id or folder.resolve())
     return code
 
@@ -53,8 +68,13 @@ def code_to_play(folder: Path, experiment: Experiment) -> Code:
     choices = loaded.loaded_choices(
         {reference: record.versions.get(reference) for reference in experiment.references}
     )
-    with collecting_notices():
-        return _first_that_replays(folder, experiment, choices, is_older=True)
+    failures = []
+    for code in choices:
+        failure = _replay(folder, experiment, code).failure
+        if failure is None or isinstance(failure, _BreedsOtherwiseError):
+            return code
+        failures.append(failure)
+    raise failures[0]
 
 
 def _refuse_changed_files(folder: Path, record: CodeRecord) -> None:
@@ -76,15 +96,16 @@ def _choices(
             options[reference] = [at_hand[reference]]
         elif record.versions.get(reference) == IN_MEMORY or split(reference)[0] == "__main__":
             options[reference] = _defined_again(reference, known)
-            if not _has_been_called(folder, experiment, reference):
-                options[reference] = [_the_only_one(options[reference])]
+            _check_if_never_called(folder, experiment, reference, options[reference])
     on_disk = [reference for reference in experiment.references if reference not in options]
     for reference, function in import_code(on_disk, _search_path(folder)).items():
         if record.versions.get(reference, function.version) != function.version:
             raise _changed(folder, [reference], "")
         # The program may have set a value in the module, and can hand such a function over again.
         again = [each for each in loaded.plugins_named(reference) if each.is_handed_over]
-        options[reference] = [function, *again]
+        options[reference] = [*again, function]
+        if reference in record.handed_over:
+            _check_if_never_called(folder, experiment, reference, [function])
     return loaded.combinations(options)
 
 
@@ -93,13 +114,17 @@ def _defined_again(reference: str, known: Mapping[str, UserFunction]) -> list[Us
     module, name = split(reference)
     values = list(getattr(sys.modules.get(module), "__dict__", {}).values())
     values += vars(sys.modules["__main__"]).values()
-    namesakes = {
-        id(value): UserFunction.handed_over(value)
+    namesakes = [
+        UserFunction.handed_over(value)
         for value in values
         if callable(value) and split(reference_of(value)) == (module, name)
-        if not any(value is other.function for other in known.values())
-    }
-    found = loaded.plugins_named(reference) or list(namesakes.values())
+    ]
+    taken = {function.original_id for function in known.values()}
+    found = {
+        function.original_id: function
+        for function in loaded.plugins_named(reference) or namesakes
+        if function.original_id not in taken
+    }.values()
     if not found:
         raise EvolveError(
             f"cannot resume without {name!r} as it was in the notebook or script that began this. "
@@ -109,43 +134,48 @@ def _defined_again(reference: str, known: Mapping[str, UserFunction]) -> list[Us
     return [replace(function, reference=reference) for function in found]
 
 
-def _has_been_called(folder: Path, experiment: Experiment, reference: str) -> bool:
-    """Scoring begins in the first generation, and breeding in the second."""
-    if not (folder / STORE_FILE).is_file():
-        return False
-    with Store.open(folder / STORE_FILE) as store:
-        return len(store.ledger) >= (1 if reference in experiment.scoring_references else 2)
-
-
-def _the_only_one(functions: list[UserFunction]) -> UserFunction:
-    name = functions[0].name
+def _check_if_never_called(
+    folder: Path, experiment: Experiment, reference: str, functions: list[UserFunction]
+) -> None:
+    """No replay can check a function that the stored generations did not call."""
+    generations = 0
+    if (folder / STORE_FILE).is_file():
+        with Store.open(folder / STORE_FILE) as store:
+            generations = len(store.ledger)
+    if generations >= (1 if reference in experiment.scoring_references else 2):
+        return
     if len(functions) > 1:
-        raise EvolveError(
-            f"cannot resume: {len(functions)} functions here are named {name!r}, and no stored "
-            "generation shows which one is meant. Define only that one, or start anew"
-        )
-    notify(f"{name!r} has been defined again, and no stored generation shows that it is the same.")
-    return functions[0]
+        raise _cannot_tell([reference])
+    notify(
+        f"No stored generation shows that {functions[0].name!r} is as it was, with the same values "
+        "for all that it reads."
+    )
 
 
-def _first_that_replays(
-    folder: Path, experiment: Experiment, choices: Iterable[Code], *, is_older: bool
-) -> Code:
-    """Older releases let an operator remember its calls, so their breeding need not repeat."""
-    failures: list[tuple[Code, EvolveError]] = []
-    for code in choices:
-        replayed = code.as_it_was()
-        try:
-            _replay(folder, experiment, replayed)
-        except DamageError:
-            raise
-        except EvolveError as error:
-            failures.append((code, error))
-        else:
+def _cannot_tell(references: list[str]) -> EvolveError:
+    names = " or ".join(repr(split(reference)[1]) for reference in references)
+    return EvolveError(
+        f"cannot resume: several functions here are named {names}, and no stored generation "
+        "shows which is meant. Define only that one, or start anew"
+    )
+
+
+def _are_several(replays: list[_Replay]) -> bool:
+    """Say whether look-alikes from memory have passed that are not copies of one another."""
+    passed = [each.code.as_it_was() for each in replays if each.failure is None]
+    in_memory = [[f.function for f in code.values() if f.version == IN_MEMORY] for code in passed]
+    return len(set(map(by_value, in_memory))) > 1
+
+
+def _chosen(replays: list[_Replay], *, is_older_folder: bool) -> Code:
+    """Older releases let an operator remember its calls, and began afresh on each resume."""
+    for code, used_copy, failure in replays:
+        if failure is None:
             # Whatever a function remembers of those generations, the next ones need.
-            return code if is_older else replayed
-    code, failure = failures[0]
-    if is_older and len(failures) == 1 and isinstance(failure, _BreedsOtherwiseError):
+            return code if is_older_folder else used_copy
+    code, _, failure = replays[0]
+    assert failure is not None
+    if is_older_folder and len(replays) == 1 and isinstance(failure, _BreedsOtherwiseError):
         notify(
             "This run's code no longer breeds its last generations as they are stored: it has "
             "changed, or it remembers its calls. The run goes on with it."
@@ -154,8 +184,19 @@ def _first_that_replays(
     raise failure
 
 
-def _replay(folder: Path, experiment: Experiment, code: Code) -> None:
-    """Make the last stored generations again, and refuse a difference."""
+def _replay(folder: Path, experiment: Experiment, code: Code, *, whole: bool = False) -> _Replay:
+    copy = code.as_it_was()
+    try:
+        _check_generations(folder, experiment, copy, whole=whole)
+    except DamageError:
+        raise
+    except EvolveError as failure:
+        return _Replay(code, copy, failure)
+    return _Replay(code, copy, None)
+
+
+def _check_generations(folder: Path, experiment: Experiment, code: Code, *, whole: bool) -> None:
+    """Make the last stored generations again, or all, and refuse a difference."""
     if not code.own or not (folder / STORE_FILE).is_file():
         return
     with Store.open(folder / STORE_FILE) as store, collecting_notices():
@@ -163,7 +204,7 @@ def _replay(folder: Path, experiment: Experiment, code: Code) -> None:
         if not done:
             return
         problem = Problem.of(experiment, code).measuring(store.measures)
-        first = max(done - REPLAYED_GENERATIONS, 0)
+        first = 0 if whole else max(done - REPLAYED_GENERATIONS, 0)
         evolution = problem.evolution
         evolution.algorithm._recall(stored.agents for stored in store.generations(0, first))
         before = next(store.generations(first - 1, first)) if first else None

@@ -54,7 +54,7 @@ def _choose_code(genome: Genome, game: Game | None) -> Code:
         repeating = next((code for code in choices if _repeats(genome, code, *stored)), None)
         chosen = repeating or chosen
         is_different = repeating is None
-    elif IN_MEMORY in recorded.values() or (not recorded and len(choices) > 1):
+    elif genome.score or IN_MEMORY in recorded.values() or (not recorded and len(choices) > 1):
         notify(
             f"This genome plays with the latest code loaded as {names}. There is no stored score "
             "on this game by which to check that it evolved with the same."

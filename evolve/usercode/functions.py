@@ -51,12 +51,17 @@ class UserFunction:
     function: Callable[..., Any]
     version: str
     files: dict[str, bytes] = field(default_factory=dict)
-    is_handed_over: bool = False  # by the running program, and not imported by us
+    original_id: int | None = None  # of the object that a program handed over, in its copies too
 
     @property
     def name(self) -> str:
         """The name without the module."""
         return split(self.reference)[1]
+
+    @property
+    def is_handed_over(self) -> bool:
+        """Whether the running program gave it to us, and we did not import it."""
+        return self.original_id is not None
 
     @classmethod
     def handed_over(cls, function: Callable[..., Any]) -> Self:
@@ -69,9 +74,9 @@ class UserFunction:
             return cls(reference, function, LIBRARY)
         file = Path(getattr(module, "__file__", None) or "")
         if not is_importable or not file.is_file():
-            return cls(reference, function, IN_MEMORY, is_handed_over=True)
+            return cls(reference, function, IN_MEMORY, original_id=id(function))
         files = local_files(module_name, [file.parent])
-        return cls(reference, function, hash_of(files or [file]), _contents(files), True)
+        return cls(reference, function, hash_of(files or [file]), _contents(files), id(function))
 
     def takes(self, name: str) -> bool:
         """Say whether the function has a parameter of that name."""

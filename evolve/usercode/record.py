@@ -19,6 +19,7 @@ class CodeRecord(NamedTuple):
 
     versions: dict[str, str]
     id: str | None  # older folders have none
+    handed_over: list[str]  # by a program, which may have set values that they read
 
     @classmethod
     def read(cls, folder: Path) -> "CodeRecord":
@@ -26,7 +27,7 @@ class CodeRecord(NamedTuple):
         file = folder / RECORD_FILE
         data = read_json(file) if file.is_file() else {}
         versions = {name: version_in(str(data[name])) for name in filter(is_reference, data)}
-        return cls(versions, str(data["id"]) if "id" in data else None)
+        return cls(versions, str(data["id"]) if "id" in data else None, data.get("handed_over", []))
 
     def kept_code(self) -> Code | None:
         """Return the folder's code as it was, if this process has made or resumed the folder."""
@@ -42,7 +43,9 @@ def record_code(code: Code) -> dict[str, bytes]:
         for name, content in function.files.items():
             if files.setdefault(f"{loaded.CODE_FOLDER}/{name}", content) != content:
                 raise EvolveError(f"two different files are named {name}; rename one")
-    record = {"id": uuid.uuid4().hex, **code.versions(code)}
-    loaded.keep(code, record["id"])
+    owner = uuid.uuid4().hex
+    loaded.keep(code, owner)
+    handed_over = [reference for reference in code if code[reference].is_handed_over]
+    record = {"id": owner, "handed_over": handed_over, **code.versions(code)}
     files[RECORD_FILE] = (json.dumps(record, indent=2) + "\n").encode()
     return files

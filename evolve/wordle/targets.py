@@ -3,11 +3,11 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from numbers import Number, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -57,19 +57,22 @@ def chosen_targets(game: Game, targets: str | Iterable[str]) -> Targets:
 
 
 def _weights_in(targets: Any) -> list[tuple[str, Any]]:
-    """Return the items of a dictionary or a pandas series, if its values are weights.
-
-    They are not in a tree, which lists guesses, or in a series of words.
-    """
+    """Return the items of a dictionary or a pandas series, unless it is a tree or holds words."""
     items = list(targets.items()) if hasattr(targets, "items") else []
-    return items if any(isinstance(value, Number) for _, value in items) else []
+    has_weights = any(isinstance(key, str) and not isinstance(v, list | tuple) for key, v in items)
+    is_series_of_words = not isinstance(targets, Mapping) and all(
+        isinstance(v, str) for _, v in items
+    )
+    return items if has_weights and not is_series_of_words else []
 
 
 def _weighted(game: Game, weights: list[tuple[str, Any]]) -> Targets:
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for word, weight in weights:
         if not isinstance(weight, Real | Decimal) or not 0 <= float(weight) < math.inf:
-            raise EvolveError(f"the target {word!r} must weigh 0 or more, not {weight!r:.40}")
+            raise EvolveError(
+                f"the target {word!r} must weigh 0 or more, as a number, not {weight!r:.40}"
+            )
         totals[game.word(word, "the target")] += Decimal(str(float(weight)))
     words = tuple(sorted(word for word in totals if totals[word]))
     if not words:

@@ -91,8 +91,9 @@ def create_run(
     problem: Problem, notices: list[str], out: PathLike | None, parent: Path = RUNS_FOLDER
 ) -> Path:
     """Make a folder from which a new run can be resumed."""
-    rehearse(problem, own_operators=True)
-    files = run_folder.input_files(problem, notices)
+    with collecting_notices() as of_the_trial:
+        rehearse(problem, own_operators=True)
+    files = run_folder.input_files(problem, [*notices, *of_the_trial])
     if out:
         return run_folder.create(Path(out), files)
     name = f"{problem.experiment.name}-seed{problem.experiment.seed}"

@@ -31,7 +31,7 @@ _SEARCH_KEYS = {*ALGORITHM_KEYS, *LENGTH_KEYS, "algorithm", "patience", "start_f
 logger = logging.getLogger(__name__)
 
 
-class Targets(NamedTuple):
+class TrainingWords(NamedTuple):
     """The training words of a game."""
 
     answers: Sequence[str]
@@ -62,10 +62,10 @@ class Fitness:
         return self._problem.objective.tasks[0].lexicon.game
 
     @property
-    def targets(self) -> Targets:
+    def targets(self) -> TrainingWords:
         """That game's `answers`, and its `human` training words."""
         tasks = self._problem.objective.tasks
-        return Targets(*(task.targets.words for task in tasks if task.name == tasks[0].name))
+        return TrainingWords(*(task.targets.words for task in tasks if task.name == tasks[0].name))
 
     def __call__(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None

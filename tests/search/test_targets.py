@@ -57,7 +57,7 @@ def test_a_worked_case():
 @pytest.mark.parametrize("weight", [-1, float("nan"), float("inf"), "two", None])
 def test_a_bad_weight_is_named(weight):
     with pytest.raises(evolve.EvolveError, match="'stone' must weigh 0 or more"):
-        evolve.compare("entropy", targets={"plant": 1, "stone": weight})
+        evolve.compare("entropy", targets={"stone": weight})
 
 
 def test_random_legal_is_scored_by_the_game_s_weights():

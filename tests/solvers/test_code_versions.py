@@ -230,6 +230,7 @@ def test_an_operator_that_remembers_its_calls_resumes_exactly_or_not_at_all(smal
     calls.clear()
     run = evolve.run(mutation=counting, report=False, **small)
     assert_same_run(continue_run(short.folder, {"generations": 5}, report=False), run)
+    assert "cannot be resumed" in run.warnings[0]
     with pytest.raises(evolve.EvolveError, match="remembers its calls"):
         evolve.resume(run, generations=6)
 
@@ -291,6 +292,28 @@ def test_a_new_process_never_gives_an_arm_another_s_look_alike():
     resume = 'evolve.resume("study")'
     assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, "del fine", resume)
     third = "other = make(types.SimpleNamespace(sigma=1))"
-    assert "2 functions here are named 'step'" in in_a_new_process(SCRIPT, third, resume)
-    assert "no stored generation shows" in in_a_new_process(SCRIPT, resume)
+    assert "several functions here are named 'step'" in in_a_new_process(SCRIPT, third, resume)
+    only_one = "evolve.load_plugin(coarse)"
+    assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, only_one, resume)
+    assert "No stored generation shows that 'step'" in in_a_new_process(SCRIPT, resume)
     assert evolve.Study("study").results.equals(whole)
+
+
+@pytest.mark.slow
+def test_look_alikes_that_no_stored_generation_tells_apart_are_refused():
+    objectives = "low, high = ((lambda p: lambda m: m.mean + p * (m.mean > 7))(p) for p in (0, 5))"
+    start = 'evolve.run(objective=high, out="run", generations=2, report=False, **small)'
+    assert in_a_new_process(SCRIPT, objectives, start) == ""
+    resume = 'evolve.resume("run")'
+    assert "several functions here" in in_a_new_process(SCRIPT, objectives, resume)
+    assert in_a_new_process(SCRIPT, objectives, "del low", resume) == ""
+
+
+@pytest.mark.slow
+def test_a_module_s_function_that_no_generation_has_called_gets_a_notice():
+    Path("mine.py").write_text("def keep(agent):\n    return (agent,)\n")
+    start = 'evolve.run(mutation=mine.keep, out="run", generations=1, report=False, **small)'
+    assert in_a_new_process(SCRIPT, "import mine", start) == ""
+    assert "No stored generation shows that 'keep'" in in_a_new_process(
+        SCRIPT, 'evolve.resume("run")'
+    )
