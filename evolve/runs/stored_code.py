@@ -68,13 +68,11 @@ def code_to_play(folder: Path, experiment: Experiment) -> Code:
     choices = loaded.loaded_choices(
         {reference: record.versions.get(reference) for reference in experiment.references}
     )
-    failures = []
     for code in choices:
         failure = _replay(folder, experiment, code).failure
         if failure is None or isinstance(failure, _BreedsOtherwiseError):
             return code
-        failures.append(failure)
-    raise failures[0]
+    raise EvolveError(f"the code that is loaded does not give the scores that {folder} has stored")
 
 
 def _refuse_changed_files(folder: Path, record: CodeRecord) -> None:
@@ -243,6 +241,7 @@ def _search_path(folder: Path) -> list[Path]:
 
 def _changed(folder: Path, references: list[str], detail: str) -> EvolveError:
     return EvolveError(
-        f"{folder}: the code of {', '.join(map(repr, references))}{detail} has changed since the "
-        "run began. Undo the change, or start a new run with start_from"
+        f"cannot resume without {split(references[0])[1]!r} as it was in {folder}: the code of "
+        f"{', '.join(map(repr, references))}{detail} has changed since the run began. Undo the "
+        "change, or start a new run with start_from"
     )
