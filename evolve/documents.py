@@ -33,7 +33,8 @@ class Document(BaseModel):
 
     @classmethod
     def _describe(cls, problem: Mapping[str, Any]) -> str:
-        key = ".".join(str(p + 1 if isinstance(p, int) else p) for p in problem["loc"])
+        steps = [step + 1 if isinstance(step, int) else step for step in problem["loc"]]
+        key = ".".join(map(str, steps))  # such as games.2.lists: items count from 1
         if problem["type"] == "extra_forbidden":
             return unknown("key", key, cls.model_fields)
         if problem["type"] == "missing":
@@ -45,7 +46,8 @@ class Document(BaseModel):
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Return a TOML file's contents."""
-    if not (text := read_text(path)).strip():
+    text = read_text(path)
+    if not text.strip():
         raise EvolveError(f"{path} is empty")
     try:
         return tomllib.loads(text)

@@ -11,14 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from platformdirs import user_cache_path
 
 from evolve.errors import EvolveError
 
 MAX_FILE_BYTES = 16_000_000
 _CHECKSUM_BYTES = 32
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 _PASTED = re.compile(r"[\u00a0\u2000-\u200b\u202f\u2018\u2019\u201c\u201d\u2212]")
 _FENCE = re.compile(r"(?m)^ *```\w* *$")  # Markdown's, around something copied from a page
 
@@ -35,12 +33,18 @@ def read_text(path: Path) -> str:
         raise EvolveError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:
         raise EvolveError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-    found = from_bytes(data, cp_isolation=_UNICODE, threshold=1, preemptive_behaviour=False).best()
-    # Almost any bytes can pass for UTF-16, but real text in it has a zero in each line end.
-    if found is None or not (found.encoding == "utf_8" or found.bom or b"\0" in data):
-        line = data.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")[0].count("\n")
-        raise EvolveError(f"{path}, line {line + 1}: not UTF-8 text; save it as UTF-8")
-    text = str(found).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise EvolveError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from error
+    return _tidied(text)
+
+
+def _tidied(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "")  # the marks of several files that were joined
+    text = text.rstrip("\x1a")  # with which Windows's `copy` ends a file
     return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
 
@@ -65,9 +69,11 @@ def parse_json(text: str, path: Path) -> Any:
 
 def pasted_marks(text: str) -> str:
     """Name what a page or a word processor may have put into a file that does not parse."""
-    if not (found := _PASTED.search(text)):
+    found = _PASTED.search(text)
+    if not found:
         return ""
-    line, name = text.count("\n", 0, found.start()) + 1, unicodedata.name(found[0]).lower()
+    line = text.count("\n", 0, found.start()) + 1
+    name = unicodedata.name(found[0]).lower()
     return f"; line {line} has a {name}, so type it again"
 
 
@@ -98,11 +104,13 @@ def sync_folder(folder: Path) -> None:
 
 def read_checked(path: Path) -> bytes | None:
     """Return what `write_checked` wrote, or None if it is gone or damaged."""
-    with suppress(OSError):
+    try:
         stored = path.read_bytes()
-        if hashlib.sha256(data := stored[_CHECKSUM_BYTES:]).digest() == stored[:_CHECKSUM_BYTES]:
-            return data
-    return None
+    except OSError:
+        return None
+    checksum = stored[:_CHECKSUM_BYTES]
+    data = stored[_CHECKSUM_BYTES:]
+    return data if hashlib.sha256(data).digest() == checksum else None
 
 
 def write_checked(path: Path, data: bytes) -> None:

@@ -26,7 +26,7 @@ class Record(NamedTuple):
     @property
     def costs(self) -> Ints:
         """What each day cost. A word that is no legal guess has no game, and is lost."""
-        return np.array([game_cost(len(path) or MAX_TURNS + 1) for path in self.paths])
+        return np.array([game_cost(len(path)) if path else LOSS_COST for path in self.paths])
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +43,8 @@ class Backtest:
         return list(map(self._score, self.records))
 
     def _score(self, record: Record) -> dict[str, Any]:
-        costs, differences = record.costs, record.costs - self.entropy.costs
+        costs = record.costs
+        differences = costs - self.entropy.costs
         lost = [word for (_, word), cost in zip(self.days, costs, strict=True) if cost == LOSS_COST]
         return {
             "solver": record.solver,
@@ -59,13 +60,15 @@ class Backtest:
                 "mean": float(differences.mean()),
                 "interval": mean_interval(differences),
             },
-            "days": [
-                {"date": day.isoformat(), "word": word, "cost": cost, "guesses": path[:MAX_TURNS]}
-                for (day, word), cost, path in zip(
-                    self.days, costs.tolist(), record.paths, strict=True
-                )
-            ],
+            "days": self._days(record),
         }
+
+    def _days(self, record: Record) -> list[dict[str, Any]]:
+        games = zip(self.days, record.costs.tolist(), record.paths, strict=True)
+        return [
+            {"date": day.isoformat(), "word": word, "cost": cost, "guesses": path[:MAX_TURNS]}
+            for (day, word), cost, path in games
+        ]
 
     def table(self) -> "pd.DataFrame":
         """Return one flat row a solver."""
@@ -93,8 +96,9 @@ class Backtest:
     @property
     def title(self) -> str:
         """Which days were played."""
-        count, (first, _), (last, _) = len(self.days), self.days[0], self.days[-1]
-        return f"{count:,} day{'s' * (count > 1)}, {first} to {last}"
+        dates = [day for day, _ in self.days]
+        count = "1 day" if len(dates) == 1 else f"{len(dates):,} days"
+        return f"{count}, {dates[0]} to {dates[-1]}"
 
     def _repr_html_(self) -> str:
         from evolve.analysis.page import fragment
@@ -109,9 +113,13 @@ class Backtest:
 
 def _flatten(score: dict[str, Any]) -> dict[str, Any]:
     paired = score["versus_entropy"]
+    mean_low, mean_high = score["interval"]
+    entropy_low, entropy_high = paired["interval"]
     return {
         **{key: score[key] for key in ("solver", "games", "total", "losses", "mean")},
-        **dict(zip(("mean_low", "mean_high"), score["interval"], strict=True)),
+        "mean_low": mean_low,
+        "mean_high": mean_high,
         "versus_entropy": paired["mean"],
-        **dict(zip(("entropy_low", "entropy_high"), paired["interval"], strict=True)),
+        "entropy_low": entropy_low,
+        "entropy_high": entropy_high,
     }

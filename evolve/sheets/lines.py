@@ -1,25 +1,47 @@
-"""Lines of text, and the words on them."""
+"""Lines of text without their comments, and the words on them."""
 
 import re
+from typing import NamedTuple
 
-SEPARATORS = re.compile(r"[\s,;]+")
-QUOTES = "\"'“”\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
-COMMENT = re.compile("#.*")
+_QUOTES = "\"'“”\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
+_QUOTED = re.compile(rf"[{_QUOTES}]+([^{_QUOTES}]*)[{_QUOTES}]+")
+_BETWEEN_WORDS = re.compile(r"[\s,;]+")
+SPREADSHEET_ERROR = r"#(?:N/A|[A-Z][A-Z/0]+[!?])"  # such as #DIV/0!
+_COMMENT = re.compile(
+    r"^\s*//.*|"
+    rf"(?!{SPREADSHEET_ERROR})"
+    r'(?<![,;"])'  # not at the start of a cell, as in: date,# of guesses
+    r'#(?!#{0,20}[\d,;|\t"])'  # not a puzzle's number, or the heading of those
+    r".*"
+)
 
 
-def content_lines(text: str, comment: re.Pattern[str] = COMMENT) -> list[tuple[int, str]]:
-    """Return the distinct lines that hold more than a comment, each with its first number."""
-    lines = text.split("\n")
-    first_at = dict(zip(reversed(lines), range(len(lines), 0, -1), strict=True))
-    return [
-        (number, content)
-        for number in sorted(first_at.values())
-        if (content := comment.sub("", lines[number - 1]).strip(" ").rstrip(" \t,;"))
-        and content.strip(f"{QUOTES} \t,;")
-        and not (number == 1 and content.startswith("sep="))  # a hint that Excel writes
-    ]
+class Line(NamedTuple):
+    """Some text, and the number of the line on which it begins."""
+
+    number: int
+    text: str
+
+
+def content_lines(text: str) -> list[Line]:
+    """Return the lines that hold more than a comment."""
+    lines = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if "#" in line or "//" in line:
+            line = _COMMENT.sub("", line)
+        is_hint_for_excel = number == 1 and line.strip('"').startswith("sep=")
+        if line.strip() and not is_hint_for_excel:
+            lines.append(Line(number, line.strip(" ")))
+    return lines
+
+
+def unquoted(text: str) -> str:
+    """Remove the quotes around some text. One alone stays, so that 'cause is not CAUSE."""
+    found = _QUOTED.fullmatch(text)
+    return found[1] if found else text
 
 
 def words_of(line: str) -> list[str]:
     """Return a line's words, whatever parts or quotes them."""
-    return [text for field in SEPARATORS.split(line) if (text := field.strip(QUOTES))]
+    fields = _BETWEEN_WORDS.split(unquoted(line.strip(" \t,;")))
+    return [word for word in map(unquoted, fields) if word]

@@ -1,102 +1,105 @@
-"""Rows of cells, and the choice of a column among them."""
+"""A file's rows of data, and the choice of a column among them."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import mode
-from typing import Literal, NamedTuple
 
 from evolve.errors import EvolveError
-from evolve.sheets.dates import DATE
-from evolve.sheets.numbers import NUMBER
+from evolve.sheets.cells import HEADINGS, MOST_COLUMNS, SAMPLE, SURE_HEADINGS, Kind, Row, kind_of
 
-SAMPLE = 100  # the rows that say what the rest are like
-Kind = Literal["word", "number", "date", "blank"]
-WORD_HEADING = re.compile(
-    r"(word|answer|guess|solution|target|wordle|term|name|text|value)(e?s)?([ _-]?list)?", re.I
-)
-_HEADINGS = {  # the surer first
-    "word": (re.compile(r"(word|answer|solution)s?", re.I), WORD_HEADING),
-    "number": (re.compile(r"weights?", re.I), re.compile(r"(count|freq|prob|chance)\w*", re.I)),
-    "date": (re.compile(r"(print.?)?date|day", re.I),),
-}
-
-
-class Row(NamedTuple):
-    """A line or an item, and where it stands."""
-
-    place: str
-    cells: Sequence[str]
-
-    def cell(self, column: int) -> str:
-        """Return one cell, which is blank if the row is too short."""
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-def kind_of(cell: str) -> Kind:
-    """Return what a cell looks like. Any other text counts as a word."""
-    if cell.isalpha():
-        return "word"
-    if DATE.fullmatch(cell):
-        return "date"
-    return "number" if NUMBER.fullmatch(cell) else "word" if cell.strip("-:–—") else "blank"  # noqa: RUF001
+_NUMBERING = re.compile(r"rank|index|id|no\.?|#|row", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """What a file holds, without its title and header."""
+    """What a file holds, without its titles and header."""
 
     source: str
     rows: Sequence[Row]
     names: Sequence[str] = ()
     has_columns: bool = False  # else every cell is a word
-    wanted: str | None = None  # the column that the user named, if this sheet has it
+    wanted: str | None = None  # what the user gave as --column, if this file has it
+    chosen: int | None = None  # the column of that name or number
     delimiter: str = ","
 
     @cached_property
     def kinds(self) -> list[Kind]:
         """What most cells of each column are."""
-        sample = self.rows[:SAMPLE]
-        width = max((len(row.cells) for row in sample), default=0)
-        columns = ([kind_of(row.cell(column)) for row in sample] for column in range(width))
-        return [
-            mode([kind for kind in kinds[::-1] if kind != "blank"] or ["blank"])
-            for kinds in columns
-        ]
+        width = max([len(self.names), *(len(row.cells) for row in self.rows)])
+        kinds: list[Kind] = []
+        for column in range(min(width, MOST_COLUMNS)):
+            # Of two kinds that are equally common, the lower one wins.
+            from_below = [kind_of(cell) for cell in reversed(self.sample(column))]
+            kinds.append(mode(from_below) if from_below else "blank")
+        return kinds
 
-    def column(
-        self,
-        kind: Kind,
-        fits: Callable[[list[str]], bool] = lambda _: False,
-        but: Collection[int] = (),
-    ) -> int | None:
-        """Return the column of some kind, if there is one. Among several, the one that `fits`.
+    def sample(self, column: int) -> list[str]:
+        """Return the first cells of a column that are not blank."""
+        cells = (row.cell(column) for row in self.rows)
+        return list(islice((cell for cell in cells if cell and kind_of(cell) != "blank"), SAMPLE))
 
-        Those in `but` are taken only if the user names them.
+    def name(self, column: int) -> str:
+        """Return a column's heading, which is empty if it has none."""
+        return self.names[column] if column < len(self.names) else ""
+
+    def headed(self, heading: re.Pattern[str]) -> list[int]:
+        """Return the columns that have a certain heading."""
+        return [column for column in range(len(self.kinds)) if heading.fullmatch(self.name(column))]
+
+    def column(self, kind: Kind, fits: Callable[[list[str]], bool] | None = None) -> int | None:
+        """Return the column of words, weights or dates, if there is one.
+
+        Among several of that kind, the heading decides, and then whether the cells `fit`.
         """
-        if self.wanted and (column_named(self.wanted, self.names) or 0) >= len(self.kinds) > 0:
-            raise EvolveError(f"{self.source} has no column {self.wanted}")
-        found = [column for column, has in enumerate(self.kinds) if has == kind]
-        if self.wanted and (chosen := column_named(self.wanted, self.names)) in found:
-            return chosen
-        names, found = Row("", self.names), [column for column in found if column not in but]
-        tests = [
-            *(lambda c, h=heading: h.fullmatch(names.cell(c)) for heading in _HEADINGS[kind]),
-            lambda column: fits([row.cell(column) for row in self.rows[:SAMPLE]]),
-        ]
-        for test in tests:
-            found = list(filter(test, found)) or found
+        if self.chosen is not None:
+            if self.chosen >= len(self.kinds):
+                raise EvolveError(f"{self.source} has no column {self.wanted}")
+            if self.kinds[self.chosen] in (kind, "blank"):
+                return self.chosen
+        found = [c for c, has in enumerate(self.kinds) if has == kind and not self.is_numbering(c)]
+        surely_named = self.headed(SURE_HEADINGS[kind])
+        named = self.headed(HEADINGS[kind])
+        if surely_named and not set(found) & set(named):
+            return surely_named[0]  # even if it is empty or wrong: no other is read in its place
+        fitting = [column for column in found if fits and fits(self.sample(column))]
+        for preferred in (surely_named, named, fitting):
+            found = [column for column in found if column in preferred] or found
         if len(found) > 1:
-            choices = " or ".join(names.cell(column) or str(column + 1) for column in found[:5])
+            choices = " or ".join(self.name(column) or str(column + 1) for column in found[:5])
             raise EvolveError(
                 f"{self.source}: which column holds the {kind}s, {choices}? Say so with --column"
             )
         return found[0] if found else None
 
+    def check_filled(self, column: int) -> None:
+        """Refuse a column that is needed, but holds nothing."""
+        if self.kinds[column] == "blank":
+            name = self.name(column) or column + 1
+            raise EvolveError(
+                f"{self.source}: the column {name!r} is empty; "
+                "fill it in, or name another with --column"
+            )
 
-def column_named(wanted: str, names: Sequence[str]) -> int | None:
-    """Return the place of a column, given its header in any case or its number from 1."""
+    def is_numbering(self, column: int) -> bool:
+        """Say whether a column numbers the rows: by its name, or by counting before the words."""
+        if self.kinds[column] != "number":
+            return False
+        if self.name(column):
+            return bool(_NUMBERING.fullmatch(self.name(column)))
+        if "word" in self.kinds[:column]:
+            return False
+        cells = [cell.strip("#.)") for cell in self.sample(column)]
+        counting = [str(number) for number in range(len(cells) + 1)]
+        return cells in (counting[:-1], counting[1:])
+
+
+def column_named(wanted: str | None, names: Sequence[str]) -> int | None:
+    """Return the place of a column, given its heading in any case or its number from 1."""
+    if not wanted:
+        return None
     lowered = [name.casefold() for name in names]
     if wanted.strip().casefold() in lowered:
         return lowered.index(wanted.strip().casefold())

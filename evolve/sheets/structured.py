@@ -1,72 +1,104 @@
-"""Sheets from JSON, and from lists and dictionaries in Python."""
+"""Sheets from JSON, and from lists, dictionaries and frames in Python."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import zip_longest
 from typing import Any
 
 from evolve.errors import EvolveError
-from evolve.sheets.sheet import WORD_HEADING, Row, Sheet, column_named
+from evolve.sheets.cells import HEADINGS, Row, is_heading, kind_of
+from evolve.sheets.sheet import Sheet, column_named
+
+logger = logging.getLogger(__name__)
 
 
 def sheet_of_data(data: Any, source: str, role: str, wanted: str | None) -> Sheet:
-    """Take words, pairs, records, a mapping, or an object that holds a list of those."""
+    """Take words, pairs, records, a mapping, or an object that holds one of those."""
     if hasattr(data, "columns"):  # a frame of pandas
         has_own_index = data.index.name or data.index.dtype.kind != "i"
         data = (data.reset_index() if has_own_index else data).to_dict("records")
-    if hasattr(data, "keys") and not all(isinstance(key, int) for key in data.keys()):  # noqa: SIM118
-        inner = {str(k): v for k, v in data.items() if isinstance(v, list | Mapping)}
-        if (
-            len(inner) > 1
-            and role in ("weights", "history")
-            and not {wanted, role, "results"} & {*inner}
-        ):
-            return sheet_of_data(_records(inner), source, role, wanted)
-        if inner:
-            key = _inner_key(list(inner), source, role, wanted)
-            sheet = sheet_of_data(inner[key], source, role, wanted)
-            return replace(sheet, wanted=wanted) if key == wanted else sheet
-        data = list(data.items())
+    if hasattr(data, "keys"):
+        keys = list(data.keys())
+        if not all(isinstance(key, int) for key in keys):  # else a series of words
+            return _sheet_of_mapping(list(data.items()), source, role, wanted)
     if not isinstance(data, Iterable) or isinstance(data, str | bytes):
         raise EvolveError(f"{source} must be a file or a list, not {data!r:.40}")
-    items = list(data)
-    places = [f"{source}, item {number}" for number in range(1, len(items) + 1)]
-    names: list[str] = []
-    if items and all(isinstance(item, Mapping) for item in items):
-        names = list(dict.fromkeys(key for item in items for key in item))
-        items = [[item.get(name) for name in names] for item in items]
-    if items and all(isinstance(item, list | tuple) for item in items):
-        rows = [Row(at, list(map(_cell, item))) for at, item in zip(places, items, strict=True)]
-        names = list(map(str, names))
-        has_wanted = wanted and column_named(wanted, names) is not None
-        return Sheet(source, rows, names, True, wanted if has_wanted else None)
-    for place, item in zip(places, items, strict=True):
-        if not isinstance(item, str):
-            raise EvolveError(f"{place}: {item!r:.40} is not a word")
-    return Sheet(source, [Row(place, [word]) for place, word in zip(places, items, strict=True)])
+    return _sheet_of_items(list(data), source, wanted)
+
+
+def _sheet_of_mapping(
+    pairs: list[tuple[Any, Any]], source: str, role: str, wanted: str | None
+) -> Sheet:
+    parts = {str(key): value for key, value in pairs if isinstance(value, list | Mapping)}
+    if not parts:
+        return _sheet_of_items(pairs, source, wanted)
+    if all(kind_of(_cell(key)) == "date" for key, _ in pairs) and wanted not in parts:
+        return _sheet_of_items(_records_of_days(pairs), source, wanted)
+    if others := [str(key) for key, _ in pairs if str(key) not in parts]:
+        logger.warning("%s: left out the keys that hold no list: %s", source, ", ".join(others[:5]))
+    key = next((key for key in (wanted, role, "results") if key in parts), None)
+    if key is None and len(parts) == 1:
+        (key,) = parts
+    if key is not None and key == wanted:
+        inner = sheet_of_data(parts[key], source, role, None if key.isdigit() else key)
+        return replace(inner, wanted=wanted)
+    if key is not None:
+        return sheet_of_data(parts[key], source, role, wanted)
+    if role in ("weights", "history"):
+        return _sheet_of_items(_records(parts), source, wanted)
+    choices = " or ".join(list(parts)[:5])
+    raise EvolveError(f"{source}: which key holds the {role}, {choices}? Say so with --column")
+
+
+def _records_of_days(pairs: list[tuple[Any, Any]]) -> list[dict[str, Any]]:
+    """Return the rows of an object in which a day has a word, a record, or a list of either."""
+    records = []
+    for day, value in pairs:
+        for entry in value if isinstance(value, list) and value else [value]:
+            fields = entry if isinstance(entry, Mapping) else {"word": entry}
+            records.append({"": day, **fields})
+    return records
 
 
 def _records(parts: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Return the rows of an object of columns, or of one that has a record for each word or day."""
-    if all(isinstance(part, Mapping) for part in parts.values()) and not any(
-        map(WORD_HEADING.fullmatch, list(parts)[:5])
-    ):
+    """Return the rows of an object of columns, or of one that has a record for each word."""
+    names_columns = any(map(HEADINGS["word"].fullmatch, list(parts)[:5]))
+    if not names_columns and all(isinstance(part, Mapping) for part in parts.values()):
         return [{"": key, **record} for key, record in parts.items()]
     columns = (part.values() if isinstance(part, Mapping) else part for part in parts.values())
     return [dict(zip(parts, row, strict=True)) for row in zip_longest(*columns)]
 
 
-def _inner_key(keys: list[str], source: str, role: str, wanted: str | None) -> str:
-    for key in (wanted, role, "results", keys[0] if len(keys) == 1 else None):
-        if key in keys:
-            return str(key)
-    raise EvolveError(
-        f"{source}: which key holds the {role}, {' or '.join(keys[:5])}? Say so with --column"
-    )
+def _sheet_of_items(items: Sequence[Any], source: str, wanted: str | None) -> Sheet:
+    places = [f"{source}, item {number}" for number in range(1, len(items) + 1)]
+    names: Sequence[str] = ()
+    if items and all(isinstance(item, Mapping) for item in items):
+        keys = list(dict.fromkeys(key for item in items for key in item))
+        names = [str(key).strip() for key in keys]
+        items = [[item.get(key) for key in keys] for item in items]
+    if not (items and all(isinstance(item, list | tuple) for item in items)):
+        return _sheet_of_words(items, places, source)
+    rows = [Row(place, list(map(_cell, item))) for place, item in zip(places, items, strict=True)]
+    if not names and len(rows) > 1 and rows[1].figures() and all(map(is_heading, rows[0].cells)):
+        names = rows.pop(0).cells
+    chosen = column_named(wanted, names)
+    return Sheet(source, rows, names, True, None if chosen is None else wanted, chosen)
+
+
+def _sheet_of_words(items: Sequence[Any], places: list[str], source: str) -> Sheet:
+    rows = []
+    for place, item in zip(places, items, strict=True):
+        if not isinstance(item, str):
+            raise EvolveError(f"{place}: {item!r:.40} is not a word")
+        rows.append(Row(place, [item]))
+    return Sheet(source, rows)
 
 
 def _cell(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
-    return "" if value is None or isinstance(value, list | Mapping) else str(value).strip()
+    if value is None or isinstance(value, list | Mapping):
+        return ""
+    return str(value).strip()

@@ -13,8 +13,8 @@ from evolve.engine.given_policy import GivenPolicy, State
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
-from evolve.files import PathLike, is_bare_name, read_text, shipped_files
-from evolve.solvers import trees
+from evolve.files import PathLike, is_bare_name, shipped_files
+from evolve.solvers import tree_files, trees
 from evolve.solvers.baselines import BASELINES
 from evolve.usercode.failures import blamed
 from evolve.wordle.game import Game
@@ -103,14 +103,9 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
         raise EvolveError(unknown("solver", name, solver_names()))
     if file.suffix == ".py":
         raise EvolveError(f"name the function too, as in {file}:my_solver")
-    text = read_text(file)
-    if file.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
-        return _tree_solver(name, trees.lines_of_text(text, file))
-    data = read_json(file)
-    tree = data.get("tree") if isinstance(data.get("tree"), dict) else data
-    if tree and all(isinstance(path, list) for path in tree.values()):
-        return _tree_solver(name, trees.lines_of_mapping(tree))
-    genome = Genome.parse(data, file)
+    if lines := tree_files.read_tree(file):
+        return _tree_solver(name, lines)
+    genome = Genome.parse(read_json(file), file)
     if game and file.name == CHAMPION_FILE:
         _notice_other_game(file.parent, game)
     digests = genome.code or copied_digests(file.parent, genome.playing_references)

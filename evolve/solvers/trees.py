@@ -1,7 +1,6 @@
 """A strategy tree as a solver: the guesses against each answer, from a file or from Python."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from evolve.arrays import WordIds
@@ -10,7 +9,6 @@ from evolve.engine.given_policy import GivenPolicy, State
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, located
-from evolve.sheets.lines import content_lines, words_of
 from evolve.wordle.feedback import MAX_TURNS, Clue
 from evolve.wordle.notation import position_name
 
@@ -20,16 +18,12 @@ class Line(NamedTuple):
 
     place: str
     words: list[str]
+    tiles: tuple[str, ...] = ()  # of each guess, if the file gives them
 
 
-def lines_of_text(text: str, path: Path) -> list[Line]:
-    """Read what `evolve tree` prints."""
-    lines = [Line(f"line {number}", words_of(line)) for number, line in content_lines(text)]
-    if not (lines := [line for line in lines if line.words]):
-        raise EvolveError(f"{path} is empty")
-    if len(lines) > 1 and all(len(line.words) == 1 for line in lines):
-        raise EvolveError(f"{path} looks like a word list; a tree has a game on each line")
-    return lines
+class _Move(NamedTuple):
+    guess: str
+    place: str  # of the first line that plays it
 
 
 def lines_of_mapping(tree: Mapping[str, Iterable[str]]) -> list[Line]:
@@ -52,7 +46,7 @@ class TreePolicy(GivenPolicy):
 
     def __init__(self, lexicon: Lexicon, name: str, lines: list[Line]) -> None:
         super().__init__(lexicon, name, self._look_up)
-        self._moves: dict[tuple[Clue, ...], tuple[str, str]] = {}  # the guess, and its line
+        self._moves: dict[tuple[Clue, ...], _Move] = {}
         self._answers: set[str] = set()
         for line in lines:
             with located(f"{name}, {line.place}"):
@@ -62,31 +56,41 @@ class TreePolicy(GivenPolicy):
         """Refuse a target that has no game in the tree."""
         for word in self.lexicon.words(targets):
             if word not in self._answers:
-                rows: tuple[Clue, ...] = ()
-                while rows in self._moves and (guess := self._moves[rows][0]) != word:
-                    rows += (self.lexicon.game.clue(guess, word),)
-                raise EvolveError(
-                    f"{self.name}, {position_name(rows)}: the tree has no game for {word!r}"
-                )
+                where = position_name(self._rows_towards_missing(word))
+                raise EvolveError(f"{self.name}, {where}: the tree has no game for {word!r}")
         return super().starting_at(position, targets)
 
+    def _rows_towards_missing(self, word: str) -> tuple[Clue, ...]:
+        """Follow the tree against a word that it lacks, as far as it goes."""
+        rows: tuple[Clue, ...] = ()
+        while rows in self._moves and self._moves[rows].guess != word:
+            rows += (self.lexicon.game.clue(self._moves[rows].guess, word),)
+        return rows
+
     def _add(self, line: Line) -> None:
-        game, rows = self.lexicon.game, tuple[Clue, ...]()
+        game = self.lexicon.game
         answer = game.spelling(line.words[-1], "the answer")
-        for text in line.words[:MAX_TURNS]:
+        rows: tuple[Clue, ...] = ()
+        for turn, text in enumerate(line.words[:MAX_TURNS]):
             with located(position_name(rows)):
                 if rows and rows[-1].won:
                     raise EvolveError("the game goes on after it is won")
                 guess = self.legal_guess(text, rows)
-                known, place = self._moves.setdefault(rows, (guess, line.place))
-                if known != guess:
+                known = self._moves.setdefault(rows, _Move(guess, line.place))
+                if known.guess != guess:
                     raise EvolveError(
-                        f"it plays {guess!r}, but {place} plays {known!r} after the same clues"
+                        f"it plays {guess!r}, but {known.place} plays {known.guess!r} "
+                        "after the same clues"
                     )
-            rows += (game.clue(guess, answer),)
+                clue = game.clue(guess, answer)
+                if line.tiles and line.tiles[turn] != clue.tiles:
+                    raise EvolveError(
+                        f"{guess!r} gets {clue.tiles} from {answer!r}, not {line.tiles[turn]}"
+                    )
+            rows += (clue,)
         self._answers.add(answer)
 
     def _look_up(self, state: State) -> str:
         if state.rows not in self._moves:
             raise EvolveError("the tree has no guess here; it knows only its own games")
-        return self._moves[state.rows][0]
+        return self._moves[state.rows].guess

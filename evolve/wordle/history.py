@@ -2,71 +2,187 @@
 
 import logging
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 
 from evolve.errors import EvolveError
 from evolve.files import Source
-from evolve.sheets.dates import MONTH, parse_dates
-from evolve.sheets.sheet import column_named, kind_of
+from evolve.sheets.cells import Row, kind_of
+from evolve.sheets.dates import DATE_WITHOUT_YEAR, SERIAL_DATE, may_mean, parse_dates
+from evolve.sheets.sheet import Sheet
 from evolve.wordle.game import built_in_game
-from evolve.wordle.word_files import Reader
+from evolve.wordle.word_files import Entry, Reader, word_cell
 from evolve.wordle.words import letters_of
 
 HISTORY_VARIABLE = "EVOLVE_HISTORY"
-FIRST_PUZZLE = date(2021, 6, 19)
+FIRST_PUZZLE = date(2021, 6, 19)  # whose number is 0
 _LENGTH = 5
-_COMMENT = re.compile(r"#(?![\d,;\t]).*")  # but for a puzzle's number, or the header of those
+_MOST_ANSWERS_A_DAY = 2  # when an answer was replaced, as on 2022-05-09
+_PUZZLE_NUMBER = re.compile(r"#?(\d[,. ]?\d{3}|\d{1,3})(?:\.0)?")
+_PUZZLE_HEADING = re.compile(
+    r"(day|puzzle|problem|game|wordle)?[ _]?(#|no\.?|num|number)|day|puzzle|game", re.IGNORECASE
+)
+
+Day = tuple[date, str]  # with its answer
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class History:
-    """The answer of each day, in order, and any that came on days unknown."""
+    """The answers in order of their days, and any that came on days unknown.
 
-    days: tuple[tuple[date, str], ...] = ()
+    A day that had two answers is there twice.
+    """
+
+    days: tuple[Day, ...] = ()
     undated: tuple[str, ...] = ()
 
     def before(self, day: date) -> "History":
         """Return what was known on the morning of a day."""
         return replace(self, days=tuple(entry for entry in self.days if entry[0] < day))
 
+    def missing_days(self, first: date, last: date) -> list[date]:
+        """Return the days from `first` to `last` that have no answer."""
+        known = {day for day, _ in self.days}
+        every_day = (first + timedelta(number) for number in range((last - first).days + 1))
+        return [day for day in every_day if day not in known]
+
     def as_data(self) -> list[list[str]]:
         """Return rows that read as this history."""
-        dated = ([day.isoformat(), word] for day, word in self.days)
-        return [*dated, *(["", word] for word in self.undated)]
+        dated = [[day.isoformat(), word] for day, word in self.days]
+        undated = [["", word] for word in self.undated]
+        return dated + undated
 
 
 def read_history(source: Source, reader: Reader) -> History:
     """Read words, with or without their dates."""
-    sheet = reader.open(source, "history", _COMMENT)
-    if "date" in sheet.kinds:  # a day that is still to be filled in
-        sheet = replace(
-            sheet, rows=[row for row in sheet.rows if "word" in map(kind_of, row.cells)]
-        )
-    elif sheet.has_columns and sheet.rows and any(map(MONTH.fullmatch, sheet.rows[0].cells[:-1])):
-        raise EvolveError(f"{sheet.rows[0].place}: a date needs its year, as in 2025-12-31")
-    rows, column = Reader().word_rows(sheet, advice=""), sheet.column("date")
-    column = column_named("date", sheet.names) if column is None else column
-    if (length := len(letters_of(rows[0][0]))) != _LENGTH:
+    sheet = reader.open(source, "history")
+    plain_reader = Reader()  # --length and --language are for the game's other files
+    date_column = _date_column(sheet)
+    sheet = _without_open_days(sheet, plain_reader.word_column(sheet), date_column)
+    entries = plain_reader.entries(sheet, advice="")
+    length = len(letters_of(entries[0].word))
+    if length != _LENGTH:
         raise EvolveError(f"{sheet.source}: the daily answers have {_LENGTH} letters, not {length}")
-    cells = [
-        row.cell(column) if column is not None and len(row.cells) > 1 else "" for _, row in rows
-    ]
-    dated = [(word, row.place, cell) for (word, row), cell in zip(rows, cells, strict=True) if cell]
-    days: dict[date, str] = {}
-    for (word, place, _), day in zip(dated, parse_dates([d[1:] for d in dated]), strict=True):
-        if days.setdefault(day, word) != word:
-            raise EvolveError(f"{place}: {day} already has the answer {days[day]!r}")
-    for found, what in (
-        ([str(day) for day in days if day < FIRST_PUZZLE], "days before the first puzzle"),
-        (
-            sorted({w for w, _ in rows} - built_in_game("nyt").index.keys()),
-            "words that are not legal",
-        ),
-    ):
+    entries = _without_unused_words(entries, sheet, date_column)
+    days = [] if date_column is None else _days(entries, date_column)
+    undated = {entry.word for entry in entries} - {word for _, word in days}
+    history = History(tuple(days), tuple(sorted(undated)))
+    _notice_oddities(history, sheet.source)
+    return history
+
+
+def _date_column(sheet: Sheet) -> int | None:
+    if not (sheet.has_columns and sheet.rows):
+        return None
+    column = sheet.column("date")
+    if column is not None:
+        return column if sheet.kinds[column] != "blank" else None
+    for column, kind in enumerate(sheet.kinds):
+        is_serial = kind == "number" and all(map(SERIAL_DATE.fullmatch, sheet.sample(column)))
+        if is_serial and not sheet.is_numbering(column):
+            logger.warning("%s: read column %d as a spreadsheet's dates", sheet.source, column + 1)
+            return column
+    return None
+
+
+def _without_open_days(sheet: Sheet, word_column: int | None, date_column: int | None) -> Sheet:
+    """Leave out the days whose answer is still to be filled in."""
+    if word_column is None or date_column is None:
+        return sheet
+    filled = []
+    unfilled = []
+    for row in sheet.rows:
+        if kind_of(word_cell(row, word_column)) == "blank":
+            unfilled.append(row)
+        else:
+            filled.append(row)
+    if unfilled:
+        logger.warning(
+            "%s: left out this row, which has no answer; there are %d such",
+            unfilled[0].place,
+            len(unfilled),
+        )
+    return replace(sheet, rows=filled)
+
+
+def _without_unused_words(
+    entries: list[Entry], sheet: Sheet, date_column: int | None
+) -> list[Entry]:
+    """A whole word list may have a column such as `day`, which is blank for the unused words."""
+    columns = sheet.headed(_PUZZLE_HEADING)
+    if date_column is not None:
+        columns.insert(0, date_column)
+    if not (columns and any(sheet.names)):
+        return entries
+    used = [entry for entry in entries if any(_has(entry.row, column) for column in columns)]
+    if len(used) < len(entries):
+        logger.warning(
+            "%s: left out %s words that have nothing under %r, and so were not used",
+            sheet.source,
+            f"{len(entries) - len(used):,}",
+            sheet.name(columns[0]),
+        )
+    return used
+
+
+def _has(row: Row, column: int) -> bool:
+    """Say whether a row has something in a column, other than a word alone on its line."""
+    return len(row.cells) > 1 and kind_of(row.cell(column)) != "blank"
+
+
+def _days(entries: list[Entry], column: int) -> list[Day]:
+    """Return the dated answers by day. Two of one day keep the order of the file."""
+    dated = [entry for entry in entries if _has(entry.row, column)]
+    dates = parse_dates([(row.place, _with_year(row, column)) for _, row in dated])
+    answers: dict[date, list[str]] = defaultdict(list)
+    for (word, row), day in zip(dated, dates, strict=True):
+        if word in answers[day]:
+            continue
+        if len(answers[day]) == _MOST_ANSWERS_A_DAY:
+            known = " and ".join(map(repr, answers[day]))
+            raise EvolveError(f"{row.place}: {day} already has the answers {known}")
+        answers[day].append(word)
+    return [(day, word) for day in sorted(answers) for word in answers[day]]
+
+
+def _with_year(row: Row, column: int) -> str:
+    """Return a row's date. If that lacks its year, the puzzle's number must supply it."""
+    text = row.cell(column)
+    if not DATE_WITHOUT_YEAR.fullmatch(text):
+        return text
+    for cell in row.cells:
+        if found := _PUZZLE_NUMBER.fullmatch(cell):
+            day = FIRST_PUZZLE + timedelta(int(re.sub(r"\D", "", found[1])))
+            if may_mean(text, day):
+                return day.isoformat()
+    raise EvolveError(
+        f"{row.place}: a date needs its year, as in 2025-12-31, or the number of that day's puzzle"
+    )
+
+
+def _notice_oddities(history: History, source: str) -> None:
+    words = {word for _, word in history.days} | set(history.undated)
+    dates = [day for day, _ in history.days]
+    oddities = {
+        "days before the first puzzle": [str(day) for day in dates if day < FIRST_PUZZLE],
+        "days with two answers, which both count as used": [
+            str(day) for day, following in pairwise(dates) if day == following
+        ],
+        "words that are not legal": sorted(words - built_in_game("nyt").index.keys()),
+    }
+    for oddity, found in oddities.items():
         if found:
-            logger.warning("%s has %s; check them: %s", sheet.source, what, " ".join(found[:10]))
-    undated = {word for word, _ in rows} - set(days.values())
-    return History(tuple(sorted(days.items())), tuple(sorted(undated)))
+            logger.warning("%s has %s; check them: %s", source, oddity, " ".join(found[:10]))
+    puzzles = (date.today() - FIRST_PUZZLE).days + 1
+    if len(history.undated) > puzzles:
+        logger.warning(
+            "%s has %s words without dates, but there have been only %s puzzles. "
+            "All count as used; is it a word list, and no history?",
+            source,
+            f"{len(history.undated):,}",
+            f"{puzzles:,}",
+        )

@@ -3,7 +3,7 @@
 import math
 import random
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _LIGHT_SHARE = 0.005  # of the weight, whose words wait until no heavier one fit
 _TOTAL_WEIGHT = 10**8
 _NEVER = date.max.toordinal()
 _KNOWN_SHARE = 0.9
+_SPANS_NAMED = 3
 
 # Without enough dated days. The shares are those of the 180 days to late September 2026, from
 # github.com/Atagoxx/wordle-beyond-the-list; the coefficients were fitted that August.
@@ -26,13 +27,15 @@ _DEFAULTS = Model(5.9, -4, 0.43, 1.15, -2.7, -0.9)
 _DEFAULT_SHARES = {"repeats": 0.11, "unlisted": 0.14}
 
 SEASON_MODEL = Model(6.73, -6.85, 0.48, 1.28, -1.59, -1.84)  # as fitted to the days of 2024
-_FEWEST_USED, _MOST_USED = 1300, 2000
+_FEWEST_USED = 1300
+_MOST_USED = 2000
 
 
 def live_game(history: History, day: date, *, hard: bool = False) -> Game:
     """Return the game of a day, from what was known before it."""
     history = history.before(day)
-    first_used, year = _first_used(history), fitted_days(history)
+    first_used = _first_used(history)
+    year = fitted_days(history)
     used = first_used < day.toordinal()
     if len(year) >= FEWEST_FITTED_DAYS:
         model = fit(first_used, year)
@@ -43,12 +46,13 @@ def live_game(history: History, day: date, *, hard: bool = False) -> Game:
 
 def fitted_days(history: History) -> list[tuple[int, int]]:
     """Return the days of a history's last year whose past is known, as `fit` takes them."""
-    index, days = built_in_game("nyt").index, history.days
-    return [
-        (day.toordinal(), index[word])
-        for place, (day, word) in enumerate(days)
-        if (days[-1][0] - day).days < _YEAR and word in index and knows_past(day, place)
-    ]
+    index = built_in_game("nyt").index
+    fitted = []
+    for earlier_days, (day, word) in enumerate(history.days):
+        is_recent = (history.days[-1][0] - day).days < _YEAR
+        if is_recent and word in index and knows_past(day, earlier_days):
+            fitted.append((day.toordinal(), index[word]))
+    return fitted
 
 
 def knows_past(day: date, earlier_days: int) -> bool:
@@ -58,34 +62,65 @@ def knows_past(day: date, earlier_days: int) -> bool:
 
 def seasons(series: str, count: int, *, hard: bool = False) -> list[Game]:
     """Return the first `count` games of a series. Every second has repeats and more new words."""
-    games, words = [], len(built_in_game("nyt").guesses)
-    logs = np.log(SEASON_MODEL.chances(np.zeros(words, np.bool_)))
-    for number in range(1, count + 1):
-        dice, used, model = (
-            random.Random(f"season {series} {number}"),
-            np.zeros(words, np.bool_),
-            SEASON_MODEL,
-        )
-        # Gumbel's trick: this order is that of drawing by weight without putting back.
-        luck = [-math.log(dice.expovariate(1)) for _ in range(words)]
-        used[
-            np.argsort(-(logs + luck), kind="stable")[: dice.randint(_FEWEST_USED, _MOST_USED)]
-        ] = True
-        if number % 2 == 0:
-            model = model.with_shares(used, dice.uniform(0.03, 0.25), dice.uniform(0.05, 0.25))
-        games.append(replace(_weighted(model, used), hard=hard))
-    return games
+    return [replace(_season(series, number), hard=hard) for number in range(1, count + 1)]
 
 
 def history_notice(history: History, today: date) -> str:
-    """Say how old a live game's knowledge is."""
-    last = max(history.days[-1][0] if history.days else SHIPPED_UNTIL, SHIPPED_UNTIL)
-    if newer := set(history.undated) - set(_shipped_words()):
-        return f"Past answers are known up to {last}, and {len(newer):,} more without dates."
-    if (age := (today - last).days) <= 1:
-        return f"Past answers are known up to {last}."
-    advice = f" To add the rest, name a newer history file in {HISTORY_VARIABLE}."
-    return f"Past answers are known up to {last}, {age:,} days ago." + advice * (not history.days)
+    """Say how old a live game's knowledge is, and which days it lacks."""
+    last = max([SHIPPED_UNTIL, *(day for day, _ in history.days)])
+    missing = days_not_known(history, last)
+    if missing:
+        notice = (
+            f"The history ends on {last}, but lacks {len(missing):,} of the days before it: "
+            f"{_spans(missing)}."
+        )
+    elif (today - last).days > 1:
+        notice = f"Past answers are known up to {last}, {(today - last).days:,} days ago."
+    else:
+        notice = f"Past answers are known up to {last}."
+    if undated := set(history.undated) - set(_shipped_words()):
+        return f"{notice} {len(undated):,} more are known without dates."
+    if missing:
+        return f"{notice} Their answers count as unused."
+    if not history.days:
+        return f"{notice} To add the rest, name a newer history file in {HISTORY_VARIABLE}."
+    return notice
+
+
+def days_not_known(history: History, before: date) -> list[date]:
+    """Return the days between the last shipped answer and a later day that a history lacks."""
+    if before <= SHIPPED_UNTIL:
+        return []
+    return history.missing_days(SHIPPED_UNTIL + timedelta(1), before - timedelta(1))
+
+
+def _spans(days: list[date]) -> str:
+    """Name the first few runs of days, as in: 2025-10-01 to 2025-10-04, 2025-10-09."""
+    runs: list[list[date]] = []
+    for day in days:
+        if runs and day - runs[-1][-1] == timedelta(1):
+            runs[-1].append(day)
+        else:
+            runs.append([day])
+    names = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if len(names) > _SPANS_NAMED:
+        return f"{', '.join(names[:_SPANS_NAMED])} and others"
+    return ", ".join(names)
+
+
+def _season(series: str, number: int) -> Game:
+    dice = random.Random(f"season {series} {number}")
+    used = np.zeros(len(built_in_game("nyt").guesses), np.bool_)
+    # Gumbel's trick: this order is that of drawing by weight without putting back.
+    luck = [-math.log(dice.expovariate(1)) for _ in used]
+    order = np.argsort(-(np.log(SEASON_MODEL.chances(used)) + luck), kind="stable")
+    used[order[: dice.randint(_FEWEST_USED, _MOST_USED)]] = True
+    model = SEASON_MODEL
+    if number % 2 == 0:
+        repeats = dice.uniform(0.03, 0.25)
+        unlisted = dice.uniform(0.05, 0.25)
+        model = model.with_shares(used, repeats, unlisted)
+    return _weighted(model, used)
 
 
 def _weighted(model: Model, used: Bools) -> Game:
@@ -93,9 +128,8 @@ def _weighted(model: Model, used: Bools) -> Game:
     weights = np.maximum(np.rint(model.chances(used) * _TOTAL_WEIGHT), 1).astype(np.int64)
     rising = np.sort(weights)
     lightest_kept = rising[rising.cumsum().searchsorted(_LIGHT_SHARE * _TOTAL_WEIGHT)]
-    answers = tuple(
-        whole.guesses[word] for word in np.flatnonzero(weights >= lightest_kept).tolist()
-    )
+    kept = np.flatnonzero(weights >= lightest_kept).tolist()
+    answers = tuple(whole.guesses[word] for word in kept)
     return replace(whole, answers=answers, weights=tuple(weights.tolist()))
 
 
@@ -104,7 +138,10 @@ def _shipped_words() -> tuple[str, ...]:
 
 
 def _first_used(history: History) -> Ints:
-    """The shipped words count as used on their last day, so they tell nothing of an earlier one."""
+    """Return the number of the first day on which each legal guess was the answer.
+
+    The shipped words count as used on their last day, so they tell nothing of an earlier one.
+    """
     index = built_in_game("nyt").index
     first = dict.fromkeys(_shipped_words(), SHIPPED_UNTIL.toordinal())
     first |= dict.fromkeys(history.undated, 0)

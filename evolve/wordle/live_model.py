@@ -12,7 +12,10 @@ from evolve.wordle.game import built_in_game
 
 _FAMILIAR = 3.5  # a Zipf frequency beyond which an unlisted word is no likelier
 _PRIOR_SPREAD = 4.0  # of each coefficient around 0, which keeps what has not yet happened possible
-_STEPS, _LONGEST_STEP, _DECIMALS = 50, 1.5, 2
+_STEPS = 50
+_LONGEST_STEP = 1.5
+_DECIMALS = 2
+_LISTED = 0  # the places of two traits
 _USED = 1
 
 
@@ -35,15 +38,19 @@ class Model(NamedTuple):
     def with_shares(self, used: Bools, repeats: float, unlisted: float) -> "Model":
         """Return the model under which those shares of answers are repeats, and new to the list."""
         chances = self._replace(listed=0, used=0).chances(used)
-        listed = _unused_traits()[:, 0] > 0
-        fresh, new = (chances[~used & (listed == side)].sum() for side in (True, False))
-        if not (fresh and new and used.any()):
+        listed = _unused_traits()[:, _LISTED] > 0
+        unused_listed = chances[~used & listed].sum()
+        unused_unlisted = chances[~used & ~listed].sum()
+        if not (unused_listed and unused_unlisted and used.any()):
             return self
-        boost = (1 - repeats - unlisted) / fresh / (unlisted / new)
-        again = (chances * np.where(listed, boost, 1))[used].sum()
-        penalty = repeats / again / (unlisted / new)
+        # Each group needs a factor that brings it to its share. The unlisted words' is the unit.
+        unit = unlisted / unused_unlisted
+        listed_factor = (1 - repeats - unlisted) / unused_listed / unit
+        all_used = (chances * np.where(listed, listed_factor, 1))[used].sum()
+        used_factor = repeats / all_used / unit
         return self._replace(
-            listed=round(np.log(boost), _DECIMALS), used=round(np.log(penalty), _DECIMALS)
+            listed=round(np.log(listed_factor), _DECIMALS),
+            used=round(np.log(used_factor), _DECIMALS),
         )
 
 
@@ -60,30 +67,32 @@ def fit(first_used: Ints, days: Sequence[tuple[int, int]]) -> Model:
     since = np.flatnonzero((first_used >= numbers[0]) & (first_used < numbers[-1]))
     since = since[np.argsort(first_used[since], kind="stable")]
     changes = first_used[since].searchsorted(numbers)
-    at_first, unused, used = (
-        np.pad(traits, ((0, 0), (1, 0)), constant_values=1)
-        for traits in (
-            _traits(first_used < numbers[0]),
-            _traits(False, since),
-            _traits(True, since),
-        )
-    )
+    at_first = _with_ones(_traits(first_used < numbers[0]))
+    before_use = _with_ones(_traits(False, since))
+    after_use = _with_ones(_traits(True, since))
     model = np.zeros(len(Model._fields))
     for _ in range(_STEPS):
-        first = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
-        moments = np.cumsum([first, *(_moments(used, model) - _moments(unused, model))], axis=0)
-        moments = moments[changes] / moments[changes, :1, :1]
+        first_day = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
+        differences = _moments(after_use, model) - _moments(before_use, model)
+        sums = np.cumsum([first_day, *differences], axis=0)[changes]
+        moments = sums / sums[:, :1, :1]  # for each day, divided by its whole weight
         means = moments[:, 0, 1:]
-        slope = chosen - means.sum(axis=0) - model / _PRIOR_SPREAD**2
-        bend = moments[:, 1:, 1:].sum(axis=0) - means.T @ means
-        step = np.linalg.solve(bend + np.eye(len(model)) / _PRIOR_SPREAD**2, slope)
+        gradient = chosen - means.sum(axis=0) - model / _PRIOR_SPREAD**2
+        covariance = moments[:, 1:, 1:].sum(axis=0) - means.T @ means
+        step = np.linalg.solve(covariance + np.eye(len(model)) / _PRIOR_SPREAD**2, gradient)
         model += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < 1e-6:
             break
     return Model(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
 
 
+def _with_ones(traits: Floats) -> Floats:
+    """Put a trait of 1 first, so that one product sums the weights, the traits and their pairs."""
+    return np.pad(traits, ((0, 0), (1, 0)), constant_values=1)
+
+
 def _moments(rows: Floats, model: Floats) -> Floats:
+    """Return, for each word, its weight times the product of each pair of its traits."""
     moments: Floats = np.einsum("w,wa,wb->wab", np.exp(rows[:, 1:] @ model), rows, rows)
     return moments
 
@@ -97,9 +106,17 @@ def _traits(used: Bools | bool, words: Ints | slice = slice(None)) -> Floats:
 @cache
 def _unused_traits() -> Floats:
     game = built_in_game("nyt")
-    words, zipf = np.array(game.guesses), commonness(game) / 100
+    words = np.array(game.guesses)
+    zipf = commonness(game) / 100
     listed = np.isin(np.arange(len(words)), [game.index[word] for word in game.answers])
     plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
     past = np.strings.endswith(words, "ed")
-    unlisted = np.array([np.minimum(zipf, _FAMILIAR), plural, past]) * ~listed
-    return np.array([listed, 0 * zipf, listed * zipf, *unlisted]).T.copy()
+    traits = {
+        "listed": listed,
+        "used": np.zeros(len(words)),
+        "listed_frequency": np.where(listed, zipf, 0),
+        "unlisted_frequency": np.where(listed, 0, np.minimum(zipf, _FAMILIAR)),
+        "unlisted_plural": plural & ~listed,
+        "unlisted_past": past & ~listed,
+    }
+    return np.column_stack([traits[name] for name in Model._fields])

@@ -6,12 +6,14 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 from evolve.errors import EvolveError, located
 from evolve.files import Source
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History, read_history
-from evolve.wordle.word_files import MAX_WORDS, Reader, whole_weights
+from evolve.wordle.weights import with_weights
+from evolve.wordle.word_files import MAX_WORDS, Reader
 from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script
 
 logger = logging.getLogger(__name__)
@@ -66,7 +68,8 @@ def named_game(lists: str, *, hard: bool = False) -> Game:
 
 def history_in_environment() -> str | None:
     """Return the file that the user has named once for all."""
-    if (path := os.environ.get(HISTORY_VARIABLE)) and not os.path.exists(path):  # noqa: PTH110
+    path = os.environ.get(HISTORY_VARIABLE)
+    if path and not Path(path).exists():
         raise EvolveError(f"{HISTORY_VARIABLE} names {path}, which does not exist")
     return path or None
 
@@ -103,15 +106,20 @@ def open_game(
     else:
         game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
+    if reader.script.language != "en":
+        from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
+
+        notice_substitute(reader.script.language)
     return _written_in(reader.script, replace(game, hard=hard))
 
 
 def _todays_game(history: History) -> Game:
     from evolve.wordle.live import live_game
 
-    if coming := sum(day >= date.today() for day, _ in history.days):
-        logger.warning("Left out %d of the history's days, from today on.", coming)
-    return live_game(history, date.today())
+    today = date.today()
+    if coming := {day for day, _ in history.days if day >= today}:
+        logger.warning("Left out %d of the history's days, from today on.", len(coming))
+    return live_game(history, today)
 
 
 def _written_in(script: Script, game: Game) -> Game:
@@ -139,54 +147,49 @@ def _fixed_game(
     built_in = built_in_game(lists or "original")
     if answers is None and guesses is None and weights is None:
         return built_in
-    answer_words, guess_words = built_in.answers, built_in.guesses
-    weighed = {} if weights is None else reader.weights(weights)
+    script = reader.script
+    word_weights = {} if weights is None else reader.weights(weights)
     if answers is not None:
         answer_words = reader.words(answers, "answers")
-        guess_words = guess_words if lists else answer_words
-    elif weighed:
-        answer_words = tuple(sorted(weighed))
-        guess_words = (
-            guess_words
-            if lists or len(reader.script.letters(answer_words[0])) == built_in.length
-            else answer_words
-        )
+    else:
+        answer_words = tuple(sorted(word_weights)) or built_in.answers
+    length = len(script.letters(answer_words[0]))
     if guesses is not None:
         guess_words = reader.words(guesses, "guesses")
-    lengths = [len(reader.script.letters(words[0])) for words in (answer_words, guess_words)]
-    if lengths[0] != lengths[1]:
-        raise EvolveError(f"the answers have {lengths[0]} letters, the guesses {lengths[1]}")
-    # Of words with the same tiles one is kept, and an answer's spelling first.
-    fold, every = reader.script.folded, {*answer_words, *guess_words}
-    kept = {fold(word): word for word in (*answer_words, *guess_words)[::-1]}
-    if merged := len(every) - len(kept):
-        logger.warning("Merged %s words into others that have the same tiles.", f"{merged:,}")
-    answer_words = tuple(sorted({kept[fold(word)] for word in answer_words}))
-    game = _written_in(reader.script, Game(answer_words, tuple(sorted(kept.values()))))
-    totals: dict[str, Decimal] = defaultdict(Decimal)
-    for word, weight in weighed.items():
-        totals[kept.get(fold(word), word)] += weight
-    with located("weights"):
-        game = _with_weights(game, totals) if weighed else game
+    elif lists or (answers is None and length == built_in.length):
+        guess_words = built_in.guesses
+    else:
+        guess_words = answer_words
+    guess_length = len(script.letters(guess_words[0]))
+    if length != guess_length:
+        raise EvolveError(f"the answers have {length} letters, the guesses {guess_length}")
+
+    spellings = _one_spelling_each(script, (*answer_words, *guess_words))
+    answer_words = tuple(sorted({spellings[script.folded(word)] for word in answer_words}))
+    game = _written_in(script, Game(answer_words, tuple(sorted(spellings.values()))))
+    if word_weights:
+        totals: dict[str, Decimal] = defaultdict(Decimal)
+        for word, weight in word_weights.items():
+            totals[spellings.get(script.folded(word), word)] += weight
+        with located("weights"):
+            game = with_weights(game, totals)
     _check_size(game)
     return game
 
 
-def _with_weights(game: Game, weights: dict[str, Decimal]) -> Game:
-    """A word that weighs nothing is only a legal guess, and equal weights are none."""
-    if missing := [word for word in game.answers if word not in weights]:
-        raise EvolveError(f"{len(missing):,} answers have none, such as {missing[0]!r}")
-    if others := len(weights) - len(game.answers):
-        logger.warning("Left out the weights of %s words that are not answers.", f"{others:,}")
-    if not (answers := tuple(word for word in game.answers if weights[word])):
-        raise EvolveError("at least one must be above 0")
-    whole = dict(zip(answers, whole_weights(weights[word] for word in answers), strict=True))
-    by_guess = tuple(whole.get(word, 0) for word in game.guesses)
-    return replace(game, answers=answers, weights=by_guess if max(by_guess) > 1 else None)
+def _one_spelling_each(script: Script, words: tuple[str, ...]) -> dict[str, str]:
+    """Return words by their tiles. Of those with the same tiles, the first is kept."""
+    spellings: dict[str, str] = {}
+    for word in words:
+        spellings.setdefault(script.folded(word), word)
+    if merged := len(set(words)) - len(spellings):
+        logger.warning("Merged %s words into others that have the same tiles.", f"{merged:,}")
+    return spellings
 
 
 def _check_size(game: Game) -> None:
-    answers, guesses = len(game.answers), len(game.guesses)
+    answers = len(game.answers)
+    guesses = len(game.guesses)
     if guesses > MAX_WORDS:
         raise EvolveError(f"{guesses:,} legal guesses are past the limit of {MAX_WORDS:,}")
     if answers * guesses > MAX_PAIRS:

@@ -1,28 +1,31 @@
 """A user's words, and their weights, from a sheet."""
 
 import logging
-import math
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from fractions import Fraction
 from statistics import mode
+from typing import NamedTuple
 
 from evolve.errors import EvolveError
 from evolve.files import Source
-from evolve.sheets.lines import COMMENT
+from evolve.sheets.cells import SAMPLE, Row, kind_of
 from evolve.sheets.numbers import parse_numbers
-from evolve.sheets.sheet import SAMPLE, Row, Sheet, kind_of
-from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script
+from evolve.sheets.sheet import Sheet
+from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script, letters_of
 
 MAX_WORDS = 50_000
-MAX_TOTAL_WEIGHT = 2**30  # so that sums, and sums of squares, fit the engine's numbers
-_NUMBERING = re.compile(r"rank|index|id|no\.?|#|row", re.IGNORECASE)
 _LENGTH_ADVICE = "; to take only the words of one length, add --length N"
 
 logger = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    """A word, normalised, and the row that it came from."""
+
+    word: str
+    row: Row
 
 
 @dataclass
@@ -34,143 +37,164 @@ class Reader:
     column: str | None = None
     sheets: list[Sheet] = field(default_factory=list)
 
-    def open(self, source: Source, role: str, comment: re.Pattern[str] = COMMENT) -> Sheet:
+    def open(self, source: Source, role: str) -> Sheet:
         """Return a file's rows."""
         from evolve.sheets.reading import open_sheet  # whose patterns take a while to compile
 
-        self.sheets.append(open_sheet(source, role, self.column, self._letters, comment))
-        return self.sheets[-1]
+        sheet = open_sheet(source, role, self.column, self._count_letters, self.length)
+        self.sheets.append(sheet)
+        return sheet
 
     def check_all_was_used(self) -> None:
-        """Refuse a setting that no file has answered to."""
-        if self.column and not any(sheet.wanted for sheet in self.sheets):
-            names = [name for sheet in self.sheets for name in sheet.names]
-            known = f"; there are {', '.join(names[:20])}" * bool(names)
-            raise EvolveError(f"no file has a column {self.column!r}{known}")
+        """Refuse a --column that none of the files has."""
+        if not self.column or any(sheet.wanted for sheet in self.sheets):
+            return
+        message = f"no file has a column {self.column!r}"
+        if names := [name for sheet in self.sheets for name in sheet.names]:
+            message += f"; there are {', '.join(names[:20])}"
+        raise EvolveError(message)
 
     def words(self, source: Source, role: str) -> tuple[str, ...]:
         """Return a list's distinct words, normalised and sorted."""
-        return tuple(sorted({word for word, _ in self.word_rows(self.open(source, role))}))
+        entries = self.entries(self.open(source, role))
+        return tuple(sorted({entry.word for entry in entries}))
 
     def weights(self, source: Source) -> dict[str, Decimal]:
         """Return each word's weight."""
         sheet = self.open(source, "weights")
         advice = _LENGTH_ADVICE if sheet.has_columns else "; write each weight as in: plant,90"
-        rows, column = (
-            self.word_rows(sheet, advice),
-            sheet.column("number", but=list(_numberings(sheet))),
-        )
+        entries = self.entries(sheet, advice)
+        column = sheet.column("number") if sheet.has_columns else None
         if column is None:
             raise EvolveError(
                 f"{sheet.source} has no weights, and a rank is none; write each as in: plant,90"
             )
-        for word, row in rows:
+        sheet.check_filled(column)
+        for word, row in entries:
             if not row.cell(column):
                 raise EvolveError(f"{row.place}: {word!r} has no weight")
-        cells = [(row.place, row.cell(column)) for _, row in rows]
+        cells = [(row.place, row.cell(column)) for _, row in entries]
         weights: dict[str, Decimal] = {}
-        numbers = parse_numbers(cells, sheet.delimiter)
-        if (
-            rows[-1][0] == "total"
-            and len(rows) > 2
-            and math.isclose(numbers[-1], sum(numbers[:-1]), rel_tol=1e-3)
-        ):
-            logger.warning("%s: skipped the total", rows.pop()[1].place)
-        for (word, row), weight in zip(rows, numbers, strict=False):
+        for (word, row), weight in zip(entries, parse_numbers(cells, sheet.delimiter), strict=True):
             if weight < 0:
                 raise EvolveError(f"{row.place}: a weight cannot be negative")
             if weights.setdefault(word, weight) != weight:
                 raise EvolveError(f"{row.place}: {word!r} has another weight above")
         return weights
 
-    def word_rows(self, sheet: Sheet, advice: str = _LENGTH_ADVICE) -> list[tuple[str, Row]]:
-        """Return each word with its row. All have one length."""
-        found, left_out, first = [], 0, dict[str, tuple[int, str]]()
-        for text, row in self._cells(sheet):
+    def word_column(self, sheet: Sheet) -> int | None:
+        """Return the column of words, or None if every cell is one."""
+        if not (sheet.has_columns and sheet.rows):
+            return None
+        column = sheet.column("word", self._look_like_a_list)
+        if column is None:
+            raise EvolveError(f"{sheet.source} has no column of words")
+        sheet.check_filled(column)
+        return column
+
+    def entries(self, sheet: Sheet, advice: str = _LENGTH_ADVICE) -> list[Entry]:
+        """Return each word with its row. All have one length; if not, the error adds `advice`."""
+        entries = []
+        distinct: set[str] = set()
+        left_out = []
+        recounted = ""
+        for text, row in _word_cells(sheet, self.word_column(sheet)):
             word = self.script.normalise(text)
-            try:
-                letters = len(self.script.letters(word))
-            except EvolveError as error:
-                if not self.length:
-                    raise EvolveError(f"{row.place}: {error}{advice}") from error
-                letters = 0
-            if letters != (self.length or letters):
-                left_out += 1
+            if not recounted and not text.isascii():
+                recounted = self._notice_recounted_tiles(text, row)
+            if self.length and self._count_letters(word) != self.length:
+                left_out.append(text)
                 continue
-            found.append((word, row))
-            first.setdefault(word, (letters, row.place))
-            if len(first) > MAX_WORDS:
-                _check_lengths(first, sheet.source, advice)
-                raise EvolveError(f"{sheet.source} has more than the limit of {MAX_WORDS:,} words")
-        if not found:
-            raise EvolveError(
-                f"{sheet.source} holds no words" + f" of {self.length} letters" * bool(left_out)
-            )
+            entries.append(Entry(word, row))
+            distinct.add(word)
+            if len(distinct) > MAX_WORDS:
+                break
+        if not entries:
+            of_length = f" of {self.length} letters" if left_out else ""
+            raise EvolveError(f"{sheet.source} holds no words{of_length}{recounted}")
+        self._check_lengths(entries, sheet.source, recounted or advice, recounted)
+        if len(distinct) > MAX_WORDS:
+            raise EvolveError(f"{sheet.source} has more than the limit of {MAX_WORDS:,} words")
         if left_out:
             logger.warning(
-                "%s: left out %s entries that are not words of %d letters",
-                *(sheet.source, f"{left_out:,}", self.length),
+                "%s: left out %s entries that are not words of %d letters, such as %r",
+                sheet.source,
+                f"{len(left_out):,}",
+                self.length,
+                left_out[0][:40],
             )
-        _check_lengths(first, sheet.source, advice)
-        return found
+        return entries
 
-    def _cells(self, sheet: Sheet) -> Iterator[tuple[str, Row]]:
-        column = sheet.column("word", self._look_like_a_list) if sheet.has_columns else None
-        if sheet.has_columns and sheet.rows and column is None:
-            raise EvolveError(f"{sheet.source} has no column of words")
-        width = len(sheet.names) or mode([len(row.cells) for row in sheet.rows[:SAMPLE]] or [0])
-        for row in sheet.rows:
-            beyond = row.cells[width:] if sheet.names or sheet.has_columns else ()
-            if any(width == 1 or kind_of(cell) == "number" for cell in beyond):
-                raise EvolveError(f"{row.place}: this has more cells than the lines around it")
-            if column is None or len(row.cells) == 1:
-                yield from ((cell, row) for cell in row.cells)
-            elif row.cell(column):
-                yield row.cell(column), row
-            else:
-                raise EvolveError(f"{row.place}: the word is missing")
+    def _check_lengths(self, entries: list[Entry], source: str, advice: str, note: str) -> None:
+        lengths = []
+        for word, row in entries:
+            try:
+                lengths.append(len(self.script.letters(word)))
+            except EvolveError as error:
+                raise EvolveError(f"{row.place}: {error}{advice}") from error
+        usual = mode(lengths)
+        for (word, row), length in zip(entries, lengths, strict=True):
+            if length != usual:
+                raise EvolveError(
+                    f"{row.place}: {word[:40]!r} has {length} letters, the others {usual}{advice}"
+                )
+        if not MIN_LENGTH <= usual <= MAX_LENGTH:
+            raise EvolveError(
+                f"{source}: words need {MIN_LENGTH} to {MAX_LENGTH} letters, not {usual}{note}"
+            )
 
-    def _letters(self, text: str) -> int | None:
+    def _notice_recounted_tiles(self, text: str, row: Row) -> str:
+        """Say so if Unicode splits or joins a word's letters. Return the same, to end an error."""
+        try:
+            written = letters_of(text.strip())
+            tiles = self.script.letters(self.script.normalise(text))
+        except EvolveError:
+            return ""
+        if len(written) == len(tiles):
+            return ""
+        notice = (
+            f"{text[:40]!r} is written with {len(written)} letters, which Unicode makes "
+            f"{len(tiles)} tiles: {' '.join(tiles[:20])}. If each is one tile in your game, "
+            "write letters that stay as they are, such as ÿ for ĳ, or ㅎㅏㄴ for 한"
+        )
+        logger.warning("%s: %s", row.place, notice)
+        return f"; {notice}"
+
+    def _count_letters(self, text: str) -> int | None:
         try:
             return len(self.script.letters(self.script.normalise(text)))
         except EvolveError:
             return None
 
     def _look_like_a_list(self, cells: list[str]) -> bool:
-        ((letters, count),) = Counter(map(self._letters, cells)).most_common(1)
+        """Say whether cells are mostly different words of one length that can be played."""
+        ((letters, count),) = Counter(map(self._count_letters, cells)).most_common(1)
         is_varied = 2 * len(set(cells)) > len(cells)
-        return is_varied and count > 0.8 * len(cells) and MIN_LENGTH <= (letters or 0) <= MAX_LENGTH
+        is_even = count > 0.8 * len(cells)
+        return is_varied and is_even and letters in range(MIN_LENGTH, MAX_LENGTH + 1)
 
 
-def whole_weights(weights: Iterable[Decimal]) -> tuple[int, ...]:
-    """Return the least whole numbers in the same ratios or, if those are too large, near ones."""
-    exact = list(map(Fraction, weights))
-    denominator = math.lcm(*(weight.denominator for weight in exact))
-    whole = [int(weight * denominator) for weight in exact]
-    divisor, total, room = math.gcd(*whole), sum(whole), MAX_TOTAL_WEIGHT - len(whole)
-    if total <= MAX_TOTAL_WEIGHT * divisor:
-        return tuple(weight // divisor for weight in whole)
-    return tuple(max(weight * room // total, int(weight > 0)) for weight in whole)
+def word_cell(row: Row, column: int) -> str:
+    """Return the text of a row's word. A word alone on its line is in no column."""
+    if len(row.cells) == 1 and kind_of(row.cells[0]) == "word":
+        return row.cells[0]
+    return row.cell(column)
 
 
-def _numberings(sheet: Sheet) -> Iterator[int]:
-    """Yield the columns that number the rows: by their name, or by counting before the words."""
-    for column in range(len(sheet.kinds)):
-        name = Row("", sheet.names).cell(column)
-        cells = [row.cell(column).rstrip(".") for row in sheet.rows[:SAMPLE]]
-        counts = any(cells == list(map(str, range(n, n + len(cells)))) for n in (0, 1))
-        if _NUMBERING.fullmatch(name) or (
-            counts and not name and "word" not in sheet.kinds[:column]
-        ):
-            yield column
-
-
-def _check_lengths(first: dict[str, tuple[int, str]], source: str, advice: str) -> None:
-    usual = Counter(length for length, _ in first.values()).most_common(1)[0][0]
-    for word, (length, place) in first.items():
-        if length != usual:
-            raise EvolveError(
-                f"{place}: {word[:40]!r} has {length} letters, the others {usual}{advice}"
-            )
-    if not MIN_LENGTH <= usual <= MAX_LENGTH:
-        raise EvolveError(f"{source}: words need {MIN_LENGTH} to {MAX_LENGTH} letters, not {usual}")
+def _word_cells(sheet: Sheet, column: int | None) -> Iterator[tuple[str, Row]]:
+    if column is None:
+        yield from ((cell, row) for row in sheet.rows for cell in row.cells)
+        return
+    width = len(sheet.names)
+    if width <= column or (width == 1 and len(sheet.rows[0].cells) > 1):  # a title, not a header
+        width = mode(len(row.cells) for row in sheet.rows[:SAMPLE])
+    for row in sheet.rows:
+        beyond = row.cells[width:]
+        if any(width == 1 or kind_of(cell) == "number" for cell in beyond):
+            raise EvolveError(f"{row.place}: this has more cells than the lines around it")
+        text = word_cell(row, column)
+        if not text:
+            raise EvolveError(f"{row.place}: the word is missing")
+        if "\n" in text.strip():
+            raise EvolveError(f"{row.place}: a quote opens here, and takes in the lines below")
+        yield text, row

@@ -10,7 +10,8 @@ MIN_LENGTH = 4
 MAX_LENGTH = 8
 LETTER_RULES = 2  # under 1, Hebrew's final forms are letters of their own, and jamo compose
 
-_DOTLESS_I, _SIGMA = "\N{LATIN SMALL LETTER DOTLESS I}", "\N{GREEK SMALL LETTER SIGMA}"
+_DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
+_SIGMA = "\N{GREEK SMALL LETTER SIGMA}"
 _FINAL_FORMS = str.maketrans("ςךםןףץ", f"{_SIGMA}כמנפצ")
 _NOT_JAMO = re.compile(r"[^\u3131-\u318e]+")  # Korean letters as they are typed, one to a tile
 # The marks on Latin and Greek letters, on Cyrillic E, and Hebrew's and Arabic's vowel points.
@@ -37,9 +38,9 @@ class Script:
         else:
             word = _NOT_JAMO.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
         word = word.replace("\u200b", "").strip().replace("İ", "i")
-        word = (
-            (word.replace("I", _DOTLESS_I) if has_dotless_i else word).lower().replace("ς", _SIGMA)
-        )
+        if has_dotless_i:
+            word = word.replace("I", _DOTLESS_I)
+        word = word.lower().replace("ς", _SIGMA)
         if self.rules > 1 and word.endswith(_SIGMA):
             word = word[:-1] + "ς"
         return unicodedata.normalize("NFC", word)
@@ -71,7 +72,8 @@ class Script:
         return letter
 
     def _is(self, *languages: str) -> bool:
-        return self.language[:2].lower() in languages and not self.language[2:3].isalpha()
+        code = re.split("[^a-z]", self.language.lower())[0]  # "tr", for "tr-TR"
+        return code in languages
 
 
 def letters_of(word: str) -> list[str]:

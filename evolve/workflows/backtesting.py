@@ -14,12 +14,17 @@ from evolve.sheets.dates import parse_dates
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game
-from evolve.wordle.history import FIRST_PUZZLE, History, read_history
-from evolve.wordle.live import FEWEST_FITTED_DAYS, fitted_days, knows_past, live_game
+from evolve.wordle.history import FIRST_PUZZLE, Day, History, read_history
+from evolve.wordle.live import (
+    FEWEST_FITTED_DAYS,
+    days_not_known,
+    fitted_days,
+    knows_past,
+    live_game,
+)
 from evolve.wordle.loading import history_in_environment
 from evolve.wordle.word_files import Reader
 
-Day = tuple[date, str]
 Games = list[list[str]]  # the guesses of each
 _MOST_DAYS_AT_ONCE = 8
 
@@ -58,7 +63,9 @@ def backtest(
 
 def open_history(source: Source | None, reader: Reader) -> History:
     """Return the history to be played."""
-    if (source := history_in_environment() if source is None else source) is None:
+    if source is None:
+        source = history_in_environment()
+    if source is None:
         raise EvolveError("a backtest needs a history: the daily answers, with their dates")
     history = read_history(source, reader)
     if not history.days:
@@ -82,61 +89,89 @@ def backtest_watched(
     """Backtest, telling `watch` of each day."""
     if not solvers:
         raise EvolveError("name at least one of solvers")
-    days, hard = _days_between(history, start, end), bool(game and game.hard)
+    days = _days_between(history, start, end)
+    hard = bool(game and game.hard)
     fixed = None if game is None or game.lists == LIVE else game
-    first = fixed or live_game(history, days[0][0], hard=hard)
-    found = [find_solver(solver, opener) for solver in solvers]
-    playing = found if "entropy" in solvers else [*found, find_solver("entropy", opener)]
-    is_thread_safe = all([solver.policy(first).thread_safe for solver in playing])  # noqa: C419
-    _give_notices(days, first, None if fixed else history)
+    first_game = fixed or live_game(history, days[0][0], hard=hard)
+    playing = [find_solver(solver, opener) for solver in solvers]
+    if "entropy" not in solvers:
+        playing.append(find_solver("entropy", opener))
+    policies = [solver.policy(first_game) for solver in playing]  # a faulty solver fails here
+    _notice_illegal_answers(days, first_game)
 
     def play_day(day: Day) -> Games:
-        todays = live_game(history, day[0], hard=hard)
-        return [_games_of(solver, todays, [day], threads=1)[0] for solver in playing]
+        todays_game = live_game(history, day[0], hard=hard)
+        return [_games_of(solver, todays_game, [day], threads=1)[0] for solver in playing]
 
     if fixed:
-        paths = [_games_of(solver, fixed, days) for solver in playing]
+        by_solver = [_games_of(solver, fixed, days) for solver in playing]
     else:
-        paths = list(
-            map(list, zip(*_day_by_day(play_day, days, is_thread_safe, watch), strict=True))
-        )
-    records = [Record(solver.name, own) for solver, own in zip(playing, paths, strict=True)]
+        _notice_thin_history(history, days[0][0])
+        at_once = all(policy.thread_safe for policy in policies)
+        by_day = _day_by_day(play_day, days, at_once, watch)
+        by_solver = [list(games) for games in zip(*by_day, strict=True)]
+    records = [Record(solver.name, games) for solver, games in zip(playing, by_solver, strict=True)]
     entropy = records[solvers.index("entropy") if "entropy" in solvers else -1]
-    return Backtest(days, records[: len(found)], entropy)
+    return Backtest(days, records[: len(solvers)], entropy)
 
 
 def _days_between(history: History, start: date | str, end: date | str | None) -> list[Day]:
-    known_from, known_to = history.days[0][0], history.days[-1][0]
-    (first,), (last,) = (
-        parse_dates([(place, str(day))])
-        for place, day in (("the first day", start), ("the last day", end or known_to))
-    )
-    if not (days := [day for day in history.days if first <= day[0] <= last]):
+    """Return the days to play, with one answer each."""
+    known_from = history.days[0][0]
+    known_to = history.days[-1][0]
+    (first,) = parse_dates([("the first day", str(start))])
+    (last,) = parse_dates([("the last day", str(end or known_to))])
+    answers: dict[date, str] = {}
+    for day, word in history.days:
+        if not first <= day <= last:
+            continue
+        if day in answers:
+            logger.warning(
+                "%s had two answers: playing %r, which the history has first, and not %r.",
+                day,
+                answers[day],
+                word,
+            )
+        else:
+            answers[day] = word
+    if not answers:
         raise EvolveError(
             f"no day is from {first} to {last}; the history runs from {known_from} to {known_to}"
         )
-    if missing := (last - first).days + 1 - len(days):
+    if missing := (last - first).days + 1 - len(answers):
         logger.warning(
             "The history lacks %s of the days from %s to %s.", f"{missing:,}", first, last
         )
-    return days
+    return list(answers.items())
 
 
-def _give_notices(days: list[Day], game: Game, history: History | None) -> None:
-    if unknown := [word for _, word in days if word not in game.index]:
-        if len(unknown) == len(days):
-            raise EvolveError("none of the days' answers is a legal guess in this game")
-        logger.warning("Lost for not being legal guesses: %s", " ".join(unknown[:20]))
-    if history is None:
-        return
-    earlier = len(history.before(days[0][0]).days)
-    if not knows_past(days[0][0], earlier):
+def _notice_illegal_answers(days: list[Day], game: Game) -> None:
+    illegal = [word for _, word in days if word not in game.index]
+    if len(illegal) == len(days):
+        raise EvolveError("none of the days' answers is a legal guess in this game")
+    if illegal:
+        logger.warning("Lost for not being legal guesses: %s", " ".join(illegal[:20]))
+
+
+def _notice_thin_history(history: History, first_day: date) -> None:
+    past = history.before(first_day)
+    earlier_days = len({day for day, _ in past.days})
+    if not knows_past(first_day, earlier_days):
         logger.warning(
             "The history lacks %s of the answers before %s. They count as unused, which makes "
             "every solver much worse; give every day from %s.",
-            *(f"{(days[0][0] - FIRST_PUZZLE).days - earlier:,}", days[0][0], FIRST_PUZZLE),
+            f"{(first_day - FIRST_PUZZLE).days - earlier_days:,}",
+            first_day,
+            FIRST_PUZZLE,
         )
-    if len(fitted_days(history.before(days[0][0]))) < FEWEST_FITTED_DAYS:
+    elif missing := days_not_known(past, first_day):
+        logger.warning(
+            "The history lacks %s of the answers from %s to %s. They count as unused.",
+            f"{len(missing):,}",
+            missing[0],
+            missing[-1],
+        )
+    if len(fitted_days(past)) < FEWEST_FITTED_DAYS:
         logger.warning(
             "Until it has %d days to fit, the model keeps its defaults, which were set in 2026.",
             FEWEST_FITTED_DAYS,
@@ -158,8 +193,9 @@ def _day_by_day(
     played: list[Games] = []
     with ThreadPoolExecutor(min(available_threads(), _MOST_DAYS_AT_ONCE)) as pool:
         try:
-            for paths in pool.map(play_day, days) if at_once else map(play_day, days):
-                played.append(paths)
+            results = pool.map(play_day, days) if at_once else map(play_day, days)
+            for games in results:
+                played.append(games)
                 if watch:
                     watch(Progress(len(played), len(days), "days"))
         finally:

@@ -1,0 +1,62 @@
+"""Rows of cells, and what a cell looks like: a word, a number, a date, a heading or nothing."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from evolve.sheets.dates import DATE, DATE_WITHOUT_YEAR
+from evolve.sheets.lines import SPREADSHEET_ERROR
+from evolve.sheets.numbers import NUMBER
+
+SAMPLE = 100  # the rows that say what the rest are like
+MOST_COLUMNS = 200  # that are looked at; a line of words alone may be much longer
+
+Kind = Literal["word", "number", "date", "blank"]
+
+_BLANK = re.compile(rf"[-:\N{{EN DASH}}\N{{EM DASH}}]*|(?i:n/?a|nan|nat)|{SPREADSHEET_ERROR}")
+SURE_HEADINGS = {
+    "word": re.compile(r"(word|answer|solution)s?", re.IGNORECASE),
+    "number": re.compile(r"weights?", re.IGNORECASE),
+    "date": re.compile(r"(print.?)?date", re.IGNORECASE),
+}
+HEADINGS = {
+    "word": re.compile(
+        r"(word|answer|guess|solution|target|wordle|term|name|text|value)(e?s)?([ _-]?list)?",
+        re.IGNORECASE,
+    ),
+    "number": re.compile(r"weights?|(count|freq|prob|chance)\w*", re.IGNORECASE),
+    "date": re.compile(r"(print.?)?date|day", re.IGNORECASE),
+}
+
+
+class Row(NamedTuple):
+    """A line or an item, and where it stands."""
+
+    place: str
+    cells: Sequence[str]
+    text: str = ""  # of a line, before it was split
+
+    def cell(self, column: int) -> str:
+        """Return one cell, which is empty if the row is too short."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def figures(self) -> tuple[tuple[int, Kind], ...]:
+        """Return the columns in which this row has a number or a date, with their kinds."""
+        kinds = enumerate(map(kind_of, self.cells[:MOST_COLUMNS]))
+        return tuple((column, kind) for column, kind in kinds if kind in ("number", "date"))
+
+
+def kind_of(cell: str) -> Kind:
+    """Return what a cell looks like. Any other text counts as a word."""
+    if _BLANK.fullmatch(cell):
+        return "blank"
+    if cell.isalpha():
+        return "word"
+    if DATE.fullmatch(cell) or DATE_WITHOUT_YEAR.fullmatch(cell):
+        return "date"
+    return "number" if NUMBER.fullmatch(cell) else "word"
+
+
+def is_heading(cell: str) -> bool:
+    """Say whether a cell is one of the usual names for a column."""
+    return any(heading.fullmatch(cell) for heading in HEADINGS.values())

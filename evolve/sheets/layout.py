@@ -1,0 +1,113 @@
+"""Making a sheet of a file's rows: a table with columns, or words alone."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from evolve.errors import EvolveError
+from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row
+from evolve.sheets.delimited import split_rows
+from evolve.sheets.header import (
+    CountLetters,
+    UsualRow,
+    count_titles,
+    find_header,
+    is_units,
+    names_words,
+)
+from evolve.sheets.lines import Line, words_of
+from evolve.sheets.sheet import Sheet, column_named
+
+logger = logging.getLogger(__name__)
+
+
+def sheet_of_lines(
+    lines: list[Line],
+    path: Path,
+    wanted: str | None,
+    count_letters: CountLetters,
+    length: int | None,
+) -> Sheet:
+    """Set the titles, header and units aside. All but a plain header get a notice."""
+    rows, delimiter = split_rows(lines, path)
+    if not rows:
+        return Sheet(str(path), [])
+    is_csv = path.suffix.lower() in (".csv", ".tsv")
+    usual = UsualRow.of(rows, count_letters, length)
+    header = find_header(rows, usual, wanted)
+    start = rows.index(header) + 1 if header else count_titles(rows, usual, is_csv)
+    body = rows[start:]
+    names = rows[start - 1].cells if start else ()
+    chosen = column_named(wanted, names)
+    has_columns = bool(usual.figures) or chosen is not None or _heads_columns(header, body, usual)
+
+    is_plain_header = chosen is not None or (has_columns and len(names) > 1 and delimiter != " ")
+    for row in rows[:start]:
+        if not (row is header and is_plain_header):
+            logger.warning("%s: skipped %r as a header", row.place, row.text[:80])
+    if header and len(body) > 1 and is_units(body[0], header, usual):
+        logger.warning("%s: skipped %r as a row of units", body[0].place, body[0].text[:80])
+        body = body[1:]
+
+    if has_columns:
+        if not start and usual.figures and not body[0].figures():
+            _notice_first_word(body[0])
+        found = None if chosen is None else wanted
+        return Sheet(str(path), body, names, True, found, chosen, delimiter)
+    if not header and len(body) > 1:
+        _refuse_possible_header(body[0], usual)
+        if is_csv and not start and usual.width == 1:
+            _notice_first_word(body[0])
+        if is_csv or delimiter != " ":
+            _check_every_column_is_words(body)
+    return Sheet(str(path), [Row(row.place, words_of(row.text)) for row in body], names)
+
+
+def _heads_columns(header: Row | None, body: Sequence[Row], usual: UsualRow) -> bool:
+    """Among words alone, `word,meaning` heads columns, and `Five letter words` is a title."""
+    if header is None:
+        return False
+    if len(header.cells) == usual.width:
+        return True
+    sample = body[:SAMPLE]
+    has_other_cells = any(len(row.cells) > 1 and not usual.is_all_words(row) for row in sample)
+    return len(header.cells) > 1 and has_other_cells
+
+
+def _refuse_possible_header(row: Row, usual: UsualRow) -> None:
+    if not (names_words(row) and usual.is_all_words(row)):
+        return
+    if len(row.cells) > 1:
+        raise EvolveError(
+            f"{row.place}: this may head several columns; name the one with --column, "
+            "or move a word such as GUESS further down"
+        )
+    raise EvolveError(
+        f"{row.place}: {row.cells[0]!r} may be a header or a word; "
+        "name a header with --column, or move a word further down"
+    )
+
+
+def _notice_first_word(row: Row) -> None:
+    logger.warning(
+        "%s: %r was read as a word; if it is a header, name it with --column",
+        row.place,
+        row.cells[-1][:40],
+    )
+
+
+def _check_every_column_is_words(rows: Sequence[Row]) -> None:
+    """A column that repeats itself is likelier to hold labels, such as `false`, than words."""
+    width = min(len(row.cells) for row in rows)
+    if width == 1:
+        return
+    for column in range(min(width, MOST_COLUMNS)):
+        counts = Counter(row.cells[column] for row in rows)
+        commonest = max(counts, key=counts.__getitem__)
+        if commonest and 3 * len(counts) <= 2 * len(rows):
+            raise EvolveError(
+                f"{rows[0].place}: column {column + 1} repeats {commonest[:40]!r}, "
+                "so it may be a label; name the column of words with --column"
+            )
+    logger.warning("%s: every column was read as words; --column chooses one", rows[0].place)
