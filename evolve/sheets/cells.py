@@ -9,6 +9,7 @@ from evolve.sheets.lines import SPREADSHEET_ERROR
 from evolve.sheets.numbers import NUMBER
 
 SAMPLE = 100  # the rows that say what the rest are like
+SAMPLED_CHARACTERS = 10_000  # of each
 MOST_COLUMNS = 200  # that are looked at; a line of words alone may be much longer
 
 Kind = Literal["word", "number", "date", "blank"]

@@ -19,7 +19,7 @@ _IN_WORDS = rf"{_MONTH_AND_DAY}{_GAP}(?:20[2-9]\d|\d\d)"  # in "Oct 3 1567", 156
 
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?[ _]+)?"
 _TIME = r"(?:[T _]\d\d?:\d\d(?::[\d.]+)?(?:[ _]?[ap]m)?(?:Z|[ _]UTC|[-+]\d\d:?\d\d)?)?"
-_FOOTNOTE = r"(?: ?(?:[@*†‡§^~+!?¹²³]{1,3}|\[\w{1,2}\]))?"
+_FOOTNOTE = r"(?:[ _]?(?:[@*†‡§^~+!?.¹²³]{1,3}|\[\w{1,2}\]))?"
 
 
 def _with_surroundings(spellings: str) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evolve.sheets import dates
-from evolve.sheets.cells import SAMPLE, Row
+from evolve.sheets.cells import SAMPLE, SAMPLED_CHARACTERS, Row
 from evolve.sheets.lines import Line, unquoted
 
 # In order of preference. A comma between digits may be part of a number.
@@ -14,7 +14,8 @@ _DELIMITERS = {"\t": "\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
 _SPACES = re.compile(r"[:=]?\s+|(?<!\d)[:=]|[:=](?!\d)")  # but not the colon of 12:30
 _IN_PARENTHESES = re.compile(r"\(([^()]*)\),?")
 _NOTHING = re.compile(r"[-=_:|,;\"\s]*")  # empty cells, or a rule under a header
-_SAMPLED_CHARACTERS = 10_000  # of a line
+
+Record = tuple[Line, list[str]]  # a row's text, and its fields
 
 
 def split_rows(lines: list[Line], path: Path) -> tuple[list[Row], str]:
@@ -30,7 +31,7 @@ def split_rows(lines: list[Line], path: Path) -> tuple[list[Row], str]:
 
 
 def _sample(lines: list[Line]) -> list[str]:
-    return [line.text[:_SAMPLED_CHARACTERS].rstrip(" \t,;") for line in lines[:SAMPLE]]
+    return [line.text[:SAMPLED_CHARACTERS].rstrip(" \t,;") for line in lines[:SAMPLE]]
 
 
 def _with_dates_joined(lines: list[Line]) -> list[Line]:
@@ -38,6 +39,7 @@ def _with_dates_joined(lines: list[Line]) -> list[Line]:
     with_digits = [text for text in _sample(lines) if re.search(r"\d", text)]
     for spelling in (dates.DATE, dates.DATE_WITHOUT_YEAR):
         dated = [text for text in with_digits if spelling.search(text)]
+        dated = [text for text in dated if not spelling.fullmatch(text)]
         if 2 * len(dated) > len(with_digits):
             return [Line(number, dates.joined(text, spelling)) for number, text in lines]
     return lines
@@ -46,6 +48,7 @@ def _with_dates_joined(lines: list[Line]) -> list[Line]:
 def _delimiter(lines: list[Line]) -> str:
     """Return the mark that parts at least half of the lines with several cells, or a space."""
     sample = [text for text in _sample(lines) if not text.isalpha()]
+    sample = [dates.DATE.sub("date", text) for text in sample]  # a comma beside one is no decimal
     below_any_titles = sample[len(sample) // 2 :]
     for texts in (sample, below_any_titles):
         for mark, pattern in _DELIMITERS.items():
@@ -55,22 +58,26 @@ def _delimiter(lines: list[Line]) -> str:
     return " "
 
 
-def _records(lines: list[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
-    """Yield each record's text and fields. A quoted field may go on over several lines."""
+def _records(lines: list[Line], delimiter: str) -> list[Record]:
     if delimiter == " ":
-        return ((line, [line.text.rstrip(" \t,;")]) for line in lines)
+        return [(line, [line.text.rstrip(" \t,;")]) for line in lines]
+    try:
+        return list(_csv_records(lines, delimiter))
+    except csv.Error:  # a stray quote, which must not swallow the lines below it
+        return [(line, _fields_of_one_line(line.text, delimiter)) for line in lines]
+
+
+def _csv_records(lines: list[Line], delimiter: str) -> Iterator[Record]:
+    """A quoted note may go on over several lines."""
     texts = (_without_parentheses(line.text) + "\n" for line in lines)
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-    records = []
     start = 0
-    try:
-        for fields in reader:
-            text = "\n".join(line.text for line in lines[start : reader.line_num])
-            records.append((Line(lines[start].number, text), fields))
-            start = reader.line_num
-    except csv.Error:  # a stray quote, which must not swallow the lines below it
-        return ((line, _fields_of_one_line(line.text, delimiter)) for line in lines)
-    return iter(records)
+    for fields in reader:
+        if "\n" in fields[0] or any("\n" in field and "\t" in field for field in fields):
+            raise csv.Error("these are rows, and no note")
+        text = "\n".join(line.text for line in lines[start : reader.line_num])
+        yield Line(lines[start].number, text), fields
+        start = reader.line_num
 
 
 def _fields_of_one_line(text: str, delimiter: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from statistics import mode
 
-from evolve.sheets.cells import HEADINGS, SAMPLE, Kind, Row, is_heading, kind_of
+from evolve.sheets.cells import HEADINGS, SAMPLE, SAMPLED_CHARACTERS, Kind, Row, is_heading, kind_of
 from evolve.sheets.lines import words_of
 from evolve.sheets.sheet import column_named
 
@@ -55,9 +55,9 @@ class UsualRow:
 
     def shares_a_figure(self, row: Row) -> bool:
         """Say whether a row has a figure, even a faulty one, where the usual row has."""
-        return any(re.match(r"\W?\d", row.cell(column)) for column, _ in self.figures) or bool(
-            set(row.figures()) & set(self.figures)
-        )
+        if set(row.figures()) & set(self.figures):
+            return True
+        return any(re.match(r"\W?\d", row.cell(column)) for column, _ in self.figures)
 
 
 def find_header(rows: Sequence[Row], usual: UsualRow, wanted: str | None) -> Row | None:
@@ -70,7 +70,7 @@ def find_header(rows: Sequence[Row], usual: UsualRow, wanted: str | None) -> Row
             if column_named(wanted, row.cells) is not None and not is_inside_a_list:
                 return row
     if len(rows) == 1:
-        return rows[0] if all(map(is_heading, rows[0].cells)) else None
+        return rows[0] if _is_header_alone(rows[0]) else None
     headers = []
     for row in top:
         may_be_words = not usual.figures and usual.is_all_words(row)
@@ -89,7 +89,8 @@ def count_titles(rows: Sequence[Row], usual: UsualRow, is_csv: bool) -> int:
             is_lone_word = len(filled) == 1 and usual.is_word(filled[0])
             is_title = not (usual.shares_a_figure(row) or is_lone_word)
         else:
-            stands_out = len(_words(row)) > 1 or (is_csv and place == 0)
+            is_phrase = len([word for word in _words(row) if word.isalpha()]) > 1
+            stands_out = is_phrase or row.text.startswith("#") or (is_csv and place == 0)
             is_title = usual.width == 1 and stands_out and not usual.is_all_words(row)
         if not is_title:
             return place
@@ -110,9 +111,14 @@ def names_words(row: Row) -> bool:
     return any(map(HEADINGS["word"].fullmatch, [*row.cells, " ".join(row.cells)]))
 
 
+def _is_header_alone(row: Row) -> bool:
+    lengths = {len(cell) for cell in row.cells}
+    return _headings(row) == len(row.cells) or (_headings(row) >= 2 and len(lengths) > 1)
+
+
 def _headings(row: Row) -> int:
     return len([cell for cell in row.cells if is_heading(cell)])
 
 
 def _words(row: Row) -> list[str]:
-    return words_of(" ".join(row.cells[:SAMPLE]))[:SAMPLE]
+    return words_of(row.text[:SAMPLED_CHARACTERS])[:SAMPLE]

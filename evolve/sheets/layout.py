@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evolve.errors import EvolveError
-from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row
+from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row, kind_of
 from evolve.sheets.delimited import split_rows
 from evolve.sheets.header import (
     CountLetters,
@@ -37,31 +37,38 @@ def sheet_of_lines(
     usual = UsualRow.of(rows, count_letters, length)
     header = find_header(rows, usual, wanted)
     start = rows.index(header) + 1 if header else count_titles(rows, usual, is_csv)
+    above = rows[:start]
     body = rows[start:]
-    names = rows[start - 1].cells if start else ()
+    names = above[-1].cells if above else ()
     chosen = column_named(wanted, names)
+    if chosen is None and above and usual.figures and _is_title(above[-1], body, delimiter):
+        names = ()
     has_columns = bool(usual.figures) or chosen is not None or _heads_columns(header, body, usual)
 
     is_plain_header = chosen is not None or (has_columns and len(names) > 1 and delimiter != " ")
-    for row in rows[:start]:
-        if not (row is header and is_plain_header):
-            logger.warning("%s: skipped %r as a header", row.place, row.text[:80])
+    _notice_skipped([row for row in above if not (row is header and is_plain_header)], "a header")
     if header and len(body) > 1 and is_units(body[0], header, usual):
-        logger.warning("%s: skipped %r as a row of units", body[0].place, body[0].text[:80])
-        body = body[1:]
+        _notice_skipped([body.pop(0)], "a row of units")
 
     if has_columns:
-        if not start and usual.figures and not body[0].figures():
-            _notice_first_word(body[0])
+        if not above and (names_words(body[0]) or not body[0].cell(0)):
+            _notice_first_row(body[0])
         found = None if chosen is None else wanted
         return Sheet(str(path), body, names, True, found, chosen, delimiter)
     if not header and len(body) > 1:
         _refuse_possible_header(body[0], usual)
-        if is_csv and not start and usual.width == 1:
-            _notice_first_word(body[0])
+        if is_csv and not above and usual.width == 1:
+            _notice_first_row(body[0])
         if is_csv or delimiter != " ":
             _check_every_column_is_words(body)
     return Sheet(str(path), [Row(row.place, words_of(row.text)) for row in body], names)
+
+
+def _is_title(row: Row, body: Sequence[Row], delimiter: str) -> bool:
+    """Say whether a row above a table is not parted as the table is, and so names no columns."""
+    if delimiter != " " and delimiter in row.text:
+        return len(row.cells) == 1
+    return all(len(below.cells) != len(row.cells) for below in body[:SAMPLE])
 
 
 def _heads_columns(header: Row | None, body: Sequence[Row], usual: UsualRow) -> bool:
@@ -89,12 +96,19 @@ def _refuse_possible_header(row: Row, usual: UsualRow) -> None:
     )
 
 
-def _notice_first_word(row: Row) -> None:
-    logger.warning(
-        "%s: %r was read as a word; if it is a header, name it with --column",
-        row.place,
-        row.cells[-1][:40],
-    )
+def _notice_skipped(rows: Sequence[Row], what: str) -> None:
+    for row in rows:
+        logger.warning("%s: skipped %r as %s", row.place, row.text[:80], what)
+
+
+def _notice_first_row(row: Row) -> None:
+    words = [cell for cell in row.cells if kind_of(cell) == "word"]
+    if words:
+        logger.warning(
+            "%s: %r was read as a word; if it is a header, name it with --column",
+            row.place,
+            words[0][:40],
+        )
 
 
 def _check_every_column_is_words(rows: Sequence[Row]) -> None:

@@ -62,8 +62,12 @@ class Sheet:
         found = [c for c, has in enumerate(self.kinds) if has == kind and not self.is_numbering(c)]
         surely_named = self.headed(SURE_HEADINGS[kind])
         named = self.headed(HEADINGS[kind])
-        if surely_named and not set(found) & set(named):
-            return surely_named[0]  # even if it is empty or wrong: no other is read in its place
+        if not set(found) & set(named):
+            # A column that has the name is read even if it is faulty, and no other in its place.
+            empty = [column for column in named if self.kinds[column] == "blank"]
+            faulty = empty if kind == "word" else surely_named + empty
+            if faulty:
+                return faulty[0]
         fitting = [column for column in found if fits and fits(self.sample(column))]
         for preferred in (surely_named, named, fitting):
             found = [column for column in found if column in preferred] or found

@@ -6,7 +6,9 @@ from contextlib import suppress
 
 _NAME = r"[\w$](?:[\w$ \t.:<>\[\]&*]|; ?\d+\]){0,200}"  # with its type, as in: const W: string[]
 _VALUE = r"""[A-Za-z_ .&!<>]{0,40}(?:[\[({`]|["'](?!\d))"""  # as in: new Set([
-_STATEMENT = re.compile(rf"(?m)^[ \t]*(?:{_NAME}(?:=|<-)|export default|return)\s*{_VALUE}")
+_ASSIGNMENT = rf"(?:{_NAME}\n?[ \t]*(?:=|<-)|export default|return)[\s\\]*{_VALUE}"
+_DECLARATION = r"(?:export )?(?:const|let|var) +[\w$]+\s*="
+_STATEMENT = re.compile(rf"(?m)^[ \t]*(?:{_ASSIGNMENT}|{_DECLARATION})")
 _SEARCHED_CHARACTERS = 20_000
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""

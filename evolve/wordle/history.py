@@ -24,6 +24,7 @@ _PUZZLE_NUMBER = re.compile(r"#?(\d[,. ]?\d{3}|\d{1,3})(?:\.0)?")
 _PUZZLE_HEADING = re.compile(
     r"(day|puzzle|problem|game|wordle)?[ _]?(#|no\.?|num|number)|day|puzzle|game", re.IGNORECASE
 )
+_USED_HEADING = re.compile(r"((is|was)[ _]?)?(used|played)\??", re.IGNORECASE)
 
 Day = tuple[date, str]  # with its answer
 
@@ -96,13 +97,15 @@ def _without_open_days(sheet: Sheet, word_column: int | None, date_column: int |
     filled = []
     unfilled = []
     for row in sheet.rows:
-        if kind_of(word_cell(row, word_column)) == "blank":
+        # With no header, a word in another column is likelier to be misplaced than a note.
+        has_stray_word = not sheet.names and "word" in map(kind_of, row.cells)
+        if kind_of(word_cell(row, word_column)) == "blank" and not has_stray_word:
             unfilled.append(row)
         else:
             filled.append(row)
     if unfilled:
         logger.warning(
-            "%s: left out this row, which has no answer; there are %d such",
+            "%s: left out a row that has no answer (%d in all)",
             unfilled[0].place,
             len(unfilled),
         )
@@ -113,18 +116,32 @@ def _without_unused_words(
     entries: list[Entry], sheet: Sheet, date_column: int | None
 ) -> list[Entry]:
     """A whole word list may have a column such as `day`, which is blank for the unused words."""
+    for column in sheet.headed(_USED_HEADING):
+        if column != date_column and len({row.cell(column) for _, row in entries}) > 1:
+            raise EvolveError(
+                f"{sheet.source}: the column {sheet.name(column)!r} suggests that only some words "
+                "were used; keep only their rows, and remove that column"
+            )
     columns = sheet.headed(_PUZZLE_HEADING)
     if date_column is not None:
         columns.insert(0, date_column)
     if not (columns and any(sheet.names)):
         return entries
-    used = [entry for entry in entries if any(_has(entry.row, column) for column in columns)]
-    if len(used) < len(entries):
+    used = []
+    unused = []
+    for entry in entries:
+        is_word_alone = entry.row.text.isalpha()  # added to the file without its day
+        if is_word_alone or any(_has(entry.row, column) for column in columns):
+            used.append(entry)
+        else:
+            unused.append(entry.word)
+    if unused:
         logger.warning(
-            "%s: left out %s words that have nothing under %r, and so were not used",
+            "%s: left out %s words that have no %r and so count as unused, such as %r",
             sheet.source,
-            f"{len(entries) - len(used):,}",
+            f"{len(unused):,}",
             sheet.name(columns[0]),
+            unused[0],
         )
     return used
 

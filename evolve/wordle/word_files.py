@@ -185,9 +185,7 @@ def _word_cells(sheet: Sheet, column: int | None) -> Iterator[tuple[str, Row]]:
     if column is None:
         yield from ((cell, row) for row in sheet.rows for cell in row.cells)
         return
-    width = len(sheet.names)
-    if width <= column or (width == 1 and len(sheet.rows[0].cells) > 1):  # a title, not a header
-        width = mode(len(row.cells) for row in sheet.rows[:SAMPLE])
+    width = len(sheet.names) or mode(len(row.cells) for row in sheet.rows[:SAMPLE])
     for row in sheet.rows:
         beyond = row.cells[width:]
         if any(width == 1 or kind_of(cell) == "number" for cell in beyond):

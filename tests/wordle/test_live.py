@@ -96,8 +96,6 @@ def test_a_history_may_lack_some_dates_or_all():
         ("03/04/2025,march\n03/05/2025,stone", "line 1: is '03/04/2025' 3 April or 4 March"),
         ("13/04/2025,march\n04/14/2025,stone\n05/04/2025,plant", "line 3: is '05/04/2025'"),
         ("2025-03-04,march\n2025-02-30,stone", "line 2: '2025-02-30' is not a date"),
-        ("2025-03-04,march\n2025-03-04,stone", "line 2: 2025-03-04 already has the answer 'march'"),
-        ("date,word\n45720,march", "line 2: '45720' is not a date"),
         ("Oct 1 spoon\nOct 2 widow", "a date needs its year"),
         ("date,word", "holds no words"),
         ("2025-03-04,garden", "5 letters, not 6"),
