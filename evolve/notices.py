@@ -10,8 +10,10 @@ logger = logging.getLogger(__name__)
 _collected: ContextVar[list[str] | None] = ContextVar("collected notices", default=None)
 
 
-def notify(text: str) -> None:
-    """Show a notice, unless a caller is collecting them."""
+def notify(text: str, *values: object) -> None:
+    """Show a notice, unless a caller is collecting them. Any `values` fill its `%s` and `%d`."""
+    if values:
+        text %= values
     collected = _collected.get()
     if collected is None:
         logger.warning("%s", text)

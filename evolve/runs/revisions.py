@@ -5,7 +5,6 @@ the latest behaviour, and this module puts back what revision 1 did.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evolve.notices import notify
@@ -18,6 +17,7 @@ from evolve.search.algorithms.nsga2 import Nsga2
 from evolve.search.breeding import Breeding, BreedingKeys, as_child
 from evolve.search.operators import Operator
 from evolve.wordle.game import LIVE, Game
+from evolve.wordle.weights import withheld
 
 
 class Revision(NamedTuple):
@@ -66,15 +66,9 @@ class _FirstNsga2(Nsga2):
         return agents
 
 
-def _without_answers_but_with_their_weights(game: Game, words: Collection[str]) -> Game:
-    return replace(game, answers=game.without_answers(words).answers) if words else game
-
-
 REVISIONS = {
-    1: Revision(
-        ALGORITHMS | {"nsga2": _FirstNsga2}, _FirstBreeding, _without_answers_but_with_their_weights
-    ),
-    LATEST_REVISION: Revision(ALGORITHMS, Breeding, Game.without_answers),
+    1: Revision(ALGORITHMS | {"nsga2": _FirstNsga2}, _FirstBreeding, Game.without_answers),
+    LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld),
 }
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Union
 
 from evolve.engine.given_policy import GivenPolicy, State
 from evolve.errors import EvolveError, unknown
-from evolve.files import PathLike, is_bare_name, read_text, shipped_files
-from evolve.solvers import trees
+from evolve.files import PathLike, is_bare_name, shipped_files
+from evolve.solvers import tree_files, trees
 from evolve.solvers.baselines import BASELINES
 from evolve.solvers.solver import Solver as Solver
 from evolve.usercode.failures import blamed
@@ -55,7 +55,6 @@ def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None
 
 
 def _stored_solver(wanted: Any, game: Game | None) -> Solver:
-    from evolve.documents import read_json
     from evolve.solvers.genome import CHAMPION_FILE, Genome, genome_file
     from evolve.solvers.genome_solver import solver_with_loaded_code
 
@@ -70,13 +69,8 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
         raise EvolveError(unknown("solver", name, solver_names()))
     if file.suffix == ".py":
         raise EvolveError(f"name the function too, as in {file}:my_solver")
-    text = read_text(file)
-    if file.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
-        return _tree_solver(name, trees.lines_of_text(text, file))
-    data = read_json(file)
-    tree = data.get("tree") if isinstance(data.get("tree"), dict) else data
-    if tree and all(isinstance(path, list) for path in tree.values()):
-        return _tree_solver(name, trees.lines_of_mapping(tree))
+    if lines := tree_files.read_tree(file):
+        return _tree_solver(name, lines)
     genome = Genome.from_file(file)
     if game and file.name == CHAMPION_FILE:
         _notice_other_game(file.parent, game)

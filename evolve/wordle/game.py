@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -35,6 +36,8 @@ class Game:
     history: "History | None" = field(default=None, repr=False, compare=False)  # of a live game
     ignore_accents: bool = field(default=False, repr=False)
     letter_rules: int = field(default=LETTER_RULES, repr=False)
+    # The user's own numbers, before they were made whole.
+    given_weights: dict[str, Decimal] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def script(self) -> Script:

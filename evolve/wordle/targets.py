@@ -15,7 +15,7 @@ import numpy as np
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.frequency import commonness
 from evolve.wordle.game import Game
-from evolve.wordle.word_files import whole_weights
+from evolve.wordle.weights import whole_numbers
 
 HUMAN_WORDS = 300
 
@@ -77,7 +77,7 @@ def _weighted(game: Game, weights: list[tuple[str, Any]]) -> Targets:
     words = tuple(sorted(word for word in totals if totals[word]))
     if not words:
         raise EvolveError("at least one target must weigh more than 0")
-    return Targets(words, whole_weights(totals[word] for word in words), len(words))
+    return Targets(words, tuple(whole_numbers(totals[word] for word in words)), len(words))
 
 
 def _repeated(game: Game, counts: Counter[str]) -> Targets:
