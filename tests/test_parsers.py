@@ -117,6 +117,13 @@ def test_a_pasted_space_is_named(name, text):
         (evolve.fitness if name == "a.toml" else evolve.Genome.load)(name)
 
 
+@pytest.mark.parametrize("mark", "\"'([#1 ")
+def test_a_long_run_of_one_mark_is_refused_at_once(mark):
+    Path("words.txt").write_text(mark * 200_000 + "a")
+    with pytest.raises(evolve.EvolveError):
+        evolve.load_game(answers="words.txt")
+
+
 def test_a_markdown_fence_is_no_part_of_a_file():
     Path("a.json").write_text(f"```json\n{evolve.Genome.load('classic').to_json()}```\n")
     assert evolve.Genome.load("a.json") == evolve.Genome.load("classic")

@@ -45,7 +45,8 @@ class UsualRow:
 
     def is_all_words(self, row: Row) -> bool:
         """Say whether a row holds nothing but words of the usual length."""
-        return all(map(self.is_word, _words(row)))
+        words = _words(row)
+        return bool(words) and all(map(self.is_word, words))
 
     def matches(self, row: Row) -> bool:
         """Say whether a row is just like the usual one."""
@@ -90,7 +91,7 @@ def count_titles(rows: Sequence[Row], usual: UsualRow, is_csv: bool) -> int:
             is_title = not (usual.shares_a_figure(row) or is_lone_word)
         else:
             is_phrase = len([word for word in _words(row) if word.isalpha()]) > 1
-            stands_out = is_phrase or row.text.startswith("#") or (is_csv and place == 0)
+            stands_out = is_phrase or not _words(row) or (is_csv and place == 0)
             is_title = usual.width == 1 and stands_out and not usual.is_all_words(row)
         if not is_title:
             return place

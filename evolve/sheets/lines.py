@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 _QUOTES = "\"'“”\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
-_QUOTED = re.compile(rf"[{_QUOTES}]+([^{_QUOTES}]*)[{_QUOTES}]+")
+_QUOTED = re.compile(rf"[{_QUOTES}]{{1,3}}([^{_QUOTES}]*)[{_QUOTES}]{{1,3}}")
 _BETWEEN_WORDS = re.compile(r"[\s,;]+")
 SPREADSHEET_ERROR = r"#(?:N/A|[A-Z][A-Z/0]+[!?])"  # such as #DIV/0!
 _COMMENT = re.compile(
@@ -43,5 +43,6 @@ def unquoted(text: str) -> str:
 
 def words_of(line: str) -> list[str]:
     """Return a line's words, whatever parts or quotes them."""
+    line = re.sub(r"#[\d ].*", "", line)  # a cell in a table, but a comment among words
     fields = _BETWEEN_WORDS.split(unquoted(line.strip(" \t,;")))
     return [word for word in map(unquoted, fields) if word]

@@ -27,6 +27,7 @@ def read(content, name="words.txt", **options):
         unicodedata.normalize("NFD", CLEAN),
         "# my list\n\n  CIGAR  \nRebut # nice\nsueño\ncigar",
         "cigar, rebut,sueño,",
+        "#2024 list\ncigar #1\nrebut,# nice\nsueño",
         "cigar rebut\tsueño",
         "sep=;\nword\n" + CLEAN,
         "cigar;\nrebut;\n;\nsueño;",
