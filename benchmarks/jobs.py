@@ -56,8 +56,8 @@ def last_letters(view: evolve.View) -> Any:
 
 def own_feature(**settings: Any) -> dict[str, float]:
     """Time a search with `last_letters`, and how much of that is spent inside the function."""
-    from evolve.engine import numpy_features
-    from evolve.runs import advance
+    from evolve.engine.features import user_features as numpy_features
+    from evolve.runs.execution import advance
 
     inside, call, conclude = list[float](), numpy_features._call, advance.conclude
 

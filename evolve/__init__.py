@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from evolve.analysis.run_frames import Run as Run
-    from evolve.analysis.study_frames import Study as Study
-    from evolve.engine.view import View as View
+    from evolve.analysis.frames.run_frames import Run as Run
+    from evolve.analysis.frames.study_frames import Study as Study
+    from evolve.engine.features.view import View as View
     from evolve.errors import EvolveError as EvolveError
     from evolve.play.hints import hint as hint
     from evolve.search.agents import Agent as Agent
@@ -27,29 +27,29 @@ if TYPE_CHECKING:
     from evolve.workflows.many_runs import study as study
     from evolve.workflows.one_run import run as run
     from evolve.workflows.own_loop import fitness as fitness
-    from evolve.workflows.reopening import figures as figures
-    from evolve.workflows.reopening import report as report
-    from evolve.workflows.reopening import resume as resume
+    from evolve.workflows.resuming import figures as figures
+    from evolve.workflows.resuming import report as report
+    from evolve.workflows.resuming import resume as resume
 
 _HOMES = {
     "Agent": "search.agents",
     "Algorithm": "search.algorithms.base",
     "EvolveError": "errors",
     "Genome": "solvers.genome",
-    "Run": "analysis.run_frames",
-    "Study": "analysis.study_frames",
-    "View": "engine.view",
+    "Run": "analysis.frames.run_frames",
+    "Study": "analysis.frames.study_frames",
+    "View": "engine.features.view",
     "backtest": "workflows.backtesting",
     "compare": "workflows.comparing",
     "diff": "workflows.comparing",
     "feedback": "wordle.feedback",
-    "figures": "workflows.reopening",
+    "figures": "workflows.resuming",
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
     "load_game": "wordle.loading",
     "load_plugin": "usercode.loaded",
-    "report": "workflows.reopening",
-    "resume": "workflows.reopening",
+    "report": "workflows.resuming",
+    "resume": "workflows.resuming",
     "run": "workflows.one_run",
     "study": "workflows.many_runs",
     "tree": "workflows.comparing",

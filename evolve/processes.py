@@ -23,7 +23,7 @@ def available_threads() -> int:
 
 
 @contextmanager
-def deaf_children() -> Iterator[None]:
+def children_ignore_ctrl_c() -> Iterator[None]:
     """Hold Ctrl-C back. A process that is started within inherits that, and so never hears it."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -47,7 +47,7 @@ def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) 
 
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _adopt, (jobs,))
     try:
-        with deaf_children(), warnings.catch_warnings():
+        with children_ignore_ctrl_c(), warnings.catch_warnings():
             # Our own threads are idle by now, and the jobs take none of their locks.
             warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
             futures = [pool.submit(_do, place) for place in range(len(jobs))]

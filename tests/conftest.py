@@ -27,7 +27,7 @@ def _work_in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _keep_waits_out_of_the_notices(caplog):
     """Whether a test has to compile, or is slow, depends on the machine."""
-    waits = ("evolve.progress", "evolve.engine.compiling")
+    waits = ("evolve.progress", "evolve.engine.kernels.compiling")
     caplog.handler.filters = [lambda record: record.name not in waits]
 
 

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.runs.experiment import DECLARED_KEYS, Experiment
-from evolve.runs.study_file import StudyFile
+from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
+from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import evolve
 from evolve.solvers.lookup import find_solver
-from evolve.wordle.history import read_history
+from evolve.wordle.history_files import read_history
 from evolve.wordle.notation import parse_clues
 from evolve.wordle.word_files import Reader
 

@@ -10,7 +10,7 @@ import recipes
 import evolve
 from evolve.analysis.statistics import rank_tests
 from evolve.documents import read_toml
-from evolve.runs.study_file import StudyFile
+from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
 CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))

@@ -9,7 +9,7 @@ import pytest
 import evolve
 from evolve.documents import read_toml
 from evolve.play.saved_races import Games
-from evolve.runs.study_file import StudyFile
+from evolve.runs.settings.study_file import StudyFile
 from tests.helpers import assert_same_run
 
 

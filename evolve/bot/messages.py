@@ -8,7 +8,7 @@ from discord.utils import escape_mentions
 from evolve.play.hint_text import percent, words_left
 from evolve.play.hints import Hint
 from evolve.play.traces import Trace
-from evolve.solvers.scores import Score
+from evolve.solvers.scores import SolverScore
 from evolve.wordle.notation import squares
 from evolve.wordle.words import Script
 
@@ -75,7 +75,7 @@ def traces(games: Sequence[Trace]) -> str:
     return "\n".join(lines)
 
 
-def scores(results: Sequence[Score]) -> str:
+def scores(results: Sequence[SolverScore]) -> str:
     """Show solvers' records."""
     rows = (
         f"{s.solver:<14}{s.opener.upper():<7}{s.total:>6,} {s.mean:.4f} {s.losses:>6}"

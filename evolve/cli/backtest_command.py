@@ -8,7 +8,7 @@ from typer import Argument, Option
 from evolve.cli import options
 
 if TYPE_CHECKING:
-    from evolve.analysis.backtest import Backtest
+    from evolve.analysis.comparisons.backtest import Backtest
 
 
 def backtest(

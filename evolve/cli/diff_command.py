@@ -8,7 +8,7 @@ from evolve.cli import options
 from evolve.errors import EvolveError
 
 if TYPE_CHECKING:
-    from evolve.analysis.difference import Difference
+    from evolve.analysis.comparisons.difference import Difference
     from evolve.wordle.game import Game
 
 

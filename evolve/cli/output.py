@@ -32,7 +32,7 @@ def print_json(document: object) -> None:
 def save_files(result: Any, csv: Path | None, plot: Path | None) -> None:
     """Write what --csv and --plot ask for, of a result that has a table and a figure."""
     if plot:
-        from evolve.analysis.style import save
+        from evolve.analysis.figures.style import save
 
         save(result.figure(), plot)
     if csv:

@@ -112,8 +112,8 @@ def patterns(
     splits = [openers.split(word, game)] if word else openers.best_openers(ranker, game, top)
     first = splits[0]
     if plot:
-        from evolve.analysis.score_figures import bucket_sizes
-        from evolve.analysis.style import save
+        from evolve.analysis.figures.score_figures import bucket_sizes
+        from evolve.analysis.figures.style import save
 
         sizes = [size for size in first.sizes.values() if size]
         save(bucket_sizes(game.script.capitals(first.word), sizes, first.expected_remaining), plot)

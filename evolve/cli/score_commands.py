@@ -8,8 +8,8 @@ from typer import Argument, Option
 from evolve.cli import options
 
 if TYPE_CHECKING:
-    from evolve.analysis.comparison import Comparison
-    from evolve.analysis.suite_comparison import SuiteComparison
+    from evolve.analysis.comparisons.comparison import Comparison
+    from evolve.analysis.comparisons.suite_comparison import SuiteComparison
     from evolve.wordle.game import Game
 
 
@@ -28,7 +28,7 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Score solvers side by side."""
-    from evolve.analysis.suite_comparison import SuiteComparison
+    from evolve.analysis.comparisons.suite_comparison import SuiteComparison
     from evolve.cli import output
     from evolve.workflows import comparing
 
@@ -76,7 +76,7 @@ def tree(
 
 
 def _print_comparison(title: str, comparison: "Comparison", game: "Game") -> None:
-    from evolve.analysis.comparison import OPTIMUM_IS
+    from evolve.analysis.comparisons.comparison import OPTIMUM_IS
     from evolve.cli.output import number, print_scores, print_table, signed
 
     rows = comparison.rows

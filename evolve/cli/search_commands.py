@@ -44,7 +44,7 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Evolve a population, and print its champion beside entropy."""
-    from evolve.runs.experiment_sources import parse_assignments
+    from evolve.runs.settings.sources import parse_assignments
     from evolve.workflows.one_run import create_run, prepare
 
     shares = {"answers": 0, "human": 1}
@@ -111,10 +111,10 @@ def report(
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
     from evolve.cli import output, search_output
-    from evolve.workflows import reopening
+    from evolve.workflows import resuming
 
     options.load_plugins(plugin)
-    page = reopening.report(folder, animate=animate, format=format.lower())
+    page = resuming.report(folder, animate=animate, format=format.lower())
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:
@@ -139,12 +139,12 @@ def _resumable(folder: Path) -> Iterator[None]:
 
 
 def _continue(folder: Path, json: bool, **how: Any) -> None:
-    from evolve.analysis.run_frames import Run
+    from evolve.analysis.frames.run_frames import Run
     from evolve.cli import output, search_output
-    from evolve.workflows import reopening
+    from evolve.workflows import resuming
 
     with _resumable(folder), output.progress_bar("Evolving") as watch:
-        finished = reopening.resume_watched(folder, watch, **how)
+        finished = resuming.resume_watched(folder, watch, **how)
     if json:
         output.print_json(finished.summary)
     elif isinstance(finished, Run):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.analysis.page import FIGURES_FOLDER, REPORT_FILE, cell_text
-from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import bounds_warning, game_tables, score_groups
-from evolve.analysis.study_frames import Study
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.frames.study_frames import Study
+from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE, cell_text
+from evolve.analysis.reports.run_report import bounds_warning, game_tables, score_groups
 from evolve.cli.output import print_scores, print_table
 from evolve.solvers.genome import CHAMPION_FILE
 

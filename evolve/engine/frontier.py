@@ -19,7 +19,7 @@ POSITION = np.dtype(
         ("end_visit", np.int64),
         # The hard-mode rule; zero when every guess is legal.
         ("greens", np.uint64),
-        ("owed", np.uint64),
+        ("required", np.uint64),
         # How likely the lazy boss is to lead here.
         ("chance", np.float64),
     ]
@@ -32,7 +32,7 @@ class Position(NamedTuple):
     turn: int
     candidates: WordIds
     greens: int = 0
-    owed: int = 0
+    required: int = 0
     clues: tuple[Clue, ...] = ()  # of a position that a person has reached; a walk keeps none
 
 
@@ -51,7 +51,7 @@ class Frontier(NamedTuple):
         members = candidates if reserve is None else np.concatenate([candidates, reserve])
         row = np.zeros(1, POSITION)
         row["candidates_end"], row["end"], row["end_visit"] = len(candidates), len(members), agents
-        row["greens"], row["owed"], row["chance"] = position.greens, position.owed, 1
+        row["greens"], row["required"], row["chance"] = position.greens, position.required, 1
         return cls(position.turn, row, members, np.arange(agents))
 
     def shared_among(self, threads: int) -> list["Frontier"]:
@@ -79,8 +79,11 @@ class Frontier(NamedTuple):
 
     def unpack(self, places: Ints) -> list[Position]:
         """Return some positions one by one, for solvers that work in Python."""
-        rows = self.positions[["start", "candidates_end", "greens", "owed"]][places].tolist()
-        return [Position(self.turn, self.members[a:b], greens, owed) for a, b, greens, owed in rows]
+        rows = self.positions[["start", "candidates_end", "greens", "required"]][places].tolist()
+        return [
+            Position(self.turn, self.members[a:b], greens, required)
+            for a, b, greens, required in rows
+        ]
 
     def candidates_in(self, places: Ints) -> WordIds:
         """Return the candidates of some positions, end to end."""

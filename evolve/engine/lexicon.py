@@ -89,20 +89,20 @@ class Lexicon:
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""
         greens = sum(self._codes[letter] << 8 * slot for slot, letter in rule.greens.items())
-        return greens, int.from_bytes(np.sort(self.encode(rule.owed.elements())).tobytes())
+        return greens, int.from_bytes(np.sort(self.encode(rule.required.elements())).tobytes())
 
-    def legal(self, pool: WordIds, greens: int, owed: int) -> WordIds:
+    def legal(self, pool: WordIds, greens: int, required: int) -> WordIds:
         """Return the words of `pool` that obey a hard-mode rule."""
-        if not owed:
+        if not required:
             return pool
         kept = np.empty_like(pool)
-        return kept[: keep_legal(self.packed, pool, Packed(greens), Packed(owed), kept)]
+        return kept[: keep_legal(self.packed, pool, Packed(greens), Packed(required), kept)]
 
     def options(self, position: Position, pool: WordIds | None) -> WordIds:
         """Return the candidates, and then any legal probes of `pool`: the order of the tie rule."""
         if pool is None:
             return position.candidates
-        legal = self.legal(pool, position.greens, position.owed)
+        legal = self.legal(pool, position.greens, position.required)
         return np.concatenate([position.candidates, legal[~np.isin(legal, position.candidates)]])
 
     def probe_pool(self, size: int | None) -> WordIds:

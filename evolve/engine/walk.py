@@ -14,7 +14,7 @@ from evolve.engine.frontier import POSITION, Frontier, Position
 from evolve.engine.kernels import splitting
 from evolve.engine.kernels.splitting import CELLS, LOSSES, PROBES, Moves, Rules, Scratch
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy, Ranking
+from evolve.engine.policies.base import Policy, Ranking
 from evolve.processes import available_threads
 from evolve.progress import still_working
 from evolve.wordle.boss import bucket_odds, check_boss_game
@@ -144,7 +144,7 @@ class _Walk:
             weights=np.ones(len(column), np.int64) if lexicon.weights is None else lexicon.weights,
             length=lexicon.length,
             hard=lexicon.game.hard,
-            guided=policy.guided,
+            obeys_forced_moves=policy.obeys_forced_moves,
             counts_probes=amounts is not None,
             boss=kind,
             boss_weights=weights,
@@ -190,10 +190,10 @@ class _Walk:
         if frontier.turn == 1 and self.policy.opener is not None:
             return np.full(len(commit), self.policy.opener), commit
         guesses = self.policy.choose(frontier, commit)
-        if self.policy.guided and (weights := self.lexicon.weights) is not None:
+        if self.policy.obeys_forced_moves and (weights := self.lexicon.weights) is not None:
             _play_heaviest(weights, frontier, forced, guesses)
         stuck = np.zeros_like(commit)
-        if self.policy.guided:
+        if self.policy.obeys_forced_moves:
             splitting.find_stuck(self.rules, frontier, guesses, stuck)
         if stuck.any():
             again, visits = frontier.select(np.unique(frontier.visited()[stuck]))
@@ -206,7 +206,7 @@ class _Walk:
         moves = _distinct_moves(frontier, guesses)
         sizes = (frontier.positions["end"] - frontier.positions["start"])[moves.position]
         patterns = self.lexicon.pattern_count
-        children = np.minimum(sizes // 2 if self.policy.guided else sizes, patterns)
+        children = np.minimum(sizes // 2 if self.policy.obeys_forced_moves else sizes, patterns)
         after = Frontier(
             turn=frontier.turn + 1,
             positions=np.empty(children.sum(), POSITION),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.solvers.genome import CHAMPION_FILE
 from evolve.solvers.lookup import Solver, find_solver, solver_names
 

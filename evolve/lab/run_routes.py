@@ -5,17 +5,17 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import run_drawings
-from evolve.analysis.style import render
+from evolve.analysis.figures.style import render
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.run_report import run_drawings
 from evolve.errors import DamageError, EvolveError, unknown
 from evolve.lab import requests, run_views, wording
 from evolve.lab.catalog import Catalog
 from evolve.lab.supervisor import Supervisor
 from evolve.representations import FAMILIES
-from evolve.runs.experiment import Experiment
-from evolve.runs.experiment_sources import load_experiment
-from evolve.runs.run_folder import EXPERIMENT_FILE
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE
+from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS
 from evolve.workflows.one_run import create_run, prepare
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from evolve.analysis.drift_figures import LABELS, second_measure
-from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import run_drawings
+from evolve.analysis.figures.drift_figures import LABELS, second_measure
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.run_report import run_drawings
 from evolve.errors import EvolveError
 from evolve.lab import requests, wording
 from evolve.play.arena import arena

@@ -13,16 +13,16 @@ from typing import Any
 
 from fastapi import HTTPException
 
-from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import write_run_report
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
-from evolve.processes import deaf_children
+from evolve.processes import children_ignore_ctrl_c
 from evolve.progress import Progress
-from evolve.runs.executors import new_worker
-from evolve.runs.experiment_sources import load_experiment
-from evolve.runs.run_folder import EXPERIMENT_FILE, is_locked
+from evolve.runs.execution.workers import new_worker
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, is_locked
+from evolve.runs.settings.sources import load_experiment
 from evolve.workflows.one_run import continue_run
 
 MAX_ACTIVE_RUNS = 2
@@ -76,14 +76,14 @@ class Supervisor:
             if seat.worker is None or (seat.job and seat.job.exception()):
                 seat.worker = new_worker()
             seat.order(pace, stop=one_step)
-            with deaf_children():
+            with children_ignore_ctrl_c():
                 seat.folder, seat.job = folder, seat.worker.submit(_work, folder, seat.orders)
             seat.job.add_done_callback(partial(self._report_if_finished, folder))
 
     def _report_if_finished(self, folder: Path, job: Future[bool]) -> None:
         """Figures take seconds, so another worker draws them and the seat is free at once."""
         if not job.cancelled() and not job.exception() and job.result():
-            with self.lock, deaf_children():
+            with self.lock, children_ignore_ctrl_c():
                 self._reporter = self._reporter or new_worker()
                 self._reporter.submit(_report, folder)
 

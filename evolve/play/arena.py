@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from evolve.analysis.run_frames import Run
+from evolve.analysis.frames.run_frames import Run
 from evolve.engine.walk import grow_trees
 from evolve.wordle.feedback import MAX_TURNS, Clue
 

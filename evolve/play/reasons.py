@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 
 from evolve.engine.frontier import Position
-from evolve.engine.lookahead import LookaheadPolicy
-from evolve.engine.policy import Policy, Ranking
-from evolve.engine.random_policy import RandomFinalistPolicy, RandomPolicy
+from evolve.engine.policies.base import Policy, Ranking
+from evolve.engine.policies.by_lot import RandomFinalistPolicy, RandomPolicy
+from evolve.engine.policies.lookahead import LookaheadPolicy
 from evolve.wordle.feedback import MAX_TURNS
 
 _SIZES = "the sizes of the groups of words that it could leave"
@@ -46,7 +46,7 @@ def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
     )
     if position.turn == 1 and policy.opener is not None:
         return f"{words[0]} is its fixed opener."
-    if len(position.candidates) == 1 or not policy.guided:
+    if len(position.candidates) == 1 or not policy.obeys_forced_moves:
         return None
     if isinstance(policy, RandomPolicy | RandomFinalistPolicy):
         return f"{words[0]} was drawn at random."

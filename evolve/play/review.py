@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evolve.engine.frontier import Position
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
 from evolve.play import board

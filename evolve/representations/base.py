@@ -13,7 +13,7 @@ from pydantic import Field
 from evolve.arrays import Floats
 from evolve.documents import Document
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.representations.genes import Gene
 from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
-from evolve.engine.bucket_statistics import Statistic
-from evolve.engine.contents_policy import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
+from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.engine.features.user_features import NumpyFeatures
+from evolve.engine.features.user_statistics import Statistic
 from evolve.engine.kernels.finalists import STATISTICS
-from evolve.engine.letter_policy import LetterFeatures, LetterPolicy
 from evolve.engine.lexicon import Lexicon, lexicon_of
-from evolve.engine.numpy_features import NumpyFeatures
-from evolve.engine.shortlist_policy import ShortlistPolicy
+from evolve.engine.policies.contents import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
+from evolve.engine.policies.letters import LetterFeatures, LetterPolicy
+from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.errors import EvolveError
 from evolve.representations.base import Playing
 from evolve.representations.genes import LARGEST_VALUE, Family, Gene

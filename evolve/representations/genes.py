@@ -9,9 +9,9 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.linear import Team
-from evolve.engine.policy import Policy
-from evolve.engine.shortlist_policy import ShortlistPolicy
+from evolve.engine.policies.base import Policy
+from evolve.engine.policies.linear import Team
+from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.feedback import MAX_TURNS
 

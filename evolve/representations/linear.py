@@ -8,7 +8,7 @@ import numpy as np
 
 from evolve.arrays import Floats
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.errors import EvolveError
 from evolve.representations.base import Playing, Representation, Space, Sweep, Values, Variation
 from evolve.representations.families import LINEAR_FAMILIES, find_family

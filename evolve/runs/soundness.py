@@ -10,8 +10,8 @@ from typing import Any
 from evolve.errors import DamageError, StorageError
 from evolve.files import sync_folder, write_atomically
 from evolve.ledger import STORE_FILE, Ledger, damage
-from evolve.runs.experiment import Experiment
-from evolve.runs.problem import Problem
+from evolve.runs.building.problem import Problem
+from evolve.runs.settings.experiment import Experiment
 from evolve.runs.store import Store
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.evolution import Generation

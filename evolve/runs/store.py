@@ -14,7 +14,7 @@ from evolve.errors import EvolveError
 from evolve.ledger import Ledger, Row, damage
 from evolve.representations import representation_of
 from evolve.representations.base import Representation
-from evolve.runs.experiment import Experiment
+from evolve.runs.settings.experiment import Experiment
 from evolve.search.agents import Agent
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES, MEASURES, Measures

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.engine.walk import count_outcomes
 from evolve.errors import EvolveError
 from evolve.representations.base import Representation

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from evolve.arrays import Ints
-from evolve.engine.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon, lexicon_of
-from evolve.engine.linear import Features, Team
-from evolve.engine.lookahead import LookaheadPolicy
-from evolve.engine.policy import Policy
-from evolve.engine.random_policy import RandomFinalistPolicy, RandomPolicy
-from evolve.engine.shortlist_policy import ShortlistPolicy
+from evolve.engine.policies.base import Policy
+from evolve.engine.policies.by_lot import RandomFinalistPolicy, RandomPolicy
+from evolve.engine.policies.linear import Features, Team
+from evolve.engine.policies.lookahead import LookaheadPolicy
+from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.wordle.feedback import MAX_TURNS
 
 _LOG_SCALE = 2**32

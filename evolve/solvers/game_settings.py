@@ -9,8 +9,9 @@ from typing import Any, Literal, Self
 from evolve.documents import Document, read_toml
 from evolve.errors import EvolveError
 from evolve.wordle.game import LIVE, Game
-from evolve.wordle.history import read_history
+from evolve.wordle.history_files import read_history
 from evolve.wordle.loading import open_game
+from evolve.wordle.rules import Rules
 from evolve.wordle.word_files import Reader
 from evolve.wordle.words import LETTER_RULES, Script
 
@@ -50,6 +51,11 @@ class GameSettings(Document):
             return [cls.stored_in(folder, table) for table in single]
         except (EvolveError, TypeError):
             return []
+
+    @property
+    def rules(self) -> Rules:
+        """The game's rules."""
+        return Rules(hard=bool(self.hard))
 
     def load_game(self) -> Game:
         """Return the game."""

@@ -66,7 +66,8 @@ class StoredScore(Document):
 
 
 def _hash_of(game: Game) -> str:
-    return hashlib.sha256(f"{game.digest} {game!r} {game.script}".encode()).hexdigest()[:20]
+    parts = (game.digest, game.hard, game.language, game.ignore_accents, game.letter_rules)
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import chain, product
 
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.errors import EvolveError
 from evolve.ledger import STORE_FILE, Ledger
 from evolve.notices import notify

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
-from evolve.engine.given_policy import GivenPolicy, State
+from evolve.engine.policies.given import GivenPolicy, State
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files
 from evolve.solvers import tree_files, trees

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from evolve.engine.lexicon import Lexicon, lexicon_of
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
 from evolve.wordle.game import Game
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from evolve.arrays import WordIds
 from evolve.engine.frontier import Position
-from evolve.engine.given_policy import GivenPolicy, State
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
+from evolve.engine.policies.base import Policy
+from evolve.engine.policies.given import GivenPolicy, State
 from evolve.errors import EvolveError, located
 from evolve.wordle.feedback import MAX_TURNS, Clue
 from evolve.wordle.notation import position_name

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from evolve.errors import EvolveError, unknown
-from evolve.wordle.feedback import Clue, tiles_between
+from evolve.wordle.feedback import Clue
+from evolve.wordle.history import History
+from evolve.wordle.rules import WORDLE, Rules
 from evolve.wordle.words import LETTER_RULES, Script, letters_of
-
-if TYPE_CHECKING:
-    from evolve.wordle.history import History
 
 LIVE = "live"
 LISTS = {
@@ -30,14 +29,19 @@ class Game:
 
     answers: tuple[str, ...] = field(repr=False, hash=False)
     guesses: tuple[str, ...] = field(repr=False, hash=False)
-    hard: bool = False
+    rules: Rules = WORDLE
     language: str = "en"
     weights: tuple[int, ...] | None = field(default=None, repr=False, hash=False)  # by legal guess
-    history: "History | None" = field(default=None, repr=False, compare=False)  # of a live game
+    history: History | None = field(default=None, repr=False, compare=False)  # of a live game
     ignore_accents: bool = field(default=False, repr=False)
     letter_rules: int = field(default=LETTER_RULES, repr=False)
     # The user's own numbers, before they were made whole.
     given_weights: dict[str, Decimal] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def hard(self) -> bool:
+        """Whether it is played in hard mode."""
+        return self.rules.hard
 
     @cached_property
     def script(self) -> Script:
@@ -113,7 +117,7 @@ class Game:
 
     def clue(self, guess: str, answer: str) -> Clue:
         """Return a guess with the tiles that an answer gives it."""
-        return Clue(guess, tiles_between(guess, answer, self.script))
+        return self.rules.clue(guess, answer, self.script)
 
     def without_answers(self, words: Collection[str]) -> "Game":
         """Return the game in which `words` are legal guesses but no longer answers."""

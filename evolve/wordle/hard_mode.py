@@ -12,19 +12,19 @@ class HardRule(NamedTuple):
     """What the next guess must contain. Greys may be reused, and a yellow may stay put."""
 
     greens: dict[int, str]
-    owed: Counter[str]
+    required: Counter[str]
     script: Script
 
     @classmethod
     def after(cls, clues: Iterable[Clue], script: Script) -> "HardRule":
         """Return the rule that all of `clues` impose."""
         greens: dict[int, str] = {}
-        owed: Counter[str] = Counter()
+        required: Counter[str] = Counter()
         for guess, tiles in clues:
             row = list(zip(script.letters(guess), tiles, strict=True))
             greens |= {slot: letter for slot, (letter, tile) in enumerate(row) if tile == "G"}
-            owed |= Counter(letter for letter, tile in row if tile != "B")
-        return cls(greens, owed, script)
+            required |= Counter(letter for letter, tile in row if tile != "B")
+        return cls(greens, required, script)
 
     def breach(self, word: str) -> str | None:
         """Say how `word` breaks the rule, if it does."""
@@ -32,7 +32,7 @@ class HardRule(NamedTuple):
         for slot, letter in sorted(self.greens.items()):
             if letters[slot] != letter:
                 return f"letter {slot + 1} must be {capitals(letter)}"
-        for letter in self.owed - Counter(letters):
-            copies = f" {self.owed[letter]} times" if self.owed[letter] > 1 else ""
+        for letter in self.required - Counter(letters):
+            copies = f" {self.required[letter]} times" if self.required[letter] > 1 else ""
             return f"the guess must contain {capitals(letter)}{copies}"
         return None

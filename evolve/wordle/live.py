@@ -11,6 +11,7 @@ from evolve.arrays import Bools, Ints
 from evolve.wordle.game import Game, built_in_game, built_in_words
 from evolve.wordle.history import FIRST_PUZZLE, HISTORY_VARIABLE, History
 from evolve.wordle.live_model import Model, fit
+from evolve.wordle.rules import WORDLE, Rules
 
 SHIPPED_UNTIL = date(2025, 9, 29)
 FEWEST_FITTED_DAYS = 100
@@ -31,7 +32,7 @@ _FEWEST_USED = 1300
 _MOST_USED = 2000
 
 
-def live_game(history: History, day: date, *, hard: bool = False) -> Game:
+def live_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
     """Return the game of a day, from what was known before it."""
     history = history.before(day)
     first_used = _first_used(history)
@@ -41,7 +42,7 @@ def live_game(history: History, day: date, *, hard: bool = False) -> Game:
         model = fit(first_used, year)
     else:
         model = _DEFAULTS.with_shares(used, **_DEFAULT_SHARES)
-    return replace(_weighted(model, used), hard=hard, history=history)
+    return replace(_weighted(model, used), rules=rules, history=history)
 
 
 def fitted_days(history: History) -> list[tuple[int, int]]:
@@ -60,9 +61,9 @@ def knows_past(day: date, earlier_days: int) -> bool:
     return day > SHIPPED_UNTIL or earlier_days >= _KNOWN_SHARE * (day - FIRST_PUZZLE).days
 
 
-def seasons(series: str, count: int, *, hard: bool = False) -> list[Game]:
+def seasons(series: str, count: int, rules: Rules = WORDLE) -> list[Game]:
     """Return the first `count` games of a series. Every second has repeats and more new words."""
-    return [replace(_season(series, number), hard=hard) for number in range(1, count + 1)]
+    return [replace(_season(series, number), rules=rules) for number in range(1, count + 1)]
 
 
 def history_notice(history: History, today: date) -> str:

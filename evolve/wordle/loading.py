@@ -11,7 +11,9 @@ from evolve.errors import EvolveError, located
 from evolve.files import Source
 from evolve.notices import notify
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
-from evolve.wordle.history import HISTORY_VARIABLE, History, read_history
+from evolve.wordle.history import HISTORY_VARIABLE, History
+from evolve.wordle.history_files import read_history
+from evolve.wordle.rules import Rules
 from evolve.wordle.weights import with_weights
 from evolve.wordle.word_files import MAX_WORDS, Reader
 from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script
@@ -108,7 +110,7 @@ def open_game(
         from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
 
         notice_substitute(reader.script.language)
-    return _written_in(reader.script, replace(game, hard=hard))
+    return _written_in(reader.script, replace(game, rules=Rules(hard=hard)))
 
 
 def _todays_game(history: History) -> Game:

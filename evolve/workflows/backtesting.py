@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
-from evolve.analysis.backtest import Backtest, Record
+from evolve.analysis.comparisons.backtest import Backtest, Record
 from evolve.errors import EvolveError
 from evolve.files import Source
 from evolve.processes import available_threads
@@ -14,7 +14,8 @@ from evolve.sheets.dates import parse_dates
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game
-from evolve.wordle.history import FIRST_PUZZLE, Day, History, read_history
+from evolve.wordle.history import FIRST_PUZZLE, Day, History
+from evolve.wordle.history_files import read_history
 from evolve.wordle.live import (
     FEWEST_FITTED_DAYS,
     days_not_known,
@@ -23,6 +24,7 @@ from evolve.wordle.live import (
     live_game,
 )
 from evolve.wordle.loading import history_in_environment
+from evolve.wordle.rules import WORDLE
 from evolve.wordle.word_files import Reader
 
 Games = list[list[str]]  # the guesses of each
@@ -90,9 +92,9 @@ def backtest_watched(
     if not solvers:
         raise EvolveError("name at least one of solvers")
     days = _days_between(history, start, end)
-    hard = bool(game and game.hard)
+    rules = game.rules if game else WORDLE
     fixed = None if game is None or game.lists == LIVE else game
-    first_game = fixed or live_game(history, days[0][0], hard=hard)
+    first_game = fixed or live_game(history, days[0][0], rules)
     playing = [find_solver(solver, opener) for solver in solvers]
     if "entropy" not in solvers:
         playing.append(find_solver("entropy", opener))
@@ -100,7 +102,7 @@ def backtest_watched(
     _notice_illegal_answers(days, first_game)
 
     def play_day(day: Day) -> Games:
-        todays_game = live_game(history, day[0], hard=hard)
+        todays_game = live_game(history, day[0], rules)
         return [_games_of(solver, todays_game, [day], threads=1)[0] for solver in playing]
 
     if fixed:

@@ -6,17 +6,18 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
-from evolve.analysis.comparison import Comparison
-from evolve.analysis.difference import Difference, difference_between
-from evolve.analysis.suite_comparison import SuiteComparison
+from evolve.analysis.comparisons.comparison import Comparison
+from evolve.analysis.comparisons.difference import Difference, difference_between
+from evolve.analysis.comparisons.suite_comparison import SuiteComparison
 from evolve.errors import EvolveError
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
-from evolve.solvers.scores import Score, optimal_total, play
+from evolve.solvers.scores import SolverScore, optimal_total, play
 from evolve.wordle import suites
 from evolve.wordle.game import Game
 from evolve.wordle.loading import load_game
+from evolve.wordle.rules import WORDLE
 from evolve.wordle.targets import chosen_targets
 
 _MOST_SEARCHES = 8  # at once
@@ -73,7 +74,7 @@ def compare_watched(
     optimum = optimal_total(game) if on_answers else None
 
     @cache
-    def entropy_from(opener: str) -> Score:
+    def entropy_from(opener: str) -> SolverScore:
         return (
             entropy
             if opener == entropy.opener
@@ -89,14 +90,14 @@ def _compare_on_suite(
     """Play the first `count` test lists in the mode of `game`, a list to a thread."""
     if type(count) is not int or not 1 <= count <= suites.MAX_LISTS:
         raise EvolveError(f"suite must be 1 to {suites.MAX_LISTS} lists, not {count!r}")
-    if replace(game, hard=False) != load_game():
+    if replace(game, rules=WORDLE) != load_game():
         raise EvolveError("a suite has its own lists, so of a game's options it takes only hard")
-    lists = suites.suite(suites.TEST_SERIES, count, hard=game.hard)
+    lists = suites.suite(suites.TEST_SERIES, count, game.rules)
     found = [find_solver(solver, opener) for solver in solvers]
     for solver in found:
         solver.policy(lists[0])
     search, entropy = (find_solver(name, opener) for name in ("search", "entropy"))
-    played: list[list[Score]] = []
+    played: list[list[SolverScore]] = []
     with ThreadPoolExecutor(min(available_threads(), _MOST_SEARCHES)) as pool:
         try:
             searches = [pool.submit(play, search, each, threads=1) for each in lists]
@@ -141,11 +142,11 @@ def diff(
 
 
 def explain(
-    ours: Score, theirs: Score, rival: Solver, game: Game, boss: float | None = None
+    ours: SolverScore, theirs: SolverScore, rival: Solver, game: Game, boss: float | None = None
 ) -> Difference:
     """Split the difference between two scores, of which the second is the `rival`'s."""
     aligned = theirs
-    if ours.opener != theirs.opener and rival.policy(game).guided:
+    if ours.opener != theirs.opener and rival.policy(game).obeys_forced_moves:
         aligned = play(replace(rival, opener=ours.opener), game, ours.targets, boss)
     return difference_between(ours, theirs, aligned, game)
 
@@ -177,7 +178,7 @@ def scores(
     targets: str | Iterable[str],
     boss: float | None,
     opener: str | None,
-) -> list[Score]:
+) -> list[SolverScore]:
     """Play each solver against the same targets."""
     chosen = chosen_targets(game, targets)
     if boss is not None and chosen != chosen_targets(game, "answers"):

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evolve.runs.experiment import DECLARED_KEYS, Experiment
+from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -6,9 +6,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from evolve.analysis.run_frames import Run
-from evolve.analysis.study_frames import Study, arm_notices, unlike
-from evolve.analysis.study_report import write_study_report
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.frames.study_frames import Study, arm_notices, unlike
+from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
@@ -16,14 +16,16 @@ from evolve.ledger import STORE_FILE
 from evolve.notices import collecting_notices, notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs import cluster, executors, run_folder, study_folder
-from evolve.runs.experiment_sources import find_file, from_python, stored_experiment
-from evolve.runs.kept_notices import keep_notices
-from evolve.runs.rehearsal import rehearse
+from evolve.runs.building.dry_run import dry_run
+from evolve.runs.execution import cluster
+from evolve.runs.execution import workers as local_workers
+from evolve.runs.execution.stored_code import code_to_resume
+from evolve.runs.folders import run_folder, study_folder
+from evolve.runs.folders.kept_notices import keep_notices
+from evolve.runs.folders.study_folder import Slot
+from evolve.runs.settings.sources import find_file, from_python, stored_experiment
+from evolve.runs.settings.study_file import StudyFile
 from evolve.runs.soundness import check_run, free_name
-from evolve.runs.stored_code import code_to_resume
-from evolve.runs.study_file import StudyFile
-from evolve.runs.study_folder import Slot
 from evolve.solvers.genome import CHAMPION_FILE
 from evolve.usercode.code import HandedOver, import_code
 from evolve.usercode.functions import IN_MEMORY, UserFunction
@@ -42,6 +44,7 @@ def study(
     out: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    report: bool = True,
 ) -> Study:
     """Run every arm of a study with every seed.
 
@@ -50,6 +53,7 @@ def study(
         out: A new folder for the study; by default one under runs/.
         workers: How many local processes; by default one for each core.
         scheduler: The address of a Dask scheduler to use instead.
+        report: Whether to write the tables, the figures and report.html.
 
     Example:
         >>> small = {"population": 10, "human_share": 0}
@@ -59,7 +63,7 @@ def study(
     """
     folder = create_study(study, out, workers, scheduler)
     with notebook_progress("Studying") as watch:
-        return continue_study(folder, workers, scheduler, watch)
+        return continue_study(folder, workers, scheduler, watch, report=report)
 
 
 def create_study(
@@ -89,7 +93,7 @@ def create_study(
                 raise EvolveError("the metric holdout_mean needs a holdout")
             if described.metric == "validation" and not experiment.validates:
                 raise EvolveError("the metric validation needs a validation set")
-            rehearse(problem, own_operators=False)
+            dry_run(problem, own_operators=False)
             inputs[arm] = run_folder.input_files(problem, notices)
     name = described.name or source.stem
     plan = study_folder.Plan(
@@ -132,7 +136,12 @@ def _from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
 
 
 def continue_study(
-    folder: Path, workers: int | None, scheduler: str | None, watch: Watcher | None = None
+    folder: Path,
+    workers: int | None,
+    scheduler: str | None,
+    watch: Watcher | None = None,
+    *,
+    report: bool = True,
 ) -> Study:
     """Carry out the runs that are not finished, failed ones included, and report."""
     _check_execution(workers, scheduler)
@@ -144,7 +153,7 @@ def continue_study(
         if scheduler:
             outcomes = cluster.run_on_cluster(waiting, scheduler)
         else:
-            outcomes = executors.run_locally(
+            outcomes = local_workers.run_locally(
                 waiting, workers or available_threads(), folder / _SCRATCH
             )
         with closing(outcomes):
@@ -153,7 +162,8 @@ def continue_study(
                 if watch:
                     watch(Progress(done, len(every), f"{slot.arm}, seed {slot.seed}"))
         finished = Study(folder)
-        write_study_report(finished)
+        if report:
+            write_study_report(finished)
     return finished
 
 

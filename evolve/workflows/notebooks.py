@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evolve.files import shipped_files
-from evolve.runs.run_folder import create
+from evolve.runs.folders.run_folder import create
 
 _PARTS = {
     "notebooks": ("", (".ipynb", ".py")),

@@ -4,19 +4,19 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from evolve.analysis.run_frames import Run
-from evolve.analysis.run_report import write_run_report
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
-from evolve.runs import run_folder
-from evolve.runs.advance import advance, open_problem
-from evolve.runs.experiment import Experiment
-from evolve.runs.experiment_sources import find_file, from_python, keys_asked_for, load_experiment
-from evolve.runs.kept_notices import keeping_notices, notices_of
-from evolve.runs.problem import Problem
-from evolve.runs.rehearsal import rehearse
+from evolve.runs.building.dry_run import dry_run
+from evolve.runs.building.problem import Problem
+from evolve.runs.execution.advance import advance, open_problem
+from evolve.runs.folders import run_folder
+from evolve.runs.folders.kept_notices import keeping_notices, notices_of
+from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.sources import find_file, from_python, keys_asked_for, load_experiment
 from evolve.runs.soundness import restore_experiment, set_damage_aside
 from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
@@ -92,7 +92,7 @@ def create_run(
 ) -> Path:
     """Make a folder from which a new run can be resumed."""
     with collecting_notices() as of_the_trial:
-        rehearse(problem, own_operators=True)
+        dry_run(problem, own_operators=True)
     files = run_folder.input_files(problem, [*notices, *of_the_trial])
     if out:
         return run_folder.create(Path(out), files)

@@ -16,8 +16,8 @@ from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.representations.genes import Gene
-from evolve.runs.experiment import ALGORITHM_KEYS, LENGTH_KEYS
-from evolve.runs.problem import Problem
+from evolve.runs.building.problem import Problem
+from evolve.runs.settings.experiment import ALGORITHM_KEYS, LENGTH_KEYS
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.solvers.genome import Genome

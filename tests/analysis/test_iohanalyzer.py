@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.analysis import study_frames
+from evolve.analysis.frames import study_frames
 
 BUDGET = 100  # which ends within a generation
 

@@ -10,8 +10,8 @@ from PIL import Image
 from scipy import stats
 
 import evolve
-from evolve.analysis.populations import founder_shares, opener_shares
-from evolve.analysis.style import colour_of
+from evolve.analysis.figures.style import colour_of
+from evolve.analysis.frames.populations import founder_shares, opener_shares
 from evolve.analysis.tables import save_csv
 
 

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import evolve
-from evolve.runs import cluster
+from evolve.runs.execution import cluster
 from tests.helpers import wait_for
 
 pytestmark = pytest.mark.slow

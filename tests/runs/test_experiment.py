@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from evolve.runs.experiment_sources import load_experiment, parse_assignments
+from evolve.runs.settings.sources import load_experiment, parse_assignments
 
 
 @pytest.mark.parametrize(

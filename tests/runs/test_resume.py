@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.runs.run_folder import locked
+from evolve.runs.folders.run_folder import locked
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, generations_in, wait_for
 

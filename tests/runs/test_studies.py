@@ -11,12 +11,12 @@ import tomli_w
 from scipy import stats
 
 import evolve
-from evolve.analysis.page import cell_text
+from evolve.analysis.reports.page import cell_text
 from evolve.analysis.statistics import holm, median_interval, rank_tests
 from evolve.documents import read_toml
-from evolve.runs.agreement import package_versions
-from evolve.runs.executors import run_task
-from evolve.runs.study_file import StudyFile
+from evolve.runs.execution.facts import package_versions
+from evolve.runs.execution.workers import run_task
+from evolve.runs.settings.study_file import StudyFile
 from tests.helpers import assert_same_run, wait_for
 
 CODE = """

@@ -6,7 +6,7 @@ import pytest
 from deap import tools
 
 import evolve
-from evolve.runs.experiment_sources import parse_assignments
+from evolve.runs.settings.sources import parse_assignments
 
 
 def run(small, **settings):

@@ -8,7 +8,7 @@ import pytest
 from deap import base, tools
 
 import evolve
-from evolve.runs.experiment_sources import parse_assignments
+from evolve.runs.settings.sources import parse_assignments
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evolve
-from evolve.engine.formula_policy import values_of
+from evolve.engine.policies.formula import values_of
 from evolve.representations.formulas import algebra, notation
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, random_formula, spelt

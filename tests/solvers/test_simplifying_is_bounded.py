@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from evolve.engine.formula_policy import MAX_DEPTH
+from evolve.engine.policies.formula import MAX_DEPTH
 from evolve.representations.formulas import algebra, notation
 
 INPUTS = ["k", "turn", "twins", "slot_spread", "letter_spread", "best_member"]

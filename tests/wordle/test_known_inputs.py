@@ -9,7 +9,8 @@ import pytest
 import evolve
 from evolve.documents import read_json
 from evolve.solvers.game_settings import GameSettings
-from evolve.wordle.history import History, read_history
+from evolve.wordle.history import History
+from evolve.wordle.history_files import read_history
 from evolve.wordle.live import SHIPPED_UNTIL, history_notice
 from evolve.wordle.word_files import Reader
 

@@ -10,7 +10,8 @@ import pytest
 import evolve
 from evolve.wordle import live
 from evolve.wordle.game import built_in_words
-from evolve.wordle.history import FIRST_PUZZLE, History, read_history
+from evolve.wordle.history import FIRST_PUZZLE, History
+from evolve.wordle.history_files import read_history
 from evolve.wordle.live_model import Model
 from evolve.wordle.word_files import Reader
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.promise import TILE, Words, copy_tile
 from evolve.engine.kernels.weights import total_weight, weight_of
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Ints
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import finalists
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.finalists import BUCKET_WIDTH, SIZE, STATISTIC_SCALE, Record, Sums
 
 

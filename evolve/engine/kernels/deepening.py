@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Ints, Records, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.kernels import promise
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Hash, key_of
 from evolve.engine.kernels.patterns import hard_rule, pattern
 from evolve.engine.kernels.promise import Words
@@ -23,7 +23,9 @@ _USEFUL = 0.7  # a probe must make this share of the best candidate's buckets
 # A position being solved. Its candidates are members[depth, start:end] of the stack.
 FRAME = np.dtype(
     [
-        *[(name, Hash) for name in ("greens", "owed", "high", "low")],  # the last two are its key
+        *[
+            (name, Hash) for name in ("greens", "required", "high", "low")
+        ],  # the last two are its key
         *[(name, np.int64) for name in ("turn", "start", "end", "best", "best_guess")],
         *[(name, np.int64) for name in ("tried", "to_try", "cost", "child", "children")],
     ]
@@ -100,7 +102,7 @@ def _recall(search: Search, stack: Stack, depth: int) -> bool:
     """Make a frame one that has nothing left to try, if it has been solved before."""
     frame = stack.frames[depth]
     candidates = stack.members[depth, frame["start"] : frame["end"]]
-    high, low = key_of(candidates, frame["greens"], frame["owed"], Hash(frame["turn"]))
+    high, low = key_of(candidates, frame["greens"], frame["required"], Hash(frame["turn"]))
     frame["high"], frame["low"] = high, low
     slot = search.memory[(high >> Hash(1)) % Hash(len(search.memory))]
     value = slot["value"]
@@ -127,7 +129,7 @@ def _open(search: Search, stack: Stack, depth: int, ranking: promise.Scratch) ->
     fewest = max(useless + 1.0, most * _USEFUL) if probing else total + 1.0
     keep = search.opener_breadth if turn == 1 else search.breadth
     # At best one word of each bucket falls next turn, and the others the turn after.
-    floor, rule = total * (turn + 2), (frame["greens"], frame["owed"])
+    floor, rule = total * (turn + 2), (frame["greens"], frame["required"])
     count = promise.keep_best(search.words, candidates, rule, keep, fewest, floor, ranking)
     for place in range(count):
         stack.guesses[depth, place] = guess = ranking.best[place]
@@ -155,10 +157,10 @@ def _descend(search: Search, stack: Stack, depth: int) -> bool:
         return False
     below, words = stack.frames[depth + 1], search.words
     below["turn"], below["start"], below["end"] = frame["turn"] + 1, child["start"], child["end"]
-    below["greens"] = below["owed"] = 0
+    below["greens"] = below["required"] = 0
     if search.hard:
         guess = words.packed[stack.guesses[depth, frame["tried"] - 1]]
-        below["greens"], below["owed"] = hard_rule(guess, child["pattern"], words.length)
+        below["greens"], below["required"] = hard_rule(guess, child["pattern"], words.length)
     return True
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolve.arrays import Bools, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import promise
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Hash, mixed
 from evolve.engine.kernels.patterns import is_first_copy, lone_difference, pattern
 from evolve.engine.kernels.promise import Words
@@ -76,7 +76,7 @@ def describe_positions(
         ranking.best[0] = promise.split_by_candidates(words, candidates, ranking)
         if ranking.buckets[ranking.best[0]] < size:
             keep = FEW_FINALISTS if size < FEW_CANDIDATES else FINALISTS
-            fewest, rule = float(size + 1 if commit[row] else 0), (at["greens"], at["owed"])
+            fewest, rule = float(size + 1 if commit[row] else 0), (at["greens"], at["required"])
             count = promise.keep_best(words, candidates, rule, keep, fewest, 0, ranking)
         start = out.bounds[row]
         end = start + _write_record(

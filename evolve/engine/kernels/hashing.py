@@ -6,8 +6,8 @@ A key has 128 bits, so two positions never share one in practice, and no words n
 import numpy as np
 
 from evolve.arrays import Ints, Records, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
+from evolve.engine.kernels.compiling import inner, kernel
 
 Hash = np.uint64
 
@@ -26,9 +26,9 @@ def mixed(value: Hash) -> Hash:
 
 
 @inner
-def key_of(words: WordIds, greens: Hash, owed: Hash, salt: Hash) -> tuple[Hash, Hash]:
+def key_of(words: WordIds, greens: Hash, required: Hash, salt: Hash) -> tuple[Hash, Hash]:
     """Return the key of some candidates under a hard-mode rule."""
-    high = low = mixed(mixed(mixed(salt) ^ greens) ^ owed)
+    high = low = mixed(mixed(mixed(salt) ^ greens) ^ required)
     for word in words:
         high = mixed(high ^ Hash(word))
         low = (low + Hash(word)) * Hash(0xD6E8FEB86659FD93) + (high >> Hash(32))
@@ -41,7 +41,9 @@ def write_keys(frontier: Frontier, places: Ints, salts: Unsigned, keys: Records)
     for row in range(len(places)):
         at = frontier.positions[places[row]]
         words = frontier.members[at["start"] : at["candidates_end"]]
-        keys[row]["high"], keys[row]["low"] = key_of(words, at["greens"], at["owed"], salts[row])
+        keys[row]["high"], keys[row]["low"] = key_of(
+            words, at["greens"], at["required"], salts[row]
+        )
 
 
 @inner

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import letters
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.letters import FEATURES, Counts, Spellings
 from evolve.engine.kernels.own import Own, with_own
 from evolve.engine.kernels.patterns import Packed, keep_legal
@@ -63,7 +63,7 @@ def choose_by_letters(
     bounded = -1  # the row of `own` whose extremes are known
     for at, position in enumerate(frontier.positions):
         candidates = frontier.members[position["start"] : position["candidates_end"]]
-        size, legal, owed, width = len(candidates), pool, position["owed"], 0
+        size, legal, required, width = len(candidates), pool, position["required"], 0
         letters.count_letters(words, candidates, counts)
         for place, word in enumerate(candidates):
             letters.measure_word(words, word, size, counts, counts.candidate_features[place])
@@ -78,10 +78,10 @@ def choose_by_letters(
                     lanes.genomes[feature, width] = genome[feature]
                 width += 1
             if width == LANES or (width and visit == position["end_visit"] - 1):
-                if owed:
+                if required:
                     greens, kept = position["greens"], scratch.legal
-                    legal, owed = (
-                        kept[: keep_legal(words.packed, pool, greens, owed, kept)],
+                    legal, required = (
+                        kept[: keep_legal(words.packed, pool, greens, required, kept)],
                         Packed(0),
                     )
                 _fold_weights(words, size, width, counts, lanes, scratch)

@@ -7,7 +7,7 @@ numbers over the denominator length * n * n, for n candidates.
 from typing import NamedTuple
 
 from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
+from evolve.engine.kernels.compiling import inner, kernel
 
 FEATURES = 9
 POSITIONAL, FREQUENCY, SPLIT, UNIQUE, ANSWER, COMMON, SLOT_SPLIT, SECOND_COPY, WIN = range(FEATURES)

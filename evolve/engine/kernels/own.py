@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from evolve.arrays import Floats, Ints
-from evolve.engine.compiling import inner
+from evolve.engine.kernels.compiling import inner
 
 
 class Own(NamedTuple):

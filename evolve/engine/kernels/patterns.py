@@ -3,7 +3,7 @@
 import numpy as np
 
 from evolve.arrays import Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
+from evolve.engine.kernels.compiling import inner, kernel
 
 Packed = np.uint64
 
@@ -58,34 +58,34 @@ def _insert_sorted(letters: Packed, letter: Packed) -> Packed:
 @inner
 def hard_rule(guess: Packed, number: int, length: int) -> tuple[Packed, Packed]:
     """Return the greens in their slots, and all coloured letters sorted, so equal rules match."""
-    greens, owed = _NONE, _NONE
+    greens, required = _NONE, _NONE
     for slot in range(length - 1, -1, -1):
         tile, letter = number % 3, _byte(guess, slot)
         number //= 3
         if tile:
-            owed = _insert_sorted(owed, letter)
+            required = _insert_sorted(required, letter)
         if tile == 2:
             greens |= letter << Packed(8 * slot)
-    return greens, owed
+    return greens, required
 
 
 @inner
-def _holds(word: Packed, owed: Packed) -> bool:
+def _holds(word: Packed, required: Packed) -> bool:
     taken = _NONE
-    while owed:
-        copy = _first_free_copy(word, owed & _BYTE, taken)
+    while required:
+        copy = _first_free_copy(word, required & _BYTE, taken)
         if not copy:
             return False
         taken |= copy
-        owed >>= _BYTE_BITS
+        required >>= _BYTE_BITS
     return True
 
 
 @inner
-def is_legal(word: Packed, greens: Packed, owed: Packed) -> bool:
+def is_legal(word: Packed, greens: Packed, required: Packed) -> bool:
     """Say whether a word obeys a hard-mode rule."""
     green_slots = ~((_zero_bytes(greens) >> Packed(7)) * _BYTE)
-    return word & green_slots == greens and _holds(word, owed)
+    return word & green_slots == greens and _holds(word, required)
 
 
 @inner
@@ -101,11 +101,13 @@ def lone_difference(word: Packed, other: Packed) -> int:
 
 
 @kernel
-def keep_legal(packed: Unsigned, pool: WordIds, greens: Packed, owed: Packed, out: WordIds) -> int:
+def keep_legal(
+    packed: Unsigned, pool: WordIds, greens: Packed, required: Packed, out: WordIds
+) -> int:
     """Copy the words of `pool` that obey a hard-mode rule to `out`, and count them."""
     count = 0
     for word in pool:
-        if is_legal(packed[word], greens, owed):
+        if is_legal(packed[word], greens, required):
             out[count] = word
             count += 1
     return count

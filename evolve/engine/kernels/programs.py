@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Records
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import finalists
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.finalists import SIZE, STATISTIC_SCALE, Record, Sums
 
 OPERATORS = ("add", "sub", "mul", "div", "min", "max", "neg", "abs", "square", "sqrt", "log")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner
+from evolve.engine.kernels.compiling import inner
 from evolve.engine.kernels.patterns import Packed, is_legal, pattern
 from evolve.engine.kernels.weights import total_weight, weight_of
 

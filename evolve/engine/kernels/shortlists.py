@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import buckets
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.own import Own
 from evolve.engine.kernels.patterns import keep_legal
 from evolve.engine.kernels.promise import Words
@@ -58,7 +58,9 @@ def list_by_buckets(
         for word in candidates:
             is_candidate[word] = True
         # A large position has no ideal guess to stop at, so measure its candidates just once.
-        is_whole = wanted.probing[row] and len(wanted.pool) == len(words.packed) and not at["owed"]
+        is_whole = (
+            wanted.probing[row] and len(wanted.pool) == len(words.packed) and not at["required"]
+        )
         if is_whole := is_whole and len(candidates) > buckets.PAIRWISE_LIMIT:
             buckets.measure_guesses(
                 words, worth, candidates, wanted.pool, measuring, scratch.of_all
@@ -67,9 +69,9 @@ def list_by_buckets(
         for probes in range(1 + wanted.probing[row]):
             if probes and not is_ideal:
                 guesses = wanted.pool
-                if at["owed"]:
+                if at["required"]:
                     legal = keep_legal(
-                        words.packed, guesses, at["greens"], at["owed"], scratch.legal
+                        words.packed, guesses, at["greens"], at["required"], scratch.legal
                     )
                     guesses = scratch.legal[:legal]
             for start in range(0, len(guesses), part):

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
 from evolve.engine.frontier import Frontier
+from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.patterns import hard_rule, pattern
 from evolve.wordle.feedback import MAX_TURNS
 
@@ -28,7 +28,7 @@ class Rules(NamedTuple):
     weights: Ints  # each word's weight in the game, which is all that a solver knows of that
     length: int
     hard: bool
-    guided: bool  # see `Policy`
+    obeys_forced_moves: bool  # see `Policy`
     counts_probes: bool
     boss: int
     boss_weights: Floats  # by bucket size
@@ -105,7 +105,7 @@ def play_moves(
             if kept:
                 child = _add_position(rules, start, kept, chance, agents, scratch, after)
                 if rules.hard:
-                    child["greens"], child["owed"] = hard_rule(
+                    child["greens"], child["required"] = hard_rule(
                         rules.packed[guess], scratch.bucket_patterns[bucket], rules.length
                     )
             start += len(words)
@@ -192,19 +192,19 @@ def _settle(
     rules: Rules, turn: int, guess: int, words: WordIds, chance: float, scratch: Scratch
 ) -> int:
     """Tally a bucket if no choice can change its outcome; else say how many words play on."""
-    if len(words) == 1 and (rules.guided or words[0] == guess):
+    if len(words) == 1 and (rules.obeys_forced_moves or words[0] == guess):
         _record(rules, words[0], turn if words[0] == guess else turn + 1, chance, scratch)
         return 0
     answers, needed = _count_answers(rules, words), _words_needed(rules, words)
     if needed == 0:
         return 0
     kept = answers if needed <= answers else len(words)
-    if turn == MAX_TURNS or (kept == 1 and rules.guided):
+    if turn == MAX_TURNS or (kept == 1 and rules.obeys_forced_moves):
         share = chance / max(1, _count_boss_words(rules, words))
         for word in words[:kept]:
             _record(rules, word, turn + 1, share, scratch)
         return 0
-    is_pair = rules.guided and kept == 2 and answers != 1
+    is_pair = rules.obeys_forced_moves and kept == 2 and answers != 1
     if is_pair and _first_may_go_first(rules, words[0], words[1]):
         _record(rules, words[0], turn + 1, chance / 2, scratch)
         _record(rules, words[1], turn + 2, chance / 2, scratch)
@@ -270,7 +270,7 @@ def _add_position(
     child["start"], child["end"] = start, start + size
     child["candidates_end"] = start + (answers if answers else size)
     child["first_visit"], child["end_visit"] = first_visit, first_visit + len(agents)
-    child["greens"], child["owed"], child["chance"] = 0, 0, chance
+    child["greens"], child["required"], child["chance"] = 0, 0, chance
     for place in range(len(agents)):
         after.agents[first_visit + place] = agents[place]
     scratch.used[0]["positions"] += 1

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evolve.arrays import Ints, WordIds
-from evolve.engine.compiling import inner
+from evolve.engine.kernels.compiling import inner
 
 
 @inner

@@ -9,9 +9,9 @@ import numpy as np
 import sympy
 
 from evolve.arrays import Floats
-from evolve.engine.formula_policy import ARITY, SIZE_INPUT, TURN_INPUT, Token, fold, values_of
 from evolve.engine.kernels.finalists import SMALLEST_DESCRIBED, STATISTICS
 from evolve.engine.kernels.programs import TINY
+from evolve.engine.policies.formula import ARITY, SIZE_INPUT, TURN_INPUT, Token, fold, values_of
 from evolve.errors import EvolveError
 from evolve.representations.formulas import notation
 from evolve.wordle.feedback import MAX_TURNS

@@ -12,7 +12,10 @@ from pydantic import Field
 
 from evolve.arrays import Floats
 from evolve.documents import Document
-from evolve.engine.formula_policy import (
+from evolve.engine.kernels.finalists import STATISTICS
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policies.base import Policy
+from evolve.engine.policies.formula import (
     ARITY,
     MAX_DEPTH,
     SIZE_INPUT,
@@ -21,9 +24,6 @@ from evolve.engine.formula_policy import (
     Rule,
     Token,
 )
-from evolve.engine.kernels.finalists import STATISTICS
-from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
 from evolve.representations.base import Playing, Representation, Space, Sweep, Values, Variation
 from evolve.representations.families import own_statistics

@@ -6,7 +6,7 @@ from typing import Any
 
 from deap import gp
 
-from evolve.engine.formula_policy import ARITY, Token
+from evolve.engine.policies.formula import ARITY, Token
 from evolve.representations.formulas.notation import CONSTANTS
 
 _FIRST_DEPTHS = (1, 4)

@@ -1,0 +1,85 @@
+"""Why one solver beats another: the positions in which they part, and what each is worth."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from evolve.solvers.scores import SolverScore
+from evolve.wordle.feedback import MAX_TURNS, Clue
+from evolve.wordle.game import Game
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The first position on some games' way in which two solvers play different words."""
+
+    rows: list[Clue]
+    candidates: list[str]  # the targets that lead here
+    guesses: list[str]  # the first solver's, and the second's
+    difference: float  # the first's total over those targets, less the second's
+
+
+@dataclass(frozen=True, repr=False)
+class Difference:
+    """The first solver's total less the second's is `opener_difference` plus all `positions`."""
+
+    solvers: list[str]
+    totals: list[float]
+    openers: list[str]
+    opener_difference: float  # the second made to play the first's opener, less the second
+    positions: list[Parting]  # the largest first
+
+    @property
+    def difference(self) -> float:
+        """The first's total less the second's; below zero, the first is better."""
+        return round(self.totals[0] - self.totals[1], 8)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return it all, ready for JSON."""
+        return {"difference": self.difference} | asdict(self)
+
+    def table(self) -> "pd.DataFrame":
+        """Return a row for each position."""
+        import pandas as pd
+
+        rows = [
+            (" ".join(map("=".join, at.rows)), len(at.candidates), *at.guesses, at.difference)
+            for at in self.positions
+        ]
+        return pd.DataFrame(rows, columns=["after", "words", "first", "second", "difference"])
+
+    def __repr__(self) -> str:
+        return (
+            f"Difference({' less '.join(self.solvers)}: {self.difference:+g}, of which "
+            f"{self.opener_difference:+g} is the opener, "
+            f"and the rest in {len(self.positions)} positions)"
+        )
+
+
+def difference_between(
+    first: SolverScore, second: SolverScore, aligned: SolverScore, game: Game
+) -> Difference:
+    """`aligned` is the second solver from the first's opener or, if that cannot be, as it is."""
+    return Difference(
+        solvers=[first.solver, second.solver],
+        totals=[first.total, second.total],
+        openers=[first.opener, second.opener],
+        opener_difference=round(aligned.total - second.total, 8),
+        positions=sorted(_partings(first, aligned, game), key=lambda at: -abs(at.difference)),
+    )
+
+
+def _partings(first: SolverScore, second: SolverScore, game: Game) -> Iterator[Parting]:
+    groups: dict[tuple[tuple[Clue, ...], str, str], dict[str, float]] = {}
+    differences = (first.shares - second.shares).tolist()
+    for (word, ours), difference in zip(first.paths.items(), differences, strict=True):
+        for turn, pair in enumerate(zip(ours[:MAX_TURNS], second.paths[word], strict=False)):
+            if pair[0] != pair[1]:
+                rows = tuple(game.clue(guess, word) for guess in ours[:turn])
+                groups.setdefault((rows, *pair), {})[word] = difference
+                break
+    for (rows, *guesses), words in groups.items():
+        yield Parting(list(rows), list(words), guesses, round(sum(words.values()), 8))

@@ -1,0 +1,59 @@
+"""Figures of a run whose genomes are formulas."""
+
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from evolve.analysis.figures.run_figures import generation_axis, some_generations
+from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of, styled
+from evolve.analysis.frames.run_frames import Run
+from evolve.representations.formulas.formula import USES
+
+
+@styled
+def sizes(run: Run) -> Figure:
+    """Draw the front of cost against size: each formula that no smaller one equals or beats."""
+    agents, figure = run.measures().drop_duplicates(["size", "cost"]), Figure()
+    best = agents.groupby("size")["cost"].min()
+    front, entropy = best[~best.cummin().duplicated()], run.references["entropy"]["cost"]
+    axes = figure.subplots()
+    axes.scatter(
+        agents["size"], agents["cost"], s=8, color=GREY, alpha=0.3, lw=0, label="a formula"
+    )
+    axes.step(front.index, front, "o-", where="post", color=BLUE, label="the front")
+    born = run.measures([run.champion.provenance["generation"]])
+    champion = born[born["agent"] == run.champion.provenance["agent"]]
+    axes.scatter(
+        champion["size"],
+        champion["cost"],
+        marker="*",
+        s=200,
+        color=ORANGE,
+        zorder=4,
+        label="champion",
+    )
+    axes.axhline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
+    low, high = (
+        min(front.min(), entropy),
+        max(front.iloc[1:].max() if len(front) > 1 else front.max(), entropy),
+    )
+    margin = max(high - low, 0.002)
+    axes.set_ylim(low - 0.1 * margin, high + 0.5 * margin)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="Size (nodes)", ylabel="Mean cost on the training words")
+    axes.set_title("Cost against size, near the front")
+    axes.legend(frameon=True, framealpha=1, loc="upper right")
+    return figure
+
+
+@styled
+def inputs(run: Run) -> Figure:
+    """Draw the share of the population that uses each input."""
+    agents, figure = run.agents(some_generations(run)), Figure(figsize=(8.4, 4.2))
+    used = [name for name in run.genes.index if name.startswith(USES) and agents[name].any()]
+    shares, axes = (agents[used] > 0).groupby(agents["generation"]).mean(), figure.subplots()
+    for name in used:
+        axes.plot(shares[name], marker="." * (len(shares) < 15), label=name.removeprefix(USES))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(ylim=(-0.02, 1.02), ylabel="Formulas that use it", title="The use of each input")
+    generation_axis(axes)
+    figure.legend(loc="outside right upper")
+    return figure

@@ -1,0 +1,44 @@
+"""How much each of a champion's genes matters: its fitness as that one moves."""
+
+import logging
+
+import numpy as np
+
+from evolve.analysis.figures.run_figures import panel_grid
+from evolve.analysis.figures.style import BLUE, Figure, colour_of, styled
+from evolve.analysis.frames.run_frames import Run
+from evolve.errors import EvolveError
+
+_STEPS = 9
+
+logger = logging.getLogger(__name__)
+
+
+@styled
+def sensitivity(run: Run) -> Figure | None:
+    """Draw the fitness on all training words across each gene's range, the others held still."""
+    try:
+        problem = run.problem()
+    except EvolveError as error:
+        logger.warning("There is no figure of sensitivity, which has to play: %s", error)
+        return None
+    champion = problem.representation.read(run.champion.genes)
+    sweeps = list(problem.representation.sweeps(champion, _STEPS))
+    if not sweeps:
+        return None
+    genomes = [champion, *(genome for sweep in sweeps for genome in sweep.genomes)]
+    own, *others = (measures["fitness"] for measures in problem.objective.measure(genomes))
+    top = max(float(np.quantile(others, 0.9)), own + 0.001)
+    bottom, fitness = min(own, *others), iter(others)
+    figure, panels = panel_grid(len(sweeps))
+    for axes, sweep in zip(panels, sweeps, strict=True):
+        points = sorted([(sweep.own, own), *zip(sweep.values, fitness, strict=False)])
+        axes.plot(*np.transpose(points), ".-", color=BLUE, lw=1)
+        axes.plot(sweep.own, own, "*", ms=11, color=colour_of("champion"), clip_on=False)
+        axes.set_ylim(bottom - 0.08 * (top - bottom), top)
+        axes.set_title(sweep.name.replace("_", " "), fontsize=9)
+    figure.suptitle("The champion's fitness as one gene moves; lower is better", fontsize=11)
+    figure.supxlabel(
+        "The gene's value. The star is the champion, and all panels have one scale.", fontsize=10
+    )
+    return figure

@@ -1,0 +1,1 @@
+"""Stored runs and studies, read as pandas frames."""

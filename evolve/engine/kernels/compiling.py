@@ -1,0 +1,77 @@
+"""Numba, set up once for every kernel: no GIL, no allocation, and a cache that cannot break."""
+
+import hashlib
+import logging
+import pickle
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import compiler, serialize
+
+from evolve.files import cache_folder, read_checked, write_checked
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without Numba's runtime, arrays pass between kernels with no atomic reference counts.
+# The price is that a kernel cannot allocate: callers bring its scratch space.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+logger = logging.getLogger(__name__)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    dispatcher = numba.jit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast("Function", dispatcher)
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(
+        "Function", numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    )
+
+
+@cache
+def _folder() -> Path:
+    """Numba notices edits only in a kernel's own file, so key the cache by all of them."""
+    package = Path(__file__).parents[1]
+    sources = [*sorted(package.rglob("*.py")), package.parent / "wordle" / "feedback.py"]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
+
+
+@cache
+def _announce() -> None:
+    logger.warning("Compiling the engine for this machine. It happens once, in under a minute.")
+
+
+class _Cache:
+    """A file for each kernel, signature and processor, written whole and under a checksum.
+
+    Numba's own cache has no checksum, shares an index between processes without a lock, and loads
+    all of Numba's library first. This class and `_nrt` are all that leans on its internals.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if data := read_checked(self._file(signature, context)):
+            return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        _announce()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
+            file = self._file(signature, compiled.target_context)
+            write_checked(file, serialize.dumps(compiled._reduce()))
+
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = repr((sys.implementation.cache_tag, signature, context.codegen().magic_tuple()))
+        return _folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"

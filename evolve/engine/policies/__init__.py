@@ -1,0 +1,1 @@
+"""Ways of choosing a guess, each for a whole team of agents at once."""

@@ -1,0 +1,1 @@
+"""Turning an experiment into a search that is ready to run."""

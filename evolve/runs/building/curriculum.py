@@ -1,0 +1,149 @@
+"""The games that an experiment trains on, chooses its champion on, and keeps for a test."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from evolve.engine.lexicon import lexicon_of
+from evolve.errors import EvolveError, located
+from evolve.notices import notify
+from evolve.runs.building.revisions import Revision
+from evolve.runs.settings.experiment import Experiment, GameTable
+from evolve.search.tasks import Task
+from evolve.solvers.game_settings import GameSettings, game_keys
+from evolve.wordle.boss import check_boss_game
+from evolve.wordle.game import Game
+from evolve.wordle.live import seasons
+from evolve.wordle.loading import game_notice
+from evolve.wordle.suites import suite
+from evolve.wordle.targets import Targets, held_out, human_training
+
+
+@dataclass(frozen=True)
+class Curriculum:
+    """`game` is the experiment's own, whole; the tasks are without the words `held_out`."""
+
+    game: Game
+    held_out: tuple[str, ...]
+    training: Sequence[Task]
+    validation: Sequence[Task]
+
+    @classmethod
+    def of(cls, experiment: Experiment, needs_human: bool, revision: Revision) -> "Curriculum":
+        """Load every list, and draw the words that the seed decides."""
+        game, seed = experiment.load_game(), experiment.seed
+        if notice := game_notice(game):
+            notify(notice)
+        if experiment.boss is not None:
+            check_boss_game(game)
+        unseen = _withheld(game, "holdout", experiment.holdout, seed)
+        seen = revision.without_answers(game, unseen)
+        kept_back = _withheld(seen, "validation_share", experiment.validation_share, seed)
+        training = []
+        for entry in _entries(
+            experiment, "games", experiment.games or [GameTable.parse({}, "games")]
+        ):
+            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, revision)
+        if needs_human and not any(task.human for task in training):
+            raise EvolveError("the objectives need human targets, but these lists have none")
+        validation = []
+        if kept_back:
+            targets = Targets.once_each(seen, kept_back)
+            validation.append(Task("validation", lexicon_of(seen), targets))
+        if validation and experiment.validation:
+            raise EvolveError("set validation or validation_share, not both")
+        for entry in _entries(experiment, "validation", experiment.validation):
+            validation += _tasks(entry, seed, unseen, False, revision)
+        for task in validation:
+            words = set(task.targets.words)
+            alike = [t for t in training if t.lexicon.game.weights == task.lexicon.game.weights]
+            if any(len(words.intersection(t.targets.words)) > 0.9 * len(words) for t in alike):
+                notify(f"Nearly all words of {task.name} are those of a training game.")
+        if experiment.opener is not None:
+            for task in (*training, *validation):
+                task.lexicon.game.word(experiment.opener, "opener")
+        return cls(game, unseen, training, validation)
+
+
+def table_game(experiment: Experiment, table: GameTable) -> GameSettings:
+    """Return a table's game."""
+    return GameSettings(**game_keys(dict(experiment), dict(table)))
+
+
+def _withheld(game: Game, key: str, share: float, seed: int) -> tuple[str, ...]:
+    words = held_out(game, share, seed, key)
+    if share and not words:
+        raise EvolveError(f"{key} = {share} holds out none of these answers")
+    return words
+
+
+class _Entry(NamedTuple):
+    """One game of a table, with nothing left open."""
+
+    name: str
+    game: Game
+    share: float
+    human_share: float
+    boss: float | None
+
+
+def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
+    """Yield the games of some tables, with shares that sum to 1."""
+    total, names = sum(table.share for table in tables), set()
+    if tables and not total:
+        raise EvolveError(f"{key}: at least one share must be above 0")
+    for number, table in enumerate(tables, start=1):
+        with located(f"{key}.{number}") if table in getattr(experiment, key) else nullcontext():
+            games = _games(experiment, key, number, table)
+        usual_human_share = experiment.human_share if key == "games" else 0
+        for name, game in games.items():
+            if name in names:
+                raise EvolveError(f"{key}: the name {name!r} appears twice")
+            names.add(name)
+            yield _Entry(
+                name,
+                game,
+                table.share / total / len(games),
+                usual_human_share if table.human_share is None else table.human_share,
+                experiment.boss if table.boss is None else table.boss,
+            )
+
+
+def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
+    settings = table_game(experiment, table)
+    if not (count := table.suite or table.seasons):
+        return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
+    # Each seed trains on lists of its own, and all are validated on the same ones.
+    series = f"training {experiment.seed}" if key == "games" else key
+    name, draw = ("suite", suite) if table.suite else ("season", seasons)
+    lists = draw(series, count, settings.rules)
+    return {f"{table.name or name}_{place}": game for place, game in enumerate(lists, start=1)}
+
+
+def _tasks(
+    entry: _Entry,
+    seed: int,
+    withheld: Collection[str],
+    needs_human: bool,
+    revision: Revision,
+) -> list[Task]:
+    name = entry.name
+    part = entry.human_share
+    if set(entry.game.answers) <= set(withheld):
+        raise EvolveError(f"every one of the answers of {name} is held out")
+    game = revision.without_answers(entry.game, withheld)
+    if entry.boss is not None:
+        check_boss_game(game)
+    drawn = human_training(entry.game, seed) if part or needs_human else ()
+    human = [word for word in drawn if word not in withheld]
+    if part and not human:
+        notify(f"The lists of {name} have no human targets, so its human_share is 0.")
+    lexicon = lexicon_of(game)
+    answers = Targets.once_each(game, game.answers)
+    if not human:
+        return [Task(name, lexicon, answers, entry.share, boss=entry.boss)]
+    return [
+        Task(name, lexicon, answers, entry.share, 1 - part, boss=entry.boss),
+        Task(name, lexicon, Targets.once_each(game, human), entry.share, part, human=True),
+    ]

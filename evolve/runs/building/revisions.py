@@ -1,0 +1,103 @@
+"""Older behaviour, kept so that a stored run goes on exactly as it began.
+
+A correction that changes a run's history belongs to a revision. The rest of the package has only
+the latest behaviour, and this module puts back what revision 1 did.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from evolve.notices import notify
+from evolve.representations import representation_of
+from evolve.runs.settings.experiment import LATEST_REVISION, Experiment
+from evolve.search.agents import Agent
+from evolve.search.algorithms import ALGORITHMS
+from evolve.search.algorithms.base import Algorithm
+from evolve.search.algorithms.nsga2 import Nsga2
+from evolve.search.breeding import Breeding, BreedingKeys, as_child
+from evolve.search.operators import Operator
+from evolve.wordle.game import LIVE, Game
+from evolve.wordle.weights import withheld
+
+
+class Revision(NamedTuple):
+    """The parts of a run that have been corrected."""
+
+    algorithms: Mapping[str, type[Algorithm]]
+    breeding: type[Breeding]
+    without_answers: Callable[[Game, Collection[str]], Game]
+
+
+class _FirstOperator(Operator):
+    """A crossover could return any number of children."""
+
+    _has_warned = False
+
+    def _is_right_count(self, count: int) -> bool:
+        if self.role != "crossover" or not count:
+            return super()._is_right_count(count)
+        if count != 2 and not self._has_warned:
+            self._has_warned = True
+            notify(_as_it_began("its crossover does not return two children"))
+        return True
+
+
+class _FirstBreeding(Breeding):
+    """Nothing was clipped before a mutation, and a child had two parents even if not crossed."""
+
+    operator_class = _FirstOperator
+
+    def _crossover_rate(self) -> float | None:
+        """Only the built-in crossover of formulas had a rate."""
+        if self.named_crossover or self.representation.usual_crossover_rate is None:
+            return None
+        return super()._crossover_rate()
+
+    def _children_of(self, mother: Agent, father: Agent, scale: float) -> list[Agent]:
+        couple = (mother, father)
+        children: Sequence[Any] = [Agent(mother, couple), Agent(father, couple)]
+        if self._will_cross():
+            children = self._cross(*children)
+        return [as_child(self._mutate(child, scale), couple) for child in children]
+
+
+class _FirstNsga2(Nsga2):
+    def _without_duplicates(self, agents: list[Agent]) -> list[Agent]:
+        return agents
+
+
+REVISIONS = {
+    1: Revision(ALGORITHMS | {"nsga2": _FirstNsga2}, _FirstBreeding, Game.without_answers),
+    LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld),
+}
+
+
+def older_faults(experiment: Experiment, revision: object) -> list[str]:
+    """Return a notice for each fault of an older revision that touches this experiment."""
+    if revision == LATEST_REVISION:
+        return []
+    return [_as_it_began(fault) for fault in _faults_of_the_first(experiment)]
+
+
+def _faults_of_the_first(experiment: Experiment) -> Iterator[str]:
+    keys = experiment.declared_keys
+    algorithm = ALGORITHMS.get(experiment.algorithm)
+    if algorithm and issubclass(algorithm.Settings, BreedingKeys):
+        usual_rate = representation_of(experiment.family).usual_crossover_rate
+        is_formula = usual_rate is not None
+        has_own_rate = keys.get("crossover_rate") not in (None, usual_rate)
+        if has_own_rate and (keys.get("crossover") or not is_formula):
+            yield "crossover_rate is not used"
+        if keys.get("mutation") and not is_formula:
+            yield "values are not clipped between crossover and mutation"
+    if experiment.algorithm == "nsga2":
+        yield "NSGA-II keeps duplicates, so its population may fill with clones"
+    games = [experiment, *experiment.games]
+    is_weighted = any(game.weights or game.history or game.lists == LIVE for game in games)
+    is_weighted = is_weighted or any(table.seasons for table in experiment.games)
+    if is_weighted and (experiment.holdout or experiment.validation_share):
+        yield "the weights of held-out words can move the training fitness"
+
+
+def _as_it_began(fault: str) -> str:
+    return f"This run keeps to revision 1, in which {fault}."

@@ -1,0 +1,162 @@
+"""Running a study's runs on a Dask cluster, whose workers may come and go."""
+
+import logging
+import multiprocessing
+import signal
+import threading
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import Any, Literal
+
+from evolve.errors import EvolveError, require_extra
+from evolve.runs.execution.workers import _CRASHED, Outcomes, _arguments, new_worker, run_task
+from evolve.runs.folders.run_folder import Files
+from evolve.runs.folders.study_folder import Slot
+
+MOST_LOSSES = 10  # of one run's worker, after which the run fails
+_CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_LOOKS = 1
+
+logger = logging.getLogger(__name__)
+
+
+def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
+    """Yield runs as they end. The run of a lost worker starts again on another."""
+    require_extra("cluster", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise EvolveError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        if slots:
+            with _watching_workers(client, scheduler):
+                yield from _SubmittedRuns(client, slots).outcomes()
+
+
+@contextmanager
+def _watching_workers(client: Any, scheduler: str) -> Iterator[None]:
+    """Say when the scheduler is left with no worker, since the study would seem to hang."""
+    finished = threading.Event()
+
+    def watch(had_workers: bool) -> None:
+        while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+            try:
+                has_workers = bool(client.nthreads())
+            except Exception:  # the scheduler itself is gone, as each run's failure will say
+                return
+            if had_workers and not has_workers:
+                logger.warning(
+                    "The scheduler at %s has lost its last worker; waiting for one.", scheduler
+                )
+            if has_workers and not had_workers:
+                logger.warning("A worker has joined; the study goes on.")
+            had_workers = has_workers
+
+    has_workers = bool(client.nthreads())
+    if not has_workers:
+        logger.warning("The scheduler at %s has no workers yet; waiting for one.", scheduler)
+    watcher = threading.Thread(target=watch, args=(has_workers,), daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+class _SubmittedRuns:
+    """The runs that a cluster has yet to return, each known by its place among the slots.
+
+    Dask's own count of a task's lost workers does not suit us. It includes the runs that were only
+    waiting at a worker that died. And it leaves out workers that retire, so that a run that is
+    longer than their lifetime would start again for ever. So each run announces its starts.
+    """
+
+    def __init__(self, client: Any, slots: Sequence[Slot]) -> None:
+        self._client = client
+        self._slots = slots
+        self._futures: dict[int, Any] = {}
+        self._starts = Counter[int]()
+        self._events = SimpleQueue[tuple[Literal["started", "ended"], int]]()
+        self._topic = f"evolve-starts-{uuid.uuid4()}"  # other studies may share the scheduler
+        client.subscribe_topic(self._topic, self._hear_of_start)
+        for place in range(len(slots)):
+            self._submit(place)
+
+    def outcomes(self) -> Outcomes:
+        """Yield runs as they end or are given up."""
+        while self._futures:
+            event, place = self._events.get()
+            if place not in self._futures:
+                continue
+            outcome = self._after_start(place) if event == "started" else self._after_end(place)
+            if outcome is not None:
+                self._futures.pop(place).release()
+                yield self._slots[place], outcome
+
+    def _submit(self, place: int) -> None:
+        arguments = _arguments(self._slots[place])
+        future = self._client.submit(_run_on_dask, self._topic, place, *arguments, pure=False)
+        future.add_done_callback(lambda _: self._events.put(("ended", place)))
+        self._futures[place] = future
+
+    def _hear_of_start(self, announcement: tuple[float, int]) -> None:
+        _time, place = announcement
+        self._events.put(("started", place))
+
+    def _after_start(self, place: int) -> str | None:
+        """Return why the run fails, if it has started too often."""
+        losses = self._starts[place]
+        self._starts[place] += 1
+        if losses >= MOST_LOSSES:
+            return (
+                f"it lost its worker {losses} times; give the workers enough time and memory "
+                "for a whole run, then resume the study"
+            )
+        if losses:
+            slot = self._slots[place]
+            logger.warning(
+                "Seed %s of arm %r lost its worker, and starts again (try %s of %s).",
+                slot.seed,
+                slot.arm,
+                losses + 1,
+                MOST_LOSSES,
+            )
+        return None
+
+    def _after_end(self, place: int) -> Files | str | None:
+        """Return the run's outcome, or submit it anew if Dask has given up on it."""
+        from distributed import KilledWorker
+
+        try:
+            outcome: Files | str = self._futures[place].result()
+        except KilledWorker:
+            self._submit(place)
+            return None
+        except Exception as error:  # such as the loss of the scheduler
+            return f"{type(error).__name__}: {error}"
+        return outcome
+
+
+def _run_on_dask(topic: str, place: int, *arguments: Any) -> Files | str:
+    """Use a process of our own: Dask's threads draw from `random`, which would disturb the run."""
+    from distributed import get_worker
+
+    dask_worker = get_worker()
+    dask_worker.log_event(topic, place)
+    multiprocessing.current_process().daemon = False  # a daemon may not start a process
+    process = new_worker()
+    try:
+        # A job that ends sends SIGTERM to all its processes. If ours died first, the run would
+        # seem to have crashed, and would not start again. It ends with the Dask worker instead.
+        process.submit(signal.signal, signal.SIGTERM, signal.SIG_IGN)
+        task = process.submit(run_task, *arguments, dask_worker.local_directory)
+        outcome: Files | str = _CRASHED if task.exception() else task.result()
+        return outcome
+    finally:
+        process.shutdown(kill_workers=True)

@@ -1,0 +1,101 @@
+"""Running a study's runs in local processes.
+
+A cluster gets the same task: a run's input files go in, and its whole folder comes back. So a
+worker needs no shared disk, and where a run was made cannot change its result.
+"""
+
+import os
+import pickle
+import shutil
+import tempfile
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from evolve.errors import EvolveError
+from evolve.notices import collecting_notices
+from evolve.processes import children_ignore_ctrl_c, follow_parent
+from evolve.runs.execution.advance import advance, open_problem
+from evolve.runs.execution.facts import package_versions
+from evolve.runs.execution.stored_code import code_to_resume
+from evolve.runs.folders.kept_notices import keep_notices
+from evolve.runs.folders.run_folder import Files, read_files, write_files
+from evolve.runs.folders.study_folder import Slot
+from evolve.runs.settings.sources import stored_experiment
+
+Outcomes = Generator[
+    tuple[Slot, Files | str], None, None
+]  # a finished folder, or why there is none
+
+_CRASHED = "its worker process died"
+
+
+def run_task(
+    inputs: Files,
+    seed: int,
+    versions: dict[str, str],
+    functions: bytes = b"",
+    home: str | None = None,
+) -> Files | str:
+    """Carry out one whole run in a scratch folder, if this worker has the study's packages.
+
+    `functions` are those that the study's own program handed over, which no file may hold. The
+    scratch folder is in `home`, whose owner clears it away even if this worker is killed.
+    """
+    for package, ours in package_versions().items():
+        if ours != versions[package]:
+            return f"the worker has {package} {ours}, not {versions[package]}"
+    with tempfile.TemporaryDirectory(prefix="evolve-", dir=home) as scratch:
+        folder = Path(scratch)
+        try:
+            write_files(folder, inputs)
+            received = pickle.loads(functions) if functions else {}
+            with collecting_notices() as notices:
+                code = code_to_resume(folder, stored_experiment(folder), received)
+                advance(folder, open_problem(folder, {"seed": seed}, 1, code))
+            keep_notices(folder, notices)
+        except EvolveError as error:
+            return str(error).replace(f"{scratch}{os.sep}", "")
+        except Exception as error:
+            return f"{type(error).__name__}: {error}"
+        return read_files(folder)
+
+
+def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
+    """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
+    waiting, idle = list(reversed(slots)), list[Any]()
+    busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
+    try:
+        scratch.mkdir(exist_ok=True)
+        for _ in range(min(workers, len(slots))):
+            idle.append(new_worker())
+        while waiting or busy:
+            while waiting and idle:
+                slot, home = waiting.pop(), str(scratch.absolute())
+                with children_ignore_ctrl_c():
+                    busy[idle[-1].submit(run_task, *_arguments(slot), home)] = slot, idle[-1]
+                    idle.pop()
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                slot, worker = busy.pop(future)
+                crashed = future.exception() is not None
+                idle.append(new_worker() if crashed else worker)
+                yield slot, _CRASHED if crashed else future.result()
+    finally:
+        for worker in (*idle, *(worker for _, worker in busy.values())):
+            worker.shutdown(kill_workers=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
+    return slot.input_files(), slot.seed, package_versions(), slot.functions
+
+
+def new_worker() -> Any:
+    """Return an executor of one process that ignores Ctrl-C and ends with its parent."""
+    environment = {"OPENBLAS_NUM_THREADS": "1"}
+    return ProcessPoolExecutor(
+        1, initializer=follow_parent, initargs=(os.getpid(),), env=environment
+    )

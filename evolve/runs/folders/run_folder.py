@@ -1,0 +1,140 @@
+"""The run folder: its files, its lock, and the inputs that it keeps copies of."""
+
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from evolve.errors import EvolveError
+from evolve.files import sync_folder, write_atomically
+from evolve.notices import collecting_notices
+from evolve.runs.building.curriculum import table_game
+from evolve.runs.building.problem import Problem
+from evolve.runs.building.starts import start_genome
+from evolve.runs.folders.kept_notices import notices_file
+from evolve.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
+from evolve.usercode.record import record_code
+
+_LOCK_FILE, _DRAFT = ".lock", ".draft-"
+
+Files = dict[str, bytes]  # by path within a folder
+
+
+def slug(name: str) -> str:
+    """Return a user's name for something in a form that is safe in a path."""
+    return "".join(character if character.isalnum() else "-" for character in name)[:60]
+
+
+def create_numbered(parent: Path, name: str, files: Files) -> Path:
+    """Create a folder named after `name` that did not exist before."""
+    for attempt in count(1):
+        folder = parent / (slug(name) + f"-{attempt}" * (attempt > 1))
+        if not folder.exists():
+            with suppress(_TakenError):  # by another process, this very moment
+                return create(folder, files)
+    raise AssertionError
+
+
+def create(folder: Path, files: Files) -> Path:
+    """Make a new folder appear whole or not at all, or fill an empty one, the last file last."""
+    _refuse_if_used(folder)
+    home = folder if folder.is_dir() else folder.parent
+    draft = home / f"{_DRAFT}{uuid.uuid4().hex}"
+    try:
+        write_files(draft, files)
+        if home is folder:  # it may be a mount or the working folder, which cannot be replaced
+            with locked(folder):
+                _refuse_if_used(folder)
+                for name in dict.fromkeys(name.partition("/")[0] for name in files):
+                    (draft / name).rename(folder / name)
+        else:
+            try:
+                draft.rename(folder)
+            except OSError:
+                _refuse_if_used(folder)
+                raise
+        sync_folder(home)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return folder
+
+
+class _TakenError(EvolveError):
+    pass
+
+
+def _refuse_if_used(folder: Path) -> None:
+    names = (path.name for path in folder.glob("*"))
+    if folder.is_file() or not all(name.startswith((_LOCK_FILE, _DRAFT)) for name in names):
+        raise _TakenError(
+            f"{folder} already exists and is never overwritten; "
+            "resume it if it is a run, or choose another folder"
+        )
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The lock ends with its process, where the disk has locks."""
+    lock = FileLock(folder / _LOCK_FILE)
+    try:
+        lock.acquire(timeout=0.3)  # long enough to outwait `is_locked`
+    except Timeout:
+        raise EvolveError(
+            f"another process is writing {folder}; "
+            f"if none is, on any machine, delete {lock.lock_file}"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_locked(folder: Path) -> bool:
+    """Say whether some process is writing the folder now."""
+    try:
+        with FileLock(folder / _LOCK_FILE, blocking=False):
+            return False
+    except Timeout:
+        return True
+    except OSError:
+        return False
+
+
+def input_files(problem: Problem, notices: Iterable[str]) -> Files:
+    """Return all that a run needs anywhere: the user's code, lists, and last the experiment."""
+    experiment = problem.experiment
+    files = record_code(problem.code) | notices_file(notices)
+
+    def copy(name: str, source: object) -> str:
+        match name.split("-"):
+            case ["start", _]:
+                text = start_genome(source).to_json()
+            case [key, number, role]:
+                table = getattr(experiment, key)[int(number) - 1]
+                text = table_game(experiment, table).copy_of(role)
+            case _:
+                text = experiment.copy_of(name)
+        files[f"{name}.json"] = text.encode()
+        return f"{name}.json"
+
+    with collecting_notices():  # these files have been read once already
+        portable = experiment.with_files(copy)
+    return files | {EXPERIMENT_FILE: portable.to_toml().encode()}
+
+
+def read_files(folder: Path) -> Files:
+    """Return everything in a folder."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Write files in order, each atomically."""
+    for name, content in files.items():
+        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+            raise EvolveError(f"{name!r} lies outside {folder}")
+        write_atomically(folder / name, content)

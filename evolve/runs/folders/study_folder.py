@@ -1,0 +1,99 @@
+"""The study folder: each arm's inputs, and a run folder for each run that has finished."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from evolve.documents import Document, read_json
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+from evolve.runs.folders.kept_notices import NOTICES_FILE
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, Files, create, read_files, slug
+from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.sources import stored_experiment
+from evolve.runs.settings.study_file import Metric
+
+PLAN_FILE = "study.json"
+
+
+class Plan(Document):
+    """What a study is to run."""
+
+    format: Literal[1] = 1
+    name: str
+    arms: list[str]
+    seeds: list[int]
+    metric: Metric
+    target: float | None = None
+
+
+class Slot(NamedTuple):
+    """One run of a study, finished or not."""
+
+    arm: str
+    seed: int
+    inputs: Path
+    folder: Path
+    functions: bytes = b""  # those that the program handed over, pickled for a worker
+
+    @property
+    def error_file(self) -> Path:
+        """Where the reason stands if the last try failed."""
+        return self.folder.with_suffix(".error")
+
+    def settle(self, outcome: Files | str) -> None:
+        """Keep the run's folder, which appears whole or not at all, or else why it failed."""
+        if isinstance(outcome, str):
+            write_atomically(self.error_file, outcome)
+            return
+        create(self.folder, outcome)
+        self.error_file.unlink(missing_ok=True)
+
+    def differences(self, began: Experiment) -> list[str]:
+        """Return the settings and files in which a finished run is not what its arm describes."""
+        planned = stored_experiment(self.inputs, {"seed": self.seed})
+        keys = planned.with_files(lambda _, path: Path(path).name).differences(began)
+        return keys + [
+            name
+            for name, content in self.input_files().items()
+            if name not in (EXPERIMENT_FILE, NOTICES_FILE) and "__pycache__" not in name
+            if (copy := self.folder / name).is_file() and copy.read_bytes() not in (content, b"")
+        ]
+
+    def input_files(self) -> Files:
+        """Return the experiment, lists and code that travel to a worker."""
+        return read_files(self.inputs)
+
+
+def is_study(folder: Path) -> bool:
+    """Say whether `folder` holds a study."""
+    return (folder / PLAN_FILE).is_file()
+
+
+def read_plan(folder: Path) -> Plan:
+    """Return a study folder's plan."""
+    if not is_study(folder):
+        raise EvolveError(f"{folder} is not a study folder: it has no {PLAN_FILE}")
+    return Plan.parse(read_json(folder / PLAN_FILE), folder / PLAN_FILE)
+
+
+def study_files(plan: Plan, inputs: dict[str, Files]) -> Files:
+    """Return the files of a new study, the plan last."""
+    files = {
+        (_arm_folder(Path(), plan, arm) / "inputs" / name).as_posix(): content
+        for arm, own in inputs.items()
+        for name, content in own.items()
+    }
+    return files | {PLAN_FILE: (plan.model_dump_json(indent=2, exclude_none=True) + "\n").encode()}
+
+
+def slots(folder: Path, plan: Plan) -> Iterator[Slot]:
+    """Yield every run, arm by arm."""
+    for arm in plan.arms:
+        home = _arm_folder(folder, plan, arm)
+        for seed in plan.seeds:
+            yield Slot(arm, seed, home / "inputs", home / f"seed-{seed}")
+
+
+def _arm_folder(folder: Path, plan: Plan, arm: str) -> Path:
+    return folder / "arms" / f"{plan.arms.index(arm) + 1}-{slug(arm)}"

@@ -1,0 +1,1 @@
+"""Experiments and studies as their files describe them."""

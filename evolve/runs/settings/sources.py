@@ -1,0 +1,173 @@
+"""Where settings come from: files, the command line and Python."""
+
+import json
+import logging
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from evolve.documents import read_toml
+from evolve.errors import EvolveError, unknown
+from evolve.files import PathLike, shipped_files
+from evolve.runs.settings.experiment import GAME_LIST_KEYS, Experiment, map_files, merged
+from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
+from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored, settings_of
+from evolve.solvers.genome import Genome
+from evolve.solvers.lookup import solver_names
+from evolve.usercode.code import HandedOver
+from evolve.wordle.game import Game
+
+logger = logging.getLogger(__name__)
+
+
+def find_file(wanted: PathLike) -> Path:
+    """Return the path of a shipped experiment or study, or of the user's own."""
+    if not isinstance(wanted, str | os.PathLike):
+        raise EvolveError(
+            f"an experiment is a name or a path, not {wanted!r:.40}; settings are keywords"
+        )
+    shipped, path = shipped_files("experiments", ".toml"), Path(wanted)
+    if path.is_file():
+        return path
+    if len(path.parts) > 1 and (own := path.with_name(f"{path.name}.toml")).is_file():
+        return own
+    if path.suffix in ("", ".toml") and path.parent.name in ("", "experiments"):
+        if path.stem in shipped:
+            _notice_own_copy(shipped[path.stem])
+            return shipped[path.stem]
+        if not path.suffix:
+            raise EvolveError(unknown("experiment", str(wanted), shipped))
+    raise EvolveError(f"there is no experiment file {path}")
+
+
+def _notice_own_copy(shipped: Path) -> None:
+    for own in (Path(shipped.name), Path("experiments", shipped.name)):
+        if own.is_file() and own.read_bytes() != shipped.read_bytes():
+            logger.warning("This is the packaged %s. For your own, name %s.", shipped.stem, own)
+
+
+def load_experiment(
+    path: Path, settings: Mapping[str, Any], source: object = "settings"
+) -> Experiment:
+    """Read an experiment file, with `settings` in place of its own."""
+    data = anchored(read_toml(path), path.parent)
+    if data.keys() & {"arms", "grid", "base"}:
+        raise EvolveError(f"{path} is a study; run it with: evolve study")
+    from_file = Experiment.parse({"name": path.stem} | data, path)
+    return from_file.with_settings(anchored(settings, Path.cwd()), source)
+
+
+def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experiment:
+    """Read the experiment of a run, or of a study's arm."""
+    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
+    return Experiment.parse(as_stored(experiment.model_dump()), folder)
+
+
+def keys_asked_for(path: Path) -> set[str]:
+    """Return the keys that the user has set in an experiment file: none, if it is one of ours."""
+    return set() if path in shipped_files("experiments", ".toml").values() else {*read_toml(path)}
+
+
+def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Return `settings` with the paths of word lists and genomes taken from `folder`."""
+
+    def anchor(name: str, value: object) -> object:
+        is_shipped = name.startswith("start") and str(value).lower() in solver_names()
+        if is_shipped or not isinstance(value, str | os.PathLike):
+            return value
+        return str(folder.absolute() / Path(value).expanduser())
+
+    return map_files(settings, anchor)
+
+
+def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
+    """Return settings as a file would hold them. `code` adopts the functions among them."""
+    return {key: _plain(value, key, code) for key, value in _spelt_out(settings).items()}
+
+
+def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Replace the key `game` by those that name the game."""
+    rest = {key: value for key, value in table.items() if key != "game"}
+    if (game := table.get("game")) is None:
+        return rest
+    if not isinstance(game, Game):
+        raise EvolveError(f"game must come from evolve.load_game, not be {game!r:.40}")
+    if twice := rest.keys() & settings_of(game).keys():
+        raise EvolveError(f"give game or {min(twice)}, not both")
+    return rest | settings_of(game)
+
+
+def _plain(value: Any, key: object, code: HandedOver) -> Any:
+    if isinstance(value, Game) and key in GAME_LIST_KEYS:
+        return settings_of(value)
+    if isinstance(value, Genome):
+        return value.model_dump()
+    if isinstance(value, os.PathLike):
+        return str(Path(value).absolute() if key == "start_from" else Path(value))
+    if isinstance(value, date):
+        return value.isoformat()
+    if key == "weights" and hasattr(value, "to_dict"):  # a series of pandas
+        value = value.to_dict()
+    if isinstance(value, Mapping):
+        table = _spelt_out(value) if key in GAME_LIST_KEYS else value
+        return {name: _plain(item, name, code) for name, item in table.items()}
+    if callable(value):
+        return _operator(value, code) if key in OPERATOR_KEYS else code.adopt(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        return [_plain(item, key, code) for item in items]
+    return value
+
+
+def _operator(function: Callable[..., Any], code: HandedOver) -> object:
+    """A partial or a toolbox entry becomes a table, if a file can hold its parameters."""
+    inner, parameters = function, dict[str, Any]()
+    while isinstance(inner, partial) and not inner.args:
+        parameters = inner.keywords | parameters
+        inner = inner.func
+    if not all(map(_fits_a_file, parameters.values())) or FUNCTION_KEY in parameters:
+        return code.adopt(function)
+    if not parameters:
+        return code.adopt(inner)
+    return {FUNCTION_KEY: code.adopt(inner), **json.loads(json.dumps(parameters))}
+
+
+def _fits_a_file(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_fits_a_file, value))
+    return isinstance(value, bool | int | float | str)
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read KEY=VALUE pairs, where a value is TOML, `none`, or else plain text."""
+    settings: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals or not key:
+            raise EvolveError(f"--set takes KEY=VALUE, not {assignment!r}")
+        settings = merged(settings, nested(key, _value(key, text)))
+    return settings
+
+
+def nested(key: str, value: object) -> dict[str, Any]:
+    """Return the setting of one key, which may be `table.name`."""
+    table, dot, name = key.partition(".")
+    return {table: {name: value}} if dot else {key: value}
+
+
+def _value(key: str, text: str) -> Any:
+    if text.lower() == "none":
+        return None
+    if key in ("name", "opener", "column", *FILE_KEYS):  # FALSE is a fine opener
+        return text.strip("\"'")
+    try:
+        toml = text.lower() if text.lower() in ("true", "false") else text
+        return tomllib.loads(f"value = {toml}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text

@@ -1,0 +1,123 @@
+"""The study file: a base experiment, arms that change it, and seeds."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import reduce
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field, field_validator
+
+from evolve.documents import Document
+from evolve.errors import EvolveError
+from evolve.runs.settings.experiment import LENGTH_KEYS, Experiment, merged
+from evolve.runs.settings.sources import (
+    anchored,
+    find_file,
+    keys_asked_for,
+    load_experiment,
+    nested,
+)
+
+MAX_RUNS = 10_000
+
+Metric = Literal[
+    "mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean", "validation"
+]
+
+
+class Arm(NamedTuple):
+    """An arm's experiment, the file that it is based on, and the keys that the user set."""
+
+    experiment: Experiment
+    base: Path
+    asked: set[str]
+
+
+class StudyFile(Document):
+    """docs/studies.md explains each key."""
+
+    format: Literal[1] = 1
+    name: str | None = Field(None, min_length=1, max_length=200)
+    base: str = "classic"
+    seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MAX_RUNS)
+    evaluations: int | None = Field(None, ge=1)
+    metric: Metric = "mean"
+    target: float | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    arms: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _count_from_one(cls, seeds: object) -> object:
+        return list(range(1, min(seeds, MAX_RUNS + 1) + 1)) if type(seeds) is int else seeds
+
+    @field_validator("seeds")
+    @classmethod
+    def _refuse_repeats(cls, seeds: list[int]) -> list[int]:
+        if len(set(seeds)) < len(seeds):
+            raise ValueError("a seed is repeated")
+        return seeds
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _join_dotted_keys(cls, grid: object) -> object:
+        """TOML reads `mutation.sigma = [...]` as a table."""
+        return dict(_flattened(grid)) if isinstance(grid, dict) else grid
+
+    def experiments(self, folder: Path, source: object) -> dict[str, Arm]:
+        """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
+        arms, budget = self._crossed_arms(source), self.evaluations
+        settings = anchored(self.settings, folder)
+        if budget is None and len(arms) > 1:
+            base = load_experiment(self._base(self.base, folder), {})
+            given = merged(dict(base), settings)
+            shared = {key: given.get(key) for key in ("population", *LENGTH_KEYS)}
+            base = base.with_settings(shared, f"{source}, settings")
+            budget = base.evaluations or base.population * (base.generations or 1)
+        experiments = {}
+        for name, changes in arms.items():
+            place = f"{source}, arm {name!r}"
+            if fixed := changes.keys() & {"seed", *LENGTH_KEYS}:
+                raise EvolveError(
+                    f"{place}: an arm cannot set {min(fixed)}; "
+                    "all arms share the study's seeds and evaluations"
+                )
+            file = self._base(str(changes.pop("base", self.base)), folder)
+            changes = anchored(changes, folder) | ({"evaluations": budget} if budget else {})
+            # All at once, since a shared key may be one that only the arm's algorithm declares.
+            data = reduce(merged, (settings, changes), load_experiment(file, {}).model_dump())
+            asked = {*keys_asked_for(file), *settings, *changes}
+            experiments[name] = Arm(Experiment.parse(data, place), file, asked)
+        return experiments
+
+    def _base(self, name: str, folder: Path) -> Path:
+        """Find an experiment beside the study, or a shipped one."""
+        beside = [folder / name, folder / f"{name}.toml"]
+        return next((file for file in beside if file.is_file()), None) or find_file(name)
+
+    def _crossed_arms(self, source: object) -> dict[str, dict[str, Any]]:
+        crossed: dict[str, dict[str, Any]] = {}
+        arms = self.arms or {"": {}}
+        for (name, changes), *point in product(arms.items(), *self.grid.values()):
+            settings = dict(zip(self.grid, point, strict=True))
+            labels = [
+                f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in settings.items()
+            ]
+            label = " ".join([name, *labels]).strip() or "base"
+            if label in crossed:
+                raise EvolveError(f"{source}: the arm {label!r} appears twice")
+            crossed[label] = reduce(merged, map(nested, settings, point), dict(changes))
+            if len(crossed) * len(self.seeds) > MAX_RUNS:
+                raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
+        return crossed
+
+
+def _flattened(grid: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, values in grid.items():
+        if isinstance(values, dict):
+            yield from ((f"{key}.{name}", inner) for name, inner in values.items())
+        else:
+            yield key, values

@@ -1,0 +1,173 @@
+"""Reading a history of past answers from a file."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import pairwise
+
+from evolve.errors import EvolveError
+from evolve.files import Source
+from evolve.notices import notify
+from evolve.sheets.cells import Row, kind_of
+from evolve.sheets.dates import DATE_WITHOUT_YEAR, SERIAL_DATE, may_mean, parse_dates
+from evolve.sheets.sheet import Sheet
+from evolve.wordle.game import built_in_game
+from evolve.wordle.history import FIRST_PUZZLE, Day, History
+from evolve.wordle.word_files import Entry, Reader, word_cell
+from evolve.wordle.words import letters_of
+
+_LENGTH = 5
+_MOST_ANSWERS_A_DAY = 2  # when an answer was replaced, as on 2022-05-09
+_PUZZLE_NUMBER = re.compile(r"#?(\d[,. ]?\d{3}|\d{1,3})(?:\.0)?")
+_PUZZLE_HEADING = re.compile(
+    r"(day|puzzle|problem|game|wordle)?[ _]?(#|no\.?|num|number)|day|puzzle|game", re.IGNORECASE
+)
+_USED_HEADING = re.compile(r"((is|was)[ _]?)?(used|played)\??", re.IGNORECASE)
+
+
+def read_history(source: Source, reader: Reader) -> History:
+    """Read words, with or without their dates."""
+    sheet = reader.open(source, "history")
+    plain_reader = Reader()  # --length and --language are for the game's other files
+    date_column = _date_column(sheet)
+    sheet = _without_open_days(sheet, plain_reader.word_column(sheet), date_column)
+    entries = plain_reader.entries(sheet, advice="")
+    length = len(letters_of(entries[0].word))
+    if length != _LENGTH:
+        raise EvolveError(f"{sheet.source}: the daily answers have {_LENGTH} letters, not {length}")
+    entries = _without_unused_words(entries, sheet, date_column)
+    days = [] if date_column is None else _days(entries, date_column)
+    undated = {entry.word for entry in entries} - {word for _, word in days}
+    history = History(tuple(days), tuple(sorted(undated)))
+    _notice_oddities(history, sheet.source)
+    return history
+
+
+def _date_column(sheet: Sheet) -> int | None:
+    if not (sheet.has_columns and sheet.rows):
+        return None
+    column = sheet.column("date")
+    if column is not None:
+        return column if sheet.kinds[column] != "blank" else None
+    for column, kind in enumerate(sheet.kinds):
+        is_serial = kind == "number" and all(map(SERIAL_DATE.fullmatch, sheet.sample(column)))
+        if is_serial and not sheet.is_numbering(column):
+            notify("%s: read column %d as a spreadsheet's dates", sheet.source, column + 1)
+            return column
+    return None
+
+
+def _without_open_days(sheet: Sheet, word_column: int | None, date_column: int | None) -> Sheet:
+    """Leave out the days whose answer is still to be filled in."""
+    if word_column is None or date_column is None:
+        return sheet
+    filled = []
+    unfilled = []
+    for row in sheet.rows:
+        # With no header, a word in another column is likelier to be misplaced than a note.
+        has_stray_word = not sheet.names and "word" in map(kind_of, row.cells)
+        if kind_of(word_cell(row, word_column)) == "blank" and not has_stray_word:
+            unfilled.append(row)
+        else:
+            filled.append(row)
+    if unfilled:
+        notify(
+            "%s: left out a row that has no answer (%d in all)",
+            unfilled[0].place,
+            len(unfilled),
+        )
+    return replace(sheet, rows=filled)
+
+
+def _without_unused_words(
+    entries: list[Entry], sheet: Sheet, date_column: int | None
+) -> list[Entry]:
+    """A whole word list may have a column such as `day`, which is blank for the unused words."""
+    for column in sheet.headed(_USED_HEADING):
+        if column != date_column and len({row.cell(column) for _, row in entries}) > 1:
+            raise EvolveError(
+                f"{sheet.source}: the column {sheet.name(column)!r} suggests that only some words "
+                "were used; keep only their rows, and remove that column"
+            )
+    columns = sheet.headed(_PUZZLE_HEADING)
+    if date_column is not None:
+        columns.insert(0, date_column)
+    if not (columns and any(sheet.names)):
+        return entries
+    used = []
+    unused = []
+    for entry in entries:
+        is_word_alone = entry.row.text.isalpha()  # added to the file without its day
+        if is_word_alone or any(_has(entry.row, column) for column in columns):
+            used.append(entry)
+        else:
+            unused.append(entry.word)
+    if unused:
+        notify(
+            "%s: left out %s words that have no %r and so count as unused, such as %r",
+            sheet.source,
+            f"{len(unused):,}",
+            sheet.name(columns[0]),
+            unused[0],
+        )
+    return used
+
+
+def _has(row: Row, column: int) -> bool:
+    """Say whether a row has something in a column, other than a word alone on its line."""
+    return len(row.cells) > 1 and kind_of(row.cell(column)) != "blank"
+
+
+def _days(entries: list[Entry], column: int) -> list[Day]:
+    """Return the dated answers by day. Two of one day keep the order of the file."""
+    dated = [entry for entry in entries if _has(entry.row, column)]
+    dates = parse_dates([(row.place, _with_year(row, column)) for _, row in dated])
+    answers: dict[date, list[str]] = defaultdict(list)
+    for (word, row), day in zip(dated, dates, strict=True):
+        if word in answers[day]:
+            continue
+        if len(answers[day]) == _MOST_ANSWERS_A_DAY:
+            known = " and ".join(map(repr, answers[day]))
+            raise EvolveError(f"{row.place}: {day} already has the answers {known}")
+        answers[day].append(word)
+    return [(day, word) for day in sorted(answers) for word in answers[day]]
+
+
+def _with_year(row: Row, column: int) -> str:
+    """Return a row's date. If that lacks its year, the puzzle's number must supply it."""
+    text = row.cell(column)
+    if not DATE_WITHOUT_YEAR.fullmatch(text):
+        return text
+    for cell in row.cells:
+        if found := _PUZZLE_NUMBER.fullmatch(cell):
+            day = FIRST_PUZZLE + timedelta(int(re.sub(r"\D", "", found[1])))
+            if may_mean(text, day):
+                return day.isoformat()
+    raise EvolveError(
+        f"{row.place}: a date needs its year, as in 2025-12-31, or the number of that day's puzzle"
+    )
+
+
+def _notice_oddities(history: History, source: str) -> None:
+    words = {word for _, word in history.days} | set(history.undated)
+    dates = [day for day, _ in history.days]
+    oddities = {
+        "days before the first puzzle": [str(day) for day in dates if day < FIRST_PUZZLE],
+        "days with two answers, which both count as used": [
+            str(day) for day, following in pairwise(dates) if day == following
+        ],
+        "words that are not legal": sorted(words - built_in_game("nyt").index.keys()),
+    }
+    for oddity, found in oddities.items():
+        if found:
+            notify("%s has %s; check them: %s", source, oddity, " ".join(found[:10]))
+    puzzles = (date.today() - FIRST_PUZZLE).days + 1
+    if len(history.undated) > puzzles:
+        notify(
+            "%s has %s words without dates, but there have been only %s puzzles. "
+            "All count as used; is it a word list, and no history?",
+            source,
+            f"{len(history.undated):,}",
+            f"{puzzles:,}",
+        )

@@ -1,0 +1,123 @@
+"""What can be done with a stored run or study."""
+
+import logging
+from pathlib import Path
+
+from evolve.analysis.figures.style import FORMATS, Figure
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.frames.study_frames import Study
+from evolve.analysis.reports.page import Gallery
+from evolve.analysis.reports.run_report import run_drawings, write_run_report
+from evolve.analysis.reports.study_report import study_drawings, write_study_report
+from evolve.errors import EvolveError, unknown
+from evolve.files import PathLike
+from evolve.notices import notify
+from evolve.progress import Watcher, notebook_progress
+from evolve.runs.folders.study_folder import is_study
+from evolve.workflows.many_runs import continue_study
+from evolve.workflows.one_run import continue_run
+
+logger = logging.getLogger(__name__)
+
+
+def resume(
+    folder: PathLike,
+    *,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    repair: bool = False,
+    report: bool = True,
+) -> Run | Study:
+    """Continue a stopped run or study, or extend a finished run. This imports the folder's code.
+
+    Args:
+        folder: A run or a study, or its folder.
+        generations, evaluations: A run's new, greater length.
+        threads, report: As for `run`.
+        workers, scheduler: As for `study`.
+        repair: Whether to set a run's damaged store aside, and go on from its sound generations.
+            A study always does its damaged runs again.
+
+    Example:
+        >>> run = evolve.run(population=10, generations=2, report=False)
+        >>> evolve.resume(run, generations=3).generations
+        3
+    """
+    with notebook_progress("Resuming") as watch:
+        return resume_watched(
+            Path(folder),
+            watch,
+            generations,
+            evaluations,
+            threads,
+            workers,
+            scheduler,
+            repair,
+            report,
+        )
+
+
+def resume_watched(
+    folder: Path,
+    watch: Watcher | None,
+    generations: int | None = None,
+    evaluations: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    repair: bool = False,
+    report: bool = True,
+) -> Run | Study:
+    """Resume, telling `watch` of each step."""
+    lengths = {"generations": generations, "evaluations": evaluations}
+    length = {key: value for key, value in lengths.items() if value is not None}
+    if is_study(folder):
+        if length:
+            raise EvolveError(f"{folder} is a study; only a run can be extended")
+        if threads:
+            notify("threads is not used: each of a study's workers plays on one.")
+        return continue_study(folder, workers, scheduler, watch, report=report)
+    if workers or scheduler:
+        raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
+    return continue_run(folder, length, threads, report, watch, repair=repair)
+
+
+def report(folder: PathLike, *, animate: bool = False, format: str = "png") -> Path:
+    """Redraw a folder's tables, figures and page, and return the page's path.
+
+    Args:
+        folder: A run or a study, or its folder.
+        animate: Whether to add figures/drift.gif, for a run.
+        format: "svg" or "pdf", to write each figure so as well.
+
+    Example:
+        >>> evolve.report(evolve.run(population=10, generations=2, report=False)).name
+        'report.html'
+    """
+    if format not in FORMATS:
+        raise EvolveError(unknown("format", format, FORMATS))
+    if not is_study(Path(folder)):
+        if not (run := Run(folder)).is_checked:
+            logger.warning("This run has no checksums, so damage may not show; resume checks it.")
+        return write_run_report(run, animate=animate, kind=format)
+    if animate:
+        raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
+    return write_study_report(Study(folder), format)
+
+
+def figures(folder: PathLike) -> dict[str, Figure]:
+    """Return the matplotlib figures of a run or a study, by name. A notebook shows one or all.
+
+    Args:
+        folder: A run or a study, or its folder.
+
+    Example:
+        >>> run = evolve.run(population=10, generations=2, report=False)
+        >>> evolve.figures(run)["fitness"].savefig("fitness.pdf")
+    """
+    return Gallery.of(
+        study_drawings(Study(folder)) if is_study(Path(folder)) else run_drawings(Run(folder))
+    )
