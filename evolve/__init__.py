@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from evolve.play.hints import hint as hint
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithms.base import Algorithm as Algorithm
+    from evolve.search.algorithms.breeder import Breeder as Breeder
+    from evolve.search.archive import Archive as Archive
     from evolve.solvers.genome import Genome as Genome
     from evolve.usercode.loaded import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
@@ -34,6 +36,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agent": "search.agents",
     "Algorithm": "search.algorithms.base",
+    "Archive": "search.archive",
+    "Breeder": "search.algorithms.breeder",
     "EvolveError": "errors",
     "Genome": "solvers.genome",
     "Run": "analysis.frames.run_frames",

@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
+from evolve.runs.settings.declared_keys import DECLARED_KEYS
+from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]

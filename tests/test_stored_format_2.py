@@ -5,7 +5,9 @@
 
 import io
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 from types import ModuleType
 
@@ -55,6 +57,20 @@ def test_a_run_opens_and_resumes_as_it_would_have(name, script):
     notices = NOTICES.get(name, [])
     assert len(resumed.warnings) == len(notices)
     assert all(notice in " ".join(resumed.warnings) for notice in notices)
+
+
+@pytest.mark.parametrize("name", ["map-elites", "formula-nsga2"])
+def test_a_migrated_run_has_every_frame_that_it_had(name):
+    before, after = (
+        evolve.Run(FIXTURES / "runs" / name),
+        continue_run(copy_of(name), {}, report=False),
+    )
+    with closing(sqlite3.connect(after.folder / "run.sqlite")) as store:
+        assert store.execute("PRAGMA user_version").fetchone() == (3,)
+    last = evolve.Run.archive if name == "map-elites" else evolve.Run.pareto_front
+    for frame in (evolve.Run.agents, evolve.Run.measures, evolve.Run.lineage, last):
+        pd.testing.assert_frame_equal(frame(before), frame(after), check_exact=True)
+    assert before.history.equals(after.history) and before.champion == after.champion
 
 
 def test_a_study_resumes_as_it_would_have_and_tells_of_its_faults():

@@ -48,8 +48,9 @@ def test_a_study_file_still_describes_that_study():
     stored = evolve.Study("study").runs
     for arm, (experiment, *_) in arms.items():
         as_stored = {"answers": "answers.json", "guesses": "guesses.json", "seed": 1}
+        as_stored["loss_penalty"] = experiment.rules.loss_cost
         described, began = experiment.with_settings(as_stored), stored[arm, 1].experiment
-        assert {key: getattr(described, key) for key, _ in began} == dict(began)
+        assert {key: described.value_of(key) for key, _ in began} == dict(began)
 
 
 def test_a_bot_game_goes_on():

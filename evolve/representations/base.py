@@ -1,62 +1,36 @@
-"""The one interface of every representation.
+"""What every kind of genome must be able to do.
 
 An agent's *values* are the list that operators change. Its *genome* is what those stand for, and
-what plays. Everything static here works without the user's code, so a stored run always opens.
+what plays. A new kind gives four methods: `draw`, `mate`, `mutate` and `policy`. The defaults for
+the rest take a genome to be a copy of its values, which may be any JSON data.
 """
 
+import json
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from pydantic import Field
+import numpy as np
 
 from evolve.arrays import Floats
 from evolve.documents import Document
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
+from evolve.errors import EvolveError
 from evolve.representations.genes import Gene
+from evolve.representations.grid import GeneGrid
+from evolve.representations.keys import PlayKeys, Space, Variation
 from evolve.usercode.code import Code
-from evolve.usercode.functions import is_reference
 from evolve.wordle.game import Game
 
 Values = list[Any]
-Range = Annotated[list[float], Field(min_length=2, max_length=2)]
 
-
-class Playing(Document):
-    """The keys that decide how a genome plays, which an experiment hands on to its champion."""
-
-    family: str = "classic"
-    features: list[str] = Field(default_factory=list)
-    statistics: list[str] = Field(default_factory=list)
-    opener: str | None = None
-    probe_pool: int | None = Field(None, ge=1)
-
-    @property
-    def playing_references(self) -> list[str]:
-        """The user's own code that a genome needs."""
-        return [self.family] * is_reference(self.family) + self.features + self.statistics
-
-
-class Space(Playing):
-    """The genomes that a search may reach."""
-
-    ranges: dict[str, Range] = Field(default_factory=dict)
-    frozen: dict[str, float] = Field(default_factory=dict)
-    knockout: list[str] = Field(default_factory=list)
-
-
-class Variation(Document):
-    """How the default operators vary a genome. Scales are shares of a gene's range."""
-
-    blend_share: float = Field(0.2, ge=0, le=1)
-    blend_alpha: float = Field(0.5, ge=-0.5, le=10)
-    mutation_rate: float = Field(0.35, ge=0, le=1)
-    mutation_scale: float = Field(0.15, ge=0, le=10)
+_DATA = "genome"  # the one gene of a genome that is JSON data
 
 
 class Sweep(NamedTuple):
-    """Copies of a genome that differ in one number."""
+    """Copies of a genome that differ in one number, whose value in the genome is `own`."""
 
     name: str
     own: float
@@ -65,35 +39,34 @@ class Sweep(NamedTuple):
 
 
 class Representation(ABC):
-    """A family of genomes within an experiment's space."""
+    """A kind of genome, within one experiment's space.
+
+    The static methods work without the user's code, so that a stored run always opens.
+    """
 
     Settings: ClassVar[type[Document]] = Document  # the experiment keys that it alone takes
     ignores: ClassVar[tuple[str, ...]] = ()  # keys of `Variation`
     measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {}  # of a genome; lower is better
     usual_crossover_rate: ClassVar[float | None] = None  # of `mate`; None is every couple
     figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
-    diversity_is: ClassVar[
-        tuple[str, float]
-    ]  # what `diversity` means, and its greatest usual value
+    # What `diversity` means, and its value for agents that are drawn at random.
+    diversity_is: ClassVar[tuple[str, float]] = ("the share of genomes that differ", 1.0)
 
-    genes: tuple[Gene, ...]  # with the experiment's ranges; the columns of `tabulate`
-    dimensions: int  # how many values an agent has, or 0 if that varies
+    genes: tuple[Gene, ...] = ()  # with the experiment's ranges; the columns of `tabulate`
     frozen: Mapping[str, float] = {}
+    grid: GeneGrid | None = None  # only vectors have one
 
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         self.space = space
         keys = self.Settings.model_fields
         self.settings: Any = self.Settings(**{key: value for key, value in space if key in keys})
 
-    # Searching
+    @property
+    def dimensions(self) -> int:
+        """How many values an agent has, or 0 if that varies."""
+        return self.grid.dimensions if self.grid else 0
 
-    @abstractmethod
-    def check_searchable(self) -> None:
-        """Refuse a space that holds nothing to search for."""
-
-    @abstractmethod
-    def example(self) -> Any:
-        """Return any one genome, without drawing."""
+    # The core
 
     @abstractmethod
     def draw(self) -> Values:
@@ -101,91 +74,110 @@ class Representation(ABC):
 
     @abstractmethod
     def mate(self, a: Values, b: Values, variation: Variation) -> tuple[Values, Values]:
-        """The default crossover, in place."""
+        """Cross two agents in place. This is the built-in crossover."""
 
     @abstractmethod
     def mutate(self, values: Values, variation: Variation, scale: float) -> tuple[Values]:
-        """The default mutation, in place, with `scale` for the variation's own."""
+        """Change an agent in place, with `scale` in place of `variation.mutation_scale`."""
+
+    @abstractmethod
+    def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
+        """Return the team that has an agent for each genome."""
+
+    # Searching
+
+    def check_searchable(self) -> None:  # noqa: B027
+        """Refuse a space that holds nothing to search for."""
+
+    def example(self) -> Any:
+        """Return any one genome, and leave the random generator as it was."""
+        before = random.getstate()
+        try:
+            return self.repair([self.draw()])[0]
+        finally:
+            random.setstate(before)
 
     def adapt(self, operator: Callable[..., Sequence[Any]]) -> Callable[..., Sequence[Any]]:
         """Return a crossover or a mutation of DEAP's kind as one that works on agents."""
         return operator
 
     def offered_parameters(self) -> Mapping[str, Any]:
-        """Return what an operator is given if it asks for it by name."""
+        """Return what an operator is given if it has a parameter of that name."""
         return {}
 
     def clip(self, values: Values) -> None:  # noqa: B027
         """Move any value that is out of its bounds to the nearer one, in place."""
 
-    @abstractmethod
     def repair(self, agents: Sequence[Values]) -> Sequence[Any]:
         """Bring what operators made into the space, in place, and return the genomes."""
+        for agent in agents:
+            agent[:] = _through_json(agent)  # as a resumed run will read it
+        return [_through_json(agent) for agent in agents]
 
-    @abstractmethod
     def key(self, genome: Any) -> Hashable:
         """Return what equal genomes have in common."""
+        return json.dumps(genome)
 
-    @abstractmethod
     def values_like(
         self, other: "Representation", genome: Any, notify: Callable[[str], None]
     ) -> Values:
         """Return values for a genome from elsewhere, saying what had to change, or refuse."""
+        if other.space.family != self.space.family:
+            raise EvolveError(
+                f"it is of the family {other.space.family!r}; start from a genome of this family"
+            )
+        return list(genome)
 
     def sweeps(self, genome: Any, steps: int) -> Iterator[Sweep]:
         """Yield a genome with each of its numbers moved in turn."""
         return iter(())
 
-    # Playing
+    # Reading and showing
 
-    @abstractmethod
-    def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
-        """Return the team that has an agent for each genome."""
-
-    @abstractmethod
-    def term_names(self, turn: int) -> dict[str, str]:
-        """Return the name under which a hint shows each of a policy's terms."""
-
-    # Describing and storing
-
-    @abstractmethod
     def describe(self, genome: Any) -> dict[str, Any]:
         """Return a genome as the `genes` of a genome file."""
+        return {_DATA: json.dumps(genome)}
 
-    @abstractmethod
     def read(self, genes: Mapping[str, Any]) -> Any:
         """Return the genome that a file's `genes` describe, or name the mistake."""
+        try:
+            return json.loads(genes[_DATA])
+        except (KeyError, TypeError, ValueError) as error:
+            raise EvolveError(f"the gene {_DATA!r} must be JSON, as text") from error
 
-    @abstractmethod
     def accept(self, genome: Any) -> Any:
         """Return a genome from a researcher's own loop, checked, with its frozen genes set."""
+        return _through_json(genome)
 
-    @staticmethod
-    @abstractmethod
-    def check_stored(playing: Playing, genes: Mapping[str, Any]) -> None:
+    def term_names(self, turn: int) -> dict[str, str]:
+        """Return the name under which a hint shows each of a policy's terms."""
+        return {}
+
+    @staticmethod  # noqa: B027
+    def check_stored(keys: PlayKeys, genes: Mapping[str, Any]) -> None:
         """Refuse what is wrong with a genome file, as far as that shows without its code."""
 
     @staticmethod
-    def present(playing: Playing, genes: Mapping[str, Any]) -> dict[str, Any]:
+    def present(keys: PlayKeys, genes: Mapping[str, Any]) -> dict[str, Any]:
         """Return what a report shows of a genome file's genes."""
         return dict(genes)
 
     @staticmethod
-    @abstractmethod
-    def pack(rows: Sequence[Any]) -> bytes:
-        """Return genomes, or agents' values, as the store holds them."""
-
-    @staticmethod
-    @abstractmethod
-    def unpack(blob: bytes, count: int) -> list[Values]:
-        """Return the `count` rows that were packed."""
-
-    @staticmethod
-    @abstractmethod
     def tabulate(genomes: Sequence[Any], names: Sequence[str]) -> Floats:
         """Return a row of numbers for each genome, with a column for each gene's name."""
+        return np.zeros((len(genomes), len(names)))
 
     @staticmethod
-    @abstractmethod
     def diversity(agents: Sequence[Values]) -> float:
         """Return how widely a population is spread, 0 being not at all."""
+        distinct = {json.dumps(agent) for agent in agents}
+        return (len(distinct) - 1) / max(len(agents) - 1, 1)
+
+
+def _through_json(data: Any) -> Any:
+    try:
+        return json.loads(json.dumps(data, allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise EvolveError(
+            f"a genome must be JSON data, with finite numbers and no arrays or sets: {error}"
+        ) from error

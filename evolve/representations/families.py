@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,34 +14,32 @@ from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policies.contents import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
 from evolve.engine.policies.letters import LetterFeatures, LetterPolicy
-from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.errors import EvolveError
-from evolve.representations.base import Playing
-from evolve.representations.genes import LARGEST_VALUE, Family, Gene
+from evolve.representations.genes import LARGEST_VALUE, Gene
+from evolve.representations.keys import PlayKeys
+from evolve.representations.weight_family import COMMIT_THRESHOLD, WeightFamily, commit_turn_gene
 from evolve.usercode.code import Code
-from evolve.wordle.feedback import MAX_TURNS
+from evolve.usercode.functions import UserFunction
 from evolve.wordle.game import Game
+from evolve.wordle.rules import WORDLE
 
 KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150)  # and last, the size of the answer list
-OPENER_AND_LATER = {"opener": range(1, 2), "later": range(2, MAX_TURNS + 1)}
-TURN_BY_TURN = {
-    "opener": range(1, 2),
-    "second": range(2, 3),
-    "third": range(3, 4),
-    "later": range(4, MAX_TURNS + 1),
-}
+# The first and last turn of each phase that has genes of its own.
+OPENER_AND_LATER = {"opener": (1, 1), "later": (2, None)}
+TURN_BY_TURN = {"opener": (1, 1), "second": (2, 2), "third": (3, 3), "later": (4, None)}
 
 Ranges = Mapping[str, tuple[float, float]]
+Phases = Mapping[str, tuple[int, int | None]]
 
 
 def _weights(ranges: Ranges) -> tuple[Gene, ...]:
     return tuple(Gene(name, low, high, name) for name, (low, high) in ranges.items())
 
 
-def _phased_weights(ranges: Ranges, phases: Mapping[str, range]) -> tuple[Gene, ...]:
+def _phased_weights(ranges: Ranges, phases: Phases) -> tuple[Gene, ...]:
     return tuple(
-        Gene(f"{phase}_{name}", low, high, name, turns, (_least(name), LARGEST_VALUE))
-        for phase, turns in phases.items()
+        Gene(f"{phase}_{name}", low, high, name, first, last, (_least(name), LARGEST_VALUE))
+        for phase, (first, last) in phases.items()
         for name, (low, high) in ranges.items()
     )
 
@@ -55,7 +54,11 @@ def last_knot(answers: int) -> int:
 
 
 def _rise(start: int, end: int | None) -> BucketSum:
-    """Minus the cost, to all of a bucket's words, of the curve's rise between two knots."""
+    """Return the feature for one stretch of the cost curve, between two knots.
+
+    With knots at 6 and 10, a bucket of 8 words has climbed half of this stretch, and each of its
+    words pays for that. The feature is minus that cost, since more of a feature is better.
+    """
 
     def width(lexicon: Lexicon) -> int:
         return (end or last_knot(len(lexicon.answers))) - start
@@ -83,8 +86,8 @@ _CLASSIC_GENES = (
             "common_word_bias": (0, 0.2),
         }
     ),
-    Gene("commit_threshold", 1, 20, limits=(0, LARGEST_VALUE)),
-    Gene("commit_turn", 1, MAX_TURNS, limits=(1, MAX_TURNS), inert=MAX_TURNS),
+    COMMIT_THRESHOLD,
+    commit_turn_gene(WORDLE),
 )
 _LETTERS_GENES = _CLASSIC_GENES + _weights(
     {"slot_split_seeking": (0, 2), "second_copy_split_seeking": (0, 2), "win_chance": (0, 2)}
@@ -94,8 +97,8 @@ _PARTITION = BucketFeatures(
     (
         BUCKET_COUNT,
         BucketSum("sum_of_squares", lambda size, _: -size * size, per_candidate=True),
-        BucketSum("singletons", lambda size, _: 1 * (size == 1)),
-        BucketSum("pairs", lambda size, _: 1 * (size == 2)),
+        BucketSum("singletons", lambda size, _: np.where(size == 1, 1, 0)),
+        BucketSum("pairs", lambda size, _: np.where(size == 2, 1, 0)),
     ),
     largest=True,
     candidate_terms=True,
@@ -107,23 +110,23 @@ _CURVE = BucketFeatures(
 _ODDS = BucketFeatures(tuple(map(_beyond, (1, 2, 4, 8, 24))), candidate_terms=True)
 
 
-def _bucket_family(name: str, features: BucketFeatures, phases: Mapping[str, range]) -> Family:
+def _bucket_family(name: str, features: BucketFeatures, phases: Phases) -> WeightFamily:
     ranges = dict.fromkeys(features.names, (0.0, 1.0)) | {"win_bonus": (0.0, 2.0)}
-    return Family(name, features, _phased_weights(ranges, phases))
+    return WeightFamily(name, _phased_weights(ranges, phases), features)
 
 
-def _contents_family(own: tuple[Statistic, ...] = ()) -> Family:
+def _contents_family(own: tuple[Statistic, ...] = ()) -> WeightFamily:
     features = ContentsFeatures(own)
     ranges = dict.fromkeys(features.names, (-0.3, 0.3)) | dict.fromkeys(RISES, (0.0, 0.5))
     genes = _phased_weights(ranges | {WIN: (0.0, 2.0)}, OPENER_AND_LATER)
-    return Family("contents", features, genes, ContentsPolicy)
+    return WeightFamily("contents", genes, features, ContentsPolicy)
 
 
 LINEAR_FAMILIES = {
     family.name: family
     for family in (
-        Family("classic", LetterFeatures(), _CLASSIC_GENES, LetterPolicy),
-        Family("letters", LetterFeatures(), _LETTERS_GENES, LetterPolicy),
+        WeightFamily("classic", _CLASSIC_GENES, LetterFeatures(), LetterPolicy),
+        WeightFamily("letters", _LETTERS_GENES, LetterFeatures(), LetterPolicy),
         _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
         _bucket_family("curve", _CURVE, OPENER_AND_LATER),
         _bucket_family("phased", _CURVE, TURN_BY_TURN),
@@ -133,40 +136,45 @@ LINEAR_FAMILIES = {
 }
 
 
-def find_family(playing: Playing, code: Code, game: Game) -> Family:
+def find_family(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
     """Return a built-in family or one of the user's features, with any `features` added."""
-    if playing.family == "contents":
-        if playing.features:
-            raise EvolveError(f"the family {playing.family!r} takes statistics, not features")
-        return _contents_family(own_statistics(playing, code, game))
-    if playing.statistics:
-        raise EvolveError(f"the family {playing.family!r} takes features, not statistics")
-    base = LINEAR_FAMILIES.get(playing.family)
-    if base and not playing.features:
+    if keys.family == "contents":
+        if keys.features:
+            raise EvolveError(f"the family {keys.family!r} takes statistics, not features")
+        return _contents_family(own_statistics(keys, code, game))
+    if keys.statistics:
+        raise EvolveError(f"the family {keys.family!r} takes features, not statistics")
+    without_genes = WeightFamily(keys.family, (), BucketFeatures())
+    base = LINEAR_FAMILIES.get(keys.family, without_genes)
+    if not keys.playing_references:
         return base
-    functions = [code[reference] for reference in playing.playing_references]
-    named = [(getattr(f.function, "__name__", f.name), f.function) for f in functions]
-    combined = NumpyFeatures(lexicon_of(game), base.features if base else BucketFeatures(), named)
-    if "<lambda>" in combined.added:
+    return _with_features(base, [code[reference] for reference in keys.playing_references], game)
+
+
+def _with_features(base: WeightFamily, functions: list[UserFunction], game: Game) -> WeightFamily:
+    named = [(getattr(own.function, "__name__", own.name), own.function) for own in functions]
+    features = NumpyFeatures(lexicon_of(game), base.features, named)
+    if "<lambda>" in features.added:
         raise EvolveError(
             "a feature's gene needs a name: define it with def, or return a dictionary"
         )
-    genes = (*(base.genes if base else ()), *_weights(dict.fromkeys(combined.added, (-1, 1))))
-    settings = [gene.name for gene in genes if gene.name != gene.feature]
-    for repeated, count in Counter([*combined.names, *settings]).items():
+    genes = base.genes + _weights(dict.fromkeys(features.added, (-1, 1)))
+    other_names = [gene.name for gene in genes if gene.name != gene.feature]
+    for name, count in Counter([*features.names, *other_names]).items():
         if count > 1:
-            raise EvolveError(f"the name {repeated!r} is taken; give your feature another")
+            raise EvolveError(f"the name {name!r} is taken; give your feature another")
     if not genes:
-        raise EvolveError(f"family {playing.family!r} has no features")
-    return Family(playing.family, combined, genes, base.chooser if base else ShortlistPolicy)
+        raise EvolveError(f"family {base.name!r} has no features")
+    return replace(base, genes=genes, features=features)
 
 
 def own_statistics(
-    playing: Playing, code: Code, game: Game, taken: Sequence[str] = ()
+    keys: PlayKeys, code: Code, game: Game, taken: Sequence[str] = ()
 ) -> tuple[Statistic, ...]:
     """Return the user's statistics, each tried once so as to fail early."""
-    own = tuple(Statistic(code[name].name, code[name].function) for name in playing.statistics)
-    names, lexicon = [*taken, *STATISTICS, SIZES, WIN], lexicon_of(game)
+    own = tuple(Statistic(code[name].name, code[name].function) for name in keys.statistics)
+    names = [*taken, *STATISTICS, SIZES, WIN]
+    lexicon = lexicon_of(game)
     for statistic in own:
         if statistic.name in names or not statistic.name.isidentifier():
             raise EvolveError(

@@ -1,35 +1,39 @@
-"""Genes, and the families that turn a vector of them into a way of playing."""
+"""Named genes and their ranges."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints
-from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy
-from evolve.engine.policies.linear import Team
-from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.errors import EvolveError, unknown
-from evolve.wordle.feedback import MAX_TURNS
+from evolve.wordle.rules import Rules
 
-EVERY_TURN = range(1, MAX_TURNS + 1)
 LARGEST_VALUE = 1e6
 
 
 @dataclass(frozen=True)
 class Gene:
-    """The weight of `feature` on some turns or, with no feature, a whole-number setting."""
+    """One number of a genome. With a `feature`, it is that feature's weight on some turns."""
 
     name: str
-    low: float  # the default range of a search
+    low: float  # the usual range of a search
     high: float
     feature: str | None = None
-    turns: range = EVERY_TURN
+    first_turn: int = 1
+    last_turn: int | None = None  # by default, the game's last
     limits: tuple[float, float] = (-LARGEST_VALUE, LARGEST_VALUE)  # of any genome at all
     inert: float = 0  # the value at which the gene does nothing
+    is_whole: bool = False
+
+    def acts_on(self, turn: int) -> bool:
+        """Say whether the gene has a say on a turn."""
+        return self.first_turn <= turn <= (self.last_turn or turn)
+
+    def turns(self, rules: Rules) -> list[int]:
+        """Return the turns of a game on which it has a say."""
+        return [turn for turn in rules.every_turn if self.acts_on(turn)]
 
     def within(self, ranges: Mapping[str, Sequence[float]]) -> "Gene":
         """Return the gene with its entry in `ranges`, if it has one."""
@@ -52,17 +56,15 @@ class Gene:
 
 
 @dataclass(frozen=True)
-class Family:
-    """A set of features, and the genes that weigh them."""
+class GeneSet:
+    """A family's genes, in the order of a genome's vector."""
 
     name: str
-    features: Any  # with `names`; what the `chooser` measures
     genes: tuple[Gene, ...]
-    chooser: Callable[[Lexicon, Any, Team], Policy] = ShortlistPolicy
 
     @property
     def gene_names(self) -> list[str]:
-        """The names in the order of a genome's vector."""
+        """The names in that order."""
         return [gene.name for gene in self.genes]
 
     def gene(self, name: str) -> Gene:
@@ -75,9 +77,9 @@ class Family:
         """Return a table by gene, given one whose keys may have a `*` for any text."""
         found: dict[str, Any] = {}
         for pattern, value in table.items():
-            names = [
-                name for name in self.gene_names if "*" in pattern and fnmatchcase(name, pattern)
-            ]
+            names = []
+            if "*" in pattern:
+                names = [name for name in self.gene_names if fnmatchcase(name, pattern)]
             found |= dict.fromkeys(names or [self.gene(pattern).name], value)
         return found
 
@@ -88,22 +90,3 @@ class Family:
         if missing := [name for name in self.gene_names if name not in genes]:
             raise EvolveError(f"genes are missing: {', '.join(missing)}")
         return [genes[name] for name in self.gene_names]
-
-    def policy(self, lexicon: Lexicon, genomes: Floats, probe_pool: int | None = None) -> Policy:
-        """Return the team that has a row of `genomes` for each agent."""
-        weights = np.zeros((len(genomes), MAX_TURNS, len(self.features.names)))
-        for gene, values in zip(self.genes, genomes.T, strict=True):
-            if gene.feature:
-                turns = slice(gene.turns.start - 1, gene.turns.stop - 1)
-                weights[:, turns, self.features.names.index(gene.feature)] = values[:, None]
-        threshold = self._setting(genomes, "commit_threshold", default=0)
-        team = Team(
-            weights, threshold, self._setting(genomes, "commit_turn", MAX_TURNS), probe_pool
-        )
-        return self.chooser(lexicon, self.features, team)
-
-    def _setting(self, genomes: Floats, name: str, default: int) -> Ints:
-        if name not in self.gene_names:
-            return np.full(len(genomes), default)
-        values: Floats = genomes[:, self.gene_names.index(name)].clip(-LARGEST_VALUE, LARGEST_VALUE)
-        return np.rint(values).astype(np.int64)

@@ -1,17 +1,26 @@
 """The members of a population."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from deap import base
 
 from evolve.search.measures import BASIC_MEASURES, Measures
 
-FOUNDER, OFFSPRING, IMMIGRANT, CARRIED = "founder", "offspring", "immigrant", "carried"
+# Where an agent came from.
+FOUNDER = "founder"
+OFFSPRING = "offspring"
+IMMIGRANT = "immigrant"
 MIGRANT = "migrant"
-ELITE, SURVIVOR, DEAD = "elite", "survivor", "dead"
+CARRIED = "carried"
+# What became of it. Each algorithm says what these mean to it.
+ELITE = "elite"
+SURVIVOR = "survivor"
+DEAD = "dead"
 # What every frame of agents has besides their genes.
 AGENT_COLUMNS = ("generation", "agent", "parent_1", "parent_2", "origin", "fate", *BASIC_MEASURES)
+
+Ties = Literal["older", "newer"]
 
 
 class Cost(base.Fitness):  # type: ignore[misc]
@@ -52,10 +61,21 @@ class Agent(list[Any]):
     def carried_over(self) -> "Agent":
         """Return the same agent for the next generation."""
         twin = Agent(self, origin=CARRIED)
-        twin.id, twin.parents = self.id, self.parents
+        twin.id = self.id
+        twin.parents = self.parents
         return twin
 
     def take_measures(self, measures: Measures) -> None:
         """Set `measures`, and the fitness that is among them."""
         self.measures = measures
         self.fitness.wvalues = (-measures["fitness"],)
+
+
+def ranked(agents: Iterable[Agent], ties: Ties) -> list[Agent]:
+    """Return agents from best to worst, given the older among them first.
+
+    Preferring the newer of two equals lets a population drift over a plateau.
+    """
+    if ties == "newer":
+        return sorted(agents, key=lambda agent: (agent.measures["fitness"], -(agent.id or 0)))
+    return sorted(agents, key=lambda agent: agent.measures["fitness"])

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from evolve.representations.base import Representation, Values, Variation
+from evolve.representations.base import Representation, Values
+from evolve.representations.keys import Variation
 from evolve.search.agents import Agent
 from evolve.search.operators import Operator, OperatorSetting
 from evolve.usercode.code import Code

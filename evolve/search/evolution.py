@@ -3,7 +3,7 @@
 import json
 import random
 import threading
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,8 @@ from evolve.errors import EvolveError
 from evolve.representations.base import Values
 from evolve.search.agents import FOUNDER, Agent
 from evolve.search.algorithms import ALGORITHMS
-from evolve.search.algorithms.base import Algorithm, State
+from evolve.search.algorithms.base import Algorithm, State, archive_of
+from evolve.search.archive import Archive
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.usercode.failures import blamed
@@ -58,7 +59,8 @@ class Evolution:
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
         last = previous or _BEFORE_THE_FIRST
-        number, state = last.number + 1, json.loads(last.state)
+        number = last.number + 1
+        state = json.loads(last.state)
         known = self._known_measures(last)
         with _seeded(f"generation {self.seed} {number}"):
             with self._blaming_own_algorithm():
@@ -69,6 +71,8 @@ class Evolution:
                 self._place_starts(agents)
             genomes = self.objective.representation.repair(agents)
             games = self._evaluate(agents, genomes, known, number)
+            if self.archive is not None:
+                self.archive.offer(agents)
             genomes = self._tell(state, agents, genomes)
         return Generation(
             number=number,
@@ -79,6 +83,17 @@ class Evolution:
             evaluations=last.evaluations + (len(agents) if self.sample else newborn),
             games_played=last.games_played + games,
         )
+
+    @property
+    def archive(self) -> Archive | None:
+        """The algorithm's archive, if it declares one."""
+        return archive_of(self.algorithm)
+
+    def restore_archive(self, past: Iterable[Generation]) -> None:
+        """Fill the archive again from stored generations. It is too large to store with each."""
+        if self.archive is not None:
+            for generation in past:
+                self.archive.offer(generation.agents)
 
     def objective_in(self, generation: int) -> Objective:
         """Return the objective as a generation meets it: whole, or on that generation's sample."""
@@ -167,7 +182,8 @@ def _name_newborn(agents: list[Agent], last: Generation) -> int:
 def _seeded(seed: str) -> Iterator[None]:
     """Lend DEAP the global generators, seeded, and hand them back to the caller as they were."""
     with _global_random:
-        python_state, numpy_state = random.getstate(), np.random.get_state()
+        python_state = random.getstate()
+        numpy_state = np.random.get_state()
         random.seed(seed)
         np.random.seed(random.getrandbits(32))
         try:

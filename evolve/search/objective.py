@@ -2,25 +2,22 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from typing import Any, Self
-
-import numpy as np
 
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
 from evolve.engine.walk import count_outcomes
 from evolve.errors import EvolveError
 from evolve.representations.base import Representation
-from evolve.search import tasks as task_lists
-from evolve.search.measures import MEASURES, Measure, Measures, Played, Results
-from evolve.search.tasks import Task
+from evolve.search.measures import Measure, Measures, Results
+from evolve.search.tasks import Task, by_name, sampled
 from evolve.usercode.failures import blamed
 from evolve.usercode.functions import UserFunction
-from evolve.wordle.feedback import LOSS_COST
+from evolve.wordle.score import Score
 
 _BATCH = 1024  # agents in one walk, which bounds its memory
 
@@ -33,8 +30,8 @@ class Objective:
 
     tasks: Sequence[Task]
     representation: Representation
-    measures: Sequence[Measure] = MEASURES
-    loss_penalty: float = LOSS_COST
+    measures: Sequence[Measure]
+    loss_penalty: float
     rule: FitnessRule | None = None  # the fitness, where that is not the mean cost
     threads: int = 1
 
@@ -48,7 +45,7 @@ class Objective:
         if size is None:
             return self
         dice = random.Random(f"sample {seed} {number}")
-        return replace(self, tasks=task_lists.sampled(self.tasks, size, dice))
+        return replace(self, tasks=sampled(self.tasks, size, dice))
 
     def measure(self, genomes: Sequence[Any]) -> list[Measures]:
         """Return the measures of each genome."""
@@ -62,7 +59,7 @@ class Objective:
         self, make_policy: Callable[[Lexicon], Policy], genomes: Sequence[Any] | None = None
     ) -> list[Measures]:
         """Return the measures of each agent of any policy."""
-        results = Results(list(self._play(make_policy)), self.loss_penalty, genomes)
+        results = self._play(make_policy, genomes)
         names = [measure.name for measure in self.measures]
         columns = [measure.of(results).tolist() for measure in self.measures]
         found = [Measures(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -71,16 +68,24 @@ class Objective:
                 measures["fitness"] = self.rule(measures)
         return found
 
-    def _play(self, make_policy: Callable[[Lexicon], Policy]) -> Iterator[Played]:
-        for tasks in task_lists.by_name(self.tasks):
-            lexicon, boss = tasks[0].lexicon, tasks[0].boss
+    def _play(
+        self, make_policy: Callable[[Lexicon], Policy], genomes: Sequence[Any] | None
+    ) -> Results:
+        scores = []
+        openers: list[str] = []
+        for tasks in by_name(self.tasks):
+            lexicon = tasks[0].lexicon
             policy = make_policy(lexicon).opening_with(self.representation.space.opener)
             groups = [task.targets for task in tasks]
-            tally = count_outcomes(policy, groups, boss=boss, threads=self.threads)
-            openers = np.array(lexicon.words(tally.openers))
+            tally = count_outcomes(policy, groups, boss=tasks[0].boss, threads=self.threads)
+            openers = openers or lexicon.words(tally.openers)
             for place, task in enumerate(tasks):
-                games = sum(task.targets.amounts) if task.boss is None else 1
-                yield Played(task, games, tally.outcomes[:, place], tally.probes[:, place], openers)
+                whole = sum(task.targets.amounts) if task.boss is None else 1
+                ends = tally.outcomes[:, place]
+                probes = tally.probes[:, place]
+                score = Score(lexicon.game.rules, ends, whole, task.targets.games, probes=probes)
+                scores.append((task, score))
+        return Results(scores, openers, self.loss_penalty, genomes)
 
 
 def by_measure(measure: Measure) -> FitnessRule:

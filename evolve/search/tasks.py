@@ -35,8 +35,12 @@ def sampled(tasks: Sequence[Task], size: int, dice: random.Random) -> list[Task]
     """Draw `size` targets from each game, dividing them among its tasks by their parts."""
     drawn = []
     for first, *others in by_name(tasks):
-        counts = [min(max(1, round(size * task.part)), task.targets.games) for task in others]
-        counts.insert(0, min(max(1, size - sum(counts)), first.targets.games))
-        for task, count in zip((first, *others), counts, strict=True):
+        counts = [_within_reach(round(size * task.part), task) for task in others]
+        rest = _within_reach(size - sum(counts), first)
+        for task, count in zip([first, *others], [rest, *counts], strict=True):
             drawn.append(task.against(dice.sample(task.targets.words, count)))
     return drawn
+
+
+def _within_reach(count: int, task: Task) -> int:
+    return min(max(1, count), task.targets.games)

@@ -14,9 +14,11 @@ from pydantic import Field, PlainSerializer, PrivateAttr, WrapValidator, model_v
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
-from evolve.ledger import STORE_FILE, Ledger
 from evolve.representations import representation_of
-from evolve.representations.base import Playing, Representation, Space
+from evolve.representations.base import Representation
+from evolve.representations.keys import PlayKeys, Space
+from evolve.storage.database import CHAMPION_FILE as CHAMPION_FILE
+from evolve.storage.database import STORE_FILE
 from evolve.usercode import loaded
 from evolve.usercode.code import Code
 from evolve.usercode.copying import by_value
@@ -24,7 +26,6 @@ from evolve.usercode.functions import IN_MEMORY, version_in
 from evolve.usercode.record import CodeRecord
 from evolve.wordle.game import Game
 
-CHAMPION_FILE = "champion.json"
 _KEY_ORDER = (
     "format",
     "family",
@@ -49,7 +50,7 @@ GeneValue = Annotated[float, WrapValidator(_number_or_text), PlainSerializer(lam
 
 
 class StoredScore(Document):
-    """A champion's total on all answers. Playing them again tests the code that is loaded."""
+    """A champion's total on all answers. PlayKeys them again tests the code that is loaded."""
 
     game: str  # a hash of the game
     boss: str | None = None  # the exponent, as text since JSON has no infinity
@@ -84,7 +85,7 @@ class _Source:
         return _Source, (None, self.run_folder)  # plain pickle cannot carry the functions
 
 
-class Genome(Playing):
+class Genome(PlayKeys):
     """One agent. It can stand wherever a solver is named.
 
     Args:
@@ -122,10 +123,10 @@ class Genome(Playing):
             >>> evolve.Genome.load("letters").family
             'letters'
         """
-        shipped, bare = shipped_files("genomes", ".json"), Path(path)
+        shipped = shipped_files("genomes", ".json")
         if is_bare_name(path) and str(path).lower() not in shipped:
             raise EvolveError(unknown("genome", str(path), shipped))
-        file = bare if bare.is_file() else genome_file(path)
+        file = Path(path) if Path(path).is_file() else genome_file(path)
         return cls.from_file(file)
 
     @classmethod
@@ -146,7 +147,7 @@ class Genome(Playing):
         """Return one of a search's genomes, which plays as it did there."""
         space = representation.space
         made = cls(
-            **space.model_dump(include=set(Playing.model_fields)),
+            **space.model_dump(include=set(PlayKeys.model_fields)),
             genes=representation.describe(genome),
             code=code.versions(space.playing_references),
             provenance=provenance,
@@ -183,12 +184,13 @@ class Genome(Playing):
         used = {key: data[key] for key in _KEY_ORDER if data[key] or key == "provenance"}
         return json.dumps(used, indent=2) + "\n"
 
-    def differences(self, space: Playing, code: Code) -> Iterator[str]:
+    def differences(self, space: PlayKeys, code: Code) -> Iterator[str]:
         """Yield how its genes would play otherwise in a search with that space and code."""
         for key in ("opener", "probe_pool"):
             if getattr(self, key) not in (None, getattr(space, key)):
                 yield f"its {key} is not taken over; set {key} in the experiment for that"
-        own, theirs = self.own_code(), code.as_it_was()
+        own = self.own_code()
+        theirs = code.as_it_was()
         for reference in self.code.keys() & code.keys():
             version = version_in(self.code[reference])
             if version != IN_MEMORY and version != code[reference].version:
@@ -198,13 +200,14 @@ class Genome(Playing):
 
     def representation(self, code: Code, game: Game) -> Representation:
         """Return what can read and play this genome's genes."""
-        space = Space(**self.model_dump(include=set(Playing.model_fields)))
+        space = Space(**self.model_dump(include=set(PlayKeys.model_fields)))
         return representation_of(self.family)(space, code, game)
 
 
 def genome_file(wanted: PathLike) -> Path:
     """Return the file of a shipped champion or of a run's champion, or else the path as it is."""
-    shipped, path = shipped_files("genomes", ".json"), Path(wanted)
+    shipped = shipped_files("genomes", ".json")
+    path = Path(wanted)
     if isinstance(wanted, str) and wanted.lower() in shipped:
         return shipped[wanted.lower()]
     if path.is_dir() and not (path / CHAMPION_FILE).is_file():
@@ -217,20 +220,22 @@ def genome_file(wanted: PathLike) -> Path:
 
 def _notice_if_not_the_champion(file: Path) -> None:
     """A run that was paused, resumed and cut off still has the champion of its pause."""
+    from evolve.storage.opening import reading  # and DEAP, which most genomes do without
+
     try:
-        with Ledger.open(file.parent / STORE_FILE) as ledger:
-            facts, done = ledger.facts(), len(ledger)
+        with reading(file.parent) as store:
+            facts = store.facts()
+            done = len(store)
     except EvolveError as error:
         logger.warning("%s", error)
         return
-    if (
-        not isinstance(outcome := facts.get("outcome"), dict)
-        or outcome.get("generations", 0) < done
-    ):
+    outcome = facts.get("outcome")
+    if not outcome or outcome["generations"] < done:
         logger.warning(
             "%s is from an earlier stop; the run has since gone on to %d generations. "
             "Resume it for the champion of all.",
-            *(file, done),
+            file,
+            done,
         )
         return
     with suppress(EvolveError):

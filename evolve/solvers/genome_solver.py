@@ -8,7 +8,6 @@ from itertools import chain, product
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
 from evolve.errors import EvolveError
-from evolve.ledger import STORE_FILE, Ledger
 from evolve.notices import notify
 from evolve.solvers.game_settings import GameSettings
 from evolve.solvers.genome import Genome, StoredScore
@@ -74,8 +73,10 @@ def _choose_code(genome: Genome, game: Game | None) -> Code:
 def _stored_scores(genome: Genome, game: Game | None) -> Iterator[tuple[Game, StoredScore]]:
     """Yield the genome's score with the game that it is of, wherever that game can be found."""
     if folder := genome.run_folder():
-        with suppress(EvolveError, KeyError), Ledger.open(folder / STORE_FILE) as ledger:
-            facts = ledger.facts()
+        from evolve.storage.opening import reading  # and DEAP, which most genomes do without
+
+        with suppress(EvolveError, KeyError), reading(folder) as store:
+            facts = store.facts()
             if facts["outcome"] and facts["champion"]["genes"] == genome.genes:
                 own = GameSettings.stored_in(folder).load_game()
                 total = facts["outcome"]["champion"]["total"]

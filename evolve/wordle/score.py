@@ -21,6 +21,8 @@ class Score:
     ends: Floats = field(repr=False)  # the wins on each turn, then the losses
     whole: float = field(repr=False)  # their sum: a count of games, a total weight, or certainty
     games: int = field(repr=False)
+    # The guesses that could not have been the answer, in the units of `whole`, if counted.
+    probes: Any = field(default=None, repr=False, kw_only=True)
 
     @property
     def mean(self) -> Any:
@@ -47,9 +49,10 @@ class Score:
         return np.where(self.ends > 0, self._costs(self.rules.loss_cost), 0).max(axis=-1)
 
     @property
-    def guesses(self) -> Any:
-        """The guesses made in all games, in the units of `whole`."""
-        return self._cost_of_all(loss_cost=self.rules.turns)
+    def probe_share(self) -> Any:
+        """The share of guesses that were probes."""
+        guesses = self._cost_of_all(loss_cost=self.rules.turns)
+        return self.probes / guesses
 
     def share_won_on(self, turn: int) -> Any:
         """Return the share of games won on a turn."""

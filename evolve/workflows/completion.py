@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
+from evolve.runs.settings.declared_keys import DECLARED_KEYS
+from evolve.runs.settings.experiment import Experiment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -1,7 +1,7 @@
 """Starting and continuing a study."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
-from evolve.ledger import STORE_FILE
 from evolve.notices import collecting_notices, notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
@@ -21,12 +20,15 @@ from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.folders import run_folder, study_folder
-from evolve.runs.folders.kept_notices import keep_notices
+from evolve.runs.folders.kept_notices import NOTICES_FILE, keep_notices
 from evolve.runs.folders.study_folder import Slot
-from evolve.runs.settings.sources import find_file, from_python, stored_experiment
+from evolve.runs.settings.from_python import study_from_python
+from evolve.runs.settings.sources import find_file, stored_experiment
 from evolve.runs.settings.study_file import StudyFile
-from evolve.runs.soundness import check_run, free_name
 from evolve.solvers.genome import CHAMPION_FILE
+from evolve.storage.checks import check_for_damage
+from evolve.storage.database import STORE_FILE
+from evolve.storage.rewriting import free_name
 from evolve.usercode.code import HandedOver, import_code
 from evolve.usercode.functions import IN_MEMORY, UserFunction
 from evolve.usercode.record import CodeRecord
@@ -77,11 +79,13 @@ def create_study(
     adopted = HandedOver()
     inputs = {}
     if isinstance(study, Mapping):
-        source, data = Path("study"), _from_python(study, adopted)
+        source = Path("study")
+        data = study_from_python(study, adopted)
     else:
         source = find_file(study)
         data = read_toml(source)
-    described, home = StudyFile.parse(data, source), source.parent
+    described = StudyFile.parse(data, source)
+    home = source.parent
     for arm, (experiment, base, asked) in described.experiments(home, source).items():
         with located(f"{source}, arm {arm!r}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
@@ -109,32 +113,6 @@ def create_study(
     return run_folder.create(Path(out), files)
 
 
-def _from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
-    """Return a study as its file would be read. `code` adopts the functions in it."""
-
-    def table(settings: Any) -> Any:
-        return from_python(settings, code) if isinstance(settings, Mapping) else settings
-
-    def axis(key: str, values: Any) -> Any:
-        if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
-            return values
-        if key == "game":
-            raise EvolveError("a grid cannot vary game; give each game an arm")
-        return [table({key: value})[key] for value in values]
-
-    readers: dict[str, Callable[[Any], Any]] = {
-        "settings": table,
-        "arms": lambda arms: {name: table(arm) for name, arm in arms.items()},
-        "grid": lambda grid: {key: axis(key, values) for key, values in grid.items()},
-    }
-    return {
-        key: readers[key](value)
-        if key in readers and isinstance(value, Mapping)
-        else table({key: value}).get(key)
-        for key, value in study.items()
-    }
-
-
 def continue_study(
     folder: Path,
     workers: int | None,
@@ -157,8 +135,10 @@ def continue_study(
                 waiting, workers or available_threads(), folder / _SCRATCH
             )
         with closing(outcomes):
-            for done, (slot, outcome) in enumerate(outcomes, len(every) - len(waiting) + 1):
-                slot.settle(outcome)
+            done = len(every) - len(waiting)
+            for slot, outcome in outcomes:
+                slot.record(outcome)
+                done += 1
                 if watch:
                     watch(Progress(done, len(every), f"{slot.arm}, seed {slot.seed}"))
         finished = Study(folder)
@@ -197,29 +177,38 @@ def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
 
 def _waiting(every: list[Slot]) -> list[Slot]:
     """Return the runs to carry out, having set aside those that are damaged."""
-    runs, damaged = {}, {}
-    for slot in (slot for slot in every if slot.folder.is_dir()):
-        try:
-            with suppress(EvolveError):  # even a damaged run may show what its arm was
-                runs[slot] = Run(slot.folder)
-            check_run(slot.folder)
-            copies = (name for name, data in slot.input_files().items() if data and "/" not in name)
-            for name in (STORE_FILE, CHAMPION_FILE, *copies):
-                if not (file := slot.folder / name).is_file() or not file.stat().st_size:
-                    raise DamageError(f"{file} is empty or gone")
-        except DamageError as error:
-            damaged[slot] = error.cause
+    done = [slot for slot in every if slot.folder.is_dir()]
+    damaged = {slot: damage for slot in done if (damage := _damage_in(slot))}
     waiting = [slot for slot in every if slot in damaged or not slot.folder.is_dir()]
     for arm in dict.fromkeys(slot.arm for slot in waiting):
-        warnings = [unlike(slot, run) for slot, run in runs.items() if slot.arm == arm]
-        if warnings and all(warnings):
-            raise EvolveError(
-                f"cannot resume: {warnings[0]}; undo the change, or start a new study"
-            )
-    for slot, reason in damaged.items():
+        _refuse_edited_arm([slot for slot in done if slot.arm == arm])
+    for slot, damage in damaged.items():
         aside = slot.folder.rename(free_name(slot.folder))
-        logger.warning("%s. It is kept as %s, and will be run again.", reason, aside)
+        logger.warning("%s. It is kept as %s, and will be run again.", damage, aside)
     return waiting
+
+
+def _damage_in(slot: Slot) -> str | None:
+    try:
+        check_for_damage(slot.folder)
+    except DamageError as error:
+        return error.cause
+    copies = [name for name, data in slot.input_files().items() if data and "/" not in name]
+    for name in (STORE_FILE, CHAMPION_FILE, *copies):
+        file = slot.folder / name
+        if name != NOTICES_FILE and not (file.is_file() and file.stat().st_size):
+            return f"{file} is empty or gone"
+    return None
+
+
+def _refuse_edited_arm(done: list[Slot]) -> None:
+    """If every run of an arm is unlike the arm's inputs, it is the inputs that have changed."""
+    differences = []
+    for slot in done:
+        with suppress(EvolveError):  # a damaged run may not open
+            differences.append(unlike(slot, Run(slot.folder)))
+    if differences and all(differences):
+        raise EvolveError(f"cannot resume: {differences[0]}; undo the change, or start a new study")
 
 
 def _check_execution(workers: int | None, scheduler: str | None) -> None:

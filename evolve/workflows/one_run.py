@@ -12,12 +12,15 @@ from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.building.dry_run import dry_run
 from evolve.runs.building.problem import Problem
+from evolve.runs.building.unused_keys import unused_keys
 from evolve.runs.execution.advance import advance, open_problem
+from evolve.runs.execution.starting import restore_experiment_file
 from evolve.runs.folders import run_folder
 from evolve.runs.folders.kept_notices import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
-from evolve.runs.settings.sources import find_file, from_python, keys_asked_for, load_experiment
-from evolve.runs.soundness import restore_experiment, set_damage_aside
+from evolve.runs.settings.from_python import from_python
+from evolve.runs.settings.sources import find_file, keys_asked_for, load_experiment
+from evolve.storage.rewriting import set_damage_aside
 from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
 
@@ -84,7 +87,7 @@ def new_problem(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
-    return problem, [*notices, *problem.unused(asked)]
+    return problem, [*notices, *unused_keys(problem, asked)]
 
 
 def create_run(
@@ -123,7 +126,7 @@ def continue_run(
             advance(folder, problem, watch)
 
     with run_folder.locked(folder):
-        restore_experiment(folder)
+        restore_experiment_file(folder)
         try:
             go_on()
         except DamageError:

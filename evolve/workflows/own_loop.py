@@ -17,7 +17,8 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.representations.genes import Gene
 from evolve.runs.building.problem import Problem
-from evolve.runs.settings.experiment import ALGORITHM_KEYS, LENGTH_KEYS
+from evolve.runs.settings.changes import LENGTH_KEYS
+from evolve.runs.settings.declared_keys import ALGORITHM_KEYS
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.solvers.genome import Genome
@@ -95,11 +96,10 @@ class Fitness:
         if isinstance(genome, str | os.PathLike):
             genome = Genome.load(genome)
         if isinstance(genome, Genome):
-            for difference in {
-                *genome.differences(representation.space, self._problem.code)
-            } - self._said:
-                logger.warning("Only a genome's genes are scored here: %s.", difference)
-                self._said.add(difference)
+            for difference in genome.differences(representation.space, self._problem.code):
+                if difference not in self._said:
+                    logger.warning("Only a genome's genes are scored here: %s.", difference)
+                    self._said.add(difference)
             genome = genome.genes
         if isinstance(genome, Mapping):
             genome = representation.read(genome)
@@ -109,17 +109,7 @@ class Fitness:
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None
     ) -> list[Measures]:
         self._undo_changes_to_code()
-        is_one = isinstance(genomes, Genome | Mapping | str | os.PathLike)
-        rows = (
-            genomes.to_dict("records")
-            if isinstance(genomes, pd.DataFrame)
-            else []
-            if is_one
-            else list(genomes)
-        )
-        if is_one or any(isinstance(row, Real) for row in rows):
-            raise EvolveError("give a list of genomes, even for one: fitness([genome])")
-        accepted = [self._read(genome) for genome in rows]
+        accepted = [self._read(genome) for genome in _listed(genomes)]
         try:
             return self._objective(targets).measure(accepted)
         finally:
@@ -146,6 +136,16 @@ class Fitness:
             if not task.human
         ]
         return replace(objective, tasks=tasks)
+
+
+def _listed(genomes: Iterable[Any]) -> list[Any]:
+    if isinstance(genomes, pd.DataFrame):
+        return genomes.to_dict("records")
+    is_one = isinstance(genomes, Genome | Mapping | str | os.PathLike)
+    rows = [] if is_one else list(genomes)
+    if is_one or any(isinstance(row, Real) for row in rows):
+        raise EvolveError("give a list of genomes, even for one: fitness([genome])")
+    return rows
 
 
 @takes_settings

@@ -100,7 +100,8 @@ def report(folder: PathLike, *, animate: bool = False, format: str = "png") -> P
     if format not in FORMATS:
         raise EvolveError(unknown("format", format, FORMATS))
     if not is_study(Path(folder)):
-        if not (run := Run(folder)).is_checked:
+        run = Run(folder)
+        if not run.has_checksums:
             logger.warning("This run has no checksums, so damage may not show; resume checks it.")
         return write_run_report(run, animate=animate, kind=format)
     if animate:

@@ -16,8 +16,8 @@ import pandas as pd
 import pytest
 
 import evolve
-from evolve.ledger import uri_of
 from evolve.runs.folders.run_folder import locked
+from evolve.storage.database import uri_of
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 
@@ -52,10 +52,12 @@ def corrupt(path, dice):
 
 
 @pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("stored_format", [1, 2])
+@pytest.mark.parametrize("stored_format", [1, 2, 3])
 def test_no_corruption_changes_a_result_silently(stored_format, count):
     if stored_format == 1:
         sound = FORMAT_1 / "run"
+    elif stored_format == 2:
+        sound = FORMAT_1.with_name("format-2") / "runs" / "ga"
     else:
         sound = evolve.run(FORMAT_1 / "experiment.toml", report=False).folder
     unbroken, champion = finish(shutil.copytree(sound, "unbroken"), 5), sound / "champion.json"

@@ -47,7 +47,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one(stop, small_flags, spawn, unbroke
 
 def test_a_run_that_filled_the_disk_ends_as_an_unbroken_one(small_flags, spawn, unbroken):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))
 
     process = spawn(
         "run", "--out=run", *small_flags, f"--set=generations={LENGTH}", preexec_fn=small_disk

@@ -49,7 +49,7 @@ class Bowl(Objective):
 def best_in_a_bowl(name, generations=60):
     settings = {"algorithm": name, "population": 30, "family": "partition", "mutation_decay": 1}
     (problem, _), generation, best = prepare("classic", settings, 1), None, []
-    evolution = replace(problem.evolution, objective=Bowl([], problem.representation))
+    evolution = replace(problem.evolution, objective=Bowl(**vars(problem.objective)))
     for _ in range(generations):
         generation = evolution.after(generation)
         best.append(generation.best_fitness)

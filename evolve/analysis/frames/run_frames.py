@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.ledger import STORE_FILE
 from evolve.notices import collecting_notices
 from evolve.representations import representation_of
 from evolve.runs.building.problem import Problem
@@ -19,16 +17,17 @@ from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.runs.settings.sources import anchored
-from evolve.runs.store import Store
-from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent
-from evolve.search.algorithms import ALGORITHMS
-from evolve.search.algorithms.base import Algorithm
-from evolve.search.algorithms.map_elites import Archive, MapElitesSettings
+from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
+from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
 from evolve.solvers.game_settings import as_stored
 from evolve.solvers.genome import Genome
+from evolve.storage.database import STORE_FILE
+from evolve.storage.opening import has_store, reading
+from evolve.storage.store import Effort
 from evolve.wordle.game import Game
 from evolve.wordle.rules import Rules
 from evolve.wordle.words import Script
@@ -55,26 +54,24 @@ class Run:
 
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
-        if not any((self.folder / name).is_file() for name in (STORE_FILE, EXPERIMENT_FILE)):
+        if not has_store(self.folder) and not (self.folder / EXPERIMENT_FILE).is_file():
             raise EvolveError(f"{self.folder} is not a run folder: it has no {STORE_FILE}")
-        self._facts: dict[str, Any] = {}
-        self.generations = evaluations = 0
-        if (self.folder / STORE_FILE).is_file():
-            with Store.open(self.folder / STORE_FILE) as store:
-                store.facts()
-                store.ledger.check_ends()
-                self.is_checked = store.ledger.is_checked
-                if len(store.ledger):  # in this order, a writer cannot make these disagree
-                    self._facts, self._measures = store.facts(), store.measures
-                    self.generations, evaluations, _ = store.progress()
+        effort = Effort(0, 0, 0)
+        if has_store(self.folder):
+            with reading(self.folder) as store:
+                store.check_ends()
+                self.has_checksums = store.database.has_checksums
+                if len(store):  # in this order, a writer cannot make these disagree
+                    self._facts = store.facts()
+                    effort = store.effort()
+        self.generations = effort.generations
         if not self.generations:
             raise EvolveError(f"{self.folder} has no generation yet; resume it")
-        self.experiment = Experiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
+        self.experiment = FlatExperiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
         outcome = self._facts["outcome"]
         self._concluded = bool(outcome) and outcome["generations"] == self.generations
-        self.finished = self._concluded and (
-            "stopped_by" in outcome or self.experiment.is_complete(self.generations, evaluations)
-        )
+        is_complete = self.experiment.is_complete(effort.generations, effort.evaluations)
+        self.finished = self._concluded and (is_complete or "stopped_by" in outcome)
         self.representation = representation_of(self.experiment.family)
 
     def __fspath__(self) -> str:
@@ -114,8 +111,12 @@ class Run:
     @property
     def own_figures(self) -> list[str]:
         """The names of the figures that its algorithm and family add to a report."""
-        usual = ALGORITHMS.get(self.experiment.algorithm, Algorithm).figures
-        return list(self._facts.get("figures", usual))
+        return list(self._facts["figures"])
+
+    @property
+    def fates(self) -> dict[str, str]:
+        """What each fate means under its algorithm, as words that follow "This agent"."""
+        return dict(self._facts["fates"])
 
     @property
     def rules(self) -> Rules:
@@ -125,12 +126,12 @@ class Run:
     @property
     def has_archive(self) -> bool:
         """Whether its algorithm keeps an archive."""
-        return "archive" in self.own_figures
+        return self._facts["archive"] is not None
 
     @property
     def trains_on_answers(self) -> bool:
         """Whether the answers of `game` were all among the training words."""
-        return bool(self._facts.get("trains_on_answers", not self.experiment.holdout))
+        return bool(self._facts["trains_on_answers"])
 
     @property
     def versions(self) -> dict[str, str]:
@@ -176,7 +177,7 @@ class Run:
 
     def history_between(self, start: int, stop: int) -> pd.DataFrame:
         """Return part of `history` without reading the rest."""
-        with Store.open(self.folder / STORE_FILE) as store:
+        with reading(self.folder) as store:
             stored = store.generations(start, min(stop, self.generations))
             return pd.DataFrame(map(self._summarise, stored))
 
@@ -188,11 +189,11 @@ class Run:
         Only the ratios of weights matter. With `normalised`, each phase's sizes sum to 1.
         """
         stored = self.read(generations)
-        names = list(self.genes.index)
-        genomes = self.representation.tabulate([g for at in stored for g in at.genomes], names)
-        frame = _agent_frame([_agent_row(g.number, agent) for g in stored for agent in g.agents])
-        genes = self._normalised(genomes) if normalised else genomes
-        return pd.concat([frame, pd.DataFrame(genes, columns=names)], axis=1)
+        rows = [_agent_row(each.number, agent) for each in stored for agent in each.agents]
+        genes = self._gene_frame([genome for each in stored for genome in each.genomes])
+        if normalised:
+            genes = self._normalised(genes)
+        return pd.concat([_agent_frame(rows), genes], axis=1)
 
     def measures(self, generations: Iterable[int] | None = None) -> pd.DataFrame:
         """Return the rows of `agents`, with all measures and behaviour in place of the genes."""
@@ -208,87 +209,91 @@ class Run:
         numbers = range(self.generations) if generations is None else list(map(int, generations))
         if not numbers or not all(0 <= number < self.generations for number in numbers):
             raise EvolveError(f"generations must be among 0 to {self.generations - 1}")
-        with Store.open(self.folder / STORE_FILE) as store:
-            return [g for number in numbers for g in store.generations(number, number + 1)]
+        with reading(self.folder) as store:
+            return list(map(store.generation, numbers))
 
     def stream(self) -> Iterator[Generation]:
         """Yield every generation, without holding them all."""
-        with Store.open(self.folder / STORE_FILE) as store:
+        with reading(self.folder) as store:
             yield from store.generations(0, self.generations)
 
     @cached_property
     def genes_at_bounds(self) -> dict[str, AtBound]:
         """The weights for which most of the last generation is at one end of the range."""
-        last, found = self.agents([self.generations - 1]), {}
-        for name, low, high, _ in self.genes.dropna().query("low < high").itertuples():
+        last = self.agents([self.generations - 1])
+        weights = self.genes.dropna().query("low < high")
+        found = {}
+        for name, low, high, _ in weights.itertuples():
             for bound in (low, high):
-                if (share := ((last[name] - bound).abs() <= 0.001 * (high - low)).mean()) > 0.5:
-                    found[name] = AtBound(float(bound), float(share))
+                is_there = (last[name] - bound).abs() <= 0.001 * (high - low)
+                if is_there.mean() > 0.5:
+                    found[name] = AtBound(float(bound), float(is_there.mean()))
         return found
 
     def lineage(self, *, genes: bool = False) -> pd.DataFrame:
         """Return the champion and its ancestors as they were at birth, perhaps with their genes."""
         provenance = self.champion.provenance
-        last, wanted, rows = provenance["generation"], {provenance["agent"]}, []
-        names, genomes = list(self.genes.index), []
-        with Store.open(self.folder / STORE_FILE) as store:
-            for number in range(last, -1, -1):
-                (generation,) = store.generations(number, number + 1)
+        wanted = {provenance["agent"]}
+        rows = []
+        genomes = []
+        with reading(self.folder) as store:
+            for number in range(provenance["generation"], -1, -1):
+                generation = store.generation(number)
                 for agent, genome in zip(generation.agents, generation.genomes, strict=True):
                     if agent.id in wanted and agent.origin != CARRIED:
                         wanted.update(agent.parents)
                         rows.append(_agent_row(number, agent))
-                        genomes += [genome] * genes
-        if not genes:
-            return _agent_frame(rows[::-1])
-        table = pd.DataFrame(self.representation.tabulate(genomes[::-1], names), columns=names)
-        return pd.concat([_agent_frame(rows[::-1]), table], axis=1)
+                        genomes.append(genome)
+        ancestors = _agent_frame(rows[::-1])
+        return (
+            pd.concat([ancestors, self._gene_frame(genomes[::-1])], axis=1) if genes else ancestors
+        )
 
     def pareto_front(self) -> pd.DataFrame:
         """Return the last generation's agents that none beats on all of the `objectives`."""
         objectives = list(self.experiment.objectives)
         last = [self.generations - 1]
-        agents = self.agents(last).assign(
-            **{name: self.measures(last)[name] for name in objectives}
-        )
+        agents = self.agents(last)
+        agents[objectives] = self.measures(last)[objectives]
         agents = agents.drop_duplicates(objectives)
-        merit = agents[objectives].to_numpy() * [self._measures[n]["better"] for n in objectives]
-        if np.isnan(merit).any():
+        directions = [self._facts["measures"][name]["better"] for name in objectives]
+        merits = agents[objectives].to_numpy() * directions  # so that higher is better in each
+        if np.isnan(merits).any():
             raise EvolveError("the objectives need human targets, which this run did not play")
-        beaten = [(merit >= row).all(axis=1).sum() > 1 for row in merit]
-        return agents[~np.array(beaten)].sort_values(objectives, ignore_index=True)
+        # Every agent is as good as itself, and one on the front has no other that is.
+        as_good = np.array([(merits >= own).all(axis=1).sum() for own in merits])
+        front: pd.DataFrame = agents[as_good == 1]
+        return front.sort_values(objectives, ignore_index=True)
 
     def archive(self) -> pd.DataFrame:
-        """Return a MAP-Elites run's archive, best first, with cells, measures and genes."""
-        if "archive" not in self.own_figures:
-            raise EvolveError(f"only map-elites keeps an archive, not {self.experiment.algorithm}")
-        settings = MapElitesSettings(
-            **{key: getattr(self.experiment, key) for key in MapElitesSettings.model_fields}
-        )
-        archive, names = Archive(settings), list(self.genes.index)
+        """Return the algorithm's archive, best first, with cells, measures and genes."""
+        if not self.has_archive:
+            raise EvolveError(f"{self.experiment.algorithm} keeps no archive; map-elites does")
+        archive = Archive(**self._facts["archive"])
         genomes: dict[int | None, Any] = {}
-        with Store.open(self.folder / STORE_FILE) as store:
-            for stored in store.generations(0, self.generations):
-                archive.readmit(stored.agents)
-                ids = (agent.id for agent in stored.agents)
-                genomes |= zip(ids, stored.genomes, strict=True)
-                if len(genomes) > 2 * len(archive) + 10_000:  # most have since lost their place
-                    genomes = {agent.id: genomes[agent.id] for agent in archive}
-        ranked = settings.ranked(archive)
-        cells = pd.DataFrame(
-            map(archive.cell_of, ranked), columns=[f"{n}_cell" for n in settings.cells]
-        )
-        measures = pd.DataFrame({"agent": agent.id, **agent.measures} for agent in ranked)
-        genes = self.representation.tabulate([genomes[agent.id] for agent in ranked], names)
-        return pd.concat([cells, measures, pd.DataFrame(genes, columns=names)], axis=1)
+        for stored in self.stream():
+            archive.offer(stored.agents)
+            genomes |= zip((agent.id for agent in stored.agents), stored.genomes, strict=True)
+            if len(genomes) > 2 * len(archive) + 10_000:  # most have since lost their place
+                genomes = {agent.id: genomes[agent.id] for agent in archive}
+        agents = ranked(archive, archive.keys.ties)
+        columns = [f"{name}_cell" for name in archive.keys.cells]
+        cells = pd.DataFrame(map(archive.cell_of, agents), columns=columns)
+        measures = pd.DataFrame({"agent": agent.id, **agent.measures} for agent in agents)
+        genes = self._gene_frame([genomes[agent.id] for agent in agents])
+        return pd.concat([cells, measures, genes], axis=1)
 
-    def _normalised(self, genomes: Floats) -> Floats:
-        scaled = genomes.copy()
+    def _gene_frame(self, genomes: list[Any]) -> pd.DataFrame:
+        names = list(self.genes.index)
+        return pd.DataFrame(self.representation.tabulate(genomes, names), columns=names)
+
+    def _normalised(self, genes: pd.DataFrame) -> pd.DataFrame:
+        scaled = genes.to_numpy(copy=True)
         for phase in self.genes["phase"].dropna().unique():
             columns = (self.genes["phase"] == phase).to_numpy()
-            size = np.abs(genomes[:, columns]).sum(axis=1, keepdims=True)
+            size = np.abs(scaled[:, columns]).sum(axis=1, keepdims=True)
             scaled[:, columns] /= np.where(size > 0, size, 1)
-        return scaled
+        return pd.DataFrame(scaled, columns=genes.columns)
 
     def _summarise(self, generation: Generation) -> dict[str, float]:
         fitness = np.array([agent.measures["fitness"] for agent in generation.agents])
@@ -304,7 +309,8 @@ class Run:
 
 
 def _agent_row(generation: int, agent: Agent) -> tuple[object, ...]:
-    parents, measures = (*agent.parents, None, None)[:2], map(agent.measures.get, BASIC_MEASURES)
+    parents = (*agent.parents, None, None)[:2]
+    measures = [agent.measures[name] for name in BASIC_MEASURES]
     return generation, agent.id, *parents, agent.origin, agent.fate, *measures
 
 

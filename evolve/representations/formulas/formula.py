@@ -1,6 +1,5 @@
 """The representation. An agent's values, and its genome, are the win bonus and then the tokens."""
 
-import json
 import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -25,11 +24,12 @@ from evolve.engine.policies.formula import (
     Token,
 )
 from evolve.errors import EvolveError, unknown
-from evolve.representations.base import Playing, Representation, Space, Sweep, Values, Variation
+from evolve.representations.base import Representation, Sweep, Values
 from evolve.representations.families import own_statistics
 from evolve.representations.formulas import notation
 from evolve.representations.formulas.notation import CONSTANTS
 from evolve.representations.genes import Gene
+from evolve.representations.keys import PlayKeys, Space, Variation
 from evolve.usercode.code import Code
 from evolve.usercode.functions import split
 from evolve.wordle.game import Game
@@ -37,7 +37,8 @@ from evolve.wordle.game import Game
 if TYPE_CHECKING:
     from evolve.representations.formulas.grammar import Grammar
 
-FORMULA, USES = "formula", "uses_"
+FORMULA = "formula"
+USES = "uses_"
 _WIN_BONUS = Gene("win_bonus", 0, 2)
 _USUAL_OPERATORS = ("add", "sub", "mul", "div", "log", "sqrt")
 _DIGITS = 3  # of a constant: enough to tune, and few enough to read
@@ -56,7 +57,6 @@ class Formula(Representation):
 
     Settings = FormulaSettings
     settings: FormulaSettings
-    dimensions = 0
     usual_crossover_rate = 0.5
     ignores = ("blend_share", "blend_alpha")
     measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {
@@ -72,23 +72,30 @@ class Formula(Representation):
         self._statistics = own_statistics(
             space, code, game, taken=[*ARITY, SIZE_INPUT, TURN_INPUT, CONSTANTS]
         )
+        self._limit_bonus(space)
+        most = self.settings.max_size
+        uses = [Gene(USES + name, 0, most) for name in self._inputs]
+        self.genes = (_WIN_BONUS.within(space.ranges), Gene("nodes", 1, most), *uses)
+        self._primitives = self._chosen_primitives()
+
+    def _limit_bonus(self, space: Space) -> None:
         for name in (*space.ranges, *space.frozen, *space.knockout):
             if name != _WIN_BONUS.name:
                 raise EvolveError(f"a formula has no gene {name!r} to limit; choose its primitives")
         self.frozen = space.frozen | dict.fromkeys(space.knockout, 0.0)
-        bonus = _WIN_BONUS.within(space.ranges)
-        self._bonus = bonus.within({name: [value] * 2 for name, value in self.frozen.items()})
-        most = self.settings.max_size
-        self.genes = (
-            bonus,
-            Gene("nodes", 1, most),
-            *(Gene(USES + n, 0, most) for n in self._inputs),
-        )
-        known, chosen = [*ARITY, *self._inputs, CONSTANTS], self.settings.primitives
-        for name in set(chosen or ()) - set(known):
-            raise EvolveError(unknown("primitive", name, known))
-        usual = [*_USUAL_OPERATORS, *self._inputs, CONSTANTS]
-        self._primitives = [name for name in known if name in (usual if chosen is None else chosen)]
+        pinned = {name: (value, value) for name, value in self.frozen.items()}
+        self._bonus = _WIN_BONUS.within(space.ranges).within(pinned)
+
+    def _chosen_primitives(self) -> list[str]:
+        """Return them in a fixed order, so that the order in a file changes no draw."""
+        known = [*ARITY, *self._inputs, CONSTANTS]
+        chosen = self.settings.primitives
+        if chosen is None:
+            chosen = [*_USUAL_OPERATORS, *self._inputs, CONSTANTS]
+        for name in chosen:
+            if name not in known:
+                raise EvolveError(unknown("primitive", name, known))
+        return [name for name in known if name in chosen]
 
     @cached_property
     def _grammar(self) -> "Grammar":
@@ -111,8 +118,9 @@ class Formula(Representation):
 
     def draw(self) -> Values:
         """Draw until a formula is within the limits."""
-        while not self._fits(tokens := self._grammar.draw()):
-            pass
+        tokens = self._grammar.draw()
+        while not self._fits(tokens):
+            tokens = self._grammar.draw()
         return [random.uniform(self._bonus.low, self._bonus.high), *tokens]
 
     def mate(self, a: Values, b: Values, variation: Variation) -> tuple[Values, Values]:
@@ -128,7 +136,8 @@ class Formula(Representation):
             self.adapt(lambda tree: [self._grammar.reshape(tree)])(values)
         for place, value in enumerate(values):
             if not isinstance(value, str) and random.random() < variation.mutation_rate:
-                width = 2 * max(abs(value), 0.1) if place else self._bonus.high - self._bonus.low
+                is_bonus = place == 0
+                width = self._bonus.high - self._bonus.low if is_bonus else 2 * max(abs(value), 0.1)
                 values[place] += random.gauss(0, scale * width)
         return (values,)
 
@@ -140,7 +149,8 @@ class Formula(Representation):
             for agent, tree in zip(agents, trees, strict=False):
                 if not all(hasattr(node, "arity") for node in tree):
                     raise EvolveError("an operator on formulas must return deap.gp trees")
-                if self._fits(tokens := self._checked(self._grammar.tokens(tree))):
+                tokens = self._checked(self._grammar.tokens(tree))
+                if self._fits(tokens):
                     agent[1:] = tokens
             return agents
 
@@ -172,20 +182,24 @@ class Formula(Representation):
         if not self._fits(self._checked(genome[1:])):
             size, depth = (measure(genome) for measure in self.measures.values())
             raise EvolveError(f"it needs max_size = {size} and max_depth = {depth}")
-        if (repaired := self.repair([list(genome)])[0]) != list(genome):
+        (repaired,) = self.repair([list(genome)])
+        if repaired != list(genome):
             notify(f"its numbers are rounded to {_DIGITS} digits, and win_bonus is {repaired[0]:g}")
         return list(repaired)
 
     def sweeps(self, genome: Any, steps: int) -> Iterator[Sweep]:
         """Move the bonus across its range, and each constant from nothing to twice itself."""
         for place, own in enumerate(genome):
-            if not isinstance(own, str):
-                low, high = (0, 2 * own or 1) if place else (self._bonus.low, self._bonus.high)
-                values = np.linspace(low, high, steps).tolist()
-                genomes = [[*genome[:place], value, *genome[place + 1 :]] for value in values]
-                yield Sweep(
-                    f"the constant {own:g}" if place else _WIN_BONUS.name, own, values, genomes
-                )
+            if isinstance(own, str):
+                continue
+            if place == 0:
+                name = _WIN_BONUS.name
+                values = np.linspace(self._bonus.low, self._bonus.high, steps).tolist()
+            else:
+                name = f"the constant {own:g}"
+                values = np.linspace(0, 2 * own or 1, steps).tolist()
+            genomes = [[*genome[:place], value, *genome[place + 1 :]] for value in values]
+            yield Sweep(name, own, values, genomes)
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
         """Return the team that has an agent for each genome."""
@@ -212,27 +226,17 @@ class Formula(Representation):
         raise EvolveError('each of genomes must be a dictionary such as {"formula": "k * log(k)"}')
 
     @staticmethod
-    def check_stored(playing: Playing, genes: Mapping[str, Any]) -> None:
+    def check_stored(keys: PlayKeys, genes: Mapping[str, Any]) -> None:
         """Parse the formula."""
-        _read(genes, _inputs(playing))
+        _read(genes, _inputs(keys))
 
     @staticmethod
-    def present(playing: Playing, genes: Mapping[str, Any]) -> dict[str, Any]:
+    def present(keys: PlayKeys, genes: Mapping[str, Any]) -> dict[str, Any]:
         """Add the simplified formula."""
         from evolve.representations.formulas.algebra import simplified  # SymPy takes a second
 
-        _, *tokens = _read(genes, _inputs(playing))
+        _, *tokens = _read(genes, _inputs(keys))
         return {"simplified": simplified(tokens), **genes, "nodes": len(tokens)}
-
-    @staticmethod
-    def pack(rows: Sequence[Any]) -> bytes:
-        """Return JSON."""
-        return json.dumps(rows, separators=(",", ":")).encode()
-
-    @staticmethod
-    def unpack(blob: bytes, count: int) -> list[Values]:
-        """Return the rows that were packed."""
-        return list(json.loads(blob))
 
     @staticmethod
     def tabulate(genomes: Sequence[Any], names: Sequence[str]) -> Floats:
@@ -252,28 +256,36 @@ class Formula(Representation):
 
     def _checked(self, tokens: Sequence[Token]) -> Sequence[Token]:
         """Return tokens that are one whole formula of the primitives, or refuse."""
-        open_places = 1
+        missing_operands = 1
+        is_whole = True
         for token in tokens:
-            if (name := token if isinstance(token, str) else CONSTANTS) not in self._primitives:
+            name = token if isinstance(token, str) else CONSTANTS
+            if name not in self._primitives:
                 raise EvolveError(f"a formula uses {name!r}, which is not among the primitives")
-            open_places = open_places + ARITY.get(name, 0) - 1 if open_places > 0 else -1
-        if open_places:
+            if missing_operands == 0:  # the formula ended before its tokens did
+                is_whole = False
+            missing_operands += ARITY.get(name, 0) - 1
+        if missing_operands or not is_whole:
             raise EvolveError("an operator or algorithm made an agent that is no whole formula")
         return tokens
 
 
-def _inputs(playing: Playing) -> list[str]:
-    if playing.features:
+def _inputs(keys: PlayKeys) -> list[str]:
+    if keys.features:
         raise EvolveError("the family 'formula' takes statistics, not features")
-    return [SIZE_INPUT, *STATISTICS, TURN_INPUT, *(split(name)[1] for name in playing.statistics)]
+    return [SIZE_INPUT, *STATISTICS, TURN_INPUT, *(split(name)[1] for name in keys.statistics)]
 
 
 def _read(genes: Mapping[str, Any], inputs: Sequence[str]) -> Values:
-    for name in genes.keys() - {FORMULA, _WIN_BONUS.name}:
-        raise EvolveError(unknown("formula gene", name, (FORMULA, _WIN_BONUS.name)))
-    if not isinstance(text := genes.get(FORMULA), str):
+    known = (FORMULA, _WIN_BONUS.name)
+    for name in genes:
+        if name not in known:
+            raise EvolveError(unknown("formula gene", name, known))
+    text = genes.get(FORMULA)
+    if not isinstance(text, str):
         raise EvolveError(f'the gene {FORMULA!r} must be text, such as "k * log(k)"')
-    _WIN_BONUS.check(bonus := genes.get(_WIN_BONUS.name, 0.0))
+    bonus = genes.get(_WIN_BONUS.name, 0.0)
+    _WIN_BONUS.check(bonus)
     return [float(bonus), *notation.read(text, inputs)]
 
 
@@ -281,4 +293,5 @@ def _rounded(value: float) -> float:
     if np.isnan(value):
         raise EvolveError("an operator or algorithm made an agent with a NaN value")
     limit = notation.LARGEST_CONSTANT
-    return float(f"{min(max(value, -limit), limit):.{_DIGITS}g}") + 0.0
+    bounded = min(max(value, -limit), limit)
+    return float(f"{bounded:.{_DIGITS}g}") + 0.0  # adding zero turns -0.0 into 0.0

@@ -32,34 +32,35 @@ class Curriculum:
     @classmethod
     def of(cls, experiment: Experiment, needs_human: bool, revision: Revision) -> "Curriculum":
         """Load every list, and draw the words that the seed decides."""
-        game, seed = experiment.load_game(), experiment.seed
+        game = experiment.load_game()
+        seed = experiment.seed
         if notice := game_notice(game):
             notify(notice)
         if experiment.boss is not None:
             check_boss_game(game)
-        unseen = _withheld(game, "holdout", experiment.holdout, seed)
+        unseen = _drawn(game, "holdout", experiment.holdout, seed)
         seen = revision.without_answers(game, unseen)
-        kept_back = _withheld(seen, "validation_share", experiment.validation_share, seed)
+        kept_back = _drawn(seen, "validation_share", experiment.validation_share, seed)
+        if kept_back and experiment.validation:
+            raise EvolveError("set validation or validation_share, not both")
+
         training = []
-        for entry in _entries(
-            experiment, "games", experiment.games or [GameTable.parse({}, "games")]
-        ):
+        tables = experiment.games or [GameTable.parse({}, "games")]
+        for entry in _entries(experiment, "games", tables):
             training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, revision)
         if needs_human and not any(task.human for task in training):
             raise EvolveError("the objectives need human targets, but these lists have none")
+
         validation = []
         if kept_back:
             targets = Targets.once_each(seen, kept_back)
             validation.append(Task("validation", lexicon_of(seen), targets))
-        if validation and experiment.validation:
-            raise EvolveError("set validation or validation_share, not both")
         for entry in _entries(experiment, "validation", experiment.validation):
             validation += _tasks(entry, seed, unseen, False, revision)
         for task in validation:
-            words = set(task.targets.words)
-            alike = [t for t in training if t.lexicon.game.weights == task.lexicon.game.weights]
-            if any(len(words.intersection(t.targets.words)) > 0.9 * len(words) for t in alike):
+            if any(_is_nearly_within(task, other) for other in training):
                 notify(f"Nearly all words of {task.name} are those of a training game.")
+
         if experiment.opener is not None:
             for task in (*training, *validation):
                 task.lexicon.game.word(experiment.opener, "opener")
@@ -71,7 +72,13 @@ def table_game(experiment: Experiment, table: GameTable) -> GameSettings:
     return GameSettings(**game_keys(dict(experiment), dict(table)))
 
 
-def _withheld(game: Game, key: str, share: float, seed: int) -> tuple[str, ...]:
+def _is_nearly_within(task: Task, other: Task) -> bool:
+    words = set(task.targets.words)
+    has_same_weights = task.lexicon.game.weights == other.lexicon.game.weights
+    return has_same_weights and len(words.intersection(other.targets.words)) > 0.9 * len(words)
+
+
+def _drawn(game: Game, key: str, share: float, seed: int) -> tuple[str, ...]:
     words = held_out(game, share, seed, key)
     if share and not words:
         raise EvolveError(f"{key} = {share} holds out none of these answers")
@@ -90,11 +97,13 @@ class _Entry(NamedTuple):
 
 def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
     """Yield the games of some tables, with shares that sum to 1."""
-    total, names = sum(table.share for table in tables), set()
+    total = sum(table.share for table in tables)
+    names = set()
     if tables and not total:
         raise EvolveError(f"{key}: at least one share must be above 0")
     for number, table in enumerate(tables, start=1):
-        with located(f"{key}.{number}") if table in getattr(experiment, key) else nullcontext():
+        is_written = table in getattr(experiment, key)  # and does not stand for the own game
+        with located(f"{key}.{number}") if is_written else nullcontext():
             games = _games(experiment, key, number, table)
         usual_human_share = experiment.human_share if key == "games" else 0
         for name, game in games.items():
@@ -112,11 +121,13 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
 
 def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
     settings = table_game(experiment, table)
-    if not (count := table.suite or table.seasons):
+    count = table.suite or table.seasons
+    if not count:
         return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
     # Each seed trains on lists of its own, and all are validated on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
-    name, draw = ("suite", suite) if table.suite else ("season", seasons)
+    name = "suite" if table.suite else "season"
+    draw = suite if table.suite else seasons
     lists = draw(series, count, settings.rules)
     return {f"{table.name or name}_{place}": game for place, game in enumerate(lists, start=1)}
 

@@ -9,23 +9,24 @@ from typing import Any
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.problem import Problem
+from evolve.search.agents import Agent
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
-from evolve.search.operators import OPERATOR_KEYS, reference_in, selection_fault
+from evolve.search.operators import selection_fault
 from evolve.usercode.code import Code
-from evolve.usercode.functions import LIBRARY, UserModule, split
+from evolve.usercode.functions import UserModule, split
 from evolve.usercode.modules import local_files
 
 
 @dataclass(frozen=True)
-class _StandIn(Objective):
-    """Plays nothing, and scores agents a little worse than a model, each than the one before."""
+class _MadeUpScores(Objective):
+    """Plays nothing. The first agent scores as `sample` does, and each next one a little worse."""
 
-    model: Measures | None = None
+    sample: Measures | None = None
 
     def measure(self, genomes: Sequence[Any]) -> list[Measures]:
-        model = Measures(self.model or {})
-        return [Measures(model, fitness=model.fitness + n / 1000) for n in range(len(genomes))]
+        sample = Measures(self.sample or {})
+        return [Measures(sample, fitness=sample.fitness + n / 1000) for n in range(len(genomes))]
 
 
 def dry_run(problem: Problem, *, own_operators: bool) -> None:
@@ -33,32 +34,51 @@ def dry_run(problem: Problem, *, own_operators: bool) -> None:
 
     A study leaves its users' `own_operators` to its workers, where a crash costs only one run.
     """
-    experiment, code = problem.experiment, problem.code
+    experiment = problem.experiment
     fault = selection_fault(experiment.declared_keys.get("selection"))
     if fault and fault.is_refused:
         raise EvolveError(fault.text)
-    _check_imports_from_copies(code)
-    named = [reference_in(experiment.declared_keys.get(key)) for key in OPERATOR_KEYS]
-    operators = [code[name] for name in named if isinstance(name, str) and name in code]
-    breeds = bool(operators) and experiment.algorithm not in code
-    breeds &= own_operators or all(operator.version == LIBRARY for operator in operators)
-    if not breeds and experiment.objective not in code:
+    _check_imports_from_copies(problem.code)
+    tries_breeding = _should_try_breeding(problem, own_operators)
+    if not tries_breeding and experiment.objective not in problem.code:
         return
-    with collecting_notices():  # they have been given once already
-        spare = Problem.of(experiment, code.as_it_was(), problem.objective.threads)
-    model = spare.measure_entropy()
-    model |= dict.fromkeys(spare.representation.measures, 1.0)
-    if spare.objective.rule:
-        spare.objective.rule(model)
-    stand_in = _StandIn(**vars(spare.objective), model=model)
-    if breeds:
-        evolution = replace(spare.evolution, objective=stand_in)
-        first, second = (evolution.after(evolution.after(None)).agents for _ in range(2))
-        if first != second and not type(evolution.algorithm)._keeps_old_scores:
+    code = problem.code.as_it_was()
+    sample = _sample_measures(_rebuilt(problem, code))
+    if tries_breeding:
+        first_try = _second_generation(_rebuilt(problem, code), sample)
+        second_try = _second_generation(_rebuilt(problem, code), sample)
+        if first_try != second_try:
             notify(
                 "An operator remembers its calls, or has a random generator of its own, so this "
                 "run cannot be resumed. Draw from random and numpy.random, which are seeded."
             )
+
+
+def _should_try_breeding(problem: Problem, own_operators: bool) -> bool:
+    operators = problem.experiment.operator_references
+    if not operators or problem.experiment.algorithm in problem.code:
+        return False
+    return own_operators or not set(operators) & set(problem.code.own)
+
+
+def _rebuilt(problem: Problem, code: Code) -> Problem:
+    with collecting_notices():  # they have been given once already
+        return Problem.of(problem.experiment, code, problem.objective.threads)
+
+
+def _sample_measures(problem: Problem) -> Measures:
+    """Return entropy's measures as if they were an agent's, having tried the objective on them."""
+    sample = problem.measure_entropy()
+    sample |= dict.fromkeys(problem.representation.measures, 1.0)
+    if problem.objective.rule:
+        problem.objective.rule(sample)
+    return sample
+
+
+def _second_generation(problem: Problem, sample: Measures) -> list[Agent]:
+    objective = _MadeUpScores(**vars(problem.objective), sample=sample)
+    evolution = replace(problem.evolution, objective=objective)
+    return evolution.after(evolution.after(None)).agents
 
 
 def _check_imports_from_copies(code: Code) -> None:

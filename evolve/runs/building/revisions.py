@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from evolve.notices import notify
 from evolve.representations import representation_of
-from evolve.runs.settings.experiment import LATEST_REVISION, Experiment
+from evolve.runs.settings.declared_keys import LATEST_REVISION
+from evolve.runs.settings.experiment import Experiment
 from evolve.search.agents import Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
@@ -62,7 +63,7 @@ class _FirstBreeding(Breeding):
 
 
 class _FirstNsga2(Nsga2):
-    def _without_duplicates(self, agents: list[Agent]) -> list[Agent]:
+    def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         return agents
 
 

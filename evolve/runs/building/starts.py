@@ -30,9 +30,11 @@ def start_values(
     game: Game,
 ) -> list[Values]:
     """Return each start as an agent's values, saying what of it the experiment changes."""
-    starts, space = [], representation.space
+    space = representation.space
+    starts = []
     for number, entry in enumerate(entries, start=1):
-        genome, place = start_genome(entry), f"start_from, genome {number}"
+        genome = start_genome(entry)
+        place = f"start_from, genome {number}"
 
         def remark(text: str, place: str = place) -> None:
             notify(f"{place}: {text}.")

@@ -5,18 +5,18 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evolve.ledger import STORE_FILE
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
-from evolve.runs.execution.facts import agree_with_store
 from evolve.runs.execution.outcome import conclude
+from evolve.runs.execution.starting import make_ready
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.folders.kept_notices import keep_notices
+from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.runs.soundness import check_run
-from evolve.runs.store import Store
 from evolve.search.evolution import Generation
+from evolve.storage.database import STORE_FILE
+from evolve.storage.opening import writing
 from evolve.usercode.code import Code
 
 
@@ -33,7 +33,7 @@ class _Patience:
         self.best = min(self.best, generation.best_fitness)
 
     @property
-    def spent(self) -> bool:
+    def is_spent(self) -> bool:
         return self.limit is not None and self.waited >= self.limit
 
 
@@ -51,38 +51,50 @@ def open_problem(
 
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
     """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
-    experiment, patience = problem.experiment, _Patience(problem.experiment.patience)
-    check_run(folder)
-    with Store.open(folder / STORE_FILE, write=True) as store:
-        problem = agree_with_store(folder, problem, store)
-        generation, (done, evaluations, seconds) = store.last(), store.progress()
-        for stored in store.generations() if experiment.patience else ():
-            patience.see(stored)
-        problem.evolution.algorithm._recall(stored.agents for stored in store.generations())
+    problem = make_ready(folder, problem)
+    experiment = problem.experiment
+    with writing(folder / STORE_FILE) as store:
+        patience = _Patience(experiment.patience)
+        if experiment.patience:
+            for stored in store.generations():
+                patience.see(stored)
+        problem.evolution.restore_archive(store.generations())
         _warm_up(problem)
-        while not (patience.spent or experiment.is_complete(done, evaluations)):
+        generation = store.last()
+        seconds = store.effort().seconds
+        while not _is_complete(experiment, generation) and not patience.is_spent:
             started = time.perf_counter()
             generation = problem.evolution.after(generation)
             store.append(generation, seconds + time.perf_counter() - started)
             seconds += time.perf_counter() - started
             patience.see(generation)
-            done, evaluations = generation.number + 1, generation.evaluations
-            total = experiment.evaluations or experiment.generations or 0
-            reached = min(evaluations, total) if experiment.evaluations else done
-            note = f"best fitness {generation.best_fitness:.4f}"
-            if watch and watch(Progress(reached, total, note)):
+            if watch and watch(_progress(experiment, generation)):
                 break
-        stalled = patience.spent and not experiment.is_complete(done, evaluations)
-        if stalled:
+        stopped_by = None
+        if patience.is_spent and not _is_complete(experiment, generation):
+            stopped_by = "patience"
             notify(
-                f"Stopped after {done} generations: with patience = {patience.limit}, "
+                f"Stopped after {len(store)} generations: with patience = {patience.limit}, "
                 f"the last {patience.waited} brought no gain."
             )
-        conclude(folder, problem, store, seconds, stalled=stalled)
+        conclude(folder, problem, store, seconds, stopped_by)
+
+
+def _is_complete(experiment: Experiment, last: Generation | None) -> bool:
+    return last is not None and experiment.is_complete(last.number + 1, last.evaluations)
+
+
+def _progress(experiment: Experiment, last: Generation) -> Progress:
+    note = f"best fitness {last.best_fitness:.4f}"
+    if experiment.evaluations:
+        return Progress(min(last.evaluations, experiment.evaluations), experiment.evaluations, note)
+    return Progress(last.number + 1, experiment.generations or 0, note)
 
 
 def _warm_up(problem: Problem) -> None:
     """Play one game, so that compiling or loading kernels is not timed as search."""
-    objective, task = problem.objective, problem.objective.tasks[0]
-    one_game = replace(objective, tasks=[task.against(task.targets.words[:1])], rule=None)
-    replace(one_game, measures=objective.measures[:1]).measure([problem.representation.example()])
+    objective = problem.objective
+    task = objective.tasks[0]
+    one_game = task.against(task.targets.words[:1])
+    trial = replace(objective, tasks=[one_game], measures=objective.measures[:1], rule=None)
+    trial.measure([problem.representation.example()])

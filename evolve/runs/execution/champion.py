@@ -3,16 +3,18 @@
 from typing import Any, NamedTuple
 
 from evolve.runs.building.problem import Problem
-from evolve.runs.store import Store
+from evolve.runs.settings.experiment import Experiment
 from evolve.search.evolution import Generation
+from evolve.search.objective import Objective
 from evolve.solvers.genome import Genome
+from evolve.storage.store import Store
 
 
-class _Finalist(NamedTuple):
-    fitness: float
+class _Contender(NamedTuple):
     generation: int
     agent: int
     genome: Any
+    fitness: float
     validation: float = 0
 
     def rank(self) -> tuple[float, float, int, int]:
@@ -25,35 +27,52 @@ def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     With a sample or a validation set, each generation's leader and the whole last generation play
     again: on all training targets, or on that set, which then decides.
     """
-    experiment, representation = problem.experiment, problem.representation
-    finalists, contenders, games = [], [], 0
+    leaders = []
+    last = []
     for generation in store.generations():
-        contenders = _within_budget(generation, experiment.evaluations, bool(experiment.sample))
-        finalists.append(min(contenders, key=lambda finalist: finalist.fitness))
-    replays = {"fitness": problem.objective} if experiment.sample else {}
-    replays |= {"validation": problem.validating()} if experiment.validates else {}
-    if replays:
-        earliest = {representation.key(f.genome): f for f in reversed(finalists + contenders)}
-        finalists = list(earliest.values())
-    for field, objective in replays.items():
-        scores = objective.measure([finalist.genome for finalist in finalists])
-        finalists = [
-            f._replace(**{field: s.fitness}) for f, s in zip(finalists, scores, strict=True)
+        last = _within_budget(generation, problem.experiment)
+        leaders.append(min(last, key=lambda contender: contender.fitness))
+    playoffs = _playoffs(problem)
+    contenders = _distinct(leaders + last, problem) if playoffs else leaders
+    games = 0
+    for figure, objective in playoffs.items():
+        measured = objective.measure([contender.genome for contender in contenders])
+        contenders = [
+            contender._replace(**{figure: measures.fitness})
+            for contender, measures in zip(contenders, measured, strict=True)
         ]
-        games += len(finalists) * objective.games
-    best = min(finalists, key=_Finalist.rank)
-    provenance = {"experiment": experiment.name, "seed": experiment.seed}
-    provenance |= {key: getattr(best, key) for key in ("generation", "agent", "fitness", *replays)}
-    return Genome.of(representation, best.genome, problem.code, **provenance), games
+        games += len(contenders) * objective.games
+    best = min(contenders, key=_Contender.rank)
+    provenance = {"experiment": problem.experiment.name, "seed": problem.experiment.seed}
+    provenance |= {key: getattr(best, key) for key in ("generation", "agent", "fitness", *playoffs)}
+    return Genome.of(problem.representation, best.genome, problem.code, **provenance), games
 
 
-def _within_budget(generation: Generation, budget: int | None, sampled: bool) -> list[_Finalist]:
-    """A last generation may overshoot the budget; those agents do not count."""
-    excess = max(0, generation.evaluations - budget) if budget else 0
-    finalists = [
-        _Finalist(agent.measures["fitness"], generation.number, agent.id or 0, genome)
+def _playoffs(problem: Problem) -> dict[str, Objective]:
+    """Return what contenders must play again, by the figure that it gives."""
+    playoffs = {}
+    if problem.experiment.sample:
+        playoffs["fitness"] = problem.objective
+    if problem.experiment.validates:
+        playoffs["validation"] = problem.validation_objective()
+    return playoffs
+
+
+def _distinct(contenders: list[_Contender], problem: Problem) -> list[_Contender]:
+    """Keep the first contender of each genome."""
+    first: dict[object, _Contender] = {}
+    for contender in contenders:
+        first.setdefault(problem.representation.key(contender.genome), contender)
+    return list(first.values())
+
+
+def _within_budget(generation: Generation, experiment: Experiment) -> list[_Contender]:
+    """A last generation may overshoot the budget. The agents that do so do not count."""
+    excess = max(0, generation.evaluations - (experiment.evaluations or generation.evaluations))
+    contenders = [
+        _Contender(generation.number, agent.id or 0, genome, agent.measures["fitness"])
         for agent, genome in zip(generation.agents, generation.genomes, strict=True)
     ]
-    if sampled:
-        return finalists[: len(finalists) - excess]
-    return [finalist for finalist in finalists if finalist.agent < generation.born - excess]
+    if experiment.sample:  # where kept agents are evaluations too
+        return contenders[: len(contenders) - excess]
+    return [contender for contender in contenders if contender.agent < generation.born - excess]

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import Any, Literal
 
 from evolve.errors import EvolveError, require_extra
-from evolve.runs.execution.workers import _CRASHED, Outcomes, _arguments, new_worker, run_task
+from evolve.runs.execution.workers import CRASHED, Outcomes, new_worker, run_task, task_arguments
 from evolve.runs.folders.run_folder import Files
 from evolve.runs.folders.study_folder import Slot
 
@@ -100,7 +100,7 @@ class _SubmittedRuns:
                 yield self._slots[place], outcome
 
     def _submit(self, place: int) -> None:
-        arguments = _arguments(self._slots[place])
+        arguments = task_arguments(self._slots[place])
         future = self._client.submit(_run_on_dask, self._topic, place, *arguments, pure=False)
         future.add_done_callback(lambda _: self._events.put(("ended", place)))
         self._futures[place] = future
@@ -156,7 +156,7 @@ def _run_on_dask(topic: str, place: int, *arguments: Any) -> Files | str:
         # seem to have crashed, and would not start again. It ends with the Dask worker instead.
         process.submit(signal.signal, signal.SIGTERM, signal.SIG_IGN)
         task = process.submit(run_task, *arguments, dask_worker.local_directory)
-        outcome: Files | str = _CRASHED if task.exception() else task.result()
+        outcome: Files | str = CRASHED if task.exception() else task.result()
         return outcome
     finally:
         process.shutdown(kill_workers=True)

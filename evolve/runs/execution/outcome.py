@@ -8,55 +8,70 @@ from typing import Any
 from evolve.files import write_atomically
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.champion import choose_champion
-from evolve.runs.store import Store
-from evolve.search.tasks import by_name
-from evolve.solvers.genome import CHAMPION_FILE, StoredScore
+from evolve.search.tasks import Task, by_name
+from evolve.solvers.genome import Genome, StoredScore
 from evolve.solvers.genome_solver import genome_solver
 from evolve.solvers.lookup import find_solver
 from evolve.solvers.scores import play
+from evolve.storage.database import CHAMPION_FILE
+from evolve.storage.store import Store
 from evolve.wordle.game import Game
 from evolve.wordle.targets import Targets, human_benchmark
 
 
 def conclude(
-    folder: Path, problem: Problem, store: Store, seconds: float, *, stalled: bool
+    folder: Path, problem: Problem, store: Store, seconds: float, stopped_by: str | None
 ) -> None:
     """Choose the champion, and store it with its scores."""
-    experiment, curriculum, started = problem.experiment, problem.curriculum, time.perf_counter()
-    genome, games = choose_champion(problem, store)
+    started = time.perf_counter()
+    champion, playoff_games = choose_champion(problem, store)
     seconds += time.perf_counter() - started
-    solvers = {
-        "champion": genome_solver(genome, "champion", problem.code),
-        "baseline": find_solver("entropy", experiment.opener),
-    }
-
-    def scores(
-        game: Game, words: Targets | Sequence[str] | None, boss: float | None = None
-    ) -> dict[str, Any]:
-        threads = problem.objective.threads
-        return {r: play(s, game, words, boss, threads).as_dict() for r, s in solvers.items()}
-
-    game = curriculum.game
-    outcome = scores(game, None, experiment.boss)
-    if genome.playing_references:
-        score = StoredScore.of(game, experiment.boss, outcome["champion"]["total"])
-        genome = genome.model_copy(update={"score": score})
-    for name, words in {"human": human_benchmark(game), "holdout": curriculum.held_out}.items():
-        if words:
-            outcome[name] = scores(game, words)
-    listed = {"games": curriculum.training if experiment.games else ()}
-    for key, tasks in (listed | {"validation": curriculum.validation}).items():
-        if tasks:
-            firsts = (first for first, *_ in by_name(tasks))
-            outcome[key] = {t.name: scores(t.lexicon.game, t.targets, t.boss) for t in firsts}
-    last = store.last()
-    assert last is not None
+    experiment = problem.experiment
+    last = store.generation(len(store) - 1)
+    outcome = _scores(problem, champion)
     outcome |= {
         "generations": last.number + 1,
         "evaluations": min(last.evaluations, experiment.evaluations or last.evaluations),
-        "games_played": last.games_played + games,
+        "games_played": last.games_played + playoff_games,
         "search_seconds": seconds,
-        **({"stopped_by": "patience"} if stalled else {}),
     }
-    write_atomically(folder / CHAMPION_FILE, genome.to_json())
-    store.ledger.set_facts({"outcome": outcome, "champion": genome.model_dump()})
+    if stopped_by:
+        outcome["stopped_by"] = stopped_by
+    if champion.playing_references:
+        total = outcome["champion"]["total"]
+        score = StoredScore.of(problem.curriculum.game, experiment.boss, total)
+        champion = champion.model_copy(update={"score": score})
+    write_atomically(folder / CHAMPION_FILE, champion.to_json())
+    store.set_facts({"outcome": outcome, "champion": champion.model_dump()})
+
+
+def _scores(problem: Problem, champion: Genome) -> dict[str, Any]:
+    """Return the champion's and entropy's scores on each set of words that the run has."""
+    experiment = problem.experiment
+    curriculum = problem.curriculum
+    solvers = {
+        "champion": genome_solver(champion, "champion", problem.code),
+        "baseline": find_solver("entropy", experiment.opener),
+    }
+
+    def both(game: Game, words: Targets | Sequence[str], boss: float | None) -> dict[str, Any]:
+        return {
+            role: play(solver, game, words, boss, problem.objective.threads).as_dict()
+            for role, solver in solvers.items()
+        }
+
+    def by_game(tasks: Sequence[Task]) -> dict[str, Any]:
+        of_answers = [first for first, *_ in by_name(tasks)]
+        return {task.name: both(task.lexicon.game, task.targets, task.boss) for task in of_answers}
+
+    game = curriculum.game
+    scores = both(game, game.answers, experiment.boss)
+    if human := human_benchmark(game):
+        scores["human"] = both(game, human, None)
+    if curriculum.held_out:
+        scores["holdout"] = both(game, curriculum.held_out, None)
+    if experiment.games:
+        scores["games"] = by_game(curriculum.training)
+    if curriculum.validation:
+        scores["validation"] = by_game(curriculum.validation)
+    return scores

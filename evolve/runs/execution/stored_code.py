@@ -7,21 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evolve.errors import DamageError, EvolveError
-from evolve.ledger import STORE_FILE
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.problem import Problem
-from evolve.runs.execution.facts import doubting_unchecked, refuse_other_inputs
+from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
-from evolve.runs.store import Store
 from evolve.search.evolution import Generation
+from evolve.storage.checks import first_unlike_generation
+from evolve.storage.opening import has_store, reading
+from evolve.storage.store import Store
 from evolve.usercode import loaded
 from evolve.usercode.code import Code, import_code
 from evolve.usercode.copying import by_value
 from evolve.usercode.functions import IN_MEMORY, UserFunction, reference_of, split
 from evolve.usercode.modules import hash_of, local_files
 from evolve.usercode.record import CodeRecord
-
-REPLAYED_GENERATIONS = 3
 
 
 class _BreedsOtherwiseError(EvolveError):
@@ -137,9 +136,9 @@ def _check_if_never_called(
 ) -> None:
     """No replay can check a function that the stored generations did not call."""
     generations = 0
-    if (folder / STORE_FILE).is_file():
-        with Store.open(folder / STORE_FILE) as store:
-            generations = len(store.ledger)
+    if has_store(folder):
+        with reading(folder) as store:
+            generations = len(store)
     if generations >= (1 if reference in experiment.scoring_references else 2):
         return
     if len(functions) > 1:
@@ -195,27 +194,15 @@ def _replay(folder: Path, experiment: Experiment, code: Code, *, whole: bool = F
 
 def _check_generations(folder: Path, experiment: Experiment, code: Code, *, whole: bool) -> None:
     """Make the last stored generations again, or all, and refuse a difference."""
-    if not code.own or not (folder / STORE_FILE).is_file():
+    if not code.own or not has_store(folder):
         return
-    with Store.open(folder / STORE_FILE) as store, collecting_notices():
-        done = len(store.ledger)
-        if not done:
+    with reading(folder) as store, collecting_notices():
+        if not len(store):
             return
-        problem = Problem.of(experiment, code).measuring(store.measures)
-        first = 0 if whole else max(done - REPLAYED_GENERATIONS, 0)
-        evolution = problem.evolution
-        evolution.algorithm._recall(stored.agents for stored in store.generations(0, first))
-        before = next(store.generations(first - 1, first)) if first else None
-        for stored in store.generations(first):
-            if _outline(evolution.after(before)) != _outline(stored):
-                refuse_other_inputs(folder, problem, store)
-                _blame(folder, problem, stored, store)
-                return
-            before = stored
-
-
-def _outline(generation: Generation) -> list[object]:
-    return [(list(agent), agent.fate, agent.measures["fitness"]) for agent in generation.agents]
+        problem = Problem.of(experiment, code).measuring(store.facts()["measures"])
+        if unlike := first_unlike_generation(store, problem.evolution, whole=whole):
+            check_same_run(store, problem)
+            _blame(folder, problem, unlike, store)
 
 
 def _blame(folder: Path, problem: Problem, stored: Generation, store: Store) -> None:
@@ -225,7 +212,7 @@ def _blame(folder: Path, problem: Problem, stored: Generation, store: Store) -> 
     if scoring:
         again = problem.evolution.objective_in(stored.number).measure(stored.genomes)
         if [each.fitness for each in again] != [agent.measures.fitness for agent in stored.agents]:
-            with doubting_unchecked(store):
+            with store.doubting_changes():
                 raise _changed(folder, scoring, ", or a value that it reads,")
     if breeding:
         error = _changed(folder, breeding, ", or a value that it reads,")

@@ -26,11 +26,10 @@ from evolve.runs.folders.run_folder import Files, read_files, write_files
 from evolve.runs.folders.study_folder import Slot
 from evolve.runs.settings.sources import stored_experiment
 
-Outcomes = Generator[
-    tuple[Slot, Files | str], None, None
-]  # a finished folder, or why there is none
+# Each run with its finished folder, or with why there is none.
+Outcomes = Generator[tuple[Slot, Files | str], None, None]
 
-_CRASHED = "its worker process died"
+CRASHED = "its worker process died"
 
 
 def run_task(
@@ -66,30 +65,36 @@ def run_task(
 
 def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
     """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
-    waiting, idle = list(reversed(slots)), list[Any]()
+    waiting = list(reversed(slots))
+    idle: list[Any] = []
     busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
+    home = str(scratch.absolute())
     try:
         scratch.mkdir(exist_ok=True)
         for _ in range(min(workers, len(slots))):
             idle.append(new_worker())
         while waiting or busy:
             while waiting and idle:
-                slot, home = waiting.pop(), str(scratch.absolute())
-                with children_ignore_ctrl_c():
-                    busy[idle[-1].submit(run_task, *_arguments(slot), home)] = slot, idle[-1]
-                    idle.pop()
+                slot = waiting.pop()
+                with children_ignore_ctrl_c():  # which also holds it back from us, between these
+                    future = idle[-1].submit(run_task, *task_arguments(slot), home)
+                    busy[future] = (slot, idle.pop())
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 slot, worker = busy.pop(future)
-                crashed = future.exception() is not None
-                idle.append(new_worker() if crashed else worker)
-                yield slot, _CRASHED if crashed else future.result()
+                if future.exception() is None:
+                    idle.append(worker)
+                    yield slot, future.result()
+                else:
+                    idle.append(new_worker())
+                    yield slot, CRASHED
     finally:
         for worker in (*idle, *(worker for _, worker in busy.values())):
             worker.shutdown(kill_workers=True)
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
+def task_arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
+    """Return what `run_task` needs for one run."""
     return slot.input_files(), slot.seed, package_versions(), slot.functions
 
 

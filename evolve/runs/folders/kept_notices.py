@@ -44,7 +44,7 @@ def keeping_notices(folder: Path) -> Iterator[None]:
 def notices_of(experiment: Experiment, *folders: Path) -> list[str]:
     """Return folders' notices, with those that follow from the settings: older ones kept none."""
     notices = [notice for folder in folders for notice in _stored(folder)]
-    notices += older_faults(experiment, experiment.revision)
+    notices += older_faults(experiment, experiment.value_of("revision"))
     if fault := selection_fault(experiment.declared_keys.get("selection")):
         notices.append(fault.text)
     return list(dict.fromkeys(notices))

@@ -19,7 +19,8 @@ from evolve.runs.folders.kept_notices import notices_file
 from evolve.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
 from evolve.usercode.record import record_code
 
-_LOCK_FILE, _DRAFT = ".lock", ".draft-"
+_LOCK_FILE = ".lock"
+_DRAFT = ".draft-"
 
 Files = dict[str, bytes]  # by path within a folder
 
@@ -32,7 +33,7 @@ def slug(name: str) -> str:
 def create_numbered(parent: Path, name: str, files: Files) -> Path:
     """Create a folder named after `name` that did not exist before."""
     for attempt in count(1):
-        folder = parent / (slug(name) + f"-{attempt}" * (attempt > 1))
+        folder = parent / (slug(name) if attempt == 1 else f"{slug(name)}-{attempt}")
         if not folder.exists():
             with suppress(_TakenError):  # by another process, this very moment
                 return create(folder, files)

@@ -41,7 +41,7 @@ class Slot(NamedTuple):
         """Where the reason stands if the last try failed."""
         return self.folder.with_suffix(".error")
 
-    def settle(self, outcome: Files | str) -> None:
+    def record(self, outcome: Files | str) -> None:
         """Keep the run's folder, which appears whole or not at all, or else why it failed."""
         if isinstance(outcome, str):
             write_atomically(self.error_file, outcome)
@@ -53,12 +53,15 @@ class Slot(NamedTuple):
         """Return the settings and files in which a finished run is not what its arm describes."""
         planned = stored_experiment(self.inputs, {"seed": self.seed})
         keys = planned.with_files(lambda _, path: Path(path).name).differences(began)
-        return keys + [
-            name
-            for name, content in self.input_files().items()
-            if name not in (EXPERIMENT_FILE, NOTICES_FILE) and "__pycache__" not in name
-            if (copy := self.folder / name).is_file() and copy.read_bytes() not in (content, b"")
-        ]
+        return keys + list(self._changed_files())
+
+    def _changed_files(self) -> Iterator[str]:
+        """An emptied copy is damage, and no change of the arm."""
+        for name, content in self.input_files().items():
+            copy = self.folder / name
+            is_input = name not in (EXPERIMENT_FILE, NOTICES_FILE) and "__pycache__" not in name
+            if is_input and copy.is_file() and copy.read_bytes() not in (content, b""):
+                yield name
 
     def input_files(self) -> Files:
         """Return the experiment, lists and code that travel to a worker."""

@@ -1,65 +1,42 @@
 """The experiment: every setting of a run."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Annotated, Any, Literal, Self, get_origin
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import (
     AfterValidator,
     ConfigDict,
     Field,
-    create_model,
     field_validator,
     model_validator,
 )
 
 from evolve.documents import Document
 from evolve.errors import EvolveError, unknown
-from evolve.representations import FAMILIES, representation_of
-from evolve.representations.base import Space
+from evolve.representations import representation_of
+from evolve.representations.keys import Space
+from evolve.runs.settings.changes import GAME_LIST_KEYS, LENGTH_KEYS, map_files, merged
+from evolve.runs.settings.declared_keys import (
+    DECLARED_KEYS,
+    LATEST_REVISION,
+    RevisionKey,
+    check_alone,
+    values_for,
+)
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
-from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import FILE_KEYS, GameSettings
+from evolve.search.operators import OPERATOR_KEYS, reference_in
+from evolve.solvers.game_settings import GameSettings
 from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS
 from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
-LATEST_REVISION = 2
 MAX_GAMES = 100
-LENGTH_KEYS = ("generations", "evaluations")
-GENE_KEYS = ("ranges", "frozen", "knockout")
-GAME_LIST_KEYS = ("games", "validation")
 
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
-
-
-def _keys_of(*kinds: type[Document]) -> dict[str, type[Document]]:
-    """Return each key of some settings, with the first that declare it."""
-    return {key: kind for kind in reversed(kinds) for key in kind.model_fields}
-
-
-class RevisionKey(Document):
-    """Not a field of `Experiment`, so that a user's algorithm may have a setting of this name."""
-
-    revision: int = Field(1, ge=1, le=LATEST_REVISION)  # a new run is given the latest
-
-
-ALGORITHM_KEYS = _keys_of(*(kind.Settings for kind in ALGORITHMS.values()))
-FAMILY_KEYS = _keys_of(*(kind.Settings for kind in FAMILIES.values()))
-DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey)
-
-
-@cache
-def _lone_field(key: str) -> type[Document]:
-    """Return a model that checks one built-in key, without its algorithm's rules on the others."""
-    field: Any = DECLARED_KEYS[key].model_fields[key]
-    fields: dict[str, Any] = {key: (field.annotation, field)}
-    return create_model(key, __base__=Document, **fields)
 
 
 class GameTable(GameSettings):
@@ -86,10 +63,9 @@ class GameTable(GameSettings):
 
     @model_validator(mode="after")
     def _check_series(self) -> Self:
-        named = [
-            key for key in (*GameSettings.model_fields, "suite", "seasons") if getattr(self, key)
-        ]
-        if (self.suite or self.seasons) and len(set(named) - {"hard"}) > 1:
+        list_keys = [key for key in GameSettings.model_fields if key != "hard"]
+        named = [key for key in (*list_keys, "suite", "seasons") if getattr(self, key)]
+        if (self.suite or self.seasons) and len(named) > 1:
             kind = "a suite has its" if self.suite else "seasons have their"
             raise ValueError(f"{kind} own lists, so set no others and no language")
         return self
@@ -114,7 +90,7 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
 
     objective: str | None = None
     human_share: float = Field(0.15, ge=0, le=1)
-    loss_penalty: float = Field(LOSS_COST, ge=MAX_TURNS, le=10**6)
+    loss_penalty: float | None = Field(None, le=10**6)  # by default, the rules' cost of a loss
     sample: int | None = Field(None, ge=1)
     holdout: float = Field(0, ge=0, lt=1)
     boss: Exponent | None = None
@@ -133,13 +109,21 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def _take_one_or_none(cls, value: object) -> object:
         if isinstance(value, int | float):
             raise ValueError("give a list; for a share of the answers there is validation_share")
-        return [] if value is None else [value] if isinstance(value, str | dict) else value
+        if value is None:
+            return []
+        return [value] if isinstance(value, str | dict) else value
 
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         if self.generations and self.evaluations:
             raise ValueError("set generations or evaluations, not both")
-        if self.sample and {self.boss, *(game.boss for game in self.games)} != {None}:
+        if self.loss_penalty is not None and self.loss_penalty < self.rules.turns:
+            raise ValueError(
+                f"loss_penalty = {self.loss_penalty:g}: should be greater than or equal to "
+                f"{self.rules.turns}, or losing would beat winning"
+            )
+        has_boss = self.boss is not None or any(game.boss is not None for game in self.games)
+        if self.sample and has_boss:
             raise ValueError("a boss is scored exactly over all answers, so it takes no sample")
         if self.sample and self.patience:
             raise ValueError(
@@ -153,17 +137,6 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
             self.settings_for(find_algorithm(self.algorithm, Code()))
         return self
 
-    def __getattr__(self, name: str) -> Any:
-        """A declared key that is not set has its default."""
-        given = self.__pydantic_extra__ or {}
-        if name in given:
-            return given[name]
-        own = ALGORITHMS.get(self.__dict__.get("algorithm", ""), Algorithm).Settings
-        for kind in (own, *DECLARED_KEYS.values()):
-            if name in kind.model_fields or isinstance(getattr(kind, name, None), property):
-                return getattr(kind.model_construct(**self._given(kind)), name)
-        raise AttributeError(f"an experiment has no setting {name!r}")
-
     @property
     def declared_keys(self) -> dict[str, Any]:
         """The keys that are set for the algorithm or the family, whether those use them or not."""
@@ -172,24 +145,23 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def settings_for(self, algorithm: type[Algorithm]) -> AlgorithmSettings:
         """Return an algorithm's settings, having checked the keys that it leaves unused too."""
         declared = algorithm.Settings.model_fields
-        if taken := declared.keys() & Experiment.model_fields.keys() - {"population"}:
-            raise EvolveError(f"the algorithm's setting {min(taken)!r} needs another name")
+        for key in declared:
+            if key in Experiment.model_fields and key != "population":
+                raise EvolveError(f"the algorithm's setting {key!r} needs another name")
         for key, value in self.declared_keys.items():
-            if key in declared:
-                continue
-            if key == "revision" and value is None:
+            if key in declared or (key == "revision" and value is None):
                 continue
             if key not in DECLARED_KEYS:
                 known = [*Experiment.model_fields, *declared, *DECLARED_KEYS]
                 raise EvolveError(unknown("key", key, known))
-            _lone_field(key)(**{key: value})
-        return algorithm.Settings(**self._given(algorithm.Settings))
+            check_alone(key, value)
+        return algorithm.Settings(**self.values_for(algorithm.Settings))
 
     def revision_for(self, algorithm: type[Algorithm]) -> int:
         """Return the revision to follow. If the algorithm takes that key, none is recorded."""
         if "revision" in algorithm.Settings.model_fields:
             return 1
-        return RevisionKey(**self._given(RevisionKey)).revision
+        return RevisionKey(**self.values_for(RevisionKey)).revision
 
     def as_new_run(self, code: Code) -> Self:
         """Return the experiment with the latest revision, unless it pins one."""
@@ -201,22 +173,36 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def family_settings(self) -> Document:
         """Return the settings that the family declares."""
         kind = representation_of(self.family).Settings
-        return kind(**self._given(kind))
+        return kind(**self.values_for(kind))
 
-    def _given(self, kind: type[Document]) -> dict[str, Any]:
-        given = {key: v for key, v in self.declared_keys.items() if key in kind.model_fields}
-        for key, value in given.items():  # a file has only arrays
-            annotation = kind.model_fields[key].annotation
-            if isinstance(value, list) and tuple in (annotation, get_origin(annotation)):
-                given[key] = tuple(value)
-        return given | {key: self.population for key in kind.model_fields if key == "population"}
+    def values_for(self, model: type[Document]) -> dict[str, Any]:
+        """Return the keys that are set for a model of settings."""
+        return values_for(model, self.declared_keys | {"population": self.population})
+
+    def built_in_settings(self) -> list[type[Document]]:
+        """Return the models that declare the built-in keys, its own algorithm's first."""
+        return [ALGORITHMS.get(self.algorithm, Algorithm).Settings, *DECLARED_KEYS.values()]
+
+    def value_of(self, key: str) -> Any:
+        """Return any key's value: as it is set, or its default, or None if it has none."""
+        if key in Experiment.model_fields or key in self.declared_keys:
+            return getattr(self, key)
+        for model in self.built_in_settings():
+            if key in model.model_fields:
+                return model.model_fields[key].get_default(call_default_factory=True)
+        return None
+
+    @property
+    def operator_references(self) -> list[str]:
+        """The selection, crossover and mutation that this experiment names."""
+        names = [reference_in(self.declared_keys.get(key)) for key in OPERATOR_KEYS]
+        return [str(name) for name in names if is_reference(name)]
 
     @property
     def references(self) -> list[str]:
-        """The user's own code that this experiment names."""
-        operators = [reference_in(self.declared_keys.get(key)) for key in OPERATOR_KEYS]
-        names = (*self.playing_references, self.algorithm, self.objective, *operators)
-        return [str(name) for name in names if is_reference(name)]
+        """All the code that this experiment names."""
+        names = (*self.playing_references, self.algorithm, self.objective)
+        return [str(name) for name in names if is_reference(name)] + self.operator_references
 
     @property
     def scoring_references(self) -> list[str]:
@@ -239,7 +225,7 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def differences(self, other: "Experiment") -> list[str]:
         """Return the keys whose values differ, a default being the same as no value."""
         keys = dict(self) | dict(other)
-        return [key for key in keys if getattr(self, key, None) != getattr(other, key, None)]
+        return [key for key in keys if self.value_of(key) != other.value_of(key)]
 
     def with_settings(self, settings: Mapping[str, Any], source: object = "settings") -> Self:
         """Return a copy with some settings changed."""
@@ -252,45 +238,5 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def to_toml(self) -> str:
         """Return the text of an experiment file."""
         data = self.model_dump(exclude_none=True)
-        tables = {key: value for key, value in data.items() if value != [] or key == "features"}
-        return tomli_w.dumps({"format": self.format, "name": self.name} | tables)
-
-
-def map_files(settings: Mapping[str, Any], change: Callable[[str, Any], Any]) -> dict[str, Any]:
-    """Apply `change` to each word list and genome, with a name for it such as `games-2-answers`."""
-
-    def lists_in(table: Any, prefix: str) -> Any:
-        if not isinstance(table, Mapping):
-            return table
-        given = [key for key in FILE_KEYS if table.get(key) is not None]
-        return {**table, **{key: change(prefix + key, table[key]) for key in given}}
-
-    def numbered(key: str) -> enumerate[Any]:
-        return enumerate(settings[key] if isinstance(settings[key], list) else [settings[key]], 1)
-
-    mapped: dict[str, Any] = lists_in(settings, "")
-    for key in GAME_LIST_KEYS:
-        if isinstance(settings.get(key), list | dict):
-            mapped[key] = [lists_in(table, f"{key}-{n}-") for n, table in numbered(key)]
-    if settings.get("start_from"):
-        mapped["start_from"] = [change(f"start-{n}", start) for n, start in numbered("start_from")]
-    return mapped
-
-
-def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `base` with `changes`. Tables merge, but what a change makes meaningless goes."""
-    stale: tuple[str, ...] = ()
-    if any(changes.get(key) is not None for key in LENGTH_KEYS):
-        stale += LENGTH_KEYS
-    if "family" in base and changes.get("family", base["family"]) != base["family"]:
-        stale += GENE_KEYS
-    result = {key: value for key, value in base.items() if key not in stale}
-    for key, value in changes.items():
-        old = result.get(key)
-        if key in OPERATOR_KEYS and isinstance(value, dict):
-            if value.get(FUNCTION_KEY, reference_in(old)) != reference_in(old):
-                old = None  # another function takes other parameters
-            elif isinstance(old, str):
-                old = {FUNCTION_KEY: old}
-        result[key] = old | value if isinstance(value, dict) and isinstance(old, dict) else value
-    return result
+        shown = {key: value for key, value in data.items() if value != [] or key == "features"}
+        return tomli_w.dumps({"format": self.format, "name": self.name} | shown)

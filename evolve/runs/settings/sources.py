@@ -1,25 +1,19 @@
-"""Where settings come from: files, the command line and Python."""
+"""Settings from files and from the command line."""
 
-import json
 import logging
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
-from datetime import date
-from functools import partial
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from evolve.documents import read_toml
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
-from evolve.runs.settings.experiment import GAME_LIST_KEYS, Experiment, map_files, merged
-from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored, settings_of
-from evolve.solvers.genome import Genome
+from evolve.runs.settings.changes import map_files, merged
+from evolve.runs.settings.experiment import Experiment
+from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored
 from evolve.solvers.lookup import solver_names
-from evolve.usercode.code import HandedOver
-from evolve.wordle.game import Game
 
 logger = logging.getLogger(__name__)
 
@@ -30,11 +24,12 @@ def find_file(wanted: PathLike) -> Path:
         raise EvolveError(
             f"an experiment is a name or a path, not {wanted!r:.40}; settings are keywords"
         )
-    shipped, path = shipped_files("experiments", ".toml"), Path(wanted)
+    shipped = shipped_files("experiments", ".toml")
+    path = Path(wanted)
     if path.is_file():
         return path
-    if len(path.parts) > 1 and (own := path.with_name(f"{path.name}.toml")).is_file():
-        return own
+    if len(path.parts) > 1 and Path(f"{path}.toml").is_file():
+        return Path(f"{path}.toml")
     if path.suffix in ("", ".toml") and path.parent.name in ("", "experiments"):
         if path.stem in shipped:
             _notice_own_copy(shipped[path.stem])
@@ -82,66 +77,6 @@ def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         return str(folder.absolute() / Path(value).expanduser())
 
     return map_files(settings, anchor)
-
-
-def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
-    """Return settings as a file would hold them. `code` adopts the functions among them."""
-    return {key: _plain(value, key, code) for key, value in _spelt_out(settings).items()}
-
-
-def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Replace the key `game` by those that name the game."""
-    rest = {key: value for key, value in table.items() if key != "game"}
-    if (game := table.get("game")) is None:
-        return rest
-    if not isinstance(game, Game):
-        raise EvolveError(f"game must come from evolve.load_game, not be {game!r:.40}")
-    if twice := rest.keys() & settings_of(game).keys():
-        raise EvolveError(f"give game or {min(twice)}, not both")
-    return rest | settings_of(game)
-
-
-def _plain(value: Any, key: object, code: HandedOver) -> Any:
-    if isinstance(value, Game) and key in GAME_LIST_KEYS:
-        return settings_of(value)
-    if isinstance(value, Genome):
-        return value.model_dump()
-    if isinstance(value, os.PathLike):
-        return str(Path(value).absolute() if key == "start_from" else Path(value))
-    if isinstance(value, date):
-        return value.isoformat()
-    if key == "weights" and hasattr(value, "to_dict"):  # a series of pandas
-        value = value.to_dict()
-    if isinstance(value, Mapping):
-        table = _spelt_out(value) if key in GAME_LIST_KEYS else value
-        return {name: _plain(item, name, code) for name, item in table.items()}
-    if callable(value):
-        return _operator(value, code) if key in OPERATOR_KEYS else code.adopt(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-        return [_plain(item, key, code) for item in items]
-    return value
-
-
-def _operator(function: Callable[..., Any], code: HandedOver) -> object:
-    """A partial or a toolbox entry becomes a table, if a file can hold its parameters."""
-    inner, parameters = function, dict[str, Any]()
-    while isinstance(inner, partial) and not inner.args:
-        parameters = inner.keywords | parameters
-        inner = inner.func
-    if not all(map(_fits_a_file, parameters.values())) or FUNCTION_KEY in parameters:
-        return code.adopt(function)
-    if not parameters:
-        return code.adopt(inner)
-    return {FUNCTION_KEY: code.adopt(inner), **json.loads(json.dumps(parameters))}
-
-
-def _fits_a_file(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_fits_a_file, value))
-    return isinstance(value, bool | int | float | str)
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import reduce
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -11,7 +10,8 @@ from pydantic import Field, field_validator
 
 from evolve.documents import Document
 from evolve.errors import EvolveError
-from evolve.runs.settings.experiment import LENGTH_KEYS, Experiment, merged
+from evolve.runs.settings.changes import LENGTH_KEYS, merged
+from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import (
     anchored,
     find_file,
@@ -52,7 +52,10 @@ class StudyFile(Document):
     @field_validator("seeds", mode="before")
     @classmethod
     def _count_from_one(cls, seeds: object) -> object:
-        return list(range(1, min(seeds, MAX_RUNS + 1) + 1)) if type(seeds) is int else seeds
+        if type(seeds) is not int:
+            return seeds
+        enough_to_refuse = MAX_RUNS + 1
+        return list(range(1, min(seeds, enough_to_refuse) + 1))
 
     @field_validator("seeds")
     @classmethod
@@ -69,14 +72,11 @@ class StudyFile(Document):
 
     def experiments(self, folder: Path, source: object) -> dict[str, Arm]:
         """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
-        arms, budget = self._crossed_arms(source), self.evaluations
+        arms = self._crossed_arms(source)
         settings = anchored(self.settings, folder)
+        budget = self.evaluations
         if budget is None and len(arms) > 1:
-            base = load_experiment(self._base(self.base, folder), {})
-            given = merged(dict(base), settings)
-            shared = {key: given.get(key) for key in ("population", *LENGTH_KEYS)}
-            base = base.with_settings(shared, f"{source}, settings")
-            budget = base.evaluations or base.population * (base.generations or 1)
+            budget = self._budget_of_base(settings, folder, source)
         experiments = {}
         for name, changes in arms.items():
             place = f"{source}, arm {name!r}"
@@ -86,12 +86,21 @@ class StudyFile(Document):
                     "all arms share the study's seeds and evaluations"
                 )
             file = self._base(str(changes.pop("base", self.base)), folder)
-            changes = anchored(changes, folder) | ({"evaluations": budget} if budget else {})
+            changes = anchored(changes, folder)
+            if budget:
+                changes["evaluations"] = budget
             # All at once, since a shared key may be one that only the arm's algorithm declares.
-            data = reduce(merged, (settings, changes), load_experiment(file, {}).model_dump())
+            data = merged(merged(load_experiment(file, {}).model_dump(), settings), changes)
             asked = {*keys_asked_for(file), *settings, *changes}
             experiments[name] = Arm(Experiment.parse(data, place), file, asked)
         return experiments
+
+    def _budget_of_base(self, settings: dict[str, Any], folder: Path, source: object) -> int:
+        base = load_experiment(self._base(self.base, folder), {})
+        given = merged(dict(base), settings)
+        length = {key: given.get(key) for key in ("population", *LENGTH_KEYS)}
+        base = base.with_settings(length, f"{source}, settings")
+        return base.evaluations or base.population * (base.generations or 1)
 
     def _base(self, name: str, folder: Path) -> Path:
         """Find an experiment beside the study, or a shipped one."""
@@ -109,7 +118,9 @@ class StudyFile(Document):
             label = " ".join([name, *labels]).strip() or "base"
             if label in crossed:
                 raise EvolveError(f"{source}: the arm {label!r} appears twice")
-            crossed[label] = reduce(merged, map(nested, settings, point), dict(changes))
+            crossed[label] = dict(changes)
+            for key, value in settings.items():
+                crossed[label] = merged(crossed[label], nested(key, value))
             if len(crossed) * len(self.seeds) > MAX_RUNS:
                 raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
         return crossed

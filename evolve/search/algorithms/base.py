@@ -1,7 +1,7 @@
 """The one interface of every search algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
@@ -9,6 +9,7 @@ from pydantic import Field
 from evolve.documents import Document
 from evolve.representations.base import Representation, Values
 from evolve.search.agents import Agent
+from evolve.search.archive import Archive
 from evolve.search.breeding import Breeding
 from evolve.search.measures import Measure
 from evolve.usercode.code import Code
@@ -19,9 +20,9 @@ State = dict[str, Any]
 
 
 class Onset(NamedTuple):
-    """How far a run must get beyond, for a setting to take effect."""
+    """The generation in which a setting first takes effect, and the evaluations before that."""
 
-    generations: int
+    generation: int
     evaluations: int
 
 
@@ -38,18 +39,18 @@ class AlgorithmSettings(Document):
         """Return the keys that other keys leave without effect, each with the one that does."""
         return {}
 
-    def _onsets(self) -> dict[str, Onset]:
+    def late_keys(self) -> dict[str, Onset]:
         """Return the keys that wait for a later generation to take their full effect."""
         return {}
 
 
-class Parts(NamedTuple):
-    """The rest of the problem, as an algorithm may need it."""
+class RunContext(NamedTuple):
+    """The rest of the run, as an algorithm may need it."""
 
     representation: Representation
     measures: Mapping[str, Measure]
     code: Code
-    starts: Sequence[Values]  # take the first places in generation 0
+    starts: Sequence[Values]  # they take the first places in generation 0
     breeding: type[Breeding]
 
 
@@ -62,6 +63,9 @@ class Algorithm(ABC):
     Attributes:
         settings: The `population`, and the keys that a nested class `Settings` declares.
         dimensions: The number of values in an agent.
+        run_context: The run's `measures` by name, and the values of its `starts`.
+        archive: An `Archive`, if the algorithm declares one.
+        fates: What each fate that `tell` sets means, for reports.
 
     Example:
         >>> class Shaker(evolve.Algorithm):
@@ -81,10 +85,10 @@ class Algorithm(ABC):
     """
 
     Settings: ClassVar[type[AlgorithmSettings]] = AlgorithmSettings
+    description: ClassVar[str] = ""  # one sentence
+    fates: ClassVar[Mapping[str, str]] = {}  # each finishes the sentence "This agent ..."
     figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
-    _keeps_old_scores: ClassVar[bool] = False  # and so would keep a lucky sample's
-    _repeats_everywhere: ClassVar[bool] = True  # from one seed, on any machine
-    _parts: Parts
+    run_context: RunContext
 
     def __init__(self, settings: Any, dimensions: int) -> None:
         self.settings = settings
@@ -100,11 +104,13 @@ class Algorithm(ABC):
 
     def random_agents(self, count: int) -> list[Agent]:
         """Return agents drawn from the whole space."""
-        return [Agent(self._parts.representation.draw()) for _ in range(count)]
+        return [Agent(self.run_context.representation.draw()) for _ in range(count)]
 
-    def _join(self, parts: Parts) -> None:
-        """Meet the rest of the problem, and refuse it if it does not suit."""
-        self._parts = parts
+    def prepare_run(self) -> None:  # noqa: B027
+        """Look at `run_context` before the first generation, and refuse what does not suit."""
 
-    def _recall(self, history: Iterable[list[Agent]]) -> None:  # noqa: B027
-        """On resuming, rebuild from past generations any memory too large to store with each."""
+
+def archive_of(algorithm: Algorithm) -> Archive | None:
+    """Return the archive that an algorithm declares. It may have other uses for that name."""
+    archive = getattr(algorithm, "archive", None)
+    return archive if isinstance(archive, Archive) else None

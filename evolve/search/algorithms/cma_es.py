@@ -1,17 +1,19 @@
 """CMA-ES, by `deap.cma`."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from deap import cma, tools
 from pydantic import Field, field_validator
 
 from evolve.errors import EvolveError
-from evolve.search.agents import OFFSPRING, SURVIVOR, Agent, Cost
-from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, Parts, State
+from evolve.search.agents import DEAD, OFFSPRING, SURVIVOR, Agent, Cost
+from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
 
 _LEARNED = ("centroid", "sigma", "C", "B", "diagD", "BD", "pc", "ps", "update_count")
 _SMALLEST_STEP = 1e-7  # below a gene's precision
+_LARGEST_STEP = 1e6
 _WORST_CONDITION = 1e6
 
 
@@ -36,29 +38,37 @@ class CmaEs(Algorithm):
     """Searches without bounds; a sample outside the ranges is mirrored back in to be played."""
 
     Settings = CmaSettings
-    _repeats_everywhere = False  # eigenvectors differ in their last bits
+    description = "Each generation is drawn from a cloud that moves towards the best: no parents."
+    fates: ClassVar[Mapping[str, str]] = {
+        SURVIVOR: "is in the better half, towards which the cloud moves",
+        DEAD: "is in the worse half",
+    }
 
-    def _join(self, parts: Parts) -> None:
-        super()._join(parts)
+    def prepare_run(self) -> None:
+        """Refuse a genome that is no vector."""
         if not self.dimensions:
+            family = self.run_context.representation.space.family
             raise EvolveError(
                 f"cma-es moves vectors of a fixed length, and a genome of the family "
-                f"{parts.representation.space.family!r} is not one; use ga, islands or map-elites"
+                f"{family!r} is not one; use ga, islands or map-elites"
             )
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Sample from the current distribution, at first around the starts or a random point."""
-        starts = [] if previous else self._parts.starts
+        starts = [] if previous else self.run_context.starts
         if not state:
             centre = np.mean(starts, axis=0) if starts else np.random.random(self.dimensions)
             state["centroid"] = centre.tolist()
-        samples = np.array([*starts, *self._strategy(state).generate(list)[len(starts) :]])
+        drawn = self._strategy(state).generate(list)
+        samples = np.array([*starts, *drawn[len(starts) :]])
         state["samples"] = samples.tolist()
-        return [Agent(row, origin=OFFSPRING) for row in (1 - np.abs(samples % 2 - 1)).tolist()]
+        mirrored = 1 - np.abs(samples % 2 - 1)
+        return [Agent(row, origin=OFFSPRING) for row in mirrored.tolist()]
 
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Move the distribution towards the better half, or start again if it has collapsed."""
-        strategy, samples = self._strategy(state), list(map(_Sample, state["samples"]))
+        strategy = self._strategy(state)
+        samples = list(map(_Sample, state["samples"]))
         for sample, agent in zip(samples, agents, strict=True):
             sample.fitness = agent.fitness
         with np.errstate(invalid="ignore"):
@@ -66,11 +76,7 @@ class CmaEs(Algorithm):
         for agent in tools.selBest(agents, strategy.mu):
             agent.fate = SURVIVOR
         state.clear()
-        shortest, longest = strategy.diagD.min(), strategy.diagD.max()
-        if (
-            _SMALLEST_STEP < strategy.sigma * longest < 1e6
-            and longest < shortest * _WORST_CONDITION
-        ):
+        if not _has_collapsed(strategy):
             state |= {name: np.asarray(getattr(strategy, name)).tolist() for name in _LEARNED}
 
     def _strategy(self, state: State) -> Any:
@@ -80,3 +86,11 @@ class CmaEs(Algorithm):
             value = state[name]
             setattr(strategy, name, np.array(value) if isinstance(value, list) else value)
         return strategy
+
+
+def _has_collapsed(strategy: Any) -> bool:
+    """Say whether the cloud is too small, too large or too flat to go on with."""
+    shortest_axis = strategy.diagD.min()
+    longest_axis = strategy.diagD.max()
+    has_useful_size = _SMALLEST_STEP < strategy.sigma * longest_axis < _LARGEST_STEP
+    return not (has_useful_size and longest_axis < shortest_axis * _WORST_CONDITION)

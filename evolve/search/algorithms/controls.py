@@ -1,10 +1,12 @@
 """Controls, which show how much of a result is due to selection."""
 
 import random
+from collections.abc import Mapping
+from typing import ClassVar
 
 from deap import tools
 
-from evolve.search.agents import Agent
+from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
 from evolve.search.algorithms.genetic import CullingSettings, GeneticAlgorithm
 
@@ -17,6 +19,10 @@ class RandomSearch(Algorithm):
     """Every generation is drawn afresh."""
 
     Settings = RandomSettings
+    description = "A control: every agent is new and random."
+    fates: ClassVar[Mapping[str, str]] = {
+        DEAD: "has no say in the next generation, like all others"
+    }
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Return uniformly random agents."""
@@ -30,9 +36,17 @@ class NoSelection(GeneticAlgorithm):
     """The genetic algorithm with elites, survivors and parents drawn by lot."""
 
     Settings = CullingSettings
+    description = "A control: agents breed, but fitness has no say."
+    fates: ClassVar[Mapping[str, str]] = {
+        ELITE: "was drawn by lot to pass on unchanged",
+        SURVIVOR: "was drawn by lot, and may become a parent",
+        DEAD: "was not drawn",
+    }
 
-    def _survivors(self, agents: list[Agent]) -> list[Agent]:
+    def choose_survivors(self, agents: list[Agent]) -> list[Agent]:
+        """Draw them by lot."""
         return random.sample(agents, self.settings.survivors)
 
-    def _parents(self, survivors: list[Agent], count: int) -> list[Agent]:
+    def choose_parents(self, survivors: list[Agent], count: int) -> list[Agent]:
+        """Draw them by lot."""
         return list(tools.selRandom(survivors, count))

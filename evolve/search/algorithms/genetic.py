@@ -1,5 +1,7 @@
 """The genetic algorithm: elites, culling, tournaments, breeding and immigrants."""
 
+import math
+from collections.abc import Mapping
 from itertools import cycle, islice
 from typing import ClassVar, Self
 
@@ -7,9 +9,9 @@ from deap import tools
 from pydantic import Field, model_validator
 
 from evolve.errors import EvolveError
-from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
-from evolve.search.algorithms.base import AlgorithmSettings, Parts, State
-from evolve.search.algorithms.breeding import Breeder, BreedingSettings, RankingSettings
+from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent, Ties, ranked
+from evolve.search.algorithms.base import AlgorithmSettings, State
+from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.operators import Operator, OperatorSetting
 
 
@@ -21,35 +23,36 @@ class CullingSettings(BreedingSettings):
     immigrant_share: float = Field(0.033, ge=0, lt=1)
 
     @property
-    def deme(self) -> int:
+    def group_size(self) -> int:
         """How many agents compete with each other."""
         return self.population
 
     @property
     def elites(self) -> int:
         """How many of the best pass on unchanged: at least one, unless the share is 0."""
-        return max(round(self.elite_share * self.deme), int(self.elite_share > 0))
+        return max(round(self.elite_share * self.group_size), 1) if self.elite_share else 0
 
     @property
     def survivors(self) -> int:
         """How many may become parents."""
-        return max(round(self.survivor_share * self.deme), self.elites, 1)
+        return max(round(self.survivor_share * self.group_size), self.elites, 1)
 
     @property
     def immigrants(self) -> int:
         """How many random newcomers join each generation."""
-        return round(self.immigrant_share * self.deme)
+        return round(self.immigrant_share * self.group_size)
 
     @model_validator(mode="after")
     def _leave_room_for_offspring(self) -> Self:
-        if self.elites + self.immigrants >= self.deme:
+        if self.elites + self.immigrants >= self.group_size:
             raise ValueError("elite_share and immigrant_share leave no room for offspring")
         return self
 
 
-class GeneticSettings(CullingSettings, RankingSettings):
+class GeneticSettings(CullingSettings):
     """With the choice of parents."""
 
+    ties: Ties = "older"
     tournament: int = Field(3, ge=1, le=1000)
     selection: OperatorSetting = None
 
@@ -58,37 +61,50 @@ class GeneticAlgorithm(Breeder):
     """The best pass on unchanged, the worst die, and tournaments among the rest pick parents."""
 
     Settings: ClassVar[type[AlgorithmSettings]] = GeneticSettings
+    description = "The fitter half breeds, by crossover and mutation."
+    fates: ClassVar[Mapping[str, str]] = {
+        ELITE: "is among the best, and passes on unchanged",
+        SURVIVOR: "may become a parent",
+        DEAD: "has no say in the next generation",
+    }
     settings: GeneticSettings
 
-    def _join(self, parts: Parts) -> None:
-        super()._join(parts)
+    def prepare_run(self) -> None:
+        """Find any selection that the experiment names."""
+        super().prepare_run()
         named = getattr(self.settings, "selection", None)
-        self._selection = Operator("selection", named, parts.code, {}) if named else None
+        self._selection = Operator("selection", named, self.run_context.code, {}) if named else None
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Return the elites, their generation's offspring, and some immigrants."""
         if not previous:
             return self.random_agents(self.settings.population)
-        return self._next(state, previous, [])
+        return self.next_generation(state, previous, [])
 
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Decide who is elite, who survives and who dies."""
         elites = self.settings.elites
-        for place, agent in enumerate(self._survivors(agents)):
+        for place, agent in enumerate(self.choose_survivors(agents)):
             agent.fate = ELITE if place < elites else SURVIVOR
 
-    def _next(self, state: State, previous: list[Agent], arrivals: list[Agent]) -> list[Agent]:
+    def next_generation(
+        self, state: State, previous: list[Agent], arrivals: list[Agent]
+    ) -> list[Agent]:
+        """Return the elites of a group, any `arrivals`, its children, and immigrants."""
         settings = self.settings
         kept = [agent.carried_over() for agent in previous if agent.fate == ELITE] + arrivals
         survivors = [agent for agent in previous if agent.fate != DEAD]
-        births = settings.deme - len(kept) - settings.immigrants
-        children = self._breed(self._parents(survivors, births + births % 2), state)
+        births = settings.group_size - len(kept) - settings.immigrants
+        parents = self.choose_parents(survivors, count=2 * math.ceil(births / 2))
+        children = self.breed(parents, state)
         return kept + children[:births] + self.random_agents(settings.immigrants)
 
-    def _survivors(self, agents: list[Agent]) -> list[Agent]:
-        return self.settings.ranked(agents)[: self.settings.survivors]
+    def choose_survivors(self, agents: list[Agent]) -> list[Agent]:
+        """Return those that may breed, the elites first."""
+        return ranked(agents, self.settings.ties)[: self.settings.survivors]
 
-    def _parents(self, survivors: list[Agent], count: int) -> list[Agent]:
+    def choose_parents(self, survivors: list[Agent], count: int) -> list[Agent]:
+        """Return so many parents, of which each two in a row are a couple."""
         if not self._selection:
             return list(tools.selTournament(survivors, count, self.settings.tournament))
         parents = self._selection(survivors, count)

@@ -4,28 +4,31 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from evolve.search.agents import DEAD, MIGRANT, Agent
+from evolve.search.agents import DEAD, MIGRANT, Agent, ranked
 from evolve.search.algorithms.base import Onset, State
 from evolve.search.algorithms.genetic import GeneticAlgorithm, GeneticSettings
 
 
 class IslandSettings(GeneticSettings):
-    """Shares are of one island."""
+    """Each island is culled by itself, so a share such as `elite_share` is of one island."""
 
     islands: int = Field(4, ge=2, le=1000)
     migration_interval: int = Field(20, ge=1)
     migrants: int = Field(1, ge=0)
 
     @property
-    def deme(self) -> int:
+    def group_size(self) -> int:
         """The size of an island."""
         return self.population // self.islands
 
-    def _onsets(self) -> dict[str, Onset]:
+    def late_keys(self) -> dict[str, Onset]:
+        """Nobody migrates before the first interval is over."""
+        if not self.migrants:
+            return {}
         births = self.population - self.islands * self.elites
-        before = self.population + (self.migration_interval - 1) * births
-        keys = ("migration_interval", "migrants") if self.migrants else ()
-        return dict.fromkeys(keys, Onset(self.migration_interval, before))
+        evaluations = self.population + (self.migration_interval - 1) * births
+        onset = Onset(self.migration_interval, evaluations)
+        return {"migration_interval": onset, "migrants": onset}
 
     @model_validator(mode="after")
     def _check_islands(self) -> Self:
@@ -35,9 +38,11 @@ class IslandSettings(GeneticSettings):
             )
         if (
             self.migrants > self.survivors
-            or self.elites + self.immigrants + self.migrants >= self.deme
+            or self.elites + self.immigrants + self.migrants >= self.group_size
         ):
-            raise ValueError(f"an island of {self.deme} has no room for migrants = {self.migrants}")
+            raise ValueError(
+                f"an island of {self.group_size} has no room for migrants = {self.migrants}"
+            )
         return self
 
 
@@ -45,21 +50,23 @@ class Islands(GeneticAlgorithm):
     """A generation lists its agents island by island, and the islands form a ring."""
 
     Settings = IslandSettings
+    description = "Several populations breed apart, and now and then trade migrants."
     figures = ("lineage", "islands")
     settings: IslandSettings
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Breed each island, with copies of its neighbour's best if it is time."""
         settings = self.settings
-        generation = state["generation"] = state.get("generation", -1) + 1
+        state["generation"] = state.get("generation", -1) + 1
         if not previous:
             return self.random_agents(settings.population)
-        islands, agents, before = self._split(previous), [], dict(state)
-        count = 0 if generation % settings.migration_interval else settings.migrants
-        for neighbour, island in zip([islands[-1], *islands[:-1]], islands, strict=True):
-            best = settings.ranked([agent for agent in neighbour if agent.fate != DEAD])[:count]
-            own_state = dict(before)  # mutations shrink once a generation, not once an island
-            agents += self._next(own_state, island, [Agent(a, [a], MIGRANT) for a in best])
+        is_time = state["generation"] % settings.migration_interval == 0
+        islands = self._split(previous)
+        agents = []
+        for number, island in enumerate(islands):
+            arrivals = self._migrants_from(islands[number - 1]) if is_time else []
+            own_state = dict(state)  # mutations shrink once a generation, not once an island
+            agents += self.next_generation(own_state, island, arrivals)
         state.update(own_state)
         return agents
 
@@ -68,6 +75,11 @@ class Islands(GeneticAlgorithm):
         for island in self._split(agents):
             super().tell(state, island)
 
+    def _migrants_from(self, island: list[Agent]) -> list[Agent]:
+        survivors = [agent for agent in island if agent.fate != DEAD]
+        best = ranked(survivors, self.settings.ties)[: self.settings.migrants]
+        return [Agent(agent, parents=[agent], origin=MIGRANT) for agent in best]
+
     def _split(self, agents: list[Agent]) -> list[list[Agent]]:
-        size = self.settings.deme
+        size = self.settings.group_size
         return [agents[start : start + size] for start in range(0, len(agents), size)]

@@ -1,16 +1,16 @@
 """NSGA-II: search for the Pareto front of several objectives."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 from deap import base, tools
 from pydantic import Field
 
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
-from evolve.search.algorithms.base import Parts, State
-from evolve.search.algorithms.breeding import Breeder, BreedingSettings
+from evolve.search.algorithms.base import State
+from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 
 _MOST_OBJECTIVES = 100
 
@@ -20,6 +20,8 @@ class _Merit(base.Fitness):  # type: ignore[misc]
 
 
 class _Entrant(NamedTuple):
+    """An agent as DEAP's operators must see it: with every objective in its fitness."""
+
     fitness: Any
     agent: Agent
 
@@ -40,15 +42,22 @@ class Nsga2(Breeder):
     """A generation is the survivors of the last one, at most half, and their offspring."""
 
     Settings = Nsga2Settings
+    description = "Keeps the best trade-offs between several objectives, and breeds from those."
+    fates: ClassVar[Mapping[str, str]] = {
+        ELITE: "is on the Pareto front: no other beats it on every objective",
+        SURVIVOR: "is behind the front, but near enough to stay",
+        DEAD: "is too far behind, too crowded, or a duplicate",
+    }
     figures = ("lineage", "pareto")
     settings: Nsga2Settings
 
-    def _join(self, parts: Parts) -> None:
-        super()._join(parts)
+    def prepare_run(self) -> None:
+        """Refuse a small population, or an objective that has no better direction."""
+        super().prepare_run()
         if self.settings.population < 8:
             raise EvolveError("nsga2 needs a population of 8 or more")
         for name in self.settings.objectives:
-            parts.measures[name].check_direction("objectives")
+            self.run_context.measures[name].check_direction("objectives")
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Choose parents by dominance, then by crowding."""
@@ -61,17 +70,17 @@ class Nsga2(Breeder):
         parents: list[Agent] = []
         while len(parents) < births:
             parents += [entrant.agent for entrant in tools.selTournamentDCD(crowded, 4)]
-        children = self._breed(parents, state)[:births]
+        children = self.breed(parents, state)[:births]
         return [agent.carried_over() for agent in survivors] + children
 
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Keep the best fronts. Those on the first are the elite."""
-        kept = tools.selNSGA2(self._entrants(self._without_duplicates(agents)), len(agents) // 2)
+        kept = tools.selNSGA2(self._entrants(self.without_duplicates(agents)), len(agents) // 2)
         for entrant in kept:
             dominated = any(other.fitness.dominates(entrant.fitness) for other in kept)
             entrant.agent.fate = SURVIVOR if dominated else ELITE
 
-    def _without_duplicates(self, agents: list[Agent]) -> list[Agent]:
+    def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         """Keep the first agent at each point, or clones of a few would fill the first front."""
         first: dict[tuple[float, ...], Agent] = {}
         for agent in agents:
@@ -83,7 +92,7 @@ class Nsga2(Breeder):
         entrants = [_Entrant(_Merit(), agent) for agent in agents]
         for fitness, agent in entrants:
             fitness.wvalues = tuple(
-                self._parts.measures[name].better * agent.measures[name]
+                self.run_context.measures[name].better * agent.measures[name]
                 for name in self.settings.objectives
             )
         return entrants

@@ -1,0 +1,58 @@
+"""The points that a vector genome can be at: a million steps along each gene's range."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evolve.arrays import Floats
+
+# Gaussian draws differ in their last bit between platforms. Whole steps keep that out of the genes.
+STEPS = 10**6
+
+
+class GeneGrid:
+    """Turns an agent's values into genes. A gene whose `low` is its `high` is frozen, and has none.
+
+    With the ranges 0 to 2, 5 to 5 and -1 to 1, the values [0.25, 1] are the genome [0.5, 5, 1].
+    """
+
+    def __init__(self, low: ArrayLike, high: ArrayLike, is_whole: ArrayLike) -> None:
+        self.low = np.array(low, np.float64)
+        self.high = np.array(high, np.float64)
+        self.is_whole = np.array(is_whole, np.bool_)
+        self.is_free = self.low < self.high
+        self.dimensions = int(self.is_free.sum())
+
+    def description(self) -> dict[str, Any]:
+        """Return the arguments that make this grid, as JSON data."""
+        return {name: getattr(self, name).tolist() for name in ("low", "high", "is_whole")}
+
+    def nearest(self, values: Floats) -> Floats:
+        """Return values moved to the nearest step from 0 to 1."""
+        steps: Floats = np.rint(values.clip(0, 1) * STEPS)
+        return steps / STEPS
+
+    def genomes_at(self, values: Floats) -> Floats:
+        """Return the genome for each row of values."""
+        genomes = np.tile(self.low, (len(values), 1))
+        genomes[:, self.is_free] += values * (self.high - self.low)[self.is_free]
+        tidy = genomes.round(12).clip(self.low, self.high)
+        return np.where(self.is_whole, np.rint(genomes), tidy)
+
+    def values_at(self, genome: Floats) -> Floats:
+        """Return the values of a genome that is within the ranges."""
+        values: Floats = (genome - self.low)[self.is_free] / (self.high - self.low)[self.is_free]
+        return values
+
+    def steps_of(self, agents: Sequence[Any], genomes: Sequence[Any]) -> Floats | None:
+        """Return agents as whole steps, if those give back both the values and the genomes.
+
+        They do not if an algorithm of the user's has moved an agent after it played.
+        """
+        values = np.array(agents, np.float64)
+        is_on_grid = np.array_equal(values, self.nearest(values))
+        if is_on_grid and np.array_equal(self.genomes_at(values), genomes):
+            return np.rint(values * STEPS)
+        return None

@@ -1,0 +1,53 @@
+"""Notices of the settings that a user gave and that have no effect."""
+
+from collections.abc import Collection, Iterator
+
+from evolve.runs.building.problem import Problem, declares_settings
+from evolve.runs.settings.declared_keys import FAMILY_KEYS
+from evolve.search.operators import TO_DO_WITHOUT
+
+
+def unused_keys(problem: Problem, asked: Collection[str]) -> Iterator[str]:
+    """Yield a notice for each of the keys `asked` for that has no effect."""
+    yield from _beside_the_objective(problem, asked)
+    given = {key: value for key, value in problem.experiment.declared_keys.items() if key in asked}
+    for role, advice in TO_DO_WITHOUT.items():
+        if role in given and given[role] is None:
+            yield f"With {role} unset, the built-in {role} is used; {advice}."
+    keys = [key for key in given if given[key] is not None and key != "revision"]
+    ignored = [key for key in keys if _family_ignores(problem, key)]
+    if ignored:
+        yield f"The family {problem.experiment.family} does not use {', '.join(ignored)}."
+    yield from _of_the_algorithm(problem, [key for key in keys if key not in ignored])
+
+
+def _beside_the_objective(problem: Problem, asked: Collection[str]) -> Iterator[str]:
+    objective = problem.experiment.objective
+    if objective in (None, "cost", "fitness", *problem.code):
+        return
+    for key in ("loss_penalty", "human_share"):
+        if key in asked and getattr(problem.experiment, key):
+            yield f"{key} weighs only in the measure cost, not in {objective}."
+
+
+def _family_ignores(problem: Problem, key: str) -> bool:
+    if key in problem.representation.ignores:
+        return True
+    takers = (problem.representation.Settings, problem.evolution.algorithm.Settings)
+    return key in FAMILY_KEYS and not any(key in model.model_fields for model in takers)
+
+
+def _of_the_algorithm(problem: Problem, keys: list[str]) -> Iterator[str]:
+    experiment = problem.experiment
+    algorithm = problem.evolution.algorithm
+    if not declares_settings(type(algorithm)):  # it may read any key
+        return
+    own = [key for key in keys if key in algorithm.Settings.model_fields]
+    if others := [key for key in keys if key not in own and key not in FAMILY_KEYS]:
+        yield f"The algorithm {experiment.algorithm} does not use {', '.join(others)}."
+    for key, cause in algorithm.settings.overridden().items():
+        if key in own:
+            yield f"{key} is not used, because of how {cause} is set."
+    for key, onset in algorithm.settings.late_keys().items():
+        if key in own and experiment.is_complete(onset.generation, onset.evaluations):
+            yield f"{key} waits for generation {onset.generation}, but the run ends before it."

@@ -1,0 +1,84 @@
+"""Making a run's store ready for its next generation."""
+
+import logging
+from pathlib import Path
+
+from evolve.errors import EvolveError
+from evolve.files import write_atomically
+from evolve.runs.building.problem import Problem
+from evolve.runs.execution.facts import description_of, input_hashes, origin_of, package_versions
+from evolve.runs.settings.changes import LENGTH_KEYS
+from evolve.runs.settings.experiment import Experiment
+from evolve.solvers.game_settings import EXPERIMENT_FILE, as_stored
+from evolve.storage import checks
+from evolve.storage.database import STORE_FILE, Facts
+from evolve.storage.older_formats import OlderStore
+from evolve.storage.opening import has_store, reading, writing
+from evolve.storage.rewriting import migrate
+from evolve.storage.store import Store
+
+logger = logging.getLogger(__name__)
+
+
+def make_ready(folder: Path, problem: Problem) -> Problem:
+    """Begin a new run's store or check a stored one's, and return the problem as it began."""
+    checks.check_for_damage(folder)
+    facts = _stored_facts(folder)
+    if facts:
+        problem = problem.measuring(facts["measures"])
+        _check_and_migrate(folder, problem)
+    else:
+        facts = origin_of(problem) | description_of(problem)
+    experiment = _portable(problem)
+    if facts.get("experiment") != experiment.model_dump():  # it is new, or has a new length
+        write_atomically(folder / EXPERIMENT_FILE, experiment.to_toml())
+        with writing(folder / STORE_FILE) as store:
+            store.set_facts(
+                facts | store.facts() | {"experiment": experiment.model_dump(), "outcome": None}
+            )
+    return problem
+
+
+def check_same_run(store: Store, problem: Problem) -> None:
+    """Refuse a problem whose lists or settings are not those that a store began with."""
+    with store.doubting_changes():
+        checks.check_same_inputs(store, input_hashes(problem))
+        began = Experiment.parse(as_stored(store.facts()["experiment"]), store.path)
+        for key in began.differences(_portable(problem)):
+            if key not in LENGTH_KEYS:
+                raise EvolveError(
+                    f"cannot resume {store.path.parent}: {key} in its {EXPERIMENT_FILE} was "
+                    f"{began.value_of(key)!r} and has changed; only the length of a run may"
+                )
+
+
+def restore_experiment_file(folder: Path) -> None:
+    """A power cut can leave the file empty, but the store has every setting too."""
+    file = folder / EXPERIMENT_FILE
+    if not file.stat().st_size and (facts := _stored_facts(folder)):
+        write_atomically(file, Experiment.parse(facts["experiment"], file).to_toml())
+        logger.warning("%s was empty, and has been restored from the store.", file)
+
+
+def _stored_facts(folder: Path) -> Facts:
+    if not has_store(folder):
+        return {}
+    with reading(folder) as store:
+        return store.facts()
+
+
+def _check_and_migrate(folder: Path, problem: Problem) -> None:
+    experiment = problem.experiment
+    with reading(folder) as store:
+        check_same_run(store, problem)
+        if isinstance(store, OlderStore):
+            store.verify(problem.evolution, package_versions())
+        checks.check_not_shortened(store, experiment.generations, experiment.evaluations)
+        facts = store.facts()
+    if isinstance(store, OlderStore):
+        migrate(folder, facts | description_of(problem))
+
+
+def _portable(problem: Problem) -> Experiment:
+    """Return the experiment as its folder holds it, with files named without their paths."""
+    return problem.experiment.with_files(lambda _, path: Path(path).name)

@@ -1,0 +1,1 @@
+"""run.sqlite, which is both a run's log and its checkpoint. docs/formats.md has the layout."""
