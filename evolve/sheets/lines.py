@@ -8,7 +8,7 @@ _QUOTED = re.compile(rf"[{_QUOTES}]{{1,3}}([^{_QUOTES}]*)[{_QUOTES}]{{1,3}}")
 _BETWEEN_WORDS = re.compile(r"[\s,;]+")
 SPREADSHEET_ERROR = r"#(?:N/A|[A-Z][A-Z/0]+[!?])"  # such as #DIV/0!
 _COMMENT = re.compile(
-    r"^\s*//.*|"
+    r"(?<!\S)//.*|"  # but not that of an address
     rf"(?!{SPREADSHEET_ERROR})"
     r'(?<![,;"])'  # not at the start of a cell, as in: date,# of guesses
     r'#(?!#{0,20}[\d,;|\t"])'  # not a puzzle's number, or the heading of those

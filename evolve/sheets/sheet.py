@@ -36,6 +36,11 @@ class Sheet:
             kinds.append(mode(from_below) if from_below else "blank")
         return kinds
 
+    @cached_property
+    def width(self) -> int:
+        """How many columns the header names or, with no header, most rows have."""
+        return len(self.names) or mode(len(row.cells) for row in self.rows[:SAMPLE])
+
     def sample(self, column: int) -> list[str]:
         """Return the first cells of a column that are not blank."""
         cells = (row.cell(column) for row in self.rows)
@@ -52,7 +57,8 @@ class Sheet:
     def column(self, kind: Kind, fits: Callable[[list[str]], bool] | None = None) -> int | None:
         """Return the column of words, weights or dates, if there is one.
 
-        Among several of that kind, the heading decides, and then whether the cells `fit`.
+        Among several of that kind, the heading decides, then whether the cells `fit`, and then
+        whether the column is within the table's width.
         """
         if self.chosen is not None:
             if self.chosen >= len(self.kinds):
@@ -69,7 +75,8 @@ class Sheet:
             if faulty:
                 return faulty[0]
         fitting = [column for column in found if fits and fits(self.sample(column))]
-        for preferred in (surely_named, named, fitting):
+        within = [column for column in found if column < self.width]
+        for preferred in (surely_named, named, fitting, within):
             found = [column for column in found if column in preferred] or found
         if len(found) > 1:
             choices = " or ".join(self.name(column) or str(column + 1) for column in found[:5])

@@ -4,14 +4,17 @@ import json
 import re
 from contextlib import suppress
 
-_NAME = r"[\w$](?:[\w$ \t.:<>\[\]&*]|; ?\d+\]){0,200}"  # with its type, as in: const W: string[]
+# A comma, a semicolon or a quote belongs to a type only as in: array<string, 2> or [&'a str; 2]
+_MARK_IN_TYPE = r",(?=[\w :<]{1,40}>)|; ?\d+\]|(?<=&)'"
+_NAME = rf"[\w$](?:[\w$ \t.:<>\[\]&*]|{_MARK_IN_TYPE}){{0,200}}"  # with its type
 _VALUE = r"""[A-Za-z_ .&!<>]{0,40}(?:[\[({`]|["'](?!\d))"""  # as in: new Set([
 _ASSIGNMENT = rf"(?:{_NAME}\n?[ \t]*(?:=|<-)|export default|return)[\s\\]*{_VALUE}"
 _DECLARATION = r"(?:export )?(?:const|let|var) +[\w$]+\s*="
-_STATEMENT = re.compile(rf"(?m)^[ \t]*(?:{_ASSIGNMENT}|{_DECLARATION})")
+_INITIALISER = rf'{_NAME}\{{\s*"'  # as in: vector<string> words{"plant"}
+_STATEMENT = re.compile(rf"(?m)^[ \t]*(?:{_ASSIGNMENT}|{_DECLARATION}|{_INITIALISER})")
 _SEARCHED_CHARACTERS = 20_000
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|(?<!&)'(?:[^'\\\n]|\\.)*+'"""
 _COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|(?:#|//).*"
 _TOKEN = re.compile(rf"(?P<string>{_STRING})|(?P<comment>{_COMMENT})")
 _PLACEHOLDER = '"'

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from evolve.errors import EvolveError
 from evolve.notices import notify
@@ -11,6 +13,7 @@ from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.sheet import Sheet
 
 _LABEL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+_ROUNDING = 0.02  # by which a total may miss the sum, as 100% does three times 33%
 
 
 def without_total(sheet: Sheet) -> Sheet:
@@ -19,6 +22,13 @@ def without_total(sheet: Sheet) -> Sheet:
         return sheet
     notify("%s: skipped the total", sheet.rows[-1].place)
     return replace(sheet, rows=sheet.rows[:-1])
+
+
+def notice_possible_total(weights: Mapping[str, Decimal], source: str) -> None:
+    """Say so if TOTAL was read as a word, though it outweighs each of the others."""
+    others = [weight for word, weight in weights.items() if word != "total"]
+    if others and weights.get("total", 0) > max(others):
+        notify("%s: TOTAL is the heaviest word; if it is a sum, remove its row", source)
 
 
 def _ends_with_total(sheet: Sheet) -> bool:
@@ -46,4 +56,4 @@ def _adds_up(sheet: Sheet, column: int) -> bool:
         *parts, total = parse_numbers(cells, sheet.delimiter)
     except EvolveError:  # which is reported if the column is used
         return False
-    return math.isclose(total, sum(parts), rel_tol=1e-3)
+    return math.isclose(total, sum(parts), rel_tol=_ROUNDING)

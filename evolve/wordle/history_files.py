@@ -38,6 +38,9 @@ def read_history(source: Source, reader: Reader) -> History:
         raise EvolveError(f"{sheet.source}: the daily answers have {_LENGTH} letters, not {length}")
     entries = _without_unused_words(entries, sheet, date_column)
     days = [] if date_column is None else _days(entries, date_column)
+    filled_columns = [kind for kind in sheet.kinds if kind != "blank"]
+    if not days and sheet.has_columns and len(filled_columns) > 1:
+        notify("%s: found no dates such as 2025-12-31, so the days are unknown", sheet.source)
     undated = {entry.word for entry in entries} - {word for _, word in days}
     history = History(tuple(days), tuple(sorted(undated)))
     _notice_oddities(history, sheet.source)

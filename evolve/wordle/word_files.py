@@ -10,9 +10,10 @@ from typing import NamedTuple
 from evolve.errors import EvolveError
 from evolve.files import Source
 from evolve.notices import notify
-from evolve.sheets.cells import SAMPLE, Row, kind_of
+from evolve.sheets.cells import Row, kind_of
 from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.sheet import Sheet
+from evolve.sheets.totals import notice_possible_total
 from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script, letters_of
 
 MAX_WORDS = 50_000
@@ -78,6 +79,7 @@ class Reader:
                 raise EvolveError(f"{row.place}: a weight cannot be negative")
             if weights.setdefault(word, weight) != weight:
                 raise EvolveError(f"{row.place}: {word!r} has another weight above")
+        notice_possible_total(weights, sheet.source)
         return weights
 
     def word_column(self, sheet: Sheet) -> int | None:
@@ -183,10 +185,9 @@ def _word_cells(sheet: Sheet, column: int | None) -> Iterator[tuple[str, Row]]:
     if column is None:
         yield from ((cell, row) for row in sheet.rows for cell in row.cells)
         return
-    width = len(sheet.names) or mode(len(row.cells) for row in sheet.rows[:SAMPLE])
     for row in sheet.rows:
-        beyond = row.cells[width:]
-        if any(width == 1 or kind_of(cell) == "number" for cell in beyond):
+        beyond = row.cells[sheet.width :]
+        if any(sheet.width == 1 or kind_of(cell) == "number" for cell in beyond):
             raise EvolveError(f"{row.place}: this has more cells than the lines around it")
         text = word_cell(row, column)
         if not text:
@@ -194,3 +195,17 @@ def _word_cells(sheet: Sheet, column: int | None) -> Iterator[tuple[str, Row]]:
         if "\n" in text.strip():
             raise EvolveError(f"{row.place}: a quote opens here, and takes in the lines below")
         yield text, row
+    _notice_text_beyond_columns(sheet, column)
+
+
+def _notice_text_beyond_columns(sheet: Sheet, word_column: int) -> None:
+    """Such text may be a note, or a second answer."""
+    first_unread = max(sheet.width, word_column + 1)
+    found = []
+    for row in sheet.rows:
+        for cell in row.cells[first_unread:]:
+            if kind_of(cell) == "word":
+                found.append((row.place, cell))
+    if found:
+        place, cell = found[0]
+        notify("%s: left out %r, beyond the last column (%d in all)", place, cell[:40], len(found))

@@ -46,6 +46,9 @@ def history(content):
         'const W = new Set(["plant", "stone"]);',
         '/* words */\nexport default [\n"plant", // "crane"\n"stone"]',
         'const W: [&str; 2] = ["plant", "stone"];',
+        'pub const W: &\'static [&\'static str] = &[\n"plant",\n"stone"\n];',
+        'const std::array<std::string, 2> words = {\n"plant",\n"stone"\n};',
+        'const std::vector<std::string> words{\n"plant",\n"stone"\n};',
         'class Words {\n  final String[] every = {"plant", "stone"};\n}',
         'import typing\n\nWORDS = \\\n  ("plant", "st\\u006fne")',
         'words <- c("plant", "stone")',
@@ -308,3 +311,52 @@ def test_a_run_s_copy_reads_as_its_file_did(column):
     copy = GameSettings(weights=saved(settings.copy_of("weights"), "copy.json"), column=column)
     assert copy.load_game() == settings.load_game()
     assert copy.load_game().weight("guess") == 4000
+
+
+def test_a_comment_after_a_word_gives_no_answers():
+    assert words("plant // green\nstone // rocks", length=5) == ("plant", "stone")
+
+
+def test_an_address_is_no_comment():
+    content = "link,date,word\nhttps://example.org/1,2025-10-01,spoon"
+    assert history(content).days == (SPOON,)
+
+
+@pytest.mark.parametrize("header", ["", "date,word\n"])
+def test_text_beyond_the_last_column_is_counted(header, caplog):
+    content = f"{header}2025-10-01,spoon\n2025-10-02,widow,tough\n2025-10-03,spasm"
+    assert history(content).days == (SPOON, WIDOW, SPASM)
+    assert "left out 'tough', beyond the last column (1 in all)" in caplog.text
+
+
+def test_a_total_of_rounded_shares_is_left_out(caplog):
+    found = weights("Word,Weight\nPlant,33\nStone,33\nCrane,33\nTotal,100")
+    assert found == {"plant": 33, "stone": 33, "crane": 33}
+    assert "skipped the total" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "is_doubtful"),
+    [
+        ("Total,3\nplant,1\nstone,2", True),
+        ("plant,1\nstone,2\nTotal,3\nCount,2", True),
+        ("plant,1\nstone,3\ntotal,3", False),
+    ],
+)
+def test_a_total_that_stays_and_is_heaviest_gets_a_notice(content, is_doubtful, caplog):
+    assert weights(content)["total"] == 3
+    assert ("TOTAL is the heaviest word" in caplog.text) == is_doubtful
+
+
+@pytest.mark.parametrize(
+    "content", ["when,word\n1 octobre 2025,spoon", "year,month,day,word\n2025,10,1,spoon"]
+)
+def test_dates_that_are_not_understood_get_a_notice(content, caplog):
+    assert history(content) == History(undated=("spoon",))
+    assert "found no dates" in caplog.text
+
+
+def test_a_stored_history_without_dates_is_read_in_silence(caplog):
+    stored = History(undated=("spoon", "widow"))
+    assert read_history(stored.as_data(), Reader()) == stored
+    assert not caplog.text
