@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from evolve.errors import EvolveError, check_format, located, unknown
 from evolve.files import parse_json, pasted_marks, read_text
 
+_MOST_PROBLEMS = 5  # in one message
+
 
 class Document(BaseModel):
     """A frozen model that takes no unknown key and no value of the wrong type."""
@@ -20,7 +22,8 @@ class Document(BaseModel):
         try:
             super().__init__(**data)
         except ValidationError as error:
-            problems = "; ".join(self._describe(problem) for problem in error.errors()[:5])
+            shown = error.errors()[:_MOST_PROBLEMS]
+            problems = "; ".join(self._describe(problem) for problem in shown)
             raise EvolveError(problems) from error
 
     @classmethod
@@ -39,9 +42,11 @@ class Document(BaseModel):
             return unknown("key", key, cls.model_fields)
         if problem["type"] == "missing":
             return f"the key {key!r} is missing"
-        if problem["type"] == "value_error":
-            return f"{key}: {problem['ctx']['error']}".removeprefix(": ")
-        return f"{key} = {problem['input']!r:.60}: {problem['msg'].removeprefix('Input ')}"
+        if problem["type"] == "value_error":  # from one of our own checks
+            message = str(problem["ctx"]["error"])
+            return f"{key}: {message}" if key else message
+        expectation = problem["msg"].removeprefix("Input ")  # such as "should be a valid integer"
+        return f"{key} = {problem['input']!r:.60}: {expectation}"
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -45,7 +45,9 @@ def _tidied(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\ufeff", "")  # the marks of several files that were joined
     text = text.rstrip("\x1a")  # with which Windows's `copy` ends a file
-    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+    if text.lstrip().startswith("```"):
+        text = _FENCE.sub("", text)
+    return text
 
 
 def parse_json(text: str, path: Path) -> Any:
@@ -61,14 +63,17 @@ def parse_json(text: str, path: Path) -> Any:
 
     try:
         return json.loads(text, object_pairs_hook=refuse_repeats)
-    except EvolveError:
+    except EvolveError:  # a ValueError too, but already worded
         raise
     except (ValueError, RecursionError) as error:
         raise EvolveError(f"{path} is not valid JSON: {error}{pasted_marks(text)}") from error
 
 
 def pasted_marks(text: str) -> str:
-    """Name what a page or a word processor may have put into a file that does not parse."""
+    """Return a clause about the first curly quote or odd space in a file that does not parse.
+
+    Web pages and word processors put these in, and they look like the plain ones.
+    """
     found = _PASTED.search(text)
     if not found:
         return ""
@@ -127,7 +132,9 @@ def cache_folder() -> Path:
 def shipped_files(folder: str, suffix: str) -> dict[str, Path]:
     """Return the shipped `genomes` or `experiments` by name, from a wheel or a checkout."""
     package = Path(__file__).parent
-    home = package / folder if (package / folder).is_dir() else package.parent / folder
+    home = package / folder
+    if not home.is_dir():  # in a checkout they are beside the package
+        home = package.parent / folder
     return {path.stem: path for path in sorted(home.glob(f"*{suffix}"))}
 
 

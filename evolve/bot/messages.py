@@ -6,10 +6,11 @@ from typing import Any
 from discord.utils import escape_mentions
 
 from evolve.play.hint_text import percent, words_left
-from evolve.play.hints import Hint
+from evolve.play.hints import Hint, Suggestion
 from evolve.play.traces import Trace
 from evolve.solvers.scores import SolverScore
-from evolve.wordle.notation import squares
+from evolve.wordle.notation import result_text, squares
+from evolve.wordle.rules import Rules
 from evolve.wordle.words import Script
 
 MAX_CHARACTERS = 2000
@@ -49,12 +50,8 @@ def hint(found: Hint, about_game: str | None = None) -> str:
     if found.solved:
         return "\n".join([*lines, "Solved."])
     lines += [f"**{words_left(found, Script())}**", *found.notices]
-    rows = [
-        f"{s.word.upper()} {s.information:5.2f} {s.expected_remaining:6.1f} "
-        f"{s.worst_case:5} {percent(s.win_chance):>6}"
-        for s in found.suggestions
-    ]
-    if rows:
+    if found.suggestions:
+        rows = [_suggestion_row(suggestion) for suggestion in found.suggestions]
         lines.append(_code("\n".join(["guess  bits   left worst   wins", *rows])))
     else:
         lines.append("No turns are left.")
@@ -65,29 +62,38 @@ def hint(found: Hint, about_game: str | None = None) -> str:
     return "\n".join(lines)
 
 
+def _suggestion_row(guess: Suggestion) -> str:
+    return (
+        f"{guess.word.upper()} {guess.information:5.2f} {guess.expected_remaining:6.1f} "
+        f"{guess.worst_case:5} {percent(guess.win_chance):>6}"
+    )
+
+
 def traces(games: Sequence[Trace]) -> str:
     """Show solvers' games on one word."""
     lines = []
     for game in games:
         result = f"solved in {len(game.turns)}" if game.solved else "lost"
         lines.append(f"**{game.solver}**: {result}")
-        lines += [f"{_row(t.guess, t.tiles)} {t.before:,} → {t.after:,}" for t in game.turns]
+        for turn in game.turns:
+            lines.append(f"{_row(turn.guess, turn.tiles)} {turn.before:,} → {turn.after:,}")
     return "\n".join(lines)
 
 
 def scores(results: Sequence[SolverScore]) -> str:
     """Show solvers' records."""
-    rows = (
-        f"{s.solver:<14}{s.opener.upper():<7}{s.total:>6,} {s.mean:.4f} {s.losses:>6}"
-        for s in results
-    )
-    table = "\n".join(["solver        opener  total   mean losses", *rows])
-    return f"All {results[0].games:,} answers; a loss counts 8.\n{_code(table)}"
+    rows = ["solver        opener  total   mean losses"]
+    for score in results:
+        figures = f"{score.total:>6,} {score.mean:.4f} {score.losses:>6}"
+        rows.append(f"{score.solver:<14}{score.opener.upper():<7}{figures}")
+    table = _code("\n".join(rows))
+    first = results[0]
+    return f"All {first.games:,} answers; {first.rules.loss_clause}.\n{table}"
 
 
-def daily(title: str, games: Sequence[Trace]) -> str:
+def daily(title: str, games: Sequence[Trace], rules: Rules) -> str:
     """Show how solvers do on the daily word, with nothing that gives it away."""
-    counts = (f"{g.solver} {len(g.turns) if g.solved else 'X'}/6" for g in games)
+    counts = [f"{game.solver} {result_text(len(game.turns), game.solved, rules)}" for game in games]
     return f"**{title.capitalize()}**: {', '.join(counts)}.\nTry it with `/wordle play mode:daily`."
 
 

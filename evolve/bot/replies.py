@@ -92,7 +92,7 @@ class Replier:
         game = load_game()
         host = Host.create("daily", game)
         games = [trace(_shipped(name), game, host.secret) for name in DEFAULT_SOLVERS]
-        return Reply(messages.daily(host.title, games))
+        return Reply(messages.daily(host.title, games, game.rules))
 
 
 def _shipped(name: str) -> Solver:

@@ -20,25 +20,29 @@ class Catalog:
 
     def runs(self) -> dict[str, Path]:
         """Return the run folders by name, newest first."""
-        files = sorted(
-            self.home.glob(f"[!.]*/{EXPERIMENT_FILE}"), key=lambda f: -f.stat().st_mtime_ns
-        )
+        files = list(self.home.glob(f"[!.]*/{EXPERIMENT_FILE}"))
+        files.sort(key=lambda file: file.stat().st_mtime_ns, reverse=True)
         return {file.parent.name: file.parent for file in files}
 
     def solvers(self) -> dict[str, str | Path]:
         """Return the shipped solvers, then the champions of runs."""
-        champions = {_RUN_PREFIX + name: path / CHAMPION_FILE for name, path in self.runs().items()}
-        shipped: dict[str, str | Path] = {name: name for name in solver_names()}
-        return shipped | {name: file for name, file in champions.items() if file.is_file()}
+        sources: dict[str, str | Path] = {name: name for name in solver_names()}
+        for name, folder in self.runs().items():
+            champion = folder / CHAMPION_FILE
+            if champion.is_file():
+                sources[_RUN_PREFIX + name] = champion
+        return sources
 
     def run(self, name: str) -> Path:
         """Return a listed run's folder."""
-        if (folder := self.runs().get(name)) is None:
+        folder = self.runs().get(name)
+        if folder is None:
             raise HTTPException(404, "the lab lists no such run")
         return folder
 
     def solver(self, name: str) -> Solver:
         """Return a listed solver."""
-        if (source := self.solvers().get(name)) is None:
+        source = self.solvers().get(name)
+        if source is None:
             raise HTTPException(404, "the lab lists no such solver")
         return replace(find_solver(source), name=name)

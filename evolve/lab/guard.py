@@ -19,7 +19,9 @@ class Guard:
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app = app
         names = ("127.0.0.1", "localhost")
-        self._hosts = {f"{name}:{port}" for name in names} | set(names if port == 80 else ())
+        self._hosts = {f"{name}:{port}" for name in names}
+        if port == 80:  # which browsers leave out
+            self._hosts.update(names)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Refuse a request, or pass it on."""
@@ -29,23 +31,26 @@ class Guard:
                 MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
-        app = self._app
-        if scope["type"] == "http" and (refusal := self._refusal(scope)):
-            app = JSONResponse({"detail": refusal[1]}, refusal[0])
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        app = refusal or self._app
         await app(scope, receive, send_with_headers)
 
-    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
         if headers.get("host") not in self._hosts:
-            return 403, f"the Host must be one of {', '.join(sorted(self._hosts))}"
+            return _refuse(403, f"the Host must be one of {', '.join(sorted(self._hosts))}")
         own_origin = f"http://{headers['host']}"
-        from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-        if headers.get("origin", own_origin) != own_origin or (
-            from_elsewhere and scope["path"].startswith("/api")
-        ):
-            return 403, "only the lab's own page may call it"
+        has_other_origin = headers.get("origin", own_origin) != own_origin
+        from_other_site = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        calls_the_api = scope["path"].startswith("/api")  # another site may link to the page
+        if has_other_origin or (from_other_site and calls_the_api):
+            return _refuse(403, "only the lab's own page may call it")
         if "transfer-encoding" in headers:
-            return 411, "a request must state its Content-Length"
+            return _refuse(411, "a request must state its Content-Length")
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, f"a request may have at most {MAX_BODY_BYTES} bytes"
+            return _refuse(413, f"a request may have at most {MAX_BODY_BYTES} bytes")
         return None
+
+
+def _refuse(status: int, reason: str) -> JSONResponse:
+    return JSONResponse({"detail": reason}, status)

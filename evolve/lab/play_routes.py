@@ -28,21 +28,25 @@ from evolve.workflows.comparing import explain
 
 _MAX_RACES = 200
 _RACES_FILE = "lab.sqlite"
-_PARTINGS = 3
+_PARTINGS = 3  # positions shown in which a solver plays otherwise than the best one
+_CHOICES = 3  # guesses shown for each turn of a compared game
 _SUGGESTIONS = 8
 _CANDIDATES = 60
 
 
 def play_routes(catalog: Catalog) -> APIRouter:
     """Return the routes of the Play, Assistant and Compare views."""
-    router, lock = APIRouter(), threading.Lock()
-    races: LRUCache[str, Race] = LRUCache(_MAX_RACES)  # each with its solver's game played
+    router = APIRouter()
+    lock = threading.Lock()  # two quick moves must not both start from one board
+    # A race in memory remembers its solver's game, which one from the disk must play again.
+    races: LRUCache[str, Race] = LRUCache(_MAX_RACES)
 
     def saved() -> Games:
         return Games(catalog.home / _RACES_FILE, catalog.solver, _MAX_RACES)
 
     def find_race(key: str) -> Race:
-        if (race := races.get(key) or saved().load(key)) is None:
+        race = races.get(key) or saved().load(key)
+        if race is None:
             raise EvolveError("that game is no longer kept; start a new one")
         races[key] = race
         return race
@@ -54,19 +58,21 @@ def play_routes(catalog: Catalog) -> APIRouter:
     @router.post("/races")
     @refusable
     def start(wanted: requests.NewRace) -> dict[str, Any]:
-        game, solver, key = wanted.game, catalog.solver(wanted.solver), secrets.token_hex(16)
+        game = wanted.game
+        solver = catalog.solver(wanted.solver)
+        key = secrets.token_hex(16)
         host = Host.create(wanted.mode, game, word=wanted.word, exponent=float(wanted.exponent))
         race = Race.start(game, solver, host, same_opener=wanted.same_opener)
         with lock:
             keep(key, race)
-        return {"key": key, **race.view()}
+        return _race_view(key, race)
 
     @router.get("/races/{key}")
     @refusable
     def look(key: str) -> dict[str, Any]:
         with lock:
             race = find_race(key)
-        return {"key": key, **race.view()}
+        return _race_view(key, race)
 
     @router.post("/races/{key}")
     @refusable
@@ -76,7 +82,7 @@ def play_routes(catalog: Catalog) -> APIRouter:
             if made.row in (None, len(race.guesses)):
                 race = race.give_up() if made.guess is None else race.guess(made.guess)
                 keep(key, race)
-        return {"key": key, **race.view()}
+        return _race_view(key, race)
 
     @router.post("/hint")
     @refusable
@@ -94,27 +100,31 @@ def play_routes(catalog: Catalog) -> APIRouter:
     @router.post("/compare")
     @refusable
     def compare(contest: requests.Contest) -> dict[str, Any]:
-        game, solvers = contest.game, [catalog.solver(name) for name in contest.solvers]
-        showings = [_showing(solver, game, contest.word) for solver in solvers]
+        game = contest.game
+        solvers = [catalog.solver(name) for name in contest.solvers]
+        showings = [_game_with_choices(solver, game, contest.word) for solver in solvers]
         scores = [play(solver, game) for solver in solvers]
         best = min(scores, key=lambda score: score.total)
         for showing, solver, score in zip(showings, solvers, scores, strict=True):
             behind = explain(best, score, solver, game)
+            behind = replace(behind, positions=behind.positions[:_PARTINGS])
             showing["score"] = score.as_dict()
-            showing["best_less_this"] = replace(
-                behind, positions=behind.positions[:_PARTINGS]
-            ).as_dict()
+            showing["best_less_this"] = behind.as_dict()
         return {"solvers": showings}
 
     return router
 
 
-def _showing(solver: Solver, game: Game, word: str) -> dict[str, Any]:
+def _race_view(key: str, race: Race) -> dict[str, Any]:
+    return {"key": key, "turns": race.game.rules.turns, **race.view()}
+
+
+def _game_with_choices(solver: Solver, game: Game, word: str) -> dict[str, Any]:
     """A solver's game, and the choices that it weighed on each turn."""
     traced = trace(solver, game, word)
     clues = [Clue(turn.guess, turn.tiles) for turn in traced.turns]
-    hints = [hint_after(clues[:row], solver, game, 3) for row in range(len(clues))]
+    hints = [hint_after(clues[:row], solver, game, _CHOICES) for row in range(len(clues))]
     return asdict(traced) | {
-        "choices": [list(map(asdict, found.suggestions)) for found in hints],
+        "choices": [asdict(found)["suggestions"] for found in hints],
         "reasons": [found.reason for found in hints],
     }

@@ -9,9 +9,9 @@ from pydantic import Field
 from evolve.documents import Document
 from evolve.errors import EvolveError
 from evolve.wordle.boss import DEFAULT_EXPONENT, MAX_EXPONENT
-from evolve.wordle.feedback import MAX_TURNS
 from evolve.wordle.game import Game
 from evolve.wordle.loading import named_game
+from evolve.wordle.rules import WORDLE
 
 MAX_POPULATION = 500
 MAX_GENERATIONS = 1000
@@ -78,7 +78,7 @@ class Board(GameChoice):
     """Rows of a real puzzle, each as GUESS=TILES."""
 
     solver: Name | None = None
-    rows: list[Word] = Field(max_length=MAX_TURNS)
+    rows: list[Word] = Field(max_length=WORDLE.turns)  # as in every `GameChoice`
 
 
 class Contest(GameChoice):

@@ -1,6 +1,7 @@
 """Routes for starting, steering and watching runs."""
 
 import threading
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -11,12 +12,13 @@ from evolve.analysis.reports.run_report import run_drawings
 from evolve.errors import DamageError, EvolveError, unknown
 from evolve.lab import requests, run_views, wording
 from evolve.lab.catalog import Catalog
-from evolve.lab.supervisor import Supervisor
+from evolve.lab.supervisor import Activity, Supervisor
 from evolve.representations import FAMILIES
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS
+from evolve.wordle.rules import WORDLE, Rules
 from evolve.workflows.one_run import create_run, prepare
 
 ArenaWord = Annotated[str | None, Query(max_length=40)]
@@ -25,7 +27,8 @@ Number = Annotated[int, Query(ge=0, le=10**9)]
 
 def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     """Return the routes of the Lab view."""
-    router, easel = APIRouter(), threading.Lock()  # matplotlib's style is global
+    router = APIRouter()
+    drawing_lock = threading.Lock()  # matplotlib's style is global
 
     @router.get("/catalog")
     def listing() -> dict[str, Any]:
@@ -35,6 +38,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
             "algorithms": [*ALGORITHMS],
             "runs": [*catalog.runs()],
             "solvers": solvers,
+            "rules": _rules(WORDLE),  # of the games that the page offers
             "descriptions": {
                 "solver": {name: wording.SOLVERS.get(name, wording.OF_A_RUN) for name in solvers},
                 "family": wording.FAMILIES,
@@ -70,23 +74,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     @router.get("/runs/{name}")
     def status(name: str, since: Number = 0) -> dict[str, Any]:
         folder = catalog.run(name)
-        activity, error = supervisor.activity(folder)
-        found: dict[str, Any] = {
-            "identity": str((folder / EXPERIMENT_FILE).stat().st_mtime_ns),
-            "state": activity or "paused",
-            "error": error,
-            "generations": 0,
-            "history": [],
-        }
-        try:
-            found |= _settings(load_experiment(folder / EXPERIMENT_FILE, {}))
-            run = Run(folder)
-            found |= run_views.progress(run, since)
-        except EvolveError as unreadable:  # normal while a worker is still warming up
-            if not activity and (isinstance(unreadable, DamageError) or "planned" not in found):
-                return found | {"state": "damaged", "error": str(unreadable)}
-            return found | {"error": error or (None if activity else str(unreadable))}
-        return found | {"state": "finished" if run.finished else found["state"]}
+        return _status(folder, supervisor.activity(folder), since)
 
     @router.get("/runs/{name}/generations/{number}")
     def generation(name: str, number: int, word: ArenaWord = None) -> dict[str, Any]:
@@ -100,8 +88,9 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     @router.get("/runs/{name}/figures/{figure}")
     def figure(name: str, figure: str) -> Response:
         drawings = run_drawings(Run(catalog.run(name)))
-        with easel:
-            if figure in drawings and (drawn := drawings[figure].draw()):
+        with drawing_lock:
+            drawn = drawings[figure].draw() if figure in drawings else None
+            if drawn:
                 return Response(render(drawn, "png"), media_type="image/png")
         return Response(status_code=204)
 
@@ -120,6 +109,37 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     return router
 
 
+def _status(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
+    """Return as much of a run's settings and progress as can be read, and its state."""
+    status: dict[str, Any] = {
+        # Tells the page when a run has been made again under the same name.
+        "identity": str((folder / EXPERIMENT_FILE).stat().st_mtime_ns),
+        "state": activity.state or "paused",
+        "error": activity.error,
+        "generations": 0,
+        "history": [],
+    }
+    experiment = None
+    try:
+        experiment = load_experiment(folder / EXPERIMENT_FILE, {})
+        status |= _settings(experiment)
+        run = Run(folder)
+        status |= run_views.progress(run, since)
+    except EvolveError as unreadable:
+        if activity.state:  # a worker is still warming up, and has stored nothing yet
+            return status
+        if experiment is None or isinstance(unreadable, DamageError):
+            return status | {"state": "damaged", "error": str(unreadable)}
+        return status | {"error": activity.error or str(unreadable)}
+    if run.finished:
+        status["state"] = "finished"
+    return status
+
+
+def _rules(rules: Rules) -> dict[str, Any]:
+    return {"turns": rules.turns, "loss_sentence": rules.loss_sentence}
+
+
 def _settings(experiment: Experiment) -> dict[str, Any]:
     """What the page says of a run's settings, and the nearest game that Play offers."""
     race = {"lists": experiment.lists or "original", "hard": experiment.hard, "mode": "random"}
@@ -129,6 +149,7 @@ def _settings(experiment: Experiment) -> dict[str, Any]:
         "planned": experiment.generations,
         "description": wording.setup(experiment),
         "game": wording.game(experiment),
+        "rules": _rules(experiment.rules),
         "sampled": bool(experiment.sample),
         "race": race,
         "own_lists": bool(experiment.answers or experiment.guesses),

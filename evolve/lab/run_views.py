@@ -19,14 +19,17 @@ _DRAWN_BY_THE_PAGE = ("fitness",)
 
 def progress(run: Run, since: int) -> dict[str, Any]:
     """Return how far a run has come, with its history from generation `since`."""
-    drawings = run_drawings(run)
+    captions = {}
+    for name, drawing in run_drawings(run).items():
+        if name not in _DRAWN_BY_THE_PAGE:
+            captions[name] = drawing.caption
     return {
         "generations": run.generations,
         "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
         "references": run.references,
         "summary": run.summary,
         "outcome": wording.outcome(run),
-        "figures": {n: d.caption for n, d in drawings.items() if n not in _DRAWN_BY_THE_PAGE},
+        "figures": captions,
     }
 
 
@@ -39,8 +42,11 @@ def generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
 
 def one_agent(run: Run, agent: int, latest: int, word: str | None) -> dict[str, Any]:
     """Return the same of one agent alone, as it last stood in or before generation `latest`."""
-    for number in range(min(latest, run.generations - 1), -1, -1):
-        if agent in (ids := [each.id for each in run.read([number])[0].agents]):
+    last = min(latest, run.generations - 1)
+    for number in range(last, -1, -1):
+        (stored,) = run.read([number])
+        ids = [each.id for each in stored.agents]
+        if agent in ids:
             return _agents(run, number, run.measures([number]), [ids.index(agent)], word)
     raise EvolveError(f"agent {agent} is in no generation up to {latest}")
 
@@ -48,17 +54,12 @@ def one_agent(run: Run, agent: int, latest: int, word: str | None) -> dict[str, 
 def _agents(
     run: Run, number: int, measures: pd.DataFrame, places: Sequence[int], word: str | None
 ) -> dict[str, Any]:
-    genes, agents = list(run.genes.index), run.agents([number]).iloc[list(places)]
+    """Describe the agents at some places in generation `number`, which has these `measures`."""
+    genes = list(run.genes.index)
+    agents = run.agents([number]).iloc[list(places)]
     normalised = run.agents([number], normalised=True).loc[agents.index, genes]
     further = measures.filter(["opener", *LABELS]).drop(columns=agents.columns, errors="ignore")
     axis = second_measure(measures)
-
-    @requests.refusable
-    def games() -> dict[str, Any]:
-        played = arena(run, number, places, word)
-        words = {guess for rows in played.boards for guess, _ in rows if not guess.isascii()}
-        return played._asdict() | {"letters": {each: run.script.letters(each) for each in words}}
-
     return {
         "number": number,
         "population": len(measures),
@@ -67,8 +68,20 @@ def _agents(
         "gene_names": genes,
         "genes": agents[genes].to_numpy().tolist(),
         "normalised": normalised.to_numpy().round(4).tolist(),
-        "arena": games(),
+        "turns": run.rules.turns,
+        "arena": _arena(run, number, places, word),
     }
+
+
+@requests.refusable
+def _arena(run: Run, number: int, places: Sequence[int], word: str | None) -> dict[str, Any]:
+    played = arena(run, number, places, word)
+    letters = {}  # for words that the page could not split into tiles by itself
+    for rows in played.boards:
+        for guess, _ in rows:
+            if not guess.isascii():
+                letters[guess] = run.script.letters(guess)
+    return played._asdict() | {"letters": letters}
 
 
 def _records(frame: pd.DataFrame) -> Any:

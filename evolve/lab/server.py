@@ -24,13 +24,14 @@ from evolve.lab.supervisor import Supervisor
 
 HOST = "127.0.0.1"
 _MAX_CONNECTIONS = 100
-_INTERRUPTED = 130
+_INTERRUPTED = 130  # the exit status after Ctrl-C
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(runs: Path, port: int) -> FastAPI:
     """Return the lab for the runs in a folder."""
-    catalog, supervisor = Catalog(runs), Supervisor()
+    catalog = Catalog(runs)
+    supervisor = Supervisor()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -59,7 +60,10 @@ def create_app(runs: Path, port: int) -> FastAPI:
 
 
 class _PromptServer(uvicorn.Server):
-    """A search cannot be interrupted in its thread, and nothing is lost by leaving it."""
+    """A server that stops at once on Ctrl-C, without waiting for requests in progress.
+
+    A request may be a long search, whose thread cannot be interrupted. Leaving it loses nothing.
+    """
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if self.server_state.tasks:

@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import HTTPException
 
@@ -31,9 +31,19 @@ _POLL_SECONDS = 0.03
 logger = logging.getLogger(__name__)
 
 
+class Activity(NamedTuple):
+    """Whether a run is being written, and why its last job failed, if it did."""
+
+    state: str | None  # "running", "pausing", or "elsewhere" if another program has it
+    error: str | None = None
+
+
 @dataclass
 class _Seat:
-    """A worker, kept warm between jobs so that a single step is quick."""
+    """Room for one run at a time. Its worker stays between jobs, so that a single step is quick.
+
+    The worker reads the file `orders` after each generation, to learn its pace and whether to stop.
+    """
 
     orders: Path
     worker: Any = None
@@ -44,6 +54,11 @@ class _Seat:
     @property
     def busy(self) -> bool:
         return self.job is not None and not self.job.done()
+
+    @property
+    def failure(self) -> BaseException | None:
+        """What ended its last job, if that failed. Waits while the seat is busy."""
+        return self.job.exception() if self.job else None
 
     def order(self, pace: float, *, stop: bool) -> None:
         self.stopping = stop
@@ -68,16 +83,17 @@ class Supervisor:
         """Carry a run forward."""
         _check_allowed(folder)
         with self.lock:
-            if self.activity(folder)[0] is not None:
+            if self.activity(folder).state is not None:
                 raise HTTPException(409, "this run is already going")
             self.check_room()
             free = [seat for seat in self._seats if not seat.busy]
             seat = next((seat for seat in free if seat.folder == folder), free[0])
-            if seat.worker is None or (seat.job and seat.job.exception()):
+            if seat.worker is None or seat.failure:
                 seat.worker = new_worker()
             seat.order(pace, stop=one_step)
             with children_ignore_ctrl_c():
-                seat.folder, seat.job = folder, seat.worker.submit(_work, folder, seat.orders)
+                seat.job = seat.worker.submit(_work, folder, seat.orders)
+            seat.folder = folder
             seat.job.add_done_callback(partial(self._report_if_finished, folder))
 
     def _report_if_finished(self, folder: Path, job: Future[bool]) -> None:
@@ -94,19 +110,22 @@ class Supervisor:
                 if seat.busy and seat.folder == folder:
                     seat.order(pace, stop=stop or seat.stopping)
 
-    def activity(self, folder: Path) -> tuple[str | None, str | None]:
-        """Return who is writing a run, if anyone, and why its last job failed, if it did."""
+    def activity(self, folder: Path) -> Activity:
+        """Return what is happening to a run."""
         with self.lock:
             seat = next((seat for seat in self._seats if seat.folder == folder), None)
             if seat and seat.busy:
-                return "pausing" if seat.stopping else "running", None
-            error = seat.job.exception() if seat and seat.job else None
-            return "elsewhere" if is_locked(folder) else None, str(error) if error else None
+                return Activity("pausing" if seat.stopping else "running")
+            state = "elsewhere" if is_locked(folder) else None
+            error = str(seat.failure) if seat and seat.failure else None
+            return Activity(state, error)
 
     def close(self) -> None:
         """End the workers. Their runs stay at their last stored generation."""
-        for worker in filter(None, [*(seat.worker for seat in self._seats), self._reporter]):
-            worker.shutdown(kill_workers=True)
+        workers = [seat.worker for seat in self._seats]
+        for worker in [*workers, self._reporter]:
+            if worker is not None:
+                worker.shutdown(kill_workers=True)
         self._scratch.cleanup()
 
 
@@ -124,6 +143,7 @@ def _work(folder: Path, orders: Path) -> bool:
     last = time.monotonic()
 
     def obey(progress: Progress) -> bool:
+        """Wait out the pace after a generation, and say whether to stop."""
         nonlocal last
         while progress.done < progress.total:
             order = json.loads(orders.read_text())

@@ -1,5 +1,8 @@
 """What the page says of solvers and runs, in words."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import score_groups
 from evolve.play.hint_text import percent
@@ -56,11 +59,10 @@ def _is_weighted(experiment: Experiment) -> bool:
 
 def setup(experiment: Experiment) -> str:
     """Return how a run searches."""
-    return (
-        f"{experiment.family}, {experiment.population} agents, seed {experiment.seed}"
-        + f", {experiment.algorithm}" * (experiment.algorithm != "ga")
-        + ", hard mode" * experiment.hard
-    )
+    parts = [experiment.family, f"{experiment.population} agents", f"seed {experiment.seed}"]
+    if experiment.algorithm != "ga":
+        parts.append(experiment.algorithm)
+    return experiment.rules.titled(", ".join(parts))
 
 
 def game(experiment: Experiment) -> str:
@@ -69,18 +71,20 @@ def game(experiment: Experiment) -> str:
         return "Trains on several games; the figures of agents are over those games."
     own = experiment.answers or experiment.guesses
     words = "your own word list" if own else f"the {experiment.lists or 'original'} answers"
-    parts = [
-        f"{experiment.sample:,} words drawn afresh in each generation from {words}"
-        if experiment.sample
-        else words,
-        "weighted by how likely each is" * _is_weighted(experiment),
-        "in hard mode" * experiment.hard,
-        f"against the lazy boss, exponent {experiment.boss}" * (experiment.boss is not None),
-        f"with {experiment.holdout:.0%} held out" * bool(experiment.holdout),
-        f"and {experiment.human_share:.0%} of the fitness is on human-style words"
-        * bool(experiment.human_share),
-    ]
-    return f"Trains on {', '.join(filter(None, parts))}."
+    if experiment.sample:
+        words = f"{experiment.sample:,} words drawn afresh in each generation from {words}"
+    parts = [words]
+    if _is_weighted(experiment):
+        parts.append("weighted by how likely each is")
+    if experiment.rules.hard:
+        parts.append("in hard mode")
+    if experiment.boss is not None:
+        parts.append(f"against the lazy boss, exponent {experiment.boss}")
+    if experiment.holdout:
+        parts.append(f"with {experiment.holdout:.0%} held out")
+    if experiment.human_share:
+        parts.append(f"and {experiment.human_share:.0%} of the fitness is on human-style words")
+    return f"Trains on {', '.join(parts)}."
 
 
 def outcome(run: Run) -> str | None:
@@ -88,15 +92,29 @@ def outcome(run: Run) -> str | None:
     if "champion" not in run.summary:
         return None
     caption = next(iter(score_groups(run)))
-    champion, entropy = run.summary["champion"], run.summary["baseline"]
-    gap, lost = champion["mean"] - entropy["mean"], champion["losses"]
-    standing = f"{abs(gap):.4f} {'worse' if gap > 0 else 'better'} than" if gap else "level with"
-    losses = f"loses {lost:,} of {champion['games']:,} games" if lost else "never loses"
-    if lost and (_is_weighted(run.experiment) or run.experiment.boss is not None):
-        losses = f"can expect to lose {percent(1 - champion['solve_rate'])} of its games"
+    champion = run.summary["champion"]
+    entropy = run.summary["baseline"]
+    standing = _standing(champion["mean"] - entropy["mean"])
+    losses = _losses(champion, run.experiment)
     return (
         f"{caption}: the champion, agent {run.champion.provenance['agent']}, needs "
         f"{champion['mean']:.4f} guesses a game, {standing} "
         f"entropy's {entropy['mean']:.4f}. It opens with "
         f"{run.script.capitals(champion['opener'])} and {losses}."
     )
+
+
+def _standing(gap: float) -> str:
+    if gap > 0:
+        return f"{gap:.4f} worse than"
+    if gap < 0:
+        return f"{-gap:.4f} better than"
+    return "level with"
+
+
+def _losses(score: Mapping[str, Any], experiment: Experiment) -> str:
+    if not score["losses"]:
+        return "never loses"
+    if _is_weighted(experiment) or experiment.boss is not None:  # then losses are no whole count
+        return f"can expect to lose {percent(1 - score['solve_rate'])} of its games"
+    return f"loses {score['losses']:,} of {score['games']:,} games"

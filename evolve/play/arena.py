@@ -6,20 +6,24 @@ from typing import NamedTuple
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.engine.walk import grow_trees
-from evolve.wordle.feedback import MAX_TURNS, Clue
+from evolve.wordle.feedback import Clue
 
 
 class Arena(NamedTuple):
-    """A word, and for some agents their rows and those of their genes that are text."""
+    """A word, and how each of some agents played it."""
 
     word: str
     boards: list[list[Clue]]
-    texts: list[dict[str, str]]
+    texts: list[dict[str, str]]  # each agent's genes that are text, such as a formula
 
 
 def arena(run: Run, generation: int, places: Sequence[int], word: str | None) -> Arena:
-    """Play a word, by default one that changes with the generation."""
-    experiment, (stored,) = run.located_experiment(), run.read([generation])
+    """Have the agents at some `places` in a generation play a word.
+
+    Without a word, an answer is drawn, which is always the same for that run and generation.
+    """
+    experiment = run.located_experiment()
+    (stored,) = run.read([generation])
     problem = run.problem()
     lexicon = problem.curriculum.training[0].lexicon
     game = lexicon.game
@@ -30,12 +34,12 @@ def arena(run: Run, generation: int, places: Sequence[int], word: str | None) ->
     genomes = [stored.genomes[place] for place in places]
     team = representation.policy(lexicon, genomes)
     trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))
-    guessed = ([game.guesses[guess] for guess in tree.paths[0][:MAX_TURNS]] for tree in trees)
-    return Arena(
-        word,
-        [[game.clue(guess, word) for guess in path] for path in guessed],
-        [
-            {name: gene for name, gene in genes.items() if isinstance(gene, str)}
-            for genes in map(representation.describe, genomes)
-        ],
-    )
+    boards = []
+    for tree in trees:
+        path = tree.paths[0][: game.rules.turns]
+        boards.append([game.clue(game.guesses[guess], word) for guess in path])
+    texts = []
+    for genome in genomes:
+        genes = representation.describe(genome)
+        texts.append({name: gene for name, gene in genes.items() if isinstance(gene, str)})
+    return Arena(word, boards, texts)

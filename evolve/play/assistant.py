@@ -13,15 +13,19 @@ _SUGGESTIONS = 4
 
 
 class _Step(NamedTuple):
+    """The state after one reply, kept so that the next can be undone."""
+
     hint: Hint
-    rejected: frozenset[str]
+    rejected: frozenset[str]  # words that the player's game did not accept
 
 
 class Assistant:
     """Proposes a word and hears what happened. A reply that is refused changes nothing."""
 
     def __init__(self, solver: Solver, game: Game, green_digit: int | None = None) -> None:
-        self._solver, self._game, self._green_digit = solver, game, green_digit
+        self._solver = solver
+        self._game = game
+        self._green_digit = green_digit
         self._steps: list[_Step] = []
         self._advance([], frozenset())
 
@@ -37,7 +41,8 @@ class Assistant:
 
     def hear(self, reply: str) -> None:
         """Take the proposal's tiles, another word and its tiles, `!` to reject it, or `undo`."""
-        reply, (hint, rejected) = reply.strip(), self._steps[-1]
+        reply = reply.strip()
+        hint, rejected = self._steps[-1]
         if reply.lower() == "undo":
             if len(self._steps) == 1:
                 raise EvolveError("there is nothing to undo")
@@ -52,8 +57,9 @@ class Assistant:
             self._advance([*hint.clues, self._clue(reply)], rejected)
 
     def _clue(self, reply: str) -> Clue:
-        first, *rest = reply.replace("=", " ").replace(":", " ").split() or [""]
-        if rest and len(first) > 2:  # a word, where G Y B B B is only spaced-out tiles
+        parts = reply.replace("=", " ").replace(":", " ").split()
+        starts_with_a_word = len(parts) > 1 and len(parts[0]) > 2  # unlike "G Y B B B"
+        if starts_with_a_word:
             return parse_clue(reply, self._game, self._green_digit)
         tiles = parse_tiles(reply, self._game.length, self._green_digit)
         return Clue(self.hint.suggestions[0].word, tiles)

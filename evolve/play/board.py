@@ -10,7 +10,7 @@ from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.errors import EvolveError
-from evolve.wordle.feedback import MAX_TURNS, Clue, pattern_of
+from evolve.wordle.feedback import Clue, pattern_of
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.hard_mode import HardRule
 
@@ -26,19 +26,22 @@ class Chance:
 
 
 class Buckets(NamedTuple):
-    """How a guess sorts some words, by feedback pattern."""
+    """How a guess sorts some words. A bucket is the words that give it the same feedback.
+
+    Both arrays have a place for every feedback pattern. Without weights, each word weighs 1.
+    """
 
     sizes: Ints
     weights: Floats
 
     @classmethod
     def of(cls, lexicon: Lexicon, guess: str, words: WordIds) -> "Buckets":
-        """Sort the words."""
-        patterns, count = lexicon.patterns_of(guess, words), lexicon.pattern_count
-        sizes = np.bincount(patterns, minlength=count)
-        if lexicon.weights is None:
-            return cls(sizes, sizes.astype(np.float64))
-        return cls(sizes, np.bincount(patterns, lexicon.weights[words], count).astype(np.float64))
+        """Return the buckets into which a guess sorts some words."""
+        patterns = lexicon.patterns_of(guess, words)
+        word_weights = None if lexicon.weights is None else lexicon.weights[words]
+        sizes = np.bincount(patterns, minlength=lexicon.pattern_count)
+        weights = np.bincount(patterns, word_weights, minlength=lexicon.pattern_count)
+        return cls(sizes, weights.astype(np.float64))
 
     @property
     def information(self) -> float:
@@ -53,21 +56,28 @@ class Buckets(NamedTuple):
 
 def entropy(chances: Floats) -> float:
     """Return the bits of uncertainty in some chances."""
-    return float(-(chances * np.log2(chances)).sum()) + 0.0
+    bits = float(-(chances * np.log2(chances)).sum())
+    return bits + 0.0  # turns the -0.0 of a certainty into 0.0
+
+
+def is_won(clues: Sequence[Clue]) -> bool:
+    """Say whether a board ends with a win."""
+    return bool(clues) and clues[-1].won
 
 
 def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
     """Return the legal guesses that fit every clue, heaviest first."""
-    if len(clues) > MAX_TURNS:
-        raise EvolveError(f"a game has at most {MAX_TURNS} rows, not {len(clues)}")
+    game = lexicon.game
+    if len(clues) > game.rules.turns:
+        raise EvolveError(f"a game has at most {game.rules.turns} rows, not {len(clues)}")
     fitting = lexicon.everything
     for row, (guess, tiles) in enumerate(clues, start=1):
-        if row > 1 and clues[row - 2].won:
+        if is_won(clues[: row - 1]):
             raise EvolveError(f"row {row} comes after the game was won")
         fitting = fitting[lexicon.patterns_of(guess, fitting) == pattern_of(tiles)]
         if not len(fitting):
             together = " together with the rows above it" if row > 1 else ""
-            game, typed = lexicon.game, (clue.guess for clue in clues)
+            typed = [clue.guess for clue in clues]
             raise EvolveError(
                 f"row {row}, {game.script.capitals(guess)}={tiles}, leaves no word{together}; "
                 f"check the tiles{game.accent_advice(*typed)}"
@@ -76,19 +86,26 @@ def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
 
 
 def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
-    """Return the answers that fit every clue or, if there are none, the legal guesses that do."""
+    """Return what a solver knows after some clues.
+
+    Its candidates are the answers that fit every clue or, if none does, the legal guesses that do.
+    """
     fitting = fitting_words(lexicon, clues)
     answers = fitting[lexicon.is_answer[fitting]]
-    rule = (
-        lexicon.pack_rule(HardRule.after(clues, lexicon.game.script))
-        if lexicon.game.hard
-        else (0, 0)
-    )
-    return Position(len(clues) + 1, answers if len(answers) else fitting, *rule, tuple(clues))
+    candidates = answers if len(answers) else fitting
+    position = Position(turn=len(clues) + 1, candidates=candidates, clues=tuple(clues))
+    if not lexicon.game.rules.hard:
+        return position
+    greens, required = lexicon.pack_rule(HardRule.after(clues, lexicon.game.script))
+    return position._replace(greens=greens, required=required)
 
 
 def possible_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
-    """Return the candidates and, in a live game, the light words that a solver lets wait."""
+    """Return the words that a player is told may be the answer, likeliest first.
+
+    These are the solver's candidates. In the live game any legal guess may be the answer, so they
+    also include the unlikely words, which a solver ignores while a likelier one fits.
+    """
     if lexicon.game.lists == LIVE:
         return fitting_words(lexicon, clues)
     return position_after(lexicon, clues).candidates
@@ -96,11 +113,20 @@ def possible_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
 
 def likeliest(lexicon: Lexicon, possible: WordIds) -> list[Chance]:
     """Return the first few of some words with their chances, if the game has weights."""
-    chances = lexicon.chances(possible)[: _LIKELIEST if lexicon.game.weights else 0].tolist()
-    return list(map(Chance, lexicon.words(possible[:_LIKELIEST]), chances))
+    if not lexicon.game.weights:
+        return []
+    words = lexicon.words(possible[:_LIKELIEST])
+    chances = lexicon.chances(possible)[:_LIKELIEST].tolist()
+    return [Chance(word, chance) for word, chance in zip(words, chances, strict=True)]
 
 
-def check_hard_mode(game: Game, clues: Sequence[Clue], guess: str) -> None:
-    """Refuse a guess that hard mode forbids."""
-    if game.hard and (breach := HardRule.after(clues, game.script).breach(guess)):
-        raise EvolveError(f"{game.script.capitals(guess)} breaks hard mode: {breach}")
+def check_guess(game: Game, clues: Sequence[Clue], guess: str) -> None:
+    """Refuse a guess that the rules forbid after some clues."""
+    if breach := game.rules.breach(guess, clues, game.script):
+        raise EvolveError(f"{game.script.capitals(guess)} {breach}")
+
+
+def check_rows(game: Game, clues: Sequence[Clue]) -> None:
+    """Refuse a board on which the rules forbid any guess."""
+    for row, clue in enumerate(clues):
+        check_guess(game, clues[:row], clue.guess)

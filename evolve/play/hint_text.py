@@ -4,12 +4,17 @@ from evolve.play.board import Chance
 from evolve.play.hints import Hint
 from evolve.wordle.words import Script
 
-_WORDS_SHOWN, _CHANCES_SHOWN = 12, 6
+_WORDS_SHOWN = 12
+_CHANCES_SHOWN = 6
 
 
 def percent(chance: float) -> str:
     """Return a chance, which is never rounded to certainty either way."""
-    return "<0.1%" if 0 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}"
+    if 0 < chance < 0.001:
+        return "<0.1%"
+    if 0.999 < chance < 1:
+        return ">99.9%"
+    return f"{chance:.1%}"
 
 
 def with_chances(words: list[Chance], script: Script) -> str:
@@ -19,12 +24,15 @@ def with_chances(words: list[Chance], script: Script) -> str:
 
 def words_left(hint: Hint, script: Script) -> str:
     """Return how many words are left, and the first few."""
-    count = f"{hint.remaining:,} word{'s' * (hint.remaining > 1)} left"
-    count += " on the answer list" * bool(hint.other_words) + f" ({hint.bits:.2f} bits)"
+    noun = "words" if hint.remaining > 1 else "word"
+    where = " on the answer list" if hint.other_words else ""
+    count = f"{hint.remaining:,} {noun} left{where} ({hint.bits:.2f} bits)"
     if not hint.clues:
         return f"{count}."
     if hint.likeliest:
         words = with_chances(hint.likeliest[:_CHANCES_SHOWN], script)
-        return f"{count}: {words}" + ", ..." * (hint.remaining > _CHANCES_SHOWN)
-    words = script.capitals(" ".join(hint.candidates[:_WORDS_SHOWN]))
-    return f"{count}: {words}" + " ..." * (hint.remaining > _WORDS_SHOWN)
+        more = ", ..." if hint.remaining > _CHANCES_SHOWN else ""
+    else:
+        words = script.capitals(" ".join(hint.candidates[:_WORDS_SHOWN]))
+        more = " ..." if hint.remaining > _WORDS_SHOWN else ""
+    return f"{count}: {words}{more}"

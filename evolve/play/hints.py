@@ -4,20 +4,22 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from evolve.engine.lexicon import lexicon_of
+from evolve.arrays import WordIds
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policies.base import Ranking
 from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.play.reasons import reason
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
-from evolve.wordle.feedback import MAX_TURNS, Clue
+from evolve.wordle.feedback import Clue
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
 
-DEFAULT_SOLVER, WEIGHING_SOLVER = "champion", "live"
+DEFAULT_SOLVER = "champion"
+WEIGHING_SOLVER = "live"  # for games in which some words are likelier than others
 MAX_SUGGESTIONS = 1000
-LIVE_ADVICE = f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ def default_solver(game: Game) -> str:
     return WEIGHING_SOLVER if game.weights else DEFAULT_SOLVER
 
 
+def live_advice(game: Game) -> str:
+    """Return a sentence to follow one about words that built-in lists do not have as answers."""
+    if not game.lists:
+        return ""
+    return f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
+
+
 def hint(
     *rows: str,
     solver: SolverLike | None = None,
@@ -80,8 +89,9 @@ def hint(
         raise EvolveError('give each row as text of its own: hint("crane=BBYBG", "sault=BYBBB")')
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]
-    found = find_solver(default_solver(game) if solver is None else solver, opener, game)
-    return hint_after(clues, found, game, top)
+    if solver is None:
+        solver = default_solver(game)
+    return hint_after(clues, find_solver(solver, opener, game), game, top)
 
 
 def hint_after(
@@ -90,51 +100,69 @@ def hint_after(
     """Return a solver's `top` guesses, never a `rejected` word."""
     if not 1 <= top <= MAX_SUGGESTIONS:
         raise EvolveError(f"top must be 1 to {MAX_SUGGESTIONS}, not {top}")
-    whole, game = game, game.without_words(rejected)
-    if solver.opener and whole.spelling(solver.opener, "opener") in rejected:
+    if solver.opener and game.spelling(solver.opener, "opener") in rejected:
         solver = replace(solver, opener=None)
-    policy = solver.policy(game)
-    lexicon, solved = policy.lexicon, bool(clues) and clues[-1].won
+    policy = solver.policy(game.without_words(rejected))
+    lexicon = policy.lexicon
     position = board.position_after(lexicon, clues)
-    for row, clue in enumerate(clues):
-        board.check_hard_mode(game, clues[:row], clue.guess)
+    board.check_rows(game, clues)
     possible = board.possible_words(lexicon, clues)
-    chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
-    suggestions, why = [], None
-    if not solved and position.turn <= MAX_TURNS:
-        ranked, terms, amounts = ranking = advise(policy, position)
-        genes = {name: name for name in amounts} or solver.term_names(game, position.turn)
+    solved = board.is_won(clues)
+
+    suggestions = []
+    why = None
+    if not solved and position.turn <= game.rules.turns:
+        ranking = advise(policy, position)
         why = reason(policy, position, ranking)
-        for place, word in enumerate(lexicon.words(ranked[:top])):
-            buckets = board.Buckets.of(lexicon, word, possible)
-            suggestions.append(
-                Suggestion(
-                    word,
-                    buckets.information,
-                    buckets.expected_remaining,
-                    int(buckets.sizes.max()),
-                    chances.get(word, 0.0),
-                    {
-                        genes[name]: float(terms[name][place])
-                        for name in terms
-                        if name in genes and place < len(terms[name])
-                    },
-                )
-            )
+        gene_names = _gene_names(ranking, solver, lexicon.game, position.turn)
+        suggestions = _suggestions(lexicon, possible, ranking, gene_names, top)
+
+    bits = board.entropy(lexicon.chances(possible)) if game.weights else math.log2(len(possible))
     found = Hint(
         solver=solver.name,
         clues=list(clues),
-        remaining=len(chances),
-        candidates=list(chances),
-        off_list=game.lists != LIVE and not lexicon_of(game).is_answer[possible].any(),
-        bits=board.entropy(lexicon.chances(possible)) if game.weights else math.log2(len(chances)),
+        remaining=len(possible),
+        candidates=lexicon.words(possible),
+        off_list=game.lists != LIVE and not lexicon.is_answer[possible].any(),
+        bits=bits,
         solved=solved,
         suggestions=suggestions,
         reason=why,
         likeliest=board.likeliest(lexicon, possible),
         other_words=len(board.fitting_words(lexicon, clues)) - len(possible),
     )
-    return replace(found, notices=list(_notices(found, whole)))
+    return replace(found, notices=list(_notices(found, game)))
+
+
+def _gene_names(ranking: Ranking, solver: Solver, game: Game, turn: int) -> dict[str, str]:
+    """Return the name to show for each term of a ranking that comes from genes."""
+    if ranking.amounts:  # such a policy has already named its terms for people
+        return {term: term for term in ranking.amounts}
+    return solver.term_names(game, turn)
+
+
+def _suggestions(
+    lexicon: Lexicon, possible: WordIds, ranking: Ranking, gene_names: dict[str, str], top: int
+) -> list[Suggestion]:
+    """Describe the first guesses of a ranking by what they would do to the `possible` words."""
+    chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
+    suggestions = []
+    for place, word in enumerate(lexicon.words(ranking.guesses[:top])):
+        genes = {}
+        for term, values in ranking.terms.items():
+            if term in gene_names and place < len(values):  # some policies score only finalists
+                genes[gene_names[term]] = float(values[place])
+        buckets = board.Buckets.of(lexicon, word, possible)
+        suggestion = Suggestion(
+            word=word,
+            information=buckets.information,
+            expected_remaining=buckets.expected_remaining,
+            worst_case=int(buckets.sizes.max()),
+            win_chance=chances.get(word, 0.0),
+            genes=genes,
+        )
+        suggestions.append(suggestion)
+    return suggestions
 
 
 def _notices(found: Hint, game: Game) -> Iterator[str]:
@@ -148,5 +176,5 @@ def _notices(found: Hint, game: Game) -> Iterator[str]:
         others = "word fits too, but is" if found.other_words == 1 else "words fit too, but are"
         yield (
             f"{found.other_words:,} other legal {others} not on the answer list."
-            + LIVE_ADVICE * bool(game.lists)
+            + live_advice(game)
         )

@@ -33,27 +33,31 @@ class Split:
 
 def split(word: str, game: Game) -> Split:
     """Return how `word` splits the answers."""
-    word, lexicon = game.word(word, "the word"), lexicon_of(game)
+    word = game.word(word, "the word")
+    lexicon = lexicon_of(game)
     buckets = board.Buckets.of(lexicon, word, lexicon.answers)
-    every, sizes = buckets.sizes, buckets.sizes[buckets.sizes > 0]
+    sizes = buckets.sizes[buckets.sizes > 0]
+    kept_by_boss = {}
+    for exponent in _EXPONENTS:
+        odds = bucket_odds(sizes.tolist(), exponent)
+        kept_by_boss[f"{exponent:g}"] = float(np.average(sizes, weights=odds))
+    size_by_tiles = {}
+    for pattern in np.argsort(-buckets.sizes, kind="stable").tolist():
+        size_by_tiles[tiles_of(pattern, game.length)] = int(buckets.sizes[pattern])
     return Split(
-        word,
-        len(sizes),
-        int(sizes.max()),
-        int((sizes == 1).sum()),
-        np.quantile(sizes, [0.25, 0.5, 0.75]).tolist(),
-        buckets.expected_remaining,
-        buckets.information,
-        {
-            f"{e:g}": float(np.average(sizes, weights=bucket_odds(sizes.tolist(), e)))
-            for e in _EXPONENTS
-        },
-        {tiles_of(int(p), game.length): int(every[p]) for p in np.argsort(-every, kind="stable")},
+        word=word,
+        buckets=len(sizes),
+        largest=int(sizes.max()),
+        singletons=int(np.count_nonzero(sizes == 1)),
+        quartiles=np.quantile(sizes, [0.25, 0.5, 0.75]).tolist(),
+        expected_remaining=buckets.expected_remaining,
+        entropy=buckets.information,
+        remaining_by_exponent=kept_by_boss,
+        sizes=size_by_tiles,
     )
 
 
 def best_openers(solver: Solver, game: Game, top: int) -> list[Split]:
     """Return the splits of the openers that a solver ranks highest."""
-    return [
-        split(suggestion.word, game) for suggestion in hint_after([], solver, game, top).suggestions
-    ]
+    suggestions = hint_after([], solver, game, top).suggestions
+    return [split(suggestion.word, game) for suggestion in suggestions]

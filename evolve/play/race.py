@@ -13,11 +13,14 @@ from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver, solver_names
 from evolve.wordle import hosts
 from evolve.wordle.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, TILES, Clue, board_cost
+from evolve.wordle.feedback import TILES, Clue
 from evolve.wordle.game import Game
-from evolve.wordle.notation import squares
+from evolve.wordle.notation import result_text, squares
 
 Mode = Literal["random", "daily", "chosen", "boss"]
+
+_VERDICTS = {"you": "You win", "solver": "The solver wins", "tie": "A tie"}
+_OWN_BOSS = "The solver faced a boss of its own, which may have kept another word."
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,23 @@ class Host:
         if mode == "daily":
             day = hosts.today()
             return cls(mode, hosts.daily_word(game, day), f"daily {day.isoformat()}")
-        secret = (
-            game.word(word, "the word")
-            if mode == "chosen"
-            else hosts.drawn_answer(game, secrets.token_hex(16))
-        )
+        if mode == "chosen":
+            secret = game.word(word, "the word")
+        else:
+            secret = hosts.drawn_answer(game, secrets.token_hex(16))
         return cls(mode, secret, f"{mode} word")
+
+    @property
+    def is_boss(self) -> bool:
+        """Whether it has no fixed word, and chooses its tiles as the game goes."""
+        return self.mode == "boss"
 
     def answer(self, game: Game, guesses: tuple[str, ...]) -> tuple[list[Clue], str]:
         """Return the tiles of `guesses`, and a word that gives them all."""
-        if self.mode != "boss":
+        if not self.is_boss:
             return [game.clue(guess, self.secret) for guess in guesses], self.secret
-        clues, left = [], list(game.answers)
+        clues = []
+        left = list(game.answers)
         for turn, guess in enumerate(guesses, start=1):
             clue, left = hosts.boss_reply(game, self.secret, self.exponent, turn, guess, left)
             clues.append(clue)
@@ -86,19 +94,21 @@ class Race:
     @cached_property
     def clues(self) -> list[Clue]:
         """The person's rows."""
-        return self.host.answer(self.game, self.guesses)[0]
+        clues, _ = self.host.answer(self.game, self.guesses)
+        return clues
 
     @property
     def over(self) -> bool:
         """Whether the person has won, lost or given up."""
-        return self.gave_up or len(self.guesses) == MAX_TURNS or _won(self.clues)
+        out_of_turns = len(self.guesses) == self.game.rules.turns
+        return self.gave_up or out_of_turns or board.is_won(self.clues)
 
     def guess(self, text: str) -> "Race":
         """Play a word."""
         if self.over:
             raise EvolveError("the game is over")
         word = self.game.word(text)
-        board.check_hard_mode(self.game, self.clues, word)
+        board.check_guess(self.game, self.clues, word)
         return replace(self, guesses=(*self.guesses, word))
 
     def give_up(self) -> "Race":
@@ -107,9 +117,9 @@ class Race:
 
     def view(self) -> dict[str, Any]:
         """Return what the person may see: the secret and the solver's letters only at the end."""
-        boss = self.host.mode == "boss"
+        boss = self.host.is_boss
         view: dict[str, Any] = {
-            "title": self.host.title + ", hard mode" * self.game.hard,
+            "title": self.game.rules.titled(self.host.title),
             "solver": self.solver.name,
             "over": self.over,
             "rows": [clue._asdict() for clue in self.clues],
@@ -119,31 +129,36 @@ class Race:
         if not self.over:
             shown = self._solver_clues[: len(self.guesses)] if self.guesses else []
             return view | {"solver_rows": [{"guess": None, "tiles": clue.tiles} for clue in shown]}
-        yours, theirs = board_cost(self.clues), board_cost(self._solver_clues)
         return view | {
             "solver_rows": [clue._asdict() for clue in self._solver_clues],
-            "answer": self.host.answer(self.game, self.guesses)[1],
+            "answer": self._answer,
             "seed": self.host.secret if boss else None,
             "replay": self._replay_command() if boss else None,
-            "solved": _won(self.clues),
-            "winner": "you" if yours < theirs else "solver" if theirs < yours else "tie",
-            "verdict": self._verdict(yours, theirs),
+            "solved": board.is_won(self.clues),
+            "winner": self._winner(),
+            "verdict": self._verdict(),
             "share": self._share_grid(view["title"]),
         }
 
     @cached_property
+    def _answer(self) -> str:
+        """The secret word or, against the boss, one that fits the person's rows."""
+        _, word = self.host.answer(self.game, self.guesses)
+        return word
+
+    @cached_property
     def _solver_clues(self) -> list[Clue]:
+        """The solver's whole game, of which the person sees one more row with each guess."""
         solver = self.solver
         if self.same_opener and self.guesses:
             solver = replace(solver, opener=self.guesses[0])
-        if self.host.mode != "boss":
-            return [
-                Clue(t.guess, t.tiles) for t in trace(solver, self.game, self.host.secret).turns
-            ]
+        if not self.host.is_boss:
+            turns = trace(solver, self.game, self.host.secret).turns
+            return [Clue(turn.guess, turn.tiles) for turn in turns]
         clues: list[Clue] = []
         while suggestions := hint_after(clues, solver, self.game, 1).suggestions:
             guesses = (*(clue.guess for clue in clues), suggestions[0].word)
-            clues = self.host.answer(self.game, guesses)[0]
+            clues, _ = self.host.answer(self.game, guesses)
         return clues
 
     def _replay_command(self) -> str:
@@ -152,38 +167,55 @@ class Race:
         return shlex.join(["evolve", "play", *boss, *options])
 
     def _built_in_options(self) -> list[str]:
-        """The lab and the bot play on built-in lists. A solver has no say in the boss's tiles."""
-        lists, solver = str(self.game.lists), self.solver.name
-        options = ["--lists", lists] * (lists != "original") + ["--hard"] * self.game.hard
-        options += ["--solver", solver] * (solver in solver_names() and solver != DEFAULT_SOLVER)
-        return options + ["--same-opener"] * self.same_opener
+        """Return the command's options for a race of the lab or the bot, on built-in lists."""
+        options = []
+        if self.game.lists != "original":
+            options += ["--lists", str(self.game.lists)]
+        if self.game.rules.hard:
+            options.append("--hard")
+        # A run's champion is left out, which is harmless: no solver has a say in the boss's tiles.
+        if self.solver.name in solver_names() and self.solver.name != DEFAULT_SOLVER:
+            options += ["--solver", self.solver.name]
+        if self.same_opener:
+            options.append("--same-opener")
+        return options
 
     def _letter_states(self) -> dict[str, str]:
-        """The best tile that each guessed letter has had, for a keyboard."""
-        tiles = [
-            pair
-            for guess, row in self.clues
-            for pair in zip(self.game.script.letters(guess), row, strict=True)
-        ]
-        return dict(sorted(tiles, key=lambda pair: TILES.index(pair[1])))
+        """Return the best tile that each guessed letter has had, for a keyboard."""
+        seen: list[tuple[str, str]] = []
+        for guess, tiles in self.clues:
+            seen += zip(self.game.script.letters(guess), tiles, strict=True)
+        seen.sort(key=lambda pair: TILES.index(pair[1]))
+        return dict(seen)  # a letter keeps its last tile, which is now its best
 
-    def _verdict(self, yours: int, theirs: int) -> str:
-        word = self.game.script.capitals(self.host.answer(self.game, self.guesses)[1])
-        was = "A word that fits is" if self.host.mode == "boss" and yours == LOSS_COST else "It was"
-        lead = "You win" if yours < theirs else "The solver wins" if theirs < yours else "A tie"
-        scores = f"{lead}: you {_out_of_six(yours)}, the solver {_out_of_six(theirs)}."
-        apart = " The solver faced a boss of its own, which may have kept another word."
-        return f"{scores} {was} {word}." + apart * (self.host.mode == "boss")
+    def _winner(self) -> str:
+        yours = self.game.rules.board_cost(self.clues)
+        theirs = self.game.rules.board_cost(self._solver_clues)
+        if yours == theirs:
+            return "tie"
+        return "you" if yours < theirs else "solver"
+
+    def _result(self, clues: list[Clue]) -> str:
+        return result_text(len(clues), board.is_won(clues), self.game.rules)
+
+    def _verdict(self) -> str:
+        yours = self._result(self.clues)
+        theirs = self._result(self._solver_clues)
+        word = self.game.script.capitals(self._answer)
+        sentences = [f"{_VERDICTS[self._winner()]}: you {yours}, the solver {theirs}."]
+        if self.host.is_boss and not board.is_won(self.clues):
+            sentences.append(f"A word that fits is {word}.")
+        else:
+            sentences.append(f"It was {word}.")
+        if self.host.is_boss:
+            sentences.append(
+                "The solver faced a boss of its own, which may have kept another word."
+            )
+        return " ".join(sentences)
 
     def _share_grid(self, title: str) -> str:
-        scores = (_out_of_six(board_cost(clues)) for clues in (self.clues, self._solver_clues))
-        head = "wordle-evolve, {}: {} (solver {})".format(title, *scores)
-        return "\n".join([head, *(squares(clue.tiles) for clue in self.clues)])
-
-
-def _won(clues: list[Clue]) -> bool:
-    return bool(clues) and clues[-1].won
-
-
-def _out_of_six(cost: int) -> str:
-    return f"{cost if cost <= MAX_TURNS else 'X'}/{MAX_TURNS}"
+        yours = self._result(self.clues)
+        theirs = self._result(self._solver_clues)
+        heading = f"wordle-evolve, {title}: {yours} (solver {theirs})"
+        rows = [squares(clue.tiles) for clue in self.clues]
+        return "\n".join([heading, *rows])

@@ -7,7 +7,6 @@ from evolve.engine.frontier import Position
 from evolve.engine.policies.base import Policy, Ranking
 from evolve.engine.policies.by_lot import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.policies.lookahead import LookaheadPolicy
-from evolve.wordle.feedback import MAX_TURNS
 
 _SIZES = "the sizes of the groups of words that it could leave"
 _WINNING = "whether it could be the answer"
@@ -41,32 +40,35 @@ _TIE = 1e-13  # of the terms' size: what summing in floating point may leave of 
 
 def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
     """Explain the first guess of a ranking by what really chose it, if that is known."""
-    words = list(
-        map(policy.lexicon.game.script.capitals, policy.lexicon.words(ranking.guesses[:2]))
-    )
+    game = policy.lexicon.game
+    words = [game.script.capitals(word) for word in policy.lexicon.words(ranking.guesses[:2])]
     if position.turn == 1 and policy.opener is not None:
         return f"{words[0]} is its fixed opener."
     if len(position.candidates) == 1 or not policy.obeys_forced_moves:
         return None
     if isinstance(policy, RandomPolicy | RandomFinalistPolicy):
         return f"{words[0]} was drawn at random."
-    if len(position.candidates) == 2 or position.turn == MAX_TURNS:
+    if len(position.candidates) == 2 or position.turn == game.rules.turns:
         return f"With so few words or turns left, it plays {words[0]}, which could be the answer."
     if isinstance(policy, LookaheadPolicy):
         return f"Of the guesses that it tried to the end, none takes fewer turns than {words[0]}."
-    return _lead(words[0], words[1], ranking) if len(words) == 2 and ranking.terms else None
+    if len(words) < 2 or not ranking.terms:
+        return None
+    return _lead(words[0], words[1], ranking)
 
 
 def _lead(first: str, second: str, ranking: Ranking) -> str:
     """Name the aspect that gives most of one guess's lead over another."""
-    terms, amounts = ranking.terms, ranking.amounts
+    terms = ranking.terms
+    amounts = ranking.amounts
     if any(len(values) == 1 for values in terms.values()):  # the only finalist
         return f"{first} could be the answer, and would tell all the other words apart."
     leads: dict[str, float] = defaultdict(float)
     for name, values in terms.items():
-        stem = re.sub(r"^(rise_to|beyond)_\w+", r"\1", name)
+        stem = re.sub(r"^(rise_to|beyond)_\w+", r"\1", name)  # a curve's genes count as one
         leads[stem] += values[0] - values[1]
-    if sum(leads.values()) <= _TIE * sum(abs(values[0]) for values in terms.values()):
+    size = sum(abs(values[0]) for values in terms.values())
+    if sum(leads.values()) <= _TIE * size:
         return f"{first} and {second} score the same, so either will do."
     name = max(leads, key=leads.__getitem__)
     if name in _WITH_LESS and name in amounts and amounts[name][0] < amounts[name][1]:

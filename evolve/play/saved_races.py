@@ -16,15 +16,21 @@ FORMAT = 1
 
 
 class Games:
-    """Races by key. One that is over is forgotten, unless the `latest` so many are to be kept."""
+    """Races by key, such as a user's id.
+
+    By default, every race is kept until it is over. With `latest`, that many are kept, over or not.
+    """
 
     def __init__(
         self, path: Path, find: Callable[[str], Solver] = find_solver, latest: int | None = None
     ) -> None:
-        self._path, self._find, self._latest = path, find, latest
+        self._path = path
+        self._find = find
+        self._latest = latest
         path.parent.mkdir(parents=True, exist_ok=True)
         with self._open() as db:
-            check_format(db.execute("PRAGMA user_version").fetchone()[0], path, FORMAT)
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            check_format(version, path, FORMAT)
             db.execute(
                 "CREATE TABLE IF NOT EXISTS races (user TEXT PRIMARY KEY, json TEXT NOT NULL)"
             )
@@ -38,19 +44,19 @@ class Games:
             return None
         kept = json.loads(row[0])
         return Race(
-            named_game(kept.get("lists", "original"), hard=kept["hard"]),
-            self._find(kept["solver"]),
-            Host(**kept["host"]),
-            kept.get("same_opener", False),
-            tuple(kept["guesses"]),
-            kept.get("gave_up", False),
+            game=named_game(kept.get("lists", "original"), hard=kept["hard"]),
+            solver=self._find(kept["solver"]),
+            host=Host(**kept["host"]),
+            same_opener=kept.get("same_opener", False),
+            guesses=tuple(kept["guesses"]),
+            gave_up=kept.get("gave_up", False),
         )
 
     def save(self, key: int | str, race: Race) -> None:
         """Keep a game as it stands."""
         kept = {
             "solver": race.solver.name,
-            "hard": race.game.hard,
+            "hard": race.game.rules.hard,
             "host": asdict(race.host),
             "guesses": race.guesses,
             "lists": race.game.lists,
@@ -67,6 +73,7 @@ class Games:
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
+        """Connect for one transaction, so that any thread may call."""
         try:
             with closing(sqlite3.connect(self._path, timeout=30)) as db, db:
                 yield db

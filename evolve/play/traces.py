@@ -7,7 +7,6 @@ from evolve.engine.lexicon import lexicon_of
 from evolve.play import board
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
-from evolve.wordle.feedback import MAX_TURNS
 from evolve.wordle.game import LIVE, Game
 
 DEFAULT_SOLVERS = ("entropy", "champion", "random")
@@ -39,23 +38,27 @@ class Trace:
 def trace(solver: Solver, game: Game, word: str) -> Trace:
     """Play a solver against any legal word."""
     word = game.word(word, "the word")
-    guesses = play(solver, game, [word]).paths[word][:MAX_TURNS]
+    guesses = play(solver, game, [word]).paths[word][: game.rules.turns]
     return Trace(solver.name, guesses, word in guesses, turns_of(guesses, word, game))
 
 
 def turns_of(guesses: Sequence[str], word: str, game: Game) -> list[Turn]:
     """Describe each guess of a game."""
-    lexicon, clues = lexicon_of(game), [game.clue(guess, word) for guess in guesses]
-    left = [board.possible_words(lexicon, clues[:row]) for row in range(len(clues) + 1)]
-    return [
-        Turn(
-            guess,
-            tiles,
-            len(before),
-            len(after),
-            board.Buckets.of(lexicon, guess, before).information,
-            guess in lexicon.words(before),
-            game.lists != LIVE and not lexicon.is_answer[after[0]],
+    lexicon = lexicon_of(game)
+    clues = [game.clue(guess, word) for guess in guesses]
+    before = board.possible_words(lexicon, [])
+    turns = []
+    for row, (guess, tiles) in enumerate(clues, start=1):
+        after = board.possible_words(lexicon, clues[:row])
+        turn = Turn(
+            guess=guess,
+            tiles=tiles,
+            before=len(before),
+            after=len(after),
+            information=board.Buckets.of(lexicon, guess, before).information,
+            was_candidate=guess in lexicon.words(before),
+            off_list=game.lists != LIVE and not lexicon.is_answer[after[0]],
         )
-        for (guess, tiles), before, after in zip(clues, left, left[1:], strict=False)
-    ]
+        turns.append(turn)
+        before = after
+    return turns

@@ -1,7 +1,7 @@
 """The keys of an experiment that name a game."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -21,7 +21,10 @@ _READING_KEYS = ("length", "column")
 
 
 class GameSettings(Document):
-    """A list of the user's own is the path of a file, or what the file would hold."""
+    """The settings that say which game is played.
+
+    Each of the `FILE_KEYS` may be the path of a file, or what that file would hold.
+    """
 
     lists: str | None = None
     answers: str | list[str] | None = None
@@ -37,14 +40,17 @@ class GameSettings(Document):
 
     @classmethod
     def stored_in(cls, folder: Path, table: Mapping[str, Any] = {}) -> Self:
-        """Return a run folder's own game, or that of one of its tables."""
+        """Return a run folder's own game, or that of one of its `[[games]]` tables."""
         keys = game_keys(as_stored(read_toml(folder / EXPERIMENT_FILE)), table)
         paths = {key: str(folder / keys[key]) for key in FILE_KEYS if key in keys}
         return cls.parse(keys | paths, folder)
 
     @classmethod
     def of_run(cls, folder: Path) -> list[Self]:
-        """Return the games that a run folder trained on, if that is one and can be read."""
+        """Return the games that a run trained on, or none if `folder` cannot be read as a run.
+
+        Suites and seasons, which are whole series of games, are left out.
+        """
         try:
             tables = read_toml(folder / EXPERIMENT_FILE).get("games", [{}])
             single = [table for table in tables if not table.keys() & {"suite", "seasons"}]
@@ -64,22 +70,23 @@ class GameSettings(Document):
 
     def copy_of(self, key: str) -> str:
         """Return one of its files as JSON, in which no word can be taken for a header."""
-        source, data = getattr(self, key), list[Any]()
+        source = getattr(self, key)
+        reader = self._reader()
+        data: Iterable[Any]
         if key == "weights":
-            data += [[word, str(weight)] for word, weight in self._reader().weights(source).items()]
+            data = [[word, str(weight)] for word, weight in reader.weights(source).items()]
         elif key == "history":
-            data += read_history(source, self._reader()).before(date.today()).as_data()
+            data = read_history(source, reader).before(date.today()).as_data()
         else:
-            data += self._reader().words(source, key)
+            data = reader.words(source, key)
         items = ",\n".join(json.dumps(item, ensure_ascii=False) for item in data)
-        return f"{{{json.dumps(self.column)}: [{items}]}}\n" if self.column else f"[{items}]\n"
+        if self.column:  # the copy is read with the same settings, so it needs that column
+            return f"{{{json.dumps(self.column)}: [{items}]}}\n"
+        return f"[{items}]\n"
 
     def _reader(self) -> Reader:
-        return Reader(
-            Script(self.language, self.ignore_accents, self.letter_rules or LETTER_RULES),
-            self.length,
-            self.column,
-        )
+        script = Script(self.language, self.ignore_accents, self.letter_rules or LETTER_RULES)
+        return Reader(script, self.length, self.column)
 
     def differs_from(self, game: Game) -> bool:
         """Say whether this is another game, or one whose lists are gone."""
@@ -93,12 +100,14 @@ class GameSettings(Document):
         usual = GameSettings(
             lists=None if self.answers else "original", letter_rules=self.letter_rules
         )
-        changed = {key: value for key, value in self if value not in (None, getattr(usual, key))}
-        pairs = (
-            [f"--{key.replace('_', '-')}"] + [str(value)] * (value is not True)
-            for key, value in changed.items()
-        )
-        return [word for pair in pairs for word in pair]
+        flags = []
+        for key, value in self:
+            if value is None or value == getattr(usual, key):
+                continue
+            flags.append(f"--{key.replace('_', '-')}")
+            if value is not True:  # a switch takes no value
+                flags.append(str(value))
+        return flags
 
 
 def settings_of(game: Game) -> dict[str, Any]:
@@ -108,7 +117,8 @@ def settings_of(game: Game) -> dict[str, Any]:
         files["history"] = game.history.as_data() or None
     elif not game.lists:
         files |= {"answers": list(game.answers), "guesses": list(game.guesses)}
-        files["weights"] = game.weights and {word: game.weight(word) for word in game.answers}
+        if game.weights:
+            files["weights"] = {word: game.weight(word) for word in game.answers}
     rest = ("lists", "language", "hard", "ignore_accents", "letter_rules")
     return files | {key: getattr(game, key) for key in rest}
 
@@ -119,7 +129,11 @@ def as_stored(experiment: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the game of one of an experiment's tables. Naming `lists` sets its own lists aside."""
+    """Return the keys of the game that one of an experiment's `[[games]]` tables describes.
+
+    The table inherits what it leaves out. But one that names built-in `lists` inherits none of the
+    experiment's own files, except that the live lists keep its history.
+    """
     aside = {*FILE_KEYS, *_READING_KEYS} if table.get("lists") else set()
     if table.get("lists") == LIVE and experiment.get("history"):
         aside -= {"history", "column"}

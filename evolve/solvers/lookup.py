@@ -20,7 +20,7 @@ from evolve.wordle.game import Game
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.solvers.genome import Genome
 
-# With a seed, or for search its breadth.
+# A baseline with a number, as in random@3. That is its seed, or for search its breadth.
 _NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
 
@@ -37,24 +37,30 @@ def solver_names() -> list[str]:
 
 def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None = None) -> Solver:
     """Return any kind of solver. Given the `game` ahead, say so if a run trained on another."""
-    if isinstance(wanted, Solver):
-        solver = wanted
-    elif isinstance(wanted, str) and wanted.lower() in BASELINES:
-        solver = Solver(wanted.lower(), BASELINES[wanted.lower()])
-    elif isinstance(wanted, str) and (numbered := _NUMBERED.fullmatch(wanted)):
-        solver = Solver(wanted, lambda lexicon: BASELINES[numbered[1]](lexicon, int(numbered[2])))
-    elif isinstance(wanted, Mapping):
-        solver = _tree_solver("tree", trees.lines_of_mapping(wanted))
-    elif callable(wanted):
-        solver = _function_solver(wanted)
-    elif isinstance(wanted, str) and not Path(wanted).exists() and _FUNCTION.fullmatch(wanted):
-        solver = replace(_function_solver(_import_function(wanted)), name=wanted)
-    else:
-        solver = _stored_solver(wanted, game)
+    solver = _solver_of(wanted, game)
     return solver if opener is None else replace(solver, opener=opener)
 
 
+def _solver_of(wanted: SolverLike, game: Game | None) -> Solver:
+    if isinstance(wanted, Solver):
+        return wanted
+    if isinstance(wanted, Mapping):
+        return _tree_solver("tree", trees.lines_of_mapping(wanted))
+    if callable(wanted):
+        return _function_solver(wanted)
+    if isinstance(wanted, str):
+        if wanted.lower() in BASELINES:
+            return Solver(wanted.lower(), BASELINES[wanted.lower()])
+        if numbered := _NUMBERED.fullmatch(wanted):
+            name, number = numbered.groups()
+            return Solver(wanted, lambda lexicon: BASELINES[name](lexicon, int(number)))
+        if not Path(wanted).exists() and _FUNCTION.fullmatch(wanted):
+            return replace(_function_solver(_import_function(wanted)), name=wanted)
+    return _stored_solver(wanted, game)
+
+
 def _stored_solver(wanted: Any, game: Game | None) -> Solver:
+    """Return the solver of a genome, of a shipped one's name, or of a genome's or tree's file."""
     from evolve.solvers.genome import CHAMPION_FILE, Genome, genome_file
     from evolve.solvers.genome_solver import solver_with_loaded_code
 
@@ -64,7 +70,8 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
         raise EvolveError(
             f"{wanted!r:.40} is not a solver: give a name, a path, a genome, a tree or a function"
         )
-    file, name = genome_file(wanted), str(wanted)
+    file = genome_file(wanted)
+    name = str(wanted)
     if is_bare_name(file):
         raise EvolveError(unknown("solver", name, solver_names()))
     if file.suffix == ".py":
@@ -82,7 +89,8 @@ def _tree_solver(name: str, lines: list[trees.Line]) -> Solver:
 
 
 def _function_solver(function: Callable[[State], str]) -> Solver:
-    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+    unwrapped = getattr(function, "func", function)  # a partial has no name of its own
+    name = getattr(unwrapped, "__name__", type(function).__name__)
 
     def ask(state: State) -> str:
         with blamed("it failed"):
@@ -95,17 +103,25 @@ def _import_function(reference: str) -> Callable[[State], str]:
     """Whoever types a function's name asks for its file or module to be imported."""
     from evolve.usercode.loaded import load_module
 
-    return load_module(reference.rpartition(":")[0]).function(reference).function
+    module, _, _ = reference.rpartition(":")
+    return load_module(module).function(reference).function
 
 
 def _notice_other_game(folder: Path, game: Game) -> None:
+    """Warn if a run's champion is about to play a game on which it did not evolve."""
     from evolve.solvers.game_settings import GameSettings
 
     trained = GameSettings.of_run(folder)
-    if trained and not trained[0].model_copy(update={"letter_rules": None}).differs_from(game):
-        if trained[0].differs_from(game):
+    if not trained:
+        return
+    first = trained[0]
+    with_todays_letters = first.model_copy(update={"letter_rules": None})
+    if not with_todays_letters.differs_from(game):
+        if first.differs_from(game):
             logger.warning("%s evolved on these words, but under older rules for letters.", folder)
-    elif trained and (flags := trained[0].flags()) and all(t.differs_from(game) for t in trained):
+        return
+    flags = first.flags()
+    if flags and all(settings.differs_from(game) for settings in trained):
         logger.warning(
             "%s evolved on another game than this one. For its own, add %s; in Python, "
             "game=run.game.",

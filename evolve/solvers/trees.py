@@ -9,7 +9,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
 from evolve.engine.policies.given import GivenPolicy, State
 from evolve.errors import EvolveError, located
-from evolve.wordle.feedback import MAX_TURNS, Clue
+from evolve.wordle.feedback import Clue
 from evolve.wordle.notation import position_name
 
 
@@ -68,10 +68,11 @@ class TreePolicy(GivenPolicy):
         return rows
 
     def _add(self, line: Line) -> None:
+        """Record a game's moves, refusing one that is illegal or contradicts an earlier game."""
         game = self.lexicon.game
         answer = game.spelling(line.words[-1], "the answer")
         rows: tuple[Clue, ...] = ()
-        for turn, text in enumerate(line.words[:MAX_TURNS]):
+        for turn, text in enumerate(line.words[: game.rules.turns]):
             with located(position_name(rows)):
                 if rows and rows[-1].won:
                     raise EvolveError("the game goes on after it is won")

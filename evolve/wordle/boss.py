@@ -1,4 +1,9 @@
-"""The lazy boss: a host with no fixed answer, which keeps one feedback bucket after each guess."""
+"""The lazy boss: a host with no fixed answer.
+
+After each guess it sorts the words that are left into buckets by their feedback, and keeps one
+bucket at random. A bucket's odds are its size to the power of the boss's exponent. So at 0 all
+buckets are alike, at 1 the boss is an ordinary host, and at infinity it keeps a largest one.
+"""
 
 import math
 from collections.abc import Sequence
@@ -29,11 +34,13 @@ def bucket_odds(sizes: Sequence[int], exponent: float) -> list[float]:
     """Return weights in proportion to the boss's chance of keeping each bucket."""
     if check_exponent(exponent) == math.inf:
         largest = max(sizes)
-        return [float(size == largest) for size in sizes]
+        return [1.0 if size == largest else 0.0 for size in sizes]
     return [_power(size, exponent) for size in sizes]
 
 
 @lru_cache(maxsize=2**16)
 def _power(size: int, exponent: float) -> float:
     """Decimal arithmetic is alike on every platform, where the C library's need not be."""
-    return float(Context(prec=20).power(size, Decimal(str(exponent)))) if size else 0.0
+    if size == 0:
+        return 0.0
+    return float(Context(prec=20).power(size, Decimal(str(exponent))))

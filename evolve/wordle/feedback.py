@@ -1,4 +1,4 @@
-"""Tiles, turns and what a game costs."""
+"""The tiles that a guess gets: green (G), yellow (Y) or grey (B)."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -51,24 +51,33 @@ def feedback(guess: str, answer: str) -> str:
 
 def tiles_between(guess: str, answer: str, script: Script) -> str:
     """Return the feedback of normalised words."""
-    guessed, hidden = script.letters(guess), script.letters(answer)
+    guessed = script.letters(guess)
+    hidden = script.letters(answer)
     if len(guessed) != len(hidden):
         raise EvolveError(f"guess {guess!r} and answer {answer!r} differ in length")
     pairs = list(zip(guessed, hidden, strict=True))
     unmatched = Counter(theirs for ours, theirs in pairs if ours != theirs)
     tiles = []
     for ours, theirs in pairs:
-        yellow = ours != theirs and unmatched[ours] > 0
-        unmatched[ours] -= yellow
-        tiles.append("G" if ours == theirs else "Y" if yellow else "B")
+        if ours == theirs:
+            tiles.append("G")
+        elif unmatched[ours] > 0:
+            tiles.append("Y")
+            unmatched[ours] -= 1
+        else:
+            tiles.append("B")
     return "".join(tiles)
 
 
 def pattern_of(tiles: str) -> int:
-    """Return tiles as a base-3 number, first slot first."""
+    """Return tiles as a base-3 number, first slot first: BBBYG is 00012, which is 5."""
     return int("".join(str(TILES.index(tile)) for tile in tiles), 3)
 
 
 def tiles_of(pattern: int, length: int) -> str:
     """Return the tiles that a pattern number stands for."""
-    return "".join(TILES[pattern // 3**place % 3] for place in reversed(range(length)))
+    tiles = ""
+    for _ in range(length):
+        pattern, digit = divmod(pattern, 3)
+        tiles = TILES[digit] + tiles
+    return tiles

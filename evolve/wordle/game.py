@@ -1,4 +1,4 @@
-"""A game: its answers, its legal guesses and its mode."""
+"""A game: its answers, its legal guesses and its rules."""
 
 import hashlib
 from collections.abc import Collection
@@ -25,7 +25,7 @@ MAX_LETTERS = 255  # the engine gives a letter one byte
 
 @dataclass(frozen=True)
 class Game:
-    """Sorted answers, sorted legal guesses (answers included) and the mode. See `load_game`."""
+    """Sorted answers, sorted legal guesses (answers included) and the rules. See `load_game`."""
 
     answers: tuple[str, ...] = field(repr=False, hash=False)
     guesses: tuple[str, ...] = field(repr=False, hash=False)
@@ -54,18 +54,18 @@ class Game:
         return len(self.script.letters(self.answers[0]))
 
     @cached_property
-    def _about(self) -> "_Guesses":
-        return _about(self.guesses, self.script)
+    def _guess_facts(self) -> "_GuessFacts":
+        return _facts_about(self.guesses, self.script)
 
     @property
     def alphabet(self) -> tuple[str, ...]:
         """The letters that the guesses use, sorted."""
-        return self._about.alphabet
+        return self._guess_facts.alphabet
 
     @property
     def index(self) -> dict[str, int]:
         """Each legal guess's place in `guesses`."""
-        return self._about.places
+        return self._guess_facts.places
 
     @cached_property
     def digest(self) -> str:
@@ -76,20 +76,25 @@ class Game:
     @property
     def guesses_digest(self) -> str:
         """A hash of the legal guesses' tiles."""
-        return self._about.digest
+        return self._guess_facts.digest
 
     @property
     def lists(self) -> str | None:
         """The name of the built-in lists that these are, if they are."""
         if self.weights:
             return LIVE if self.history is not None else None
-        own = (self.answers, self.guesses)
-        return next((n for n in LISTS if tuple(map(built_in_words, LISTS[n])) == own), None)
+        for name, (answers, guesses) in LISTS.items():
+            if self.answers == built_in_words(answers) and self.guesses == built_in_words(guesses):
+                return name
+        return None
 
     def weight(self, word: str) -> int:
         """Return how likely a legal guess is to be hidden, beside others: 0 if it cannot be."""
-        word = word if word in self.index else self.word(word, "the word")
-        return self.weights[self.index[word]] if self.weights else int(word in self._answer_set)
+        if word not in self.index:
+            word = self.word(word, "the word")
+        if self.weights:
+            return self.weights[self.index[word]]
+        return 1 if word in self._answer_set else 0
 
     @cached_property
     def _answer_set(self) -> frozenset[str]:
@@ -98,22 +103,28 @@ class Game:
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""
         word = self.script.normalise(text)
-        if (length := len(self.script.letters(word))) != self.length:
+        length = len(self.script.letters(word))
+        if length != self.length:
             raise EvolveError(f"{role} {word[:40]!r} has {length} letters, not {self.length}")
         folded = self.script.folded(word)
-        return self._about.spellings.get(folded, folded if folded in self.index else word)
+        if folded in self._guess_facts.spellings:
+            return self._guess_facts.spellings[folded]
+        return folded if folded in self.index else word
 
     def word(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a legal guess, or say why it is not one."""
-        if (word := self.spelling(text, role)) not in self.index:
+        word = self.spelling(text, role)
+        if word not in self.index:
             raise EvolveError(f"{role} {word!r} is not in the word list{self.accent_advice(word)}")
         return word
 
     def accent_advice(self, *typed: str) -> str:
         """Point to the option, if accents make tiles differ in this game or in some typed words."""
-        blind, text = replace(self.script, ignore_accents=True), "".join((*self.alphabet, *typed))
-        matters = blind.folded(text) != self.script.folded(text)
-        return "; if accents do not count in your game, add --ignore-accents" * matters
+        text = "".join((*self.alphabet, *typed))
+        without_accents = replace(self.script, ignore_accents=True)
+        if without_accents.folded(text) == self.script.folded(text):
+            return ""
+        return "; if accents do not count in your game, add --ignore-accents"
 
     def clue(self, guess: str, answer: str) -> Clue:
         """Return a guess with the tiles that an answer gives it."""
@@ -121,7 +132,8 @@ class Game:
 
     def without_answers(self, words: Collection[str]) -> "Game":
         """Return the game in which `words` are legal guesses but no longer answers."""
-        if not (removed := set(words)):
+        removed = set(words)
+        if not removed:
             return self
         return replace(self, answers=tuple(word for word in self.answers if word not in removed))
 
@@ -129,12 +141,12 @@ class Game:
         """Return the game in which `words` are not words at all."""
         if not words:
             return self
-        if not (smaller := self.without_answers(words)).answers:
+        smaller = self.without_answers(words)
+        if not smaller.answers:
             raise EvolveError("that would leave no answer")
         kept = tuple(word for word in self.guesses if word not in words)
-        return replace(
-            smaller, guesses=kept, weights=self.weights and tuple(map(self.weight, kept))
-        )
+        weights = tuple(self.weight(word) for word in kept) if self.weights else None
+        return replace(smaller, guesses=kept, weights=weights)
 
 
 @cache
@@ -152,18 +164,21 @@ def built_in_words(file: str) -> tuple[str, ...]:
     return tuple((Path(__file__).parent / "lists" / file).read_text("utf-8").split())
 
 
-class _Guesses(NamedTuple):
+class _GuessFacts(NamedTuple):
+    """What follows from a list of legal guesses alone."""
+
     alphabet: tuple[str, ...]
     places: dict[str, int]
-    spellings: dict[str, str]  # by their tiles, of the words that are written otherwise
+    spellings: dict[str, str]  # from a folded word to its listed form; empty if all are alike
     digest: str
 
 
 @lru_cache(maxsize=8)
-def _about(guesses: tuple[str, ...], script: Script) -> _Guesses:
-    """Many games share their guesses: those of a suite, or of each day of a year."""
-    folded = script.folded(written := " ".join(guesses))
-    return _Guesses(
+def _facts_about(guesses: tuple[str, ...], script: Script) -> _GuessFacts:
+    """Cached, since many games share their guesses: those of a suite, or of a year's days."""
+    written = " ".join(guesses)
+    folded = script.folded(written)
+    return _GuessFacts(
         alphabet=tuple(sorted(set(letters_of(folded.replace(" ", ""))))),
         places={word: place for place, word in enumerate(guesses)},
         spellings={} if folded == written else dict(zip(folded.split(), guesses, strict=True)),

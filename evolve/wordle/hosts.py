@@ -10,6 +10,9 @@ from evolve.wordle.boss import bucket_odds
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
 
+_HASH_BITS = 256
+_FRACTION_BITS = 52  # few enough for a float to hold exactly
+
 
 def today() -> date:
     """Return the date in UTC, which is the same everywhere."""
@@ -24,7 +27,8 @@ def daily_word(game: Game, day: date) -> str:
 def drawn_answer(game: Game, seed: str) -> str:
     """Return an answer, with a chance in proportion to its weight."""
     totals = list(accumulate(map(game.weight, game.answers)))
-    return game.answers[bisect_right(totals, _draw(seed) % totals[-1])]
+    point = _draw(seed) % totals[-1]
+    return game.answers[bisect_right(totals, point)]
 
 
 def commitment(seed: str) -> str:
@@ -40,10 +44,17 @@ def boss_reply(
     for word in left:
         buckets.setdefault(game.clue(guess, word).tiles, []).append(word)
     order = sorted(buckets)
-    totals = list(accumulate(bucket_odds([len(buckets[tiles]) for tiles in order], exponent)))
-    point = (_draw(f"{seed} {turn}") >> 204) / 2**52 * totals[-1]
+    sizes = [len(buckets[tiles]) for tiles in order]
+    totals = list(accumulate(bucket_odds(sizes, exponent)))
+    point = _draw_fraction(f"{seed} {turn}") * totals[-1]
     tiles = order[bisect_right(totals, point)]
     return Clue(guess, tiles), buckets[tiles]
+
+
+def _draw_fraction(text: str) -> float:
+    """Return a number from 0 up to 1 that looks random, and depends on the text alone."""
+    top_bits = _draw(text) >> (_HASH_BITS - _FRACTION_BITS)
+    return top_bits / (1 << _FRACTION_BITS)
 
 
 def _draw(text: str) -> int:

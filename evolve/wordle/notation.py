@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from evolve.errors import EvolveError
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
+from evolve.wordle.rules import Rules
 
 _SYMBOLS = {
     **dict.fromkeys("GC🟩🟧", "G"),
     **dict.fromkeys("YL🟨🟦", "Y"),
     **dict.fromkeys("BX-._⬛⬜", "B"),
 }
+# What digits mean, by the digit that is green.
 _DIGITS = {2: {"2": "G", "1": "Y", "0": "B"}, 1: {"1": "G", "2": "Y", "0": "B"}}
 _IGNORED = re.compile(r"[\s\ufe0e\ufe0f]")
-_SHARED = re.compile(r"\b[1-6X]/6|^[\s🟩🟧🟨🟦⬛⬜\ufe0f]{4,}$|(?i:^wordle\s+\d[\d,.]*$)")
+_SHARED_GRID = re.compile(r"^[\s🟩🟧🟨🟦⬛⬜\ufe0f]{4,}$")
+_SHARED_TITLE = re.compile(r"^wordle\s+\d[\d,.]*$", re.IGNORECASE)  # such as "Wordle 1,234"
 _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
 
 
@@ -28,7 +31,7 @@ def parse_tiles(text: str, length: int, green_digit: int | None = None) -> str:
             f"in {text[:40]!r}, digits are ambiguous: some tools mean green by 2, others by 1; "
             "use G, Y and B, or say which with --green-digit 1|2"
         )
-    symbols = _SYMBOLS | _DIGITS.get(green_digit or 0, {})
+    symbols = _SYMBOLS if green_digit is None else _SYMBOLS | _DIGITS[green_digit]
     for symbol in typed:
         if symbol not in symbols:
             raise EvolveError(
@@ -39,9 +42,16 @@ def parse_tiles(text: str, length: int, green_digit: int | None = None) -> str:
     return "".join(symbols[symbol] for symbol in typed)
 
 
-def refuse_share_text(text: str) -> None:
+def result_text(guesses: int, won: bool, rules: Rules) -> str:
+    """Return a game's result as people share it, such as "3/6", or "X/6" for a loss."""
+    return f"{guesses if won else 'X'}/{rules.turns}"
+
+
+def refuse_share_text(text: str, rules: Rules) -> None:
     """Explain that what a game gives to share is not enough."""
-    if _SHARED.search(text):
+    turns = "|".join(str(turn) for turn in rules.every_turn)
+    has_result = re.search(rf"\b({turns}|X)/{rules.turns}", text)
+    if has_result or _SHARED_GRID.search(text) or _SHARED_TITLE.search(text):
         raise EvolveError(
             "a shared result has only the colours, and the words are needed too: "
             "review crane moist mount, or hint crane=BBBGB"
@@ -50,18 +60,20 @@ def refuse_share_text(text: str) -> None:
 
 def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
     """Read GUESS=TILES. The guess need not be on our list, since the user's game may differ."""
-    refuse_share_text(text)
+    refuse_share_text(text, game.rules)
     row = _ROW.fullmatch(text)
     if row is None:
         raise EvolveError(f"write a row as GUESS=TILES, such as crane=BBYBG, not {text[:40]!r}")
-    return Clue(game.spelling(row[1]), parse_tiles(row[2], game.length, green_digit))
+    guess, tiles = row.groups()
+    return Clue(game.spelling(guess), parse_tiles(tiles, game.length, green_digit))
 
 
 def parse_clues(text: str, game: Game) -> list[Clue]:
     """Read several rows from one line, where spaces, commas or `=` part words and tiles."""
-    refuse_share_text(text)
+    refuse_share_text(text, game.rules)
     parts = re.findall(r"[^\s,;=:]+", text)
-    return [parse_clue("=".join(parts[at : at + 2]), game) for at in range(0, len(parts), 2)]
+    rows = ["=".join(parts[start : start + 2]) for start in range(0, len(parts), 2)]
+    return [parse_clue(row, game) for row in rows]
 
 
 def squares(tiles: str) -> str:
@@ -71,4 +83,6 @@ def squares(tiles: str) -> str:
 
 def position_name(clues: Sequence[Clue]) -> str:
     """Name a position in a message, with its rows as they could be typed."""
-    return "after " + " ".join(map("=".join, clues)) if clues else "at the start"
+    if not clues:
+        return "at the start"
+    return "after " + " ".join(f"{guess}={tiles}" for guess, tiles in clues)

@@ -10,7 +10,8 @@ from evolve.wordle.game import Game, built_in_game
 from evolve.wordle.rules import WORDLE, Rules
 
 POOL = 7000  # the most frequent legal guesses
-FEWEST_ANSWERS, MOST_ANSWERS = 1500, 3500
+FEWEST_ANSWERS = 1500
+MOST_ANSWERS = 3500
 MAX_LISTS = 100
 TEST_SERIES = "test"  # fixed for good, and nothing is ever chosen on it
 
@@ -18,10 +19,12 @@ TEST_SERIES = "test"  # fixed for good, and nothing is ever chosen on it
 def suite(series: str, count: int, rules: Rules = WORDLE) -> list[Game]:
     """Return the first `count` games of a series. All have the 14,855 legal guesses."""
     whole = built_in_game("nyt")
-    pool = [whole.guesses[place] for place in np.argsort(-commonness(whole), kind="stable")[:POOL]]
+    commonest_first = np.argsort(-commonness(whole), kind="stable")
+    pool = [whole.guesses[place] for place in commonest_first[:POOL]]
     games = []
     for number in range(1, count + 1):
         dice = random.Random(f"suite {series} {number}")
-        answers = dice.sample(pool, dice.randint(FEWEST_ANSWERS, MOST_ANSWERS))
+        size = dice.randint(FEWEST_ANSWERS, MOST_ANSWERS)
+        answers = dice.sample(pool, size)
         games.append(replace(whole, answers=tuple(sorted(answers)), rules=rules))
     return games

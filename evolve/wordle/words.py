@@ -26,11 +26,11 @@ class Script:
 
     language: str = "en"
     ignore_accents: bool = False
-    rules: int = LETTER_RULES
+    rules: int = LETTER_RULES  # the version of the rules for letters; a stored run keeps its own
 
     def normalise(self, text: str) -> str:
         """Return the one spelling of a word: trimmed, lower case and composed."""
-        has_dotless_i = self._is("tr", "az")
+        has_dotless_i = self._language_is("tr", "az")
         if text.isascii() and not has_dotless_i:
             return text.strip().lower()
         if self.rules == 1:
@@ -46,11 +46,16 @@ class Script:
         return unicodedata.normalize("NFC", word)
 
     def folded(self, text: str) -> str:
-        """Return normalised text with one way of writing each tile."""
+        """Return normalised text with one way of writing each tile.
+
+        A letter's final form becomes its usual one. If accents are ignored, "café" becomes "cafe".
+        """
         if text.isascii() or self.rules == 1:
             return text
         if self.ignore_accents:
-            parts = text.split("ñ") if self._is("es") else [text]  # a letter there, and no accent
+            parts = (
+                text.split("ñ") if self._language_is("es") else [text]
+            )
             bare = (_ACCENTS.sub("", unicodedata.normalize("NFD", part)) for part in parts)
             text = unicodedata.normalize("NFC", "ñ".join(bare))
         return text.translate(_FINAL_FORMS)
@@ -61,7 +66,7 @@ class Script:
 
     def capitals(self, text: str) -> str:
         """Return words for display, leaving any letter whose capital could not be typed back."""
-        if text.isascii() and not self._is("tr", "az"):
+        if text.isascii() and not self._language_is("tr", "az"):
             return text.upper()
         return "".join(map(self._capital, text))
 
@@ -71,7 +76,7 @@ class Script:
                 return capital
         return letter
 
-    def _is(self, *languages: str) -> bool:
+    def _language_is(self, *languages: str) -> bool:
         code = re.split("[^a-z]", self.language.lower())[0]  # "tr", for "tr-TR"
         return code in languages
 

@@ -30,8 +30,9 @@ class Lab:
         self.process.wait()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def lab(tmp_path_factory):
+    """One server for all tests, so each must give its runs names of their own."""
     server = Lab(tmp_path_factory.mktemp("runs"))
     yield server
     server.stop()
@@ -39,6 +40,7 @@ def lab(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    """Closed after each module, since Playwright's event loop would block `asyncio.run`."""
     path = next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
@@ -53,7 +55,8 @@ def browser():
 @pytest.fixture
 def page(browser, lab):
     """A page that fails its test on any console error or any request that leaves the lab."""
-    context, problems = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    problems = []
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(str(error)))

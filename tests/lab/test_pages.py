@@ -15,6 +15,8 @@ def test_lab(page, lab):
     page.get_by_role("button", name="Start").click()
     page.locator("#pace").select_option("2")
     expect(page.locator("#arena button")).to_have_count(20)
+    expect(page.locator("#arena button").first.locator(".row")).to_have_count(6)
+    expect(page.locator("#loss-cost")).to_have_text("A loss counts 8.")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
     done = evolve.Run(lab.runs / "classic-seed1").generations
@@ -48,6 +50,7 @@ def test_lab(page, lab):
 def test_play(page, lab):
     page.goto(f"{lab.address}#play")
     expect(page.locator("#race-title")).to_have_text("Random word")
+    expect(page.locator("#your-board .row")).to_have_count(6)
     page.locator("#race-form [name=mode]").select_option("chosen")
     page.get_by_label("Secret word").fill("erase")
     page.locator("#race-form").get_by_label("Hard mode").check()
@@ -78,6 +81,7 @@ def test_play(page, lab):
 def test_assistant(page, lab):
     page.goto(f"{lab.address}#assistant")
     expect(page.locator("#advice")).to_contain_text("Past answers are known up to")
+    expect(page.locator("#assistant-board .row")).to_have_count(6)
     page.get_by_label("Your guess").fill("salsa")
     page.keyboard.press("Enter")
     for slot in range(1, 5):

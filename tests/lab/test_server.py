@@ -9,7 +9,7 @@ from evolve.solvers.lookup import solver_names
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 
-SETTINGS = {"population": 8, "generations": 30, "human_share": 0}
+SETTINGS = {"population": 8, "generations": 30, "human_share": 0, "seed": 2}
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_the_arena_shows_each_agent_s_own_game(lab, finished):
             family="classic", genes=dict(zip(shown["gene_names"], genes, strict=True))
         )
         path = evolve.tree(genome, game=finished.game, targets=["aback"])["aback"]
-        assert [guess for guess, _ in rows] == path[:6]
+        assert [guess for guess, _ in rows] == path[: finished.rules.turns]
 
 
 def test_the_lab_never_imports_a_run_s_code(lab, finished):

@@ -70,8 +70,8 @@ def test_following_the_hints_plays_the_tree(solver, hard):
     game = evolve.load_game(hard=hard)
     words = [*game.answers[::300], "balsa", "years", "watch"]
     for word, path in evolve.tree(solver, game=game, targets=words).items():
-        rows = [f"{guess}={oracle.feedback(guess, word)}" for guess in path[:6]]
-        for turn, guess in enumerate(path[:6]):
+        rows = [f"{guess}={oracle.feedback(guess, word)}" for guess in path[: game.rules.turns]]
+        for turn, guess in enumerate(path[: game.rules.turns]):
             found = evolve.hint(*rows[:turn], solver=solver, game=game)
             assert found.suggestions[0].word == guess
             scores = [round(sum(s.genes.values()), 9) for s in found.suggestions]

@@ -2,6 +2,7 @@ import hashlib
 import json
 import math
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -10,6 +11,7 @@ import evolve
 from evolve.play.race import Host, Race
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.hosts import boss_reply, daily_word
+from evolve.wordle.rules import Rules
 from tests import oracle
 
 GAME = evolve.load_game()
@@ -50,6 +52,17 @@ def test_guesses_must_be_legal_and_stop_at_six():
         race = race.guess("sheep")
     with pytest.raises(evolve.EvolveError, match="over"):
         race.guess("erase")
+
+
+@pytest.mark.parametrize("turns", [1, 3, 10])
+def test_a_race_lasts_as_long_as_its_rules_say(turns):
+    game = replace(GAME, rules=Rules(turns=turns))
+    race = start(Host.create("chosen", game, word="mount"), game)
+    for _ in range(turns - 1):
+        race = race.guess("fuzzy")
+    assert not race.over
+    assert f"you {turns}/{turns}," in race.guess("mount").view()["verdict"]
+    assert f"you X/{turns}," in race.guess("fuzzy").view()["verdict"]
 
 
 def test_the_daily_word_depends_on_the_date_alone():

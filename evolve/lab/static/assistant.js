@@ -1,7 +1,8 @@
 // The Assistant view: copy a real game's rows, and get the next guess.
 
 import { latestOnly, reporting } from "./api.js";
-import { board, COLOURS, LENGTH, TURNS } from "./board.js";
+import { board, COLOURS, LENGTH } from "./board.js";
+import { rules } from "./catalog.js";
 import { $, count, html, onSubmit, percent, redraw, sentence, setEnabled, table, valuesOf } from "./dom.js";
 import { keepForm, recall, remember } from "./memory.js";
 
@@ -28,7 +29,7 @@ function tileButton(row, turn, slot, clashes) {
 
 const add = reporting($("assistant-notice"), (typed, won) => {
   if (rows.at(-1)?.tiles.join("") === WON) throw new Error("this game is won; Clear starts another");
-  if (rows.length === TURNS) throw new Error(`a game has only ${TURNS} rows; Undo frees one`);
+  if (rows.length === rules.turns) throw new Error(`a game has only ${rules.turns} rows; Undo frees one`);
   const guess = typed.toLowerCase();
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
   rows.push({ guess, tiles: [...guess].map((letter, slot) => (won || known(letter, slot) ? "G" : "B")) });
@@ -60,7 +61,7 @@ function advice(hint) {
 
 function drawBoard(clash = []) {
   const clashes = (turn, slot) => clash.some((at) => at[0] === turn && at[1] === slot);
-  const whole = board([], "", TURNS - rows.length);
+  const whole = board([], "", rules.turns - rows.length);
   whole.prepend(...rows.map((row, turn) =>
     html("span", { class: "row" }, row.tiles.map((_, slot) => tileButton(row, turn, slot, clashes(turn, slot))))));
   redraw($("assistant-board"), whole);

@@ -3,7 +3,6 @@
 import { html } from "./dom.js";
 
 export const LENGTH = 5;
-export const TURNS = 6;
 export const COLOURS = { G: "correct", Y: "elsewhere", B: "absent" };
 
 function row({ guess, tiles }, length, showLetters) {
@@ -15,7 +14,7 @@ function row({ guess, tiles }, length, showLetters) {
 }
 
 /** Rows are {guess, tiles}, either of which may be missing. A guess may be a list of letters. */
-export function board(rows, size = "", height = TURNS) {
+export function board(rows, size, height) {
   const padded = Array.from({ length: height }, (_, turn) => rows[turn] ?? {});
   return html("span", { class: `board ${size}` }, padded.map((cells) => row(cells, rows[0]?.tiles?.length ?? LENGTH, size !== "tiny")));
 }

@@ -5,6 +5,9 @@ import { $, redraw, setOptions } from "./dom.js";
 
 let descriptions = {};
 
+/** Those of the games that the page offers, once the catalog has come. */
+export const rules = {};
+
 export const descriptionOf = (name, kind = "solver") => descriptions[kind]?.[name] ?? "";
 
 export function describeChoices() {
@@ -17,6 +20,7 @@ export function describeChoices() {
 export async function loadCatalog() {
   const catalog = await call("catalog");
   descriptions = catalog.descriptions;
+  Object.assign(rules, catalog.rules);
   for (const select of document.querySelectorAll("[data-solver]")) setOptions(select, catalog.solvers);
   setOptions($("run-form").elements.family, catalog.families);
   setOptions($("run-form").elements.algorithm, catalog.algorithms);

@@ -31,8 +31,8 @@ function draw() {
   if (!race) return;
   $("race-title").textContent = sentence(race.title);
   $("opponent").textContent = race.solver;
-  redraw($("your-board"), board([...race.rows, { guess: typed }]));
-  redraw($("their-board"), board(race.solver_rows));
+  redraw($("your-board"), board([...race.rows, { guess: typed }], "", race.turns));
+  redraw($("their-board"), board(race.solver_rows, "", race.turns));
   redraw($("keyboard"), KEY_ROWS.map((keys) => html("div", {}, keys.map(keyButton))));
   $("result").hidden = !race.over;
   $("keyboard").hidden = $("give-up").hidden = race.over;

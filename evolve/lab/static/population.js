@@ -19,7 +19,7 @@ export function leaderboard({ agents, arena }, choose) {
   redraw($("leaderboard"), table(["", "opener", "fitness", "guesses", "solved"], rows));
 }
 
-export function arenaBoards({ agents, arena, population }, chosen, choose) {
+export function arenaBoards({ agents, arena, population, turns }, chosen, choose) {
   const who = agents.length < population ? `the best ${agents.length} play` : "everyone plays";
   $("arena-title").textContent = arena.word ? `Arena: ${who} ${arena.word.toUpperCase()}` : "Arena";
   if (arena.refused) return redraw($("arena"), html("p", { class: "notice full" }, arena.refused));
@@ -31,14 +31,14 @@ export function arenaBoards({ agents, arena, population }, chosen, choose) {
       choose(agent.agent);
       $("agent").scrollIntoView({ block: "nearest" });
     },
-  }, board(rowsOf(arena, place), "tiny"))));
+  }, board(rowsOf(arena, place), "tiny", turns))));
 }
 
 export const formulaLines = (texts) => [...new Map(Object.entries(texts ?? {}).map(([name, text]) => [text, name]))].map(([text, name]) =>
   html("span", { class: "formula" }, html("span", { class: "muted" }, `${name} `), html("code", {}, text)));
 
 /** Without a way to `release` it, the agent is simply the leader. */
-export function agentCard({ number, agents, arena, gene_names: names, genes }, chosen, visitParent, release, sampled) {
+export function agentCard({ number, agents, arena, gene_names: names, genes, turns }, chosen, visitParent, release, sampled) {
   const place = agents.findIndex((agent) => agent.agent === chosen);
   const agent = agents[place];
   const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
@@ -51,6 +51,6 @@ export function agentCard({ number, agents, arena, gene_names: names, genes }, c
       parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "Drawn afresh, with no parents."),
     html("div", {}, formulaLines(arena.texts?.[place])),
     html("div", { class: "agent" },
-      html("div", {}, board(rowsOf(arena, place), "small"), html("p", { class: "muted" }, arena.word ? `on ${arena.word.toUpperCase()}` : "")),
+      html("div", {}, board(rowsOf(arena, place), "small", turns), html("p", { class: "muted" }, arena.word ? `on ${arena.word.toUpperCase()}` : "")),
       html("div", { class: "scroll" }, table(["gene", "value"], names.map((name, gene) => [spaced(name), String(Number(genes[place][gene].toFixed(3)))])))));
 }

@@ -1,4 +1,9 @@
-"""A shorter way to write a formula, found by SymPy and checked by value."""
+"""A shorter way to write a formula, found by SymPy and checked by value.
+
+A formula's operators are protected: dividing by 0, say, gives a number and not an error. SymPy does
+not know that. So each form that it offers is tried on made-up buckets, on every turn of a game, and
+kept only if it gives the original's values.
+"""
 
 import operator
 import re
@@ -14,7 +19,7 @@ from evolve.engine.kernels.programs import TINY
 from evolve.engine.policies.formula import ARITY, SIZE_INPUT, TURN_INPUT, Token, fold, values_of
 from evolve.errors import EvolveError
 from evolve.representations.formulas import notation
-from evolve.wordle.feedback import MAX_TURNS
+from evolve.wordle.rules import WORDLE, Rules
 
 TOLERANCE = 1e-4
 _DIGITS = 6
@@ -59,30 +64,40 @@ class _Part(NamedTuple):
     expression: Any
 
 
-def simplified(tokens: Sequence[Token]) -> str:
+class _Trial(NamedTuple):
+    """The made-up buckets, as a column for each input, and the turns on which to try a formula."""
+
+    buckets: dict[str, Floats]
+    turns: range
+
+    def values(self, tokens: Sequence[Token]) -> Floats:
+        return np.concatenate([values_of(tokens, turn, self.buckets) for turn in self.turns])
+
+
+def simplified(tokens: Sequence[Token], rules: Rules = WORDLE) -> str:
     """Return the shortest text found whose values agree with the formula's, perhaps its own."""
-    shortest = min([tokens, *_equivalents(tokens)], key=len)
+    shortest = min([tokens, *_equivalents(tokens, rules)], key=len)
     return notation.write(shortest)
 
 
-def _equivalents(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def _equivalents(tokens: Sequence[Token], rules: Rules) -> Iterator[list[Token]]:
     """Yield SymPy's forms of a formula, or none if it could take SymPy too long."""
     growth = fold(tokens, _growth)
     if growth.terms > _MOST_TERMS or growth.degree > _HIGHEST_DEGREE:
         return
     inputs = {token for token in tokens if isinstance(token, str) and token not in ARITY}
-    buckets = _trial_buckets(inputs)
-    expected = _values(tokens, buckets)
+    trial = _Trial(_trial_buckets(inputs), rules.every_turn)
+    expected = trial.values(tokens)
     if not np.isfinite(expected).all():
         return
     slack = TOLERANCE * np.median(np.abs(expected))  # where large terms cancel
-    for form in _forms(_symbolic(tokens, buckets)):
+    for form in _forms(_symbolic(tokens, trial)):
         text = sympy.sstr(form.evalf(_DIGITS), full_prec=False)
         try:
             rewritten = notation.read(re.sub(r"\bAbs\(", "abs(", text), inputs)
         except EvolveError:  # SymPy may write what a formula cannot say
             continue
-        if np.allclose(_values(rewritten, buckets), expected, rtol=TOLERANCE, atol=slack):
+        if np.allclose(trial.values(rewritten), expected, rtol=TOLERANCE, atol=slack):
             yield rewritten
 
 
@@ -110,14 +125,14 @@ def _forms(expression: Any) -> list[Any]:
     return [expression, sympy.factor_terms(expression), expanded, collected]
 
 
-def _symbolic(tokens: Sequence[Token], buckets: dict[str, Floats]) -> Any:
+def _symbolic(tokens: Sequence[Token], trial: _Trial) -> Any:
     """Return a formula as a SymPy expression."""
 
     def convert(token: Token, operands: list[_Part]) -> _Part:
         subtree = [token]
         for operand in operands:
             subtree += operand.tokens
-        values = _values(subtree, buckets)
+        values = trial.values(subtree)
         return _Part(subtree, values, _expression(token, operands, values))
 
     return fold(tokens, convert).expression
@@ -153,7 +168,3 @@ def _trial_buckets(inputs: set[str]) -> dict[str, Floats]:
         present = (sizes >= SMALLEST_DESCRIBED) & (dice.random(len(sizes)) < 0.7)
         buckets[name] = np.where(present, 3 * dice.random(len(sizes)), 0.0)
     return buckets
-
-
-def _values(tokens: Sequence[Token], buckets: dict[str, Floats]) -> Floats:
-    return np.concatenate([values_of(tokens, turn, buckets) for turn in range(1, MAX_TURNS + 1)])

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from deap import gp
@@ -40,7 +41,7 @@ class Grammar:
         return [node.name if node.arity else node.value for node in nodes]
 
     def draw(self) -> list[Token]:
-        """Return a formula by Koza's ramped half-and-half."""
+        """Return a random formula: as often a full tree as a ragged one (Koza's half-and-half)."""
         return self.tokens(gp.genHalfAndHalf(self.pset, *_FIRST_DEPTHS))
 
     def graft(self, pset: Any, type_: Any = None) -> Any:
@@ -49,9 +50,14 @@ class Grammar:
 
     def reshape(self, tree: Any) -> Any:
         """Replace a subtree or a node, insert an operator, or take one out."""
-        change = random.choice([gp.mutUniform, gp.mutNodeReplacement, gp.mutInsert, gp.mutShrink])
-        arguments = {gp.mutUniform: (self.graft, self.pset), gp.mutShrink: ()}
-        return change(tree, *arguments.get(change, (self.pset,)))[0]
+        changes = [
+            partial(gp.mutUniform, expr=self.graft, pset=self.pset),
+            partial(gp.mutNodeReplacement, pset=self.pset),
+            partial(gp.mutInsert, pset=self.pset),
+            gp.mutShrink,
+        ]
+        (changed,) = random.choice(changes)(tree)
+        return changed
 
     def _node(self, token: Token) -> Any:
         if isinstance(token, str):

@@ -1,4 +1,7 @@
-"""Formulas as text. Reading one parses it and runs nothing."""
+"""Formulas as text. Reading one parses it and runs nothing.
+
+A formula is held as tokens, each operator before its operands: "k * log(k)" is mul, k, log, k.
+"""
 
 import ast
 import warnings
@@ -42,7 +45,9 @@ def write(tokens: Sequence[Token]) -> str:
             return ast.BinOp(operands[0], _INFIX[token](), operands[1])
         if token == "neg":
             return ast.UnaryOp(ast.USub(), operands[0])
-        return ast.Call(ast.Name(token), operands, []) if operands else ast.Name(token)
+        if operands:
+            return ast.Call(ast.Name(token), operands, [])
+        return ast.Name(token)
 
     return ast.unparse(fold(tokens, syntax))
 
@@ -63,8 +68,9 @@ class _Reader:
     """Takes Python's grammar of expressions, and of that only arithmetic."""
 
     def __init__(self, text: str, inputs: Collection[str]) -> None:
-        self._whole, self._inputs = text.translate(_TYPESET), inputs
-        self._text = self._whole.lstrip()
+        self._inputs = inputs
+        self._text = text.translate(_TYPESET).lstrip()
+        self._indent = len(text) - len(self._text)  # which still counts in a mistake's place
 
     def tokens(self) -> list[Token]:
         if not self._text:
@@ -72,26 +78,32 @@ class _Reader:
         for place, character in enumerate(self._text):
             if character == "^":
                 self._refuse(place, "write a power with **")
-            if character == "#" or not (
-                character.isprintable() and (character.isascii() or character.isalpha())
-            ):
+            is_readable = character.isprintable() and (character.isascii() or character.isalpha())
+            if character == "#" or not is_readable:
                 self._refuse(place, f"{character!r} has no meaning here")
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self._text, mode="eval")
         except SyntaxError as error:
-            self._refuse((error.offset or len(self._text) + 1) - 1, error.msg.partition(". ")[0])
+            place = error.offset - 1 if error.offset else len(self._text)
+            first_sentence, _, _ = error.msg.partition(". ")
+            self._refuse(place, first_sentence)
         except (RecursionError, MemoryError):
             raise EvolveError(f"a formula may nest {MAX_DEPTH} deep") from None
         return self._convert(tree.body, 0)
 
     def _convert(self, node: ast.expr, depth: int) -> list[Token]:
-        def applied(name: str, *operands: ast.expr) -> list[Token]:
+        def below(*operands: ast.expr) -> list[Token]:
+            """Return the tokens of this node's operands, one after another."""
             if depth >= MAX_DEPTH:
                 self._refuse_node(node, f"a formula may nest {MAX_DEPTH} deep")
-            return [name, *(token for x in operands for token in self._convert(x, depth + 1))]
+            tokens = []
+            for operand in operands:
+                tokens += self._convert(operand, depth + 1)
+            return tokens
 
-        if (number := _number(node)) is not None:
+        number = _number(node)
+        if number is not None:
             if not abs(number) <= LARGEST_CONSTANT:
                 self._refuse_node(node, f"a constant must be within ±{LARGEST_CONSTANT:g}")
             return [float(number)]
@@ -101,11 +113,11 @@ class _Reader:
             case ast.Name(name):
                 self._refuse_node(node, unknown("input", name, self._inputs))
             case ast.UnaryOp(ast.USub(), operand):
-                return applied("neg", operand)
+                return ["neg", *below(operand)]
             case ast.BinOp(base, ast.Pow(), exponent):
-                return self._power(applied("square", base)[1:], exponent)
+                return self._power(below(base), exponent)
             case ast.BinOp(left, operator, right) if type(operator) in _NAME_OF:
-                return applied(_NAME_OF[type(operator)], left, right)
+                return [_NAME_OF[type(operator)], *below(left, right)]
             case ast.Call(ast.Name(name), operands, []):
                 if name not in ARITY:
                     self._refuse_node(node, unknown("function", name, ARITY))
@@ -113,43 +125,44 @@ class _Reader:
                     self._refuse_node(
                         node, f"{name} takes {ARITY[name]} in its brackets, not {len(operands)}"
                     )
-                return applied(name, *operands)
+                return [name, *below(*operands)]
         return self._refuse_node(
             node, "only numbers, inputs, + - * / ** and functions may stand here"
         )
 
     def _power(self, base: list[Token], exponent: ast.expr) -> list[Token]:
+        """Spell a power with the operators that there are: k**3 is square(k) * k."""
         power = _number(exponent)
         if power == 0.5:
             return ["sqrt", *base]
-        if power not in range(2, _HIGHEST_POWER + 1):
+        if power is None or power not in range(2, _HIGHEST_POWER + 1):
             self._refuse_node(
                 exponent, f"a power must be 0.5 or a whole number from 2 to {_HIGHEST_POWER}"
             )
         tokens: list[Token] = ["square", *base]
-        for _ in range(int(power or 0) - 2):
+        for _ in range(int(power) - 2):
             tokens = ["mul", *tokens, *base]
         if len(tokens) > MAX_NODES:  # before powers of powers grow beyond memory
             self._refuse_node(exponent, f"a formula may have {MAX_NODES} nodes")
         return tokens
 
     def _refuse_node(self, node: ast.expr, problem: str) -> NoReturn:
-        self._refuse(len(self._text.encode()[: node.col_offset].decode()), problem)
+        before = self._text.encode()[: node.col_offset].decode()  # the offset counts bytes
+        self._refuse(len(before), problem)
 
     def _refuse(self, place: int, problem: str) -> NoReturn:
-        number, rest = (
-            place + 1 + len(self._whole) - len(self._text),
-            self._text[place : place + 20],
-        )
-        raise EvolveError(
-            f"formula, character {number} ({f'at {rest!r}' if rest else 'its end'}): {problem}"
-        )
+        number = self._indent + place + 1
+        rest = self._text[place : place + 20]
+        where = f"at {rest!r}" if rest else "its end"
+        raise EvolveError(f"formula, character {number} ({where}): {problem}")
 
 
 def _number(node: ast.expr) -> float | None:
+    """Return the value of a plain or negated number, or None for anything else."""
     match node:
         case ast.UnaryOp(ast.USub(), ast.Constant() as constant):
-            return None if (number := _number(constant)) is None else -number
+            number = _number(constant)
+            return None if number is None else -number
         case ast.Constant(int() | float() as value) if not isinstance(value, bool):
             return value
     return None
