@@ -48,18 +48,19 @@ def vowels(view: evolve.View) -> Any:
 
 def last_letters(view: evolve.View) -> Any:
     """The share of candidates that end as the guess does."""
-    shares = np.bincount(view.candidates[:, -1], minlength=len(view.alphabet)) / len(
-        view.candidates
-    )
+    counts = np.bincount(view.candidates[:, -1], minlength=len(view.alphabet))
+    shares = counts / len(view.candidates)
     return shares[view.guesses[:, -1]]
 
 
 def own_feature(**settings: Any) -> dict[str, float]:
     """Time a search with `last_letters`, and how much of that is spent inside the function."""
-    from evolve.engine.features import user_features as numpy_features
+    from evolve.engine.features import user_features
     from evolve.runs.execution import advance
 
-    inside, call, conclude = list[float](), numpy_features._call, advance.conclude
+    inside: list[float] = []
+    call = user_features._call
+    conclude = advance.conclude
 
     def timed_call(name: str, function: Any, view: evolve.View) -> Any:
         def timed(view: evolve.View) -> Any:
@@ -71,10 +72,11 @@ def own_feature(**settings: Any) -> dict[str, float]:
         return call(name, timed, view)
 
     def untimed_conclusion(*arguments: Any, **options: Any) -> None:
-        numpy_features._call = call
+        user_features._call = call
         conclude(*arguments, **options)
 
-    numpy_features._call, advance.conclude = timed_call, untimed_conclusion
+    user_features._call = timed_call
+    advance.conclude = untimed_conclusion  # scoring the champion is no part of the search's time
     return run(features=[last_letters], **settings) | {"inside": sum(inside)}
 
 
@@ -99,4 +101,5 @@ if __name__ == "__main__":
     }
     result = jobs[sys.argv[1]](**json.loads(sys.argv[2]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps(result | {"megabytes": peak / (2**20 if sys.platform == "darwin" else 2**10)}))
+    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10  # macOS counts bytes, Linux kB
+    print(json.dumps(result | {"megabytes": peak / per_megabyte}))

@@ -8,7 +8,10 @@ import numpy as np
 import evolve
 from evolve.arrays import Ints
 from evolve.engine.lexicon import lexicon_of
+from evolve.wordle.feedback import pattern_of
+from evolve.wordle.rules import WORDLE
 
+WON = pattern_of("GGGGG")
 GENES = {
     "positional_frequency": 0.4,
     "letter_frequency": -0.1,
@@ -17,7 +20,7 @@ GENES = {
     "answer_bias": 0.05,
     "common_word_bias": 0.0,
     "commit_threshold": 6.0,
-    "commit_turn": 6.0,
+    "commit_turn": WORDLE.turns,
 }
 
 
@@ -28,7 +31,7 @@ class NumpyAgent:
         lexicon = lexicon_of(evolve.load_game())
         self.answers = lexicon.answers.astype(np.int64)
         self.letters = lexicon.letters.astype(np.int64) - 1
-        self.cells = self.letters + 26 * np.arange(5)
+        self.cells = self.letters + 26 * np.arange(5)  # a number for each letter in each slot
         self.contains = np.eye(26)[self.letters].max(axis=1)
         self.feedback = lexicon.patterns(lexicon.answers, lexicon.everything).T.copy()
 
@@ -37,11 +40,12 @@ class NumpyAgent:
         return self._cost(np.arange(len(self.answers)), 1)
 
     def _cost(self, left: Ints, turn: int) -> int:
-        if turn > 6 or len(left) == 1:
-            return len(left) * (turn if turn <= 6 else 8)
+        """Return the total cost of the games whose targets are the answers `left`."""
+        if turn > WORDLE.turns or len(left) == 1:
+            return len(left) * WORDLE.cost(turn)
         patterns = self.feedback[self._guess(self.answers[left], turn), left]
         return sum(
-            turn if pattern == 242 else self._cost(left[patterns == pattern], turn + 1)
+            turn if pattern == WON else self._cost(left[patterns == pattern], turn + 1)
             for pattern in set(patterns.tolist())
         )
 

@@ -30,7 +30,8 @@ plt.rc("figure.constrained_layout", use=True)
 def seeds(runs: pd.DataFrame, column: str, label: str, axes: Axes | None = None) -> Axes:
     """Draw a dot for each seed and a bar for the median, one row an arm."""
     groups = runs.groupby("arm", sort=False)[column]
-    axes = axes or plt.subplots(figsize=(7.5, 0.9 + 0.36 * len(groups)))[1]
+    if axes is None:
+        _, axes = plt.subplots(figsize=(7.5, 0.9 + 0.36 * len(groups)))
     for row, (_, values) in enumerate(groups):
         rows = row + np.linspace(-0.22, 0.22, len(values))
         axes.scatter(values, rows, s=16, color=COLOURS[0], alpha=0.65, linewidths=0)

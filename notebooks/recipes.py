@@ -69,7 +69,8 @@ def table(name: str, recompute: bool = False) -> pd.DataFrame:
         return table(name)
     minutes += STUDIES.get(needs, 0)
     lasts = f"about {minutes} min" if minutes > 1 else "a minute or less"
-    print(f"{name}: {lasts} on two cores" + f", less if study-{needs} has been run" * bool(needs))
+    unless = f", less if study-{needs} has been run" if needs else ""
+    print(f"{name}: {lasts} on two cores{unless}")
     return compute()
 
 
@@ -115,13 +116,9 @@ def headline() -> pd.DataFrame:
 
 def random_play() -> pd.DataFrame:
     """The random baselines over twenty seeds."""
-    return scores(
-        *(
-            f"{name}@{seed}"
-            for name in ("random", "random-legal", "random-finalist")
-            for seed in range(1, 21)
-        )
-    )
+    names = ("random", "random-legal", "random-finalist")
+    solvers = [f"{name}@{seed}" for name in names for seed in range(1, 21)]
+    return scores(*solvers)
 
 
 def published_drift() -> pd.DataFrame:
@@ -149,16 +146,23 @@ def champion_genes(run: evolve.Run) -> pd.DataFrame:
     return pd.DataFrame([{"total": run.summary["champion"]["total"], **run.champion.genes}])
 
 
-def agreement() -> pd.DataFrame:
+def moves_of(solver: str) -> Counter[tuple[tuple[str, ...], str]]:
+    """Count the answers against which a solver plays each guess after each list of rows."""
+    game = evolve.load_game()
+    moves = Counter()
+    for word, path in evolve.tree(solver, game=game).items():
+        rows = ()
+        for guess in path[: game.rules.turns]:
+            moves[rows, guess] += 1
+            rows += (f"{guess}={evolve.feedback(guess, word)}",)
+    return moves
+
+
+def agreement_with_entropy() -> pd.DataFrame:
     """How often a solver plays entropy's move, over its own positions of three words or more."""
     rows = []
     for solver in [*ON_ANSWERS, "most-parts", "expected-size"]:
-        moves = Counter(
-            (tuple(f"{guess}={evolve.feedback(guess, word)}" for guess in path[:turn]), path[turn])
-            for word, path in evolve.tree(solver).items()
-            for turn in range(min(len(path), 6))
-        )
-        for (clues, guess), size in moves.items():
+        for (clues, guess), size in moves_of(solver).items():
             if size >= 3:
                 theirs = evolve.hint(*clues, solver="entropy", top=1).suggestions[0].word
                 rows.append((solver, "3 to 9" if size < 10 else "10 or more", guess == theirs))
@@ -169,10 +173,12 @@ def agreement() -> pd.DataFrame:
 
 def unseen_games() -> dict[str, object]:
     """The built-in lists, and others made from wordfreq, that `general` never trained on."""
-    original, nyt = evolve.load_game(), evolve.load_game("nyt")
+    original = evolve.load_game()
+    nyt = evolve.load_game("nyt")
     common = [w for w in wordfreq.top_n_list("en", 100_000) if w.isascii() and w.isalpha()]
     others = set(original.guesses) - set(original.answers)
-    five, six = [w for w in common if w in others], [w for w in common if len(w) == 6]
+    five = [w for w in common if w in others]
+    six = [w for w in common if len(w) == 6]
     # No suite list has a word from beyond the 7,000 most frequent.
     rare = sorted(nyt.guesses, key=lambda word: -wordfreq.zipf_frequency(word, "en"))[7000:]
     spanish = [w for w in wordfreq.top_n_list("es", 200_000) if re.fullmatch("[a-zñ]{5}", w)]
@@ -219,7 +225,7 @@ def rivals_of_live() -> dict[str, object]:
     done = study("live")
     control = done.results.query("arm == 'random'").sort_values("validation").iloc[0]
     genes = {
-        name: float(name.endswith(("beyond_1", "win_bonus")))
+        name: 1.0 if name.endswith(("beyond_1", "win_bonus")) else 0.0
         for name in evolve.Genome.load("live").genes
     }
     return {
@@ -241,9 +247,8 @@ def real_days(solvers: dict[str, object], lists: str) -> pd.DataFrame:
     """The days of 2025, from the history that HISTORY names."""
     year = {"history": os.environ["HISTORY"], "start": "2025-01-01", "end": "2025-12-31"}
     game = evolve.load_game(lists)
-    return (
-        evolve.backtest(*solvers.values(), game=game, **year).table().assign(solver=list(solvers))
-    )
+    played = evolve.backtest(*solvers.values(), game=game, **year)
+    return played.table().assign(solver=list(solvers))
 
 
 def backtest() -> pd.DataFrame:
@@ -266,13 +271,10 @@ def transfer() -> pd.DataFrame:
 
 def boss_by_exponent() -> pd.DataFrame:
     """Exact expected scores against the lazy boss."""
-    solvers, exponents = (
-        ["champion", "classic", *ONE_STEP],
-        [0, 0.4, 0.8, 1, 1.5, 2, 4, float("inf")],
-    )
-    return stacked(
-        "exponent", {exponent: scores(*solvers, boss=exponent) for exponent in exponents}
-    )
+    solvers = ["champion", "classic", *ONE_STEP]
+    exponents = [0, 0.4, 0.8, 1, 1.5, 2, 4, float("inf")]
+    tables = {exponent: scores(*solvers, boss=exponent) for exponent in exponents}
+    return stacked("exponent", tables)
 
 
 def pareto_front(run: evolve.Run) -> pd.DataFrame:
@@ -291,6 +293,7 @@ def holdout_gap(run: evolve.Run) -> pd.DataFrame:
 
 
 def _of_study(frame: str, *names: str, called: str | None = None) -> dict[str, Recipe]:
+    """Recipes for one table of several studies, with names such as "families-tests"."""
     return {f"{n}-{called or frame}": Recipe(partial(of_study, n, frame), n) for n in names}
 
 
@@ -324,7 +327,7 @@ RECIPES: dict[str, Recipe] = {
     "backtest": Recipe(backtest, "live", 4),
     "headline": Recipe(headline),
     "random-play": Recipe(random_play),
-    "agreement": Recipe(agreement),
+    "agreement": Recipe(agreement_with_entropy),
     "transfer": Recipe(transfer),
     "test-suite": Recipe(on_test_lists),
     "formulas-by-hand": Recipe(formulas_by_hand),

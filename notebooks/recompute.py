@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from itertools import groupby
 
 import recipes
 import studies
@@ -20,20 +21,30 @@ def main(named: list[str]) -> None:
     if "backtest" in waiting and not os.environ.get("HISTORY"):
         print("backtest: skipped. It needs the daily answers, as HISTORY=FILE.")
         waiting.remove("backtest")
-    waiting.sort(key=lambda name: recipes.RECIPES[name].study or "")
+    waiting.sort(key=_study_of)
     studies.WORK.mkdir(parents=True, exist_ok=True)
-    for name, following in zip(waiting, [*waiting[1:], None], strict=False):
-        started, study = time.monotonic(), recipes.RECIPES[name].study
-        draft = studies.WORK / "draft.csv"
-        recipes.table(name, recompute=True).round(9).to_csv(draft, index=False)
-        draft.replace(studies.RESULTS / f"{name}.csv")
-        print(f"{name}: {time.monotonic() - started:.0f} s", flush=True)
-        if not named:
-            _DONE.write_text("\n".join(done := [*done, name]))
-        if study and (following is None or recipes.RECIPES[following].study != study):
+    for study, names in groupby(waiting, key=_study_of):
+        for name in names:
+            _rewrite(name)
+            if not named:
+                done.append(name)
+                _DONE.write_text("\n".join(done))
+        if study:
             studies.discard(study)
     if not named:
         _DONE.unlink(missing_ok=True)
+
+
+def _study_of(table: str) -> str:
+    return recipes.RECIPES[table].study or ""
+
+
+def _rewrite(table: str) -> None:
+    started = time.monotonic()
+    draft = studies.WORK / "draft.csv"  # so that an interruption leaves the stored table whole
+    recipes.table(table, recompute=True).round(9).to_csv(draft, index=False)
+    draft.replace(studies.RESULTS / f"{table}.csv")
+    print(f"{table}: {time.monotonic() - started:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ import evolve
 
 _HERE = Path(__file__).resolve().parent
 HOME = _HERE if (_HERE / "experiments").is_dir() else _HERE.parent  # a copy, or a checkout
-RESULTS, WORK = HOME / "results", HOME / "runs" / "figures"
+RESULTS = HOME / "results"
+WORK = HOME / "runs" / "figures"
 
 
 def experiment(name: str) -> Path:
@@ -33,11 +34,10 @@ def discard(name: str) -> None:
 def _finished(name: str, folder: Path) -> evolve.Study:
     for code in sorted(HOME.glob("experiments/*.py")):
         evolve.load_plugin(code)
-    done = (
-        evolve.resume(folder)
-        if folder.exists()
-        else evolve.study(experiment(f"study-{name}"), out=folder)
-    )
+    if folder.exists():
+        done = evolve.resume(folder)
+    else:
+        done = evolve.study(experiment(f"study-{name}"), out=folder)
     if done.failures:
         raise RuntimeError(done.failures)
     return done
@@ -53,6 +53,5 @@ def _fingerprint(name: str) -> str:
         *sorted(HOME.glob("experiments/*.py")),
     ]
     files += sorted(Path(evolve.__file__).parent.rglob("*.py"))
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in files if path.exists())
-    ).hexdigest()[:12]
+    contents = b"".join(path.read_bytes() for path in files if path.exists())
+    return hashlib.sha256(contents).hexdigest()[:12]
