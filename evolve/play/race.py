@@ -20,7 +20,6 @@ from evolve.wordle.notation import result_text, squares
 Mode = Literal["random", "daily", "chosen", "boss"]
 
 _VERDICTS = {"you": "You win", "solver": "The solver wins", "tie": "A tie"}
-_OWN_BOSS = "The solver faced a boss of its own, which may have kept another word."
 
 
 @dataclass(frozen=True)

@@ -53,9 +53,8 @@ class Script:
         if text.isascii() or self.rules == 1:
             return text
         if self.ignore_accents:
-            parts = (
-                text.split("ñ") if self._language_is("es") else [text]
-            )
+            # In Spanish, ñ is a letter of its own, and not an n with an accent.
+            parts = text.split("ñ") if self._language_is("es") else [text]
             bare = (_ACCENTS.sub("", unicodedata.normalize("NFD", part)) for part in parts)
             text = unicodedata.normalize("NFC", "ñ".join(bare))
         return text.translate(_FINAL_FORMS)

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -24,9 +25,9 @@ class Lab:
         self.address = re.search(r"http://\S+", self.process.stdout.readline())[0]
         self.api = httpx.Client(base_url=f"{self.address}api/", timeout=120, trust_env=False)
 
-    def stop(self):
+    def stop(self, how=signal.SIGKILL):
         self.api.close()
-        self.process.kill()
+        self.process.send_signal(how)
         self.process.wait()
 
 
@@ -35,7 +36,7 @@ def lab(tmp_path_factory):
     """One server for all tests, so each must give its runs names of their own."""
     server = Lab(tmp_path_factory.mktemp("runs"))
     yield server
-    server.stop()
+    server.stop(signal.SIGINT)  # so that it ends its workers
 
 
 @pytest.fixture(scope="module")
