@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -24,21 +25,23 @@ class Lab:
         self.address = re.search(r"http://\S+", self.process.stdout.readline())[0]
         self.api = httpx.Client(base_url=f"{self.address}api/", timeout=120, trust_env=False)
 
-    def stop(self):
+    def stop(self, how=signal.SIGKILL):
         self.api.close()
-        self.process.kill()
+        self.process.send_signal(how)
         self.process.wait()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def lab(tmp_path_factory):
+    """One server for all tests, so each must give its runs names of their own."""
     server = Lab(tmp_path_factory.mktemp("runs"))
     yield server
-    server.stop()
+    server.stop(signal.SIGINT)  # so that it ends its workers
 
 
 @pytest.fixture(scope="module")
 def browser():
+    """Closed after each module, since Playwright's event loop would block `asyncio.run`."""
     path = next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
@@ -53,7 +56,8 @@ def browser():
 @pytest.fixture
 def page(browser, lab):
     """A page that fails its test on any console error or any request that leaves the lab."""
-    context, problems = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    problems = []
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(str(error)))
