@@ -14,12 +14,14 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 _MOST_FORKS = 4
-_jobs: Sequence[Callable[[], Any]] = ()  # which a forked child inherits
+_jobs: Sequence[Callable[[], Any]] = ()  # set only in a forked child
 
 
 def available_threads() -> int:
     """Return the number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager
@@ -39,18 +41,25 @@ def children_ignore_ctrl_c() -> Iterator[None]:
 
 
 def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) -> list[Result]:
-    """Do jobs that hold the GIL, in forked processes where that is safe: they start at once."""
+    """Do jobs that hold the GIL, such as drawing figures, in at `most` so many processes.
+
+    A study's workers come from loky, but these are forked. A loky worker is a new interpreter,
+    which must import Matplotlib, pandas and Numba again: for a report, that is slower than using
+    no processes at all. A fork starts at once, and it has everything that is in memory, such as a
+    user's functions. Where forking is not safe, the jobs are done here, one by one.
+    """
     count = min(most or available_threads(), _MOST_FORKS, len(jobs))
-    if count < 2 or sys.platform != "linux" or multiprocessing.current_process().daemon:
+    can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    if count < 2 or not can_fork:
         return [job() for job in jobs]
     from concurrent.futures import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _adopt, (jobs,))
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_child, (jobs,))
     try:
         with children_ignore_ctrl_c(), warnings.catch_warnings():
             # Our own threads are idle by now, and the jobs take none of their locks.
             warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
-            futures = [pool.submit(_do, place) for place in range(len(jobs))]
+            futures = [pool.submit(_do_job, place) for place in range(len(jobs))]
         return [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)
@@ -69,11 +78,12 @@ def follow_parent(parent: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
+def _start_child(jobs: Sequence[Callable[[], Any]]) -> None:
+    """Keep the jobs, which came with the fork. Only their numbers are sent, so none is pickled."""
     global _jobs
     _jobs = jobs
     follow_parent(os.getppid())
 
 
-def _do(place: int) -> Any:
+def _do_job(place: int) -> Any:
     return _jobs[place]()

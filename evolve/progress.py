@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 _REDRAW_SECONDS = 0.2
-_FIRST_NOTICE_SECONDS, _LONGEST_SILENCE_SECONDS = 3, 12
+_FIRST_NOTICE_SECONDS = 3
+_LONGEST_SILENCE_SECONDS = 12
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ Watcher = Callable[[Progress], bool | None]  # returning True stops the work the
 @contextmanager
 def still_working(describe: Callable[[], str]) -> Iterator[None]:
     """Give a notice now and then, if the work within takes more than a few seconds."""
-    started, done = time.monotonic(), threading.Event()
+    started = time.monotonic()
+    done = threading.Event()
 
     def remind() -> None:
         pause = _FIRST_NOTICE_SECONDS
@@ -47,28 +49,38 @@ def still_working(describe: Callable[[], str]) -> Iterator[None]:
 @contextmanager
 def notebook_progress(label: str) -> Iterator[Watcher | None]:
     """Show a bar in the running cell, if there is one. It needs no widgets."""
-    ipython = sys.modules.get("IPython")
-    if not hasattr(ipython and ipython.get_ipython(), "kernel"):
+    if not _in_a_notebook():
         yield None
         return
     display = sys.modules["IPython.display"].display
     handle = display(_bar(label, Progress(0, 0, "starting")), raw=True, display_id=True)
-    drawn, latest = 0.0, Progress(0, 0)
+    drawn_at = 0.0
+    latest = Progress(0, 0)
 
     def watch(now: Progress) -> None:
-        nonlocal drawn, latest
+        nonlocal drawn_at, latest
         latest = now
-        if time.monotonic() - drawn > _REDRAW_SECONDS:
+        if time.monotonic() - drawn_at > _REDRAW_SECONDS:
             handle.update(_bar(label, now), raw=True)
-            drawn = time.monotonic()
+            drawn_at = time.monotonic()
 
     try:
         yield watch
     finally:
-        handle.update(_bar(label, latest) if latest.total else {"text/plain": ""}, raw=True)
+        if latest.total:
+            handle.update(_bar(label, latest), raw=True)
+        else:  # refused before any work: leave no empty bar behind
+            handle.update({"text/plain": ""}, raw=True)
+
+
+def _in_a_notebook() -> bool:
+    """A notebook has imported IPython already, and unlike a terminal its shell has a kernel."""
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def _bar(label: str, now: Progress) -> dict[str, str]:
+    """Return a bar as a notebook takes it: by media type."""
     text = f"{now.done:,}/{now.total:,} {now.note}" if now.total else now.note
     amount = f' value="{now.done}" max="{now.total}"' if now.total else ""
     return {

@@ -36,28 +36,45 @@ def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
     for (arm, ours), (other, theirs) in combinations(samples.items(), 2):
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
         effect = float(test.statistic) / (len(ours) * len(theirs))
-        is_small = len(ours) + len(theirs) <= _MOST_COUNTED
-        p = _exact_p(ours, theirs) if is_small else float(np.nan_to_num(test.pvalue, nan=1))
-        rows.append((arm, other, float(np.median(ours) - np.median(theirs)), effect, p))
+        if len(ours) + len(theirs) <= _MOST_COUNTED:
+            p = _exact_p(ours, theirs)
+        else:
+            p = float(np.nan_to_num(test.pvalue, nan=1))
+        median_difference = float(np.median(ours) - np.median(theirs))
+        rows.append((arm, other, median_difference, effect, p))
     table = pd.DataFrame(rows, columns=["arm", "other", "median_difference", "chance_lower", "p"])
     return table.assign(p_holm=holm(table["p"].to_numpy(np.float64)))
 
 
 def _exact_p(ours: Floats, theirs: Floats) -> float:
-    """Count the ways to deal the ranks. With ties, SciPy can only list them, or approximate."""
+    """Return the chance of ranks as lopsided as ours, if all were dealt out at random.
+
+    With ours [1, 2] and theirs [3, 4], one of the six ways to deal us two ranks has a sum as low,
+    so p is 1/6, doubled for the two sides. We count the ways by their sums, because with ties
+    SciPy can only list them one by one, or approximate.
+    """
     from scipy import stats
 
+    # Tied values share a rank, which may end in a half. Doubled, all are whole.
     ranks = np.rint(2 * stats.rankdata([*ours, *theirs])).astype(np.int64)
     ways = np.zeros((len(ours) + 1, ranks.sum() + 1))  # by how many are ours, and their sum
     ways[0, 0] = 1
     for rank in ranks:
         ways[1:, rank:] += ways[:-1, :-rank].copy()
-    sums, seen = ways[-1], ranks[: len(ours)].sum()
-    return float(min(1, 2 * min(sums[: seen + 1].sum(), sums[seen:].sum()) / sums.sum()))
+    ways_by_sum = ways[-1]
+    our_sum = ranks[: len(ours)].sum()
+    as_low = ways_by_sum[: our_sum + 1].sum()
+    as_high = ways_by_sum[our_sum:].sum()
+    return float(min(1, 2 * min(as_low, as_high) / ways_by_sum.sum()))
 
 
 def holm(p_values: Floats) -> Floats:
-    """Return p-values corrected for having tested them all."""
+    """Return p-values corrected for having tested them all, by Holm's method.
+
+    Of n values, the smallest is multiplied by n, the next by n - 1, and so on, and none may fall
+    below the one before. So [0.01, 0.03, 0.04] become [0.03, 0.06, 0.06].
+    """
     order = np.argsort(p_values, kind="stable")
-    corrected = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    factors = np.arange(len(order), 0, -1)
+    corrected = np.maximum.accumulate(p_values[order] * factors)
     return np.minimum(corrected, 1.0)[np.argsort(order)]

@@ -46,7 +46,8 @@ def backtest(
     options.load_plugins(plugin)
     reader = Reader(Script(language or "en", ignore_accents), length, column)
     known = backtesting.open_history(history, reader)
-    lists = lists or (None if answers or guesses or weights else LIVE)
+    if not (lists or answers or guesses or weights):
+        lists = LIVE
     game = open_game(reader, lists, answers, guesses, weights, hard=hard)
     with output.progress_bar("Backtesting") if lists == LIVE else nullcontext() as watch:
         played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
@@ -54,7 +55,7 @@ def backtest(
     if json:
         output.print_json({"scores": played.scores})
     else:
-        _print(f"{played.title}, on {lists or 'your own'} lists" + ", hard mode" * hard, played)
+        _print(game.rules.titled(f"{played.title}, on {lists or 'your own'} lists"), played)
 
 
 def _print(title: str, played: "Backtest") -> None:
@@ -73,7 +74,8 @@ def _print(title: str, played: "Backtest") -> None:
     )
     columns = ["solver", "mean", "95% interval", "losses", "over entropy", "95% interval"]
     print_table(title, columns, rows)
-    print("In guesses a game; lower is better. A loss counts 8, and intervals are over days.")
+    loss = played.rules.loss_clause.capitalize()
+    print(f"In guesses a game; lower is better. {loss}, and intervals are over days.")
     for score in played.scores:
         if score["losses"]:
             print(f"{score['solver']} lost {' '.join(score['lost_words']).upper()}")

@@ -36,42 +36,52 @@ def diff(
     if json:
         output.print_json(found.as_dict())
     else:
-        _print(found, game, top)
+        _print_totals(found, game)
+        _print_positions(found, game, top)
 
 
-def _print(found: "Difference", game: "Game", top: int) -> None:
-    from evolve.cli.output import number, print_table, signed
+def _print_totals(found: "Difference", game: "Game") -> None:
+    from evolve.cli.output import number, signed
 
-    (first, second), capitals = found.solvers, game.script.capitals
-    ours, theirs = map(capitals, found.openers)
+    first, second = found.solvers
     totals = " less ".join(map(number, found.totals))
-    per = " in all, each word counted by its weight" if game.weights else " in all"
+    unit = "guesses in all, each word counted by its weight" if game.weights else "guesses in all"
     print(
-        f"{first} less {second}: {totals} is {signed(found.difference)} guesses{per}; "
+        f"{first} less {second}: {totals} is {signed(found.difference)} {unit}; "
         f"below zero, {first} is better."
     )
-    if ours != theirs and all(at.rows for at in found.positions):
+    ours, theirs = map(game.script.capitals, found.openers)
+    # A solver that cannot be given another opener parts at the start, before any row.
+    was_given_our_opener = all(parting.rows for parting in found.positions)
+    if ours != theirs and was_given_our_opener:
         print(
             f"The opener is {signed(found.opener_difference)} of that: {second} from {ours}, less "
             f"{second} from {theirs}. Both open with {ours} below."
         )
-    shown = [at for at in found.positions[:top] if at.difference]
-    rows = [
-        [
-            " ".join(f"{capitals(guess)}={tiles}" for guess, tiles in at.rows) or "the start",
-            f"{len(at.candidates):,}",
-            *map(capitals, at.guesses),
-            signed(at.difference),
-        ]
-        for at in shown
-    ]
-    if rest := found.positions[len(shown) :]:
-        words, difference = (
-            sum(len(at.candidates) for at in rest),
-            sum(at.difference for at in rest),
-        )
-        rows.append([f"{len(rest):,} other positions", f"{words:,}", "", "", signed(difference)])
-    if rows:
-        print_table("\nWhere they part", ["after", "words", first, second, "difference"], rows)
-    else:
+
+
+def _print_positions(found: "Difference", game: "Game", top: int) -> None:
+    from evolve.cli.output import print_table, signed
+
+    if not found.positions:
         print("After the opener they play the same games.")
+        return
+    capitals = game.script.capitals
+    shown = [parting for parting in found.positions[:top] if parting.difference]
+    rows = []
+    for parting in shown:
+        after = " ".join(f"{capitals(guess)}={tiles}" for guess, tiles in parting.rows)
+        rows.append(
+            [
+                after or "the start",
+                f"{len(parting.candidates):,}",
+                *map(capitals, parting.guesses),
+                signed(parting.difference),
+            ]
+        )
+    rest = found.positions[len(shown) :]
+    if rest:
+        words = sum(len(parting.candidates) for parting in rest)
+        difference = sum(parting.difference for parting in rest)
+        rows.append([f"{len(rest):,} other positions", f"{words:,}", "", "", signed(difference)])
+    print_table("\nWhere they part", ["after", "words", *found.solvers, "difference"], rows)

@@ -25,9 +25,8 @@ def assist(
     from evolve.play.hints import default_solver
     from evolve.solvers.lookup import find_solver
 
-    assist_until_done(
-        Assistant(find_solver(solver or default_solver(game), opener, game), game, green_digit)
-    )
+    adviser = find_solver(solver or default_solver(game), opener, game)
+    assist_until_done(Assistant(adviser, game, green_digit))
 
 
 @options.takes_game
@@ -52,7 +51,8 @@ def play(
     from evolve.play.race import Host, Race
     from evolve.solvers.lookup import find_solver
 
-    if (word is not None) + daily + (boss is not None) > 1:
+    hosts_asked_for = [word is not None, daily, boss is not None]
+    if hosts_asked_for.count(True) > 1:
         raise EvolveError("choose one of --word, --daily and --boss")
     if seed is not None and boss is None:
         raise EvolveError("--seed replays a boss, so it needs --boss")
@@ -64,4 +64,5 @@ def play(
         host = Host.create("daily" if daily else "random", game)
     rival = find_solver(solver or default_solver(game), opener, game)
     race = Race.start(game, rival, host, same_opener=same_opener)
-    race_until_done(replace(race, options=tuple(options.as_typed(context, "boss", "seed"))))
+    to_replay = options.as_typed(context, "boss", "seed")  # the race itself names those two
+    race_until_done(replace(race, options=tuple(to_replay)))

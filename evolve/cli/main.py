@@ -54,14 +54,15 @@ for command in (
 
 
 class _Notices(logging.Handler):
-    """Looks up stderr each time, so that a progress bar can put a notice above itself."""
+    """Prints each notice once. It looks up stderr anew, so that a progress bar can make room."""
 
     def __init__(self) -> None:
         super().__init__()
         self._said: set[str] = set()  # a run reads its files more than once
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self._said:
+        message = record.getMessage()
+        if message not in self._said:
             self._said.add(message)
             print(message, file=sys.stderr)
 
@@ -71,12 +72,14 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow ours
     logging.getLogger("evolve").handlers = [_Notices()]
     gc.set_threshold(50_000)  # at the default, collections take a tenth of start-up
-    atexit.register(gc.freeze)  # and the last one, another tenth
+    atexit.register(gc.freeze)  # skips the collection at exit, which takes as long
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="replace")
+    if arguments is None:
+        arguments = sys.argv[1:]
     try:
-        app(_with_default_boss(sys.argv[1:] if arguments is None else arguments), "evolve")
+        app(_with_default_boss(arguments), "evolve")
     except (EvolveError, OSError) as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(USER_ERROR)
@@ -88,10 +91,11 @@ def _with_default_boss(arguments: list[str]) -> list[str]:
         return arguments
     from evolve.wordle.boss import DEFAULT_EXPONENT
 
-    return [
-        f"--boss={DEFAULT_EXPONENT}" if word == "--boss" and not _is_number(following) else word
-        for word, following in zip_longest(arguments, arguments[1:], fillvalue="")
-    ]
+    completed = []
+    for word, following in zip_longest(arguments, arguments[1:], fillvalue=""):
+        stands_alone = word == "--boss" and not _is_number(following)
+        completed.append(f"--boss={DEFAULT_EXPONENT}" if stands_alone else word)
+    return completed
 
 
 def _is_number(text: str) -> bool:

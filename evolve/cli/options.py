@@ -93,15 +93,20 @@ def load_plugins(names: list[str] | None) -> None:
 
 
 def takes_game(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `_open_game` in place of its first parameter, the game."""
-    own, shared = list(signature(command).parameters.values())[1:], signature(_open_game).parameters
+    """Give a command the options of `_open_game` in place of its first parameter, the game.
+
+    Typer finds a command's options in its signature, so the wrapper gets one with both sets.
+    """
+    _game, *own = signature(command).parameters.values()
+    shared = signature(_open_game).parameters
 
     def with_game(**values: Any) -> None:
         game = _open_game(**{name: values.pop(name) for name in shared})
         command(game, **values)
 
     parameters = [*own, *shared.values()]
-    with_game.__name__, with_game.__doc__ = command.__name__, command.__doc__
+    with_game.__name__ = command.__name__
+    with_game.__doc__ = command.__doc__
     with_game.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     with_game.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     return with_game
@@ -115,11 +120,15 @@ def as_typed(context: Context, *left_out: str) -> list[str]:
         value = context.params.get(name)
         if name in left_out or value in (None, False, (), []):
             continue
-        for each in value if isinstance(value, list | tuple) else [value]:
-            is_path = isinstance(each, Path) or name in _FILE_OPTIONS
-            words += [option.opts[0]] + [str(Path(each).absolute() if is_path else each)] * (
-                each is not True
-            )
+        flag = option.opts[0]
+        values = value if isinstance(value, list | tuple) else [value]
+        for each in values:
+            if each is True:
+                words.append(flag)
+            elif isinstance(each, Path) or name in _FILE_OPTIONS:
+                words += [flag, str(Path(each).absolute())]
+            else:
+                words += [flag, str(each)]
     return words
 
 

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from evolve.wordle.rules import Rules
 from evolve.wordle.words import Script
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 def console(*, stderr: bool = False) -> Console:
     """Return a console. A file or a pipe gets lines as long as they need to be."""
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 200
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
@@ -50,7 +52,7 @@ def print_table(
     """Print a table whose first column names the rows."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for place, column in enumerate(columns):
-        table.add_column(column, justify=justify if place else "left", overflow="fold")
+        table.add_column(column, justify="left" if place == 0 else justify, overflow="fold")
     for row in rows:
         table.add_row(*row)
     if title:
@@ -68,7 +70,9 @@ def signed(value: float) -> str:
     return f"{value:+,}" if isinstance(value, int) else f"{value:+z,.1f}"
 
 
-def print_scores(title: str, scores: Sequence[Mapping[str, Any]], script: Script) -> None:
+def print_scores(
+    title: str, scores: Sequence[Mapping[str, Any]], script: Script, rules: Rules
+) -> None:
     """Print scores side by side."""
     rows = (
         [
@@ -83,7 +87,7 @@ def print_scores(title: str, scores: Sequence[Mapping[str, Any]], script: Script
         for score in scores
     )
     columns = ["solver", "opener", "total", "mean", "losses", "solved", "worst"]
-    print_table(f"{title}: {scores[0]['games']:,} games, a loss counts 8", columns, rows)
+    print_table(f"{title}: {scores[0]['games']:,} games, {rules.loss_clause}", columns, rows)
 
 
 @contextmanager

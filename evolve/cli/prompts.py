@@ -1,12 +1,16 @@
 """The loops that read a person's replies."""
 
+from itertools import zip_longest
+
 from rich.text import Text
 
 from evolve.cli import puzzle_output
 from evolve.cli.output import console
 from evolve.errors import EvolveError
 from evolve.play.assistant import Assistant
+from evolve.play.hints import Hint
 from evolve.play.race import Race
+from evolve.wordle.words import Script
 
 _QUIT = ("q", ":q", "quit")
 _ASSIST_HELP = """\
@@ -17,19 +21,14 @@ Or type another word and its tiles, ! if your game refuses the word, undo, or q 
 
 def assist_until_done(assistant: Assistant) -> None:
     """Propose words until the puzzle is solved or the person leaves."""
-    screen, shown, script = console(), None, assistant.game.script
+    screen = console()
     screen.print(_ASSIST_HELP)
+    shown = None
     while True:
         hint = assistant.hint
-        if hint is not shown:
-            puzzle_output.print_position(script, shown := hint)
-            if hint.suggestions:
-                best, *others = (
-                    script.capitals(suggestion.word) for suggestion in hint.suggestions
-                )
-                screen.print(
-                    f"Try {best}" + f" (or {', '.join(others)})" * bool(others), style="bold"
-                )
+        if hint is not shown:  # after a mistyped reply, the position is still on the screen
+            _print_proposal(assistant.game.script, hint)
+            shown = hint
         if not hint.suggestions:
             return
         reply = _ask(f"{len(hint.clues) + 1}> ")
@@ -41,22 +40,36 @@ def assist_until_done(assistant: Assistant) -> None:
             screen.print(str(error))
 
 
+def _print_proposal(script: Script, hint: Hint) -> None:
+    puzzle_output.print_position(script, hint)
+    if not hint.suggestions:
+        return
+    best, *others = (script.capitals(suggestion.word) for suggestion in hint.suggestions)
+    proposal = f"Try {best}"
+    if others:
+        proposal += f" (or {', '.join(others)})"
+    console().print(proposal, style="bold")
+
+
 def race_until_done(race: Race) -> None:
     """Take guesses until the race ends. Leaving early gives it up."""
-    screen, view = console(), race.view()
+    screen = console()
+    view = race.view()
     screen.print(f"You against {view['solver']}: {view['title']}. Type a guess, or q to give up.")
     if view["commitment"]:
         screen.print(f"SHA-256 of the boss's seed: {view['commitment']}", soft_wrap=True)
     try:
         while not race.over:
             race = _take_turn(race)
-    finally:  # even after Ctrl-C, the boss owes its seed
+    finally:  # even after Ctrl-C, the boss must show its seed
         _print_ending(race.give_up())
 
 
 def _take_turn(race: Race) -> Race:
     reply = _ask(f"{len(race.guesses) + 1}> ")
-    if reply is None or (reply.lower() in _QUIT and reply.lower() not in race.game.index):
+    if reply is None:
+        return race.give_up()
+    if reply.lower() in _QUIT and reply.lower() not in race.game.index:  # QUIT may be a guess
         return race.give_up()
     try:
         race = race.guess(reply)
@@ -70,19 +83,17 @@ def _take_turn(race: Race) -> Race:
 
 def _print_boards(race: Race) -> None:
     view = race.view()
-    yours, theirs = (
-        [puzzle_output.row(race.game.script, **row) for row in view[key]]
-        for key in ("rows", "solver_rows")
-    )
+    yours = [puzzle_output.row(race.game.script, **row) for row in view["rows"]]
+    theirs = [puzzle_output.row(race.game.script, **row) for row in view["solver_rows"]]
     width = len(theirs[0]) + 4
     console().print(f"{'you':<{width}}{view['solver']}", style="bold")
-    for turn in range(max(len(yours), len(theirs))):
-        left, right = (side[turn] if turn < len(side) else Text() for side in (yours, theirs))
+    for left, right in zip_longest(yours, theirs, fillvalue=Text()):
         console().print(left + " " * (width - len(left)) + right)
 
 
 def _print_ending(race: Race) -> None:
-    screen, view = console(), race.view()
+    screen = console()
+    view = race.view()
     _print_boards(race)
     screen.print(f"\n{view['verdict']}\n\n{view['share']}")
     if view["seed"]:
@@ -92,10 +103,11 @@ def _print_ending(race: Race) -> None:
 
 def _ask(prompt: str) -> str | None:
     """Return the next line that is not blank, or None at the end of input."""
-    try:
-        while not (reply := input(prompt).strip()):
-            pass
-    except EOFError:
-        print()
-        return None
+    reply = ""
+    while not reply:
+        try:
+            reply = input(prompt).strip()
+        except EOFError:
+            print()
+            return None
     return reply

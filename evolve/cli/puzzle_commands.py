@@ -81,7 +81,8 @@ def review(
     from evolve.play.review import review as review_game
     from evolve.solvers.lookup import find_solver
 
-    reviewed = review_game(words, find_solver(solver or default_solver(game), opener, game), game)
+    adviser = find_solver(solver or default_solver(game), opener, game)
+    reviewed = review_game(words, adviser, game)
     if json:
         output.print_json(asdict(reviewed))
     else:
@@ -118,7 +119,10 @@ def patterns(
         sizes = [size for size in first.sizes.values() if size]
         save(bucket_sizes(game.script.capitals(first.word), sizes, first.expected_remaining), plot)
     if json:
-        shown = [{k: v for k, v in asdict(s).items() if every_row or k != "sizes"} for s in splits]
+        shown = list(map(asdict, splits))
+        if not every_row:
+            for split in shown:
+                del split["sizes"]
         output.print_json(shown[0] if word else {"openers": shown})
     elif word:
         puzzle_output.print_split(game.script, first, every_row=every_row)

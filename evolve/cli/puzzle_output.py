@@ -1,6 +1,7 @@
 """Boards, hints and reviews in a terminal. Tiles always come with letters, for plain screens."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rich.text import Text
 
@@ -14,6 +15,7 @@ from evolve.wordle.words import Script, letters_of
 
 _STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
 _GENE_COLUMNS = 5
+_BUCKETS_SHOWN = 10
 
 
 def row(script: Script, guess: str | None, tiles: str) -> Text:
@@ -43,47 +45,55 @@ def print_hint(script: Script, hint: Hint, *, genes: bool) -> None:
     console().print()
     rows = (
         [
-            script.capitals(s.word),
-            f"{s.information:.2f}",
-            f"{s.expected_remaining:.2f}",
-            str(s.worst_case),
-            percent(s.win_chance),
+            script.capitals(suggestion.word),
+            f"{suggestion.information:.2f}",
+            f"{suggestion.expected_remaining:.2f}",
+            str(suggestion.worst_case),
+            percent(suggestion.win_chance),
         ]
-        for s in hint.suggestions
+        for suggestion in hint.suggestions
     )
-    columns = ["guess", "bits", "words left", "worst case", "wins now"]
-    columns[-1] += ", if it is on the list" * bool(hint.other_words)
+    wins_now = "wins now, if it is on the list" if hint.other_words else "wins now"
+    columns = ["guess", "bits", "words left", "worst case", wins_now]
     print_table(f"Best guesses by {hint.solver}", columns, rows)
-    best = [suggestion for suggestion in hint.suggestions[:_GENE_COLUMNS] if suggestion.genes]
     if hint.reason:
         console().print(hint.reason)
-    if genes and not best:
+    if genes:
+        _print_genes(script, hint)
+
+
+def _print_genes(script: Script, hint: Hint) -> None:
+    """Print a row for each gene, and a column for each of the best guesses."""
+    best = [suggestion for suggestion in hint.suggestions[:_GENE_COLUMNS] if suggestion.genes]
+    if not best:
         console().print(f"No gene of {hint.solver} has a say here.")
-    elif genes:
-        terms = [[gene, *(f"{s.genes[gene]:+.3f}" for s in best)] for gene in best[0].genes]
-        terms.append(["score", *(f"{sum(s.genes.values()):+.3f}" for s in best)])
-        print_table(
-            "What each gene adds", ["gene", *(script.capitals(s.word) for s in best)], terms
-        )
+        return
+    rows = []
+    for gene in best[0].genes:
+        rows.append([gene, *(f"{suggestion.genes[gene]:+.3f}" for suggestion in best)])
+    rows.append(["score", *(f"{sum(suggestion.genes.values()):+.3f}" for suggestion in best)])
+    words = [script.capitals(suggestion.word) for suggestion in best]
+    print_table("What each gene adds", ["gene", *words], rows)
+
+
+def _trace_column(script: Script, trace: Trace) -> list[Text]:
+    """Return a cell for each turn of a game."""
+    cells = []
+    for turn in trace.turns:
+        candidates = f" {turn.before:>4}>{turn.after}".ljust(9)
+        footnote = "*" if turn.off_list else " "
+        cells.append(row(script, turn.guess, turn.tiles) + candidates + footnote)
+    return cells
 
 
 def print_traces(script: Script, traces: Sequence[Trace]) -> None:
     """Print games side by side."""
-    columns = [
-        [
-            row(script, turn.guess, turn.tiles)
-            + f" {turn.before:>4}>{turn.after}".ljust(9)
-            + " *"[turn.off_list]
-            for turn in trace.turns
-        ]
-        for trace in traces
-    ]
-    depth = max(map(len, columns))
-    rows: list[list[Text | str]] = [
-        [str(turn + 1), *(column[turn] if turn < len(column) else "" for column in columns)]
-        for turn in range(depth)
-    ]
-    rows.append(["", *(f"solved in {len(t.turns)}" if t.solved else "lost" for t in traces)])
+    columns = [_trace_column(script, trace) for trace in traces]
+    rows: list[list[Text | str]] = []
+    for turn, cells in enumerate(zip_longest(*columns, fillvalue=Text()), start=1):
+        rows.append([str(turn), *cells])
+    endings = [f"solved in {len(trace.turns)}" if trace.solved else "lost" for trace in traces]
+    rows.append(["", *endings])
     title = "Each guess, with the candidates before>after"
     print_table(title, ["", *(trace.solver for trace in traces)], rows, justify="left")
     if any(turn.off_list for trace in traces for turn in trace.turns):
@@ -123,13 +133,15 @@ def print_splits(script: Script, title: str, splits: Sequence[Split]) -> None:
     """Print one line for each opener."""
     rows = (
         [
-            script.capitals(s.word),
-            *map(str, (s.buckets, s.largest, s.singletons)),
-            "/".join(f"{quartile:g}" for quartile in s.quartiles),
-            f"{s.expected_remaining:.2f}",
-            f"{s.entropy:.3f}",
+            script.capitals(split.word),
+            str(split.buckets),
+            str(split.largest),
+            str(split.singletons),
+            "/".join(f"{quartile:g}" for quartile in split.quartiles),
+            f"{split.expected_remaining:.2f}",
+            f"{split.entropy:.3f}",
         ]
-        for s in splits
+        for split in splits
     )
     columns = ["opener", "buckets", "largest", "singletons", "quartiles", "words left", "bits"]
     print_table(title, columns, rows)
@@ -138,13 +150,15 @@ def print_splits(script: Script, title: str, splits: Sequence[Split]) -> None:
 def print_split(script: Script, split: Split, *, every_row: bool) -> None:
     """Print an opener's figures and its largest buckets, or all of its patterns."""
     print_splits(script, "", [split])
-    odds = split.remaining_by_exponent
-    left = [["words left", *(f"{words:.2f}" for words in odds.values())]]
-    print_table("Against the lazy boss", ["exponent", *odds], left)
-    sizes, total = list(split.sizes.items()), sum(split.sizes.values())
+    by_exponent = split.remaining_by_exponent
+    left = ["words left", *(f"{words:.2f}" for words in by_exponent.values())]
+    print_table("Against the lazy boss", ["exponent", *by_exponent], [left])
+    total = sum(split.sizes.values())
+    shown = list(split.sizes.items())
+    if not every_row:
+        shown = shown[: min(_BUCKETS_SHOWN, split.buckets)]
     rows: list[list[Text | str]] = [
-        [row(script, split.word, tiles), str(size), f"{size / total:.2%}"]
-        for tiles, size in (sizes if every_row else sizes[: min(10, split.buckets)])
+        [row(script, split.word, tiles), str(size), f"{size / total:.2%}"] for tiles, size in shown
     ]
     title = "Every pattern" if every_row else "The largest buckets (--all shows every pattern)"
     print_table(title, ["pattern", "words", "share"], rows)

@@ -15,6 +15,11 @@ Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder [default: 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run or a study.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Local processes [default: all cores].")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler.")]
+NoReport = Annotated[
+    bool, Option("--no-report", help="Leave the tables, figures and page to `evolve report`.")
+]
+
+_HUMAN_SHARES = {"answers": 0, "human": 1}  # for each value of --targets
 
 
 def run(
@@ -41,19 +46,19 @@ def run(
     ignore_accents: options.IgnoreAccents = False,
     hard: options.Hard = False,
     opener: options.Opener = None,
+    no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
     """Evolve a population, and print its champion beside entropy."""
     from evolve.runs.settings.sources import parse_assignments
     from evolve.workflows.one_run import create_run, prepare
 
-    shares = {"answers": 0, "human": 1}
-    if targets and targets not in shares:
-        raise EvolveError(unknown("targets", targets, shares))
+    if targets and targets not in _HUMAN_SHARES:
+        raise EvolveError(unknown("targets", targets, _HUMAN_SHARES))
     flags = {
         "seed": seed,
         "boss": boss,
-        "human_share": shares.get(targets or ""),
+        "human_share": _HUMAN_SHARES.get(targets or ""),
         "lists": lists,
         "answers": answers,
         "guesses": guesses,
@@ -66,9 +71,12 @@ def run(
         "hard": hard or None,
         "opener": opener,
     }
+    # A flag that was not given is None, and leaves the experiment's own setting alone.
     given = {key: value for key, value in flags.items() if value is not None}
-    problem, notices = prepare(experiment, parse_assignments(assignments or []) | given, threads)
-    _continue(create_run(problem, notices, out), json, threads=threads)
+    settings = parse_assignments(assignments or []) | given
+    problem, notices = prepare(experiment, settings, threads)
+    folder = create_run(problem, notices, out)
+    _finish_and_print(folder, json=json, report=not no_report, threads=threads)
 
 
 def study(
@@ -76,13 +84,14 @@ def study(
     out: Out = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
     """Run many seeds and settings, and compare them."""
     from evolve.workflows.many_runs import create_study
 
     folder = create_study(study, out, workers, scheduler)
-    _continue(folder, json, workers=workers, scheduler=scheduler)
+    _finish_and_print(folder, json=json, report=not no_report, workers=workers, scheduler=scheduler)
 
 
 def resume(
@@ -93,12 +102,20 @@ def resume(
     workers: Workers = None,
     scheduler: Scheduler = None,
     repair: Annotated[bool, Option("--repair", help="Go on from before any damage.")] = False,
+    no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
     """Continue a stopped run or study, or extend a finished run."""
-    length = {"generations": generations, "evaluations": evaluations}
-    _continue(
-        folder, json, threads=threads, workers=workers, scheduler=scheduler, repair=repair, **length
+    _finish_and_print(
+        folder,
+        json=json,
+        report=not no_report,
+        generations=generations,
+        evaluations=evaluations,
+        threads=threads,
+        workers=workers,
+        scheduler=scheduler,
+        repair=repair,
     )
 
 
@@ -138,19 +155,20 @@ def _resumable(folder: Path) -> Iterator[None]:
         raise
 
 
-def _continue(folder: Path, json: bool, **how: Any) -> None:
+def _finish_and_print(folder: Path, *, json: bool, report: bool, **how: Any) -> None:
+    """Carry a run or a study to its end. `how` holds the other arguments of `evolve.resume`."""
     from evolve.analysis.frames.run_frames import Run
     from evolve.cli import output, search_output
     from evolve.workflows import resuming
 
     with _resumable(folder), output.progress_bar("Evolving") as watch:
-        finished = resuming.resume_watched(folder, watch, **how)
+        finished = resuming.resume_watched(folder, watch, report=report, **how)
     if json:
         output.print_json(finished.summary)
     elif isinstance(finished, Run):
-        search_output.print_run(finished)
+        search_output.print_run(finished, has_report=report)
     else:
-        search_output.print_study(finished)
+        search_output.print_study(finished, has_report=report)
     for failure in finished.summary.get("failures", []):
         echo("failed: {arm}, seed {seed}: {error}".format(**failure), err=True)
     if not finished.finished:

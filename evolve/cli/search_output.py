@@ -6,42 +6,45 @@ import pandas as pd
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
-from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE, cell_text
-from evolve.analysis.reports.run_report import bounds_warning, game_tables, score_groups
+from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
+from evolve.analysis.run_overview import bounds_warning, game_tables, score_groups
+from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import print_scores, print_table
 from evolve.solvers.genome import CHAMPION_FILE
 
 _MOST_TESTS = 15
 
 
-def print_run(run: Run) -> None:
+def print_run(run: Run, *, has_report: bool) -> None:
     """Print the champion beside entropy."""
-    genes = ([n, v if isinstance(v, str) else f"{v:.4g}"] for n, v in run.champion_shown.items())
+    summary = run.summary
+    genes = [[name, _gene_text(value)] for name, value in run.champion_shown.items()]
     print_table("The champion's genes", ["gene", "value"], genes)
     for title, scores in score_groups(run).items():
-        print_scores(title, scores, run.script)
+        print_scores(title, scores, run.script, run.rules)
     for title, table in game_tables(run).items():
         _print_frame(title, table)
     if warning := bounds_warning(run):
         print(warning)
-    print("Played {games_played:,} games in {search_seconds:.2f} s.".format(**run.summary))
+    print(f"Played {summary['games_played']:,} games in {summary['search_seconds']:.2f} s.")
     print(f"Genome: {run.folder / CHAMPION_FILE}")
-    print_where(run.folder)
-    summary = run.summary
-    if (
-        run.experiment.name == "classic"
-        and summary["champion"]["mean"] > summary["baseline"]["mean"]
-    ):
+    if has_report:
+        print_where(run.folder)
+    is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
+    if run.experiment.name == "classic" and is_behind_entropy:
         print("To evolve an agent that beats entropy: evolve run champion-contents")
 
 
-def print_study(study: Study) -> None:
+def print_study(study: Study, *, has_report: bool) -> None:
     """Print the arms, and the tests between them unless they are too many to read."""
     _print_frame(f"The champions' {study.metric} over seeds, with a 95% interval", study.arms)
     if 0 < len(study.tests) <= _MOST_TESTS:
         _print_frame("Mann-Whitney tests", study.tests.drop(columns="p"))
-    print(f"Tables: {study.folder / '*.csv'}")
-    print_where(study.folder)
+    if has_report:
+        print(f"Tables: {study.folder / '*.csv'}")
+        print_where(study.folder)
+    else:
+        print(f"Folder: {study.folder}")
 
 
 def print_where(folder: Path) -> None:
@@ -50,5 +53,8 @@ def print_where(folder: Path) -> None:
 
 
 def _print_frame(title: str, frame: pd.DataFrame) -> None:
-    rows = (list(map(cell_text, row)) for row in frame.itertuples(index=False))
-    print_table(title, [name.replace("_", " ") for name in frame.columns], rows)
+    print_table(title, [name.replace("_", " ") for name in frame.columns], rows_as_text(frame))
+
+
+def _gene_text(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:.4g}"

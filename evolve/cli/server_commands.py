@@ -7,6 +7,8 @@ from typer import Option
 
 from evolve.errors import require_extra
 
+_GAMES = Path("runs/bot.sqlite")
+
 
 def lab(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8765,
@@ -21,9 +23,7 @@ def lab(
 
 
 def bot(
-    games: Annotated[Path, Option(metavar="FILE", help="Where users' games are kept.")] = Path(
-        "runs/bot.sqlite"
-    ),
+    games: Annotated[Path, Option(metavar="FILE", help="Where users' games are kept.")] = _GAMES,
 ) -> None:
     """Run the Discord bot, with the token in DISCORD_TOKEN."""
     require_extra("bot", "discord")

@@ -1,7 +1,7 @@
 """What the page says of solvers and runs, in words."""
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.run_report import score_groups
+from evolve.analysis.run_overview import score_groups
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment
 from evolve.wordle.game import LIVE

@@ -93,34 +93,36 @@ def backtest_watched(
         raise EvolveError("name at least one of solvers")
     days = _days_between(history, start, end)
     rules = game.rules if game else WORDLE
-    fixed = None if game is None or game.lists == LIVE else game
-    first_game = fixed or live_game(history, days[0][0], rules)
-    playing = [find_solver(solver, opener) for solver in solvers]
-    if "entropy" not in solvers:
-        playing.append(find_solver("entropy", opener))
+    is_live = game is None or game.lists == LIVE
+    first_day, _ = days[0]
+    first_game = game if game and not is_live else live_game(history, first_day, rules)
+    named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
+    playing = [find_solver(solver, opener) for solver in named]
     policies = [solver.policy(first_game) for solver in playing]  # a faulty solver fails here
     _notice_illegal_answers(days, first_game)
 
     def play_day(day: Day) -> Games:
-        todays_game = live_game(history, day[0], rules)
+        today, _ = day
+        todays_game = live_game(history, today, rules)
         return [_games_of(solver, todays_game, [day], threads=1)[0] for solver in playing]
 
-    if fixed:
-        by_solver = [_games_of(solver, fixed, days) for solver in playing]
-    else:
-        _notice_thin_history(history, days[0][0])
+    if is_live:
+        _notice_thin_history(history, first_day)
         at_once = all(policy.thread_safe for policy in policies)
         by_day = _day_by_day(play_day, days, at_once, watch)
         by_solver = [list(games) for games in zip(*by_day, strict=True)]
-    records = [Record(solver.name, games) for solver, games in zip(playing, by_solver, strict=True)]
-    entropy = records[solvers.index("entropy") if "entropy" in solvers else -1]
-    return Backtest(days, records[: len(solvers)], entropy)
+    else:
+        by_solver = [_games_of(solver, first_game, days) for solver in playing]
+    records = [
+        Record(solver.name, games, rules) for solver, games in zip(playing, by_solver, strict=True)
+    ]
+    return Backtest(days, records[: len(solvers)], entropy=records[named.index("entropy")])
 
 
 def _days_between(history: History, start: date | str, end: date | str | None) -> list[Day]:
     """Return the days to play, with one answer each."""
-    known_from = history.days[0][0]
-    known_to = history.days[-1][0]
+    known_from, _ = history.days[0]
+    known_to, _ = history.days[-1]
     (first,) = parse_dates([("the first day", str(start))])
     (last,) = parse_dates([("the last day", str(end or known_to))])
     answers: dict[date, str] = {}
@@ -140,7 +142,8 @@ def _days_between(history: History, start: date | str, end: date | str | None) -
         raise EvolveError(
             f"no day is from {first} to {last}; the history runs from {known_from} to {known_to}"
         )
-    if missing := (last - first).days + 1 - len(answers):
+    missing = (last - first).days + 1 - len(answers)
+    if missing:
         logger.warning(
             "The history lacks %s of the days from %s to %s.", f"{missing:,}", first, last
         )
@@ -156,6 +159,7 @@ def _notice_illegal_answers(days: list[Day], game: Game) -> None:
 
 
 def _notice_thin_history(history: History, first_day: date) -> None:
+    """Warn if too little is known of the days before the first, which the live game needs."""
     past = history.before(first_day)
     earlier_days = len({day for day, _ in past.days})
     if not knows_past(first_day, earlier_days):
@@ -181,6 +185,7 @@ def _notice_thin_history(history: History, first_day: date) -> None:
 
 
 def _games_of(solver: Solver, game: Game, days: list[Day], threads: int | None = None) -> Games:
+    """Return a solver's guesses on each day; none, if the answer is no legal guess."""
     words = sorted({word for _, word in days if word in game.index})
     played = play(solver, game, words, threads=threads).paths if words else {}
     return [played.get(word, []) for _, word in days]
@@ -192,6 +197,7 @@ def _day_by_day(
     at_once: bool,
     watch: Watcher | None,
 ) -> list[Games]:
+    """Play the days, several `at_once` on threads or else one by one, and keep their order."""
     played: list[Games] = []
     with ThreadPoolExecutor(min(available_threads(), _MOST_DAYS_AT_ONCE)) as pool:
         try:

@@ -67,27 +67,28 @@ def compare_watched(
         if targets != "answers" or boss is not None:
             raise EvolveError("a suite is played on its answers, so it takes no targets or boss")
         return _compare_on_suite(solvers, suite, game, opener, watch)
-    reference = [] if "entropy" in solvers else ["entropy"]
-    played = scores([*solvers, *reference], game, targets, boss, opener)
-    entropy = played.pop() if reference else played[solvers.index("entropy")]
+    named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
+    played = scores(named, game, targets, boss, opener)
+    entropy = played[named.index("entropy")]
     on_answers = boss is None and entropy.targets == chosen_targets(game, "answers")
     optimum = optimal_total(game) if on_answers else None
 
     @cache
     def entropy_from(opener: str) -> SolverScore:
-        return (
-            entropy
-            if opener == entropy.opener
-            else play(find_solver("entropy", opener), game, entropy.targets, boss)
-        )
+        if opener == entropy.opener:
+            return entropy
+        return play(find_solver("entropy", opener), game, entropy.targets, boss)
 
-    return Comparison(played, entropy, entropy_from, optimum, game.hard)
+    return Comparison(played[: len(solvers)], entropy, entropy_from, optimum)
 
 
 def _compare_on_suite(
     solvers: Sequence[SolverLike], count: int, game: Game, opener: str | None, watch: Watcher | None
 ) -> SuiteComparison:
-    """Play the first `count` test lists in the mode of `game`, a list to a thread."""
+    """Play the first `count` test lists by the rules of `game`.
+
+    `search` is much the slowest, so it plays ahead on other threads, a list to each.
+    """
     if type(count) is not int or not 1 <= count <= suites.MAX_LISTS:
         raise EvolveError(f"suite must be 1 to {suites.MAX_LISTS} lists, not {count!r}")
     if replace(game, rules=WORDLE) != load_game():
@@ -95,24 +96,26 @@ def _compare_on_suite(
     lists = suites.suite(suites.TEST_SERIES, count, game.rules)
     found = [find_solver(solver, opener) for solver in solvers]
     for solver in found:
-        solver.policy(lists[0])
-    search, entropy = (find_solver(name, opener) for name in ("search", "entropy"))
-    played: list[list[SolverScore]] = []
+        solver.policy(lists[0])  # any mistake shows before the searches start
+    search = find_solver("search", opener)
+    entropy = find_solver("entropy", opener)
+    by_solver: list[list[SolverScore]] = [[] for _ in found]
+    of_entropy = []
+    of_search = []
     with ThreadPoolExecutor(min(available_threads(), _MOST_SEARCHES)) as pool:
         try:
-            searches = [pool.submit(play, search, each, threads=1) for each in lists]
-            for each, searched in zip(lists, searches, strict=True):
-                own = [
-                    searched.result() if s.make_policy is search.make_policy else play(s, each)
-                    for s in found
-                ]
-                played.append([*own, play(entropy, each), searched.result()])
+            searches = [pool.submit(play, search, test_list, threads=1) for test_list in lists]
+            for test_list, searched in zip(lists, searches, strict=True):
+                for solver, own_scores in zip(found, by_solver, strict=True):
+                    is_search = solver.make_policy is search.make_policy
+                    own_scores.append(searched.result() if is_search else play(solver, test_list))
+                of_entropy.append(play(entropy, test_list))
+                of_search.append(searched.result())
                 if watch:
-                    watch(Progress(len(played), count, "lists"))
+                    watch(Progress(len(of_search), count, "lists"))
         finally:
             pool.shutdown(cancel_futures=True)
-    *by_solver, by_entropy, by_search = map(list, zip(*played, strict=True))
-    return SuiteComparison(by_solver, by_entropy, by_search)
+    return SuiteComparison(by_solver, of_entropy, of_search)
 
 
 def diff(

@@ -52,7 +52,7 @@ def test_every_run_is_read_rightly_with_every_improvement(study):
 
 def test_runs_of_unequal_length_are_read_rightly(study):
     shutil.copytree(study.folder, "copy")
-    evolve.resume(evolve.Study("copy").runs["ga", 1], evaluations=2 * BUDGET)
+    evolve.resume(evolve.Study("copy").runs["ga", 1], evaluations=2 * BUDGET, report=False)
     extended = evolve.Study("copy")
     assert_true_to_the_runs(as_iohanalyzer_reads(extended.trajectories), extended)
 

@@ -13,6 +13,7 @@ import evolve
 from evolve.analysis.figures.style import colour_of
 from evolve.analysis.frames.populations import founder_shares, opener_shares
 from evolve.analysis.tables import save_csv
+from evolve.cli.main import main
 
 
 def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(finished):
@@ -28,10 +29,18 @@ def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(finishe
     assert "training words" in page
 
 
-def test_the_animation_has_a_frame_for_each_generation(finished, cli):
-    shutil.copytree(finished.folder, "copy")
-    assert cli("report", "copy", "--animate").status == 0
-    with Image.open("copy/figures/drift.gif") as gif:
+@pytest.fixture(scope="module")
+def redrawn(finished, tmp_path_factory):
+    """The figures of a run that was reported again, with SVG files and the animation."""
+    copy = shutil.copytree(finished.folder, tmp_path_factory.mktemp("redrawn") / "run")
+    with pytest.raises(SystemExit) as stop:
+        main(["report", str(copy), "--animate", "--format", "svg"])
+    assert not stop.value.code
+    return copy / "figures"
+
+
+def test_the_animation_has_a_frame_for_each_generation(redrawn):
+    with Image.open(redrawn / "drift.gif") as gif:
         assert gif.n_frames == 5
 
 
@@ -61,17 +70,25 @@ def test_the_paired_interval_matches_an_ordinary_bootstrap():
     assert len(paths[word]) - len(comparison.entropy.paths[word]) == difference == differences.min()
 
 
-@pytest.mark.parametrize(("kind", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
-def test_figures_come_in_other_formats(finished, kind, start):
-    figures = Path(shutil.copytree(finished.folder, "copy")) / "figures"
-    evolve.report("copy", format=kind)
-    assert all(f.with_suffix(f".{kind}").read_bytes().startswith(start) for f in figures.iterdir())
+def assert_each_png_has_a_twin(figures, suffix, start):
+    twins = [png.with_suffix(suffix) for png in figures.glob("*.png")]
+    assert twins and all(twin.read_bytes().startswith(start) for twin in twins)
+
+
+def test_figures_come_as_svg(redrawn):
+    assert_each_png_has_a_twin(redrawn, ".svg", b"<?xml")
+
+
+def test_figures_come_as_pdf(finished):
+    shutil.copytree(finished.folder, "copy")
+    evolve.report("copy", format="pdf")
+    assert_each_png_has_a_twin(Path("copy/figures"), ".pdf", b"%PDF")
 
 
 def test_a_gene_that_ends_at_its_bound_is_named(cli, small):
     Path("narrow.toml").write_text("ranges = { positional_frequency = [-3, -2] }\ngenerations = 25")
     lists = [f"--set={key}={small[key]}" for key in ("answers", "guesses", "population")]
-    result = cli("run", "narrow.toml", *lists, "--out", "run")
+    result = cli("run", "narrow.toml", *lists, "--out", "run", "--no-report")
     at_bounds = evolve.Run("run").genes_at_bounds
     last = evolve.Run("run").agents([24])
     assert at_bounds and all(f"{name} = " in result.out + result.err for name in [*at_bounds][:3])

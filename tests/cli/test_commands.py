@@ -10,7 +10,7 @@ from tests import oracle
 
 
 def test_run_prints_one_json_document_and_compare_agrees(cli, small, small_flags):
-    status, out, err = cli("run", "--json", "--seed", 3, *small_flags)
+    status, out, err = cli("run", "--json", "--no-report", "--seed", 3, *small_flags)
     summary = json.loads(out)
     assert status == 0 and "5/5" in err
     assert summary["games_played"] > 0 and summary["search_seconds"] > 0
@@ -19,6 +19,26 @@ def test_run_prints_one_json_document_and_compare_agrees(cli, small, small_flags
     assert [s["total"] for s in scores] == [summary[r]["total"] for r in ("champion", "baseline")]
     resumed = cli("resume", summary["out"]).out
     assert "entropy" in resumed and "report.html" in resumed
+    assert Path(summary["out"], "report.html").is_file()
+
+
+def assert_no_report(result, folder):
+    assert result.status == 0 and folder in result.out
+    assert not any(word in result.out for word in ("Plots", "Report", "Tables"))
+    written = {path.name for path in Path(folder).iterdir()}
+    assert not written & {"figures", "report.html", "generations.csv", "results.csv"}
+
+
+def test_a_run_can_go_without_its_report(cli, small_flags):
+    assert_no_report(cli("run", "--no-report", "--out", "quick", *small_flags), "quick")
+    assert_no_report(cli("resume", "quick", "--no-report", "--generations", 6), "quick")
+
+
+def test_a_study_can_go_without_its_report(cli, small):
+    settings = "\n".join(f"{key} = {json.dumps(value)}" for key, value in small.items())
+    Path("plan.toml").write_text(f"seeds = 1\n[settings]\n{settings}")
+    assert_no_report(cli("study", "plan.toml", "--no-report", "--out", "quick"), "quick")
+    assert_no_report(cli("resume", "quick", "--no-report"), "quick")
 
 
 @pytest.mark.parametrize("options", [[], ["--hard"], ["--lists", "nyt"], ["--targets", "human"]])

@@ -11,8 +11,8 @@ import tomli_w
 from scipy import stats
 
 import evolve
-from evolve.analysis.reports.page import cell_text
 from evolve.analysis.statistics import holm, median_interval, rank_tests
+from evolve.analysis.tables import cell_text
 from evolve.documents import read_toml
 from evolve.runs.execution.facts import package_versions
 from evolve.runs.execution.workers import run_task

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from evolve.analysis.comparisons.comparison import mean_interval
+from evolve.analysis.comparisons.bootstrap import interval_over_games
+from evolve.analysis.comparisons.rows import Row, estimate_columns
 from evolve.arrays import Ints
-from evolve.wordle.feedback import LOSS_COST, MAX_TURNS, game_cost
+from evolve.wordle.rules import Rules
+from evolve.wordle.score import Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,15 +20,29 @@ if TYPE_CHECKING:
 
 
 class Record(NamedTuple):
-    """A solver's guesses on each day. A lost game is six guesses, then the answer."""
+    """A solver's game on each day.
+
+    A lost game's path is its guesses, then the answer. A day whose answer is no legal guess has an
+    empty path, and is lost too.
+    """
 
     solver: str
     paths: list[list[str]]
+    rules: Rules
 
     @property
     def costs(self) -> Ints:
-        """What each day cost. A word that is no legal guess has no game, and is lost."""
-        return np.array([game_cost(len(path)) if path else LOSS_COST for path in self.paths])
+        """What each day cost."""
+        rules = self.rules
+        return np.array([rules.cost(len(path)) if path else rules.loss_cost for path in self.paths])
+
+    @property
+    def score(self) -> Score:
+        """The score of all days, in which an answer that came twice counts twice."""
+        days = len(self.paths)
+        endings = np.minimum(self.costs - 1, self.rules.turns)  # a turn from 0; a loss comes last
+        counts = np.bincount(endings, minlength=self.rules.turns + 1)
+        return Score(self.rules, counts.astype(np.float64), whole=days, games=days)
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,35 +54,42 @@ class Backtest:
     entropy: Record
 
     @cached_property
-    def scores(self) -> list[dict[str, Any]]:
+    def scores(self) -> list[Row]:
         """Each solver's figures, with 95% intervals over days."""
-        return list(map(self._score, self.records))
+        return list(map(self._figures_of, self.records))
 
-    def _score(self, record: Record) -> dict[str, Any]:
+    @property
+    def rules(self) -> Rules:
+        """The rules of every day's game."""
+        return self.entropy.rules
+
+    def _figures_of(self, record: Record) -> Row:
+        score = record.score
         costs = record.costs
         differences = costs - self.entropy.costs
-        lost = [word for (_, word), cost in zip(self.days, costs, strict=True) if cost == LOSS_COST]
+        days = self._days_of(record)
         return {
             "solver": record.solver,
-            "games": len(costs),
+            "games": score.games,
             "total": int(costs.sum()),
-            "mean": float(costs.mean()),
-            "interval": mean_interval(costs),
-            "losses": len(lost),
-            "solve_rate": 1 - len(lost) / len(costs),
-            "lost_words": lost,
-            "histogram": [int((costs == turn).sum()) for turn in range(1, MAX_TURNS + 1)],
+            "mean": float(score.mean),
+            "interval": interval_over_games(costs),
+            "losses": int(score.losses),
+            "solve_rate": float(score.solve_rate),
+            "lost_words": [day["word"] for day in days if day["cost"] == self.rules.loss_cost],
+            "histogram": [int(wins) for wins in score.ends[:-1]],
             "versus_entropy": {
                 "mean": float(differences.mean()),
-                "interval": mean_interval(differences),
+                "interval": interval_over_games(differences),
             },
-            "days": self._days(record),
+            "days": days,
         }
 
-    def _days(self, record: Record) -> list[dict[str, Any]]:
+    def _days_of(self, record: Record) -> list[Row]:
+        turns = self.rules.turns
         games = zip(self.days, record.costs.tolist(), record.paths, strict=True)
         return [
-            {"date": day.isoformat(), "word": word, "cost": cost, "guesses": path[:MAX_TURNS]}
+            {"date": day.isoformat(), "word": word, "cost": cost, "guesses": path[:turns]}
             for (day, word), cost, path in games
         ]
 
@@ -74,7 +97,7 @@ class Backtest:
         """Return one flat row a solver."""
         import pandas as pd
 
-        return pd.DataFrame(map(_flatten, self.scores))
+        return pd.DataFrame(map(_table_row, self.scores))
 
     def by_day(self) -> "pd.DataFrame":
         """Return a row for each solver and day."""
@@ -101,25 +124,19 @@ class Backtest:
         return f"{count}, {dates[0]} to {dates[-1]}"
 
     def _repr_html_(self) -> str:
-        from evolve.analysis.reports.page import fragment
+        from evolve.analysis.fragments import fragment
 
-        lead = "Guesses a game, with 95% intervals over days. A loss counts 8."
-        return fragment(lead, {self.title: self.table()}, {})
+        lead = f"Guesses a game, with 95% intervals over days. {self.rules.loss_sentence}"
+        return fragment(lead, {self.title: self.table()})
 
     def __repr__(self) -> str:
         means = (f"{score['solver']} {score['mean']:.3f}" for score in self.scores)
         return f"Backtest({self.title}: {', '.join(means)})"
 
 
-def _flatten(score: dict[str, Any]) -> dict[str, Any]:
-    paired = score["versus_entropy"]
-    mean_low, mean_high = score["interval"]
-    entropy_low, entropy_high = paired["interval"]
+def _table_row(score: Row) -> Row:
     return {
-        **{key: score[key] for key in ("solver", "games", "total", "losses", "mean")},
-        "mean_low": mean_low,
-        "mean_high": mean_high,
-        "versus_entropy": paired["mean"],
-        "entropy_low": entropy_low,
-        "entropy_high": entropy_high,
+        **{key: score[key] for key in ("solver", "games", "total", "losses")},
+        **estimate_columns(score, "mean", prefix="mean"),
+        **estimate_columns(score["versus_entropy"], "versus_entropy", prefix="entropy"),
     }

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from evolve.solvers.scores import SolverScore
-from evolve.wordle.feedback import MAX_TURNS, Clue
+from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
 
 if TYPE_CHECKING:
@@ -45,10 +45,10 @@ class Difference:
         """Return a row for each position."""
         import pandas as pd
 
-        rows = [
-            (" ".join(map("=".join, at.rows)), len(at.candidates), *at.guesses, at.difference)
-            for at in self.positions
-        ]
+        rows = []
+        for parting in self.positions:
+            after = " ".join(f"{guess}={tiles}" for guess, tiles in parting.rows)
+            rows.append((after, len(parting.candidates), *parting.guesses, parting.difference))
         return pd.DataFrame(rows, columns=["after", "words", "first", "second", "difference"])
 
     def __repr__(self) -> str:
@@ -62,24 +62,34 @@ class Difference:
 def difference_between(
     first: SolverScore, second: SolverScore, aligned: SolverScore, game: Game
 ) -> Difference:
-    """`aligned` is the second solver from the first's opener or, if that cannot be, as it is."""
+    """Split the difference between two scores.
+
+    `aligned` is the second solver's score from the first's opener. Without it, two solvers with
+    different openers would part at the start of every game, which explains nothing. For a solver
+    that cannot be given an opener, it is just `second`.
+    """
+    partings = _partings(first, aligned, game)
     return Difference(
         solvers=[first.solver, second.solver],
         totals=[first.total, second.total],
         openers=[first.opener, second.opener],
         opener_difference=round(aligned.total - second.total, 8),
-        positions=sorted(_partings(first, aligned, game), key=lambda at: -abs(at.difference)),
+        positions=sorted(partings, key=lambda parting: -abs(parting.difference)),
     )
 
 
 def _partings(first: SolverScore, second: SolverScore, game: Game) -> Iterator[Parting]:
+    """Group the games by where they part: the rows so far, and the two guesses that follow."""
     groups: dict[tuple[tuple[Clue, ...], str, str], dict[str, float]] = {}
     differences = (first.shares - second.shares).tolist()
-    for (word, ours), difference in zip(first.paths.items(), differences, strict=True):
-        for turn, pair in enumerate(zip(ours[:MAX_TURNS], second.paths[word], strict=False)):
-            if pair[0] != pair[1]:
-                rows = tuple(game.clue(guess, word) for guess in ours[:turn])
-                groups.setdefault((rows, *pair), {})[word] = difference
+    for target, difference in zip(first.paths, differences, strict=True):
+        ours = first.paths[target][: game.rules.turns]
+        theirs = second.paths[target]
+        for turn, (our_guess, their_guess) in enumerate(zip(ours, theirs, strict=False)):
+            if our_guess != their_guess:
+                rows = tuple(game.clue(guess, target) for guess in ours[:turn])
+                group = groups.setdefault((rows, our_guess, their_guess), {})
+                group[target] = difference
                 break
-    for (rows, *guesses), words in groups.items():
-        yield Parting(list(rows), list(words), guesses, round(sum(words.values()), 8))
+    for (rows, *guesses), by_target in groups.items():
+        yield Parting(list(rows), list(by_target), guesses, round(sum(by_target.values()), 8))

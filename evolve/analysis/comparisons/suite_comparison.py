@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evolve.analysis.comparisons.comparison import RESAMPLES
+from evolve.analysis.comparisons.bootstrap import interval_over_lists
+from evolve.analysis.comparisons.rows import Row, estimate_columns, single_values
 from evolve.arrays import Floats
 from evolve.solvers.scores import SolverScore
+from evolve.wordle.rules import Rules
+from evolve.wordle.score import Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,53 +28,65 @@ class SuiteComparison:
     search: list[SolverScore]
 
     @cached_property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[Row]:
         """Each solver's figures. Differences are in guesses a list."""
-        entropy, search = _totals(self.entropy), _totals(self.search)
-        rows, way = [], float((entropy - search).sum())
-        for scores in self.by_solver:
-            totals, games = _totals(scores), sum(score.games for score in scores)
-            rows.append(
-                {
-                    "solver": scores[0].solver,
-                    "lists": len(scores),
-                    "games": games,
-                    "total": sum(score.total for score in scores),
-                    "mean": float(totals.sum()) / games,
-                    "losses": sum(score.losses for score in scores),
-                    "totals": [score.total for score in scores],
-                    "openers": [score.opener for score in scores],
-                    "versus_search": _paired(totals - search),
-                    "versus_entropy": _paired(totals - entropy),
-                    "closed": float((entropy - totals).sum()) / way if way > 0 else None,
-                }
-            )
-        return rows
+        return list(map(self._figures_of, self.by_solver))
+
+    def _figures_of(self, scores: list[SolverScore]) -> Row:
+        totals = _totals(scores)
+        entropy = _totals(self.entropy)
+        search = _totals(self.search)
+        games = sum(score.games for score in scores)
+        ends = np.sum([score.ends for score in scores], axis=0)
+        of_all_lists = Score(self.rules, ends, whole=games, games=games)
+        # `closed` is how far a solver has come from entropy, at 0, towards search, at 1.
+        gain = float((entropy - totals).sum())
+        gain_of_search = float((entropy - search).sum())
+        return {
+            "solver": scores[0].solver,
+            "lists": len(scores),
+            "games": games,
+            "total": sum(score.total for score in scores),
+            "mean": float(of_all_lists.mean),
+            "losses": sum(score.losses for score in scores),
+            "totals": [score.total for score in scores],
+            "openers": [score.opener for score in scores],
+            "versus_search": _paired(totals - search),
+            "versus_entropy": _paired(totals - entropy),
+            "closed": gain / gain_of_search if gain_of_search > 0 else None,
+        }
 
     @property
-    def references(self) -> dict[str, Any]:
+    def rules(self) -> Rules:
+        """The rules of every list's game."""
+        return self.entropy[0].rules
+
+    @property
+    def references(self) -> Row:
         """What the scores are set against: two solvers' totals on each list."""
-        return {name: [s.total for s in getattr(self, name)] for name in ("entropy", "search")}
+        return {
+            "entropy": [score.total for score in self.entropy],
+            "search": [score.total for score in self.search],
+        }
 
     def table(self) -> "pd.DataFrame":
         """Return one flat row a solver."""
         import pandas as pd
 
-        return pd.DataFrame(map(_flatten, self.rows))
+        return pd.DataFrame(map(_table_row, self.rows))
 
     def by_list(self) -> "pd.DataFrame":
         """Return a row for each solver and list, beside entropy's and `search`'s totals there."""
         import pandas as pd
 
-        return pd.DataFrame(
-            {"solver": score.solver, "list": number}
-            | {key: getattr(score, key) for key in ("games", "opener", "total", "losses")}
-            | {"entropy": entropy.total, "search": search.total}
-            for scores in self.by_solver
-            for number, (score, entropy, search) in enumerate(
-                zip(scores, self.entropy, self.search, strict=True), start=1
-            )
-        )
+        rows = []
+        for scores in self.by_solver:
+            for place, score in enumerate(scores):
+                row: Row = {"solver": score.solver, "list": place + 1}
+                row |= {key: getattr(score, key) for key in ("games", "opener", "total", "losses")}
+                row |= {"entropy": self.entropy[place].total, "search": self.search[place].total}
+                rows.append(row)
+        return pd.DataFrame(rows)
 
     def figure(self) -> "Figure":
         """Return each solver's distance from `search` on each list."""
@@ -80,10 +95,13 @@ class SuiteComparison:
         return distances(self.rows, _totals(self.search))
 
     def _repr_html_(self) -> str:
-        from evolve.analysis.reports.page import fragment
+        from evolve.analysis.fragments import fragment
 
-        lead = "Differences are in guesses a list, with 95% intervals over lists. A loss counts 8."
-        return fragment(lead, {f"{len(self.search)} test lists": self.table()}, {})
+        lead = (
+            "Differences are in guesses a list, with 95% intervals over lists. "
+            f"{self.rules.loss_sentence}"
+        )
+        return fragment(lead, {f"{len(self.search)} test lists": self.table()})
 
     def __repr__(self) -> str:
         gaps = (f"{row['solver']} {row['versus_search']['mean']:+.1f}" for row in self.rows)
@@ -94,22 +112,20 @@ def _totals(scores: list[SolverScore]) -> Floats:
     return np.array([score.total for score in scores], np.float64)
 
 
-def _paired(differences: Floats) -> dict[str, Any]:
-    """The mean, its percentile bootstrap interval if there are several lists, and who won each."""
-    resamples = np.random.default_rng(0).choice(differences, (RESAMPLES, len(differences)))
-    interval = np.quantile(resamples.mean(axis=1), [0.025, 0.975]).tolist()
+def _paired(differences: Floats) -> Row:
+    """Return the mean difference with its interval, and how many lists each side won."""
     return {
         "mean": float(differences.mean()),
-        "interval": interval if len(differences) > 1 else None,
+        "interval": interval_over_lists(differences),
         "lists_better": int((differences < 0).sum()),
         "lists_worse": int((differences > 0).sum()),
     }
 
 
-def _flatten(row: dict[str, Any]) -> dict[str, Any]:
-    flat = {key: value for key, value in row.items() if not isinstance(value, list | dict)}
-    for other in ("search", "entropy"):
-        paired = row[f"versus_{other}"]
-        low, high = paired["interval"] or (np.nan, np.nan)
-        flat |= {f"versus_{other}": paired["mean"], f"{other}_low": low, f"{other}_high": high}
-    return flat | {"lists_ahead_of_entropy": row["versus_entropy"]["lists_better"]}
+def _table_row(row: Row) -> Row:
+    return {
+        **single_values(row),
+        **estimate_columns(row["versus_search"], "versus_search", prefix="search"),
+        **estimate_columns(row["versus_entropy"], "versus_entropy", prefix="entropy"),
+        "lists_ahead_of_entropy": row["versus_entropy"]["lists_better"],
+    }

@@ -12,6 +12,7 @@ from evolve.arrays import Floats, Ints
 
 Rows = Sequence[Mapping[str, Any]]
 _RECENT_DAYS = 45
+_LONGEST_NAME = 30
 
 
 @styled
@@ -29,11 +30,12 @@ def comparison(rows: Rows) -> Figure:
     left, right = figure.subplots(1, 2, width_ratios=(2, 1))
     _draw_histograms(left, rows)
     for place, row in enumerate(rows):
-        paired, colour = row["versus_entropy"], colour_of(row["solver"])
+        paired = row["versus_entropy"]
+        colour = colour_of(row["solver"])
         right.plot(paired["interval"], [place, place], color=colour, linewidth=2)
         right.plot(paired["mean"], place, "o", color=colour)
     right.axvline(0, color=INK, linewidth=0.8)
-    right.set_yticks(range(len(rows)), [row["solver"][-30:] for row in rows])
+    right.set_yticks(range(len(rows)), [_short(row["solver"]) for row in rows])
     right.set_ylim(len(rows) - 0.5, -0.5)
     right.locator_params(axis="x", nbins=5)
     right.set(xlabel="Guesses a game (left is better)", title="Against entropy, 95% interval")
@@ -41,18 +43,22 @@ def comparison(rows: Rows) -> Figure:
 
 
 def _draw_histograms(axes: Axes, scores: Rows) -> None:
+    turns = len(scores[0]["histogram"])
+    endings = [*map(str, range(1, turns + 1)), "lost"]
     width = 0.84 / len(scores)
+    rotation = 90 if len(scores) > 2 else 0  # of the counts, to fit over narrow bars
     for place, score in enumerate(scores):
+        offset = (place - (len(scores) - 1) / 2) * width
         bars = axes.bar(
-            np.arange(7) + (place - (len(scores) - 1) / 2) * width,
+            np.arange(len(endings)) + offset,
             [*score["histogram"], score["losses"]],
             width,
             color=colour_of(score["solver"]),
             edgecolor="white",
-            label=f"{score['solver'][-30:]} (mean {score['mean']:.4f})",
+            label=f"{_short(score['solver'])} (mean {score['mean']:.4f})",
         )
-        axes.bar_label(bars, fmt="{:,.0f}", fontsize=7, padding=2, rotation=90 * (len(scores) > 2))
-    axes.set_xticks(range(7), [*"123456", "lost"])
+        axes.bar_label(bars, fmt="{:,.0f}", fontsize=7, padding=2, rotation=rotation)
+    axes.set_xticks(range(len(endings)), endings)
     axes.set(xlabel="Guesses", ylabel="Games", title=f"Guesses over {scores[0]['games']:,} games")
     axes.grid(axis="x", visible=False)
     axes.margins(y=0.12)
@@ -80,13 +86,15 @@ def distances(rows: Rows, search: Floats) -> Figure:
     figure = Figure(figsize=(7.2, 1.4 + 0.5 * len(rows)))
     axes = figure.subplots()
     for place, row in enumerate(rows):
-        heights, paired = place + np.linspace(-0.25, 0.25, len(search)), row["versus_search"]
+        heights = place + np.linspace(-0.25, 0.25, len(search))
+        paired = row["versus_search"]
         colour = colour_of(row["solver"])
         axes.scatter(row["totals"] - search, heights, s=14, color=colour, alpha=0.6, linewidths=0)
-        axes.plot(paired["interval"] or [], [place] * 2 * bool(paired["interval"]), color=INK)
+        if paired["interval"]:
+            axes.plot(paired["interval"], [place, place], color=INK)
         axes.plot(paired["mean"], place, "|", markersize=16, color=INK)
     axes.axvline(0, color=INK, linewidth=0.8)
-    axes.set_yticks(range(len(rows)), [row["solver"][-30:] for row in rows])
+    axes.set_yticks(range(len(rows)), [_short(row["solver"]) for row in rows])
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="Guesses more than search on a list")
     axes.set_title(f"Each of {len(search)} test lists, the mean and its 95% interval")
     return figure
@@ -95,12 +103,14 @@ def distances(rows: Rows, search: Floats) -> Figure:
 @styled
 def over_time(days: Sequence[date], costs: Sequence[tuple[str, Ints]], entropy: Ints) -> Figure:
     """Draw each solver's recent mean, and the guesses that it has taken more than entropy."""
-    figure, window = Figure(figsize=(8, 6)), min(_RECENT_DAYS, max(1, len(days) // 4))
+    window = min(_RECENT_DAYS, max(1, len(days) // 4))
+    when = np.array(days, "datetime64[D]")
+    marker = "o" if len(days) < _RECENT_DAYS else ""
+    figure = Figure(figsize=(8, 6))
     above, below = figure.subplots(2, sharex=True)
-    when, marker = np.array(days, "datetime64[D]"), "o" * (len(days) < _RECENT_DAYS)
     for solver, own in costs:
         recent = np.convolve(own, np.ones(window) / window, "valid")
-        label = f"{solver[-30:]} (mean {own.mean():.3f})"
+        label = f"{_short(solver)} (mean {own.mean():.3f})"
         above.plot(when[window - 1 :], recent, marker=marker, color=colour_of(solver), label=label)
         below.plot(when, (own - entropy).cumsum(), marker=marker, color=colour_of(solver))
     above.set(ylabel="Guesses a game", title=f"The mean of the last {window} days")
@@ -108,3 +118,8 @@ def over_time(days: Sequence[date], costs: Sequence[tuple[str, Ints]], entropy: 
     below.axhline(0, color=INK, linewidth=0.8)
     figure.legend(loc="outside lower center", ncols=min(len(costs), 3), fontsize=9)
     return figure
+
+
+def _short(solver: str) -> str:
+    """Return the end of a long name, which for a path is the part that tells it from others."""
+    return solver[-_LONGEST_NAME:]

@@ -16,8 +16,14 @@ from evolve.errors import EvolveError
 from evolve.files import write_atomically
 
 # Okabe and Ito's palette, which readers with colour blindness can tell apart.
-BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#999999", "#222222"
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+GREY = "#999999"
+INK = "#222222"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, INK, "#8C6D31", "#6A3D9A")
 _SOLVER_COLOURS = {
     "champion": ORANGE,
@@ -65,8 +71,10 @@ class Figure(mpl_figure.Figure):
 
 def colour_of(solver: str) -> str:
     """Return a solver's colour, which is the same in every figure."""
-    other = _OTHER_COLOURS[zlib.crc32(solver.encode(errors="replace")) % len(_OTHER_COLOURS)]
-    return _SOLVER_COLOURS.get(solver, other)
+    if solver in _SOLVER_COLOURS:
+        return _SOLVER_COLOURS[solver]
+    checksum = zlib.crc32(solver.encode(errors="replace"))  # `hash` differs between processes
+    return _OTHER_COLOURS[checksum % len(_OTHER_COLOURS)]
 
 
 def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
@@ -90,7 +98,9 @@ def render(figure: mpl_figure.Figure, kind: str, dpi: int = 130) -> bytes:
 
 def save(figure: Figure, path: Path) -> bytes:
     """Write a figure in the format that the suffix names, and return the file's bytes."""
-    if (kind := path.suffix.removeprefix(".").lower()) not in FORMATS:
+    kind = path.suffix.removeprefix(".").lower()
+    if kind not in FORMATS:
         raise EvolveError(f"{path}: a figure's name must end in .png, .pdf or .svg")
-    write_atomically(path, image := render(figure, kind))
+    image = render(figure, kind)
+    write_atomically(path, image)
     return image

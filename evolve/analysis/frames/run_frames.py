@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evolve.analysis.run_overview import run_html
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
@@ -84,8 +85,6 @@ class Run:
         return f"Run({str(self.folder)!r}, generations={self.generations})"
 
     def _repr_html_(self) -> str:
-        from evolve.analysis.reports.run_report import run_html  # which imports this module
-
         return run_html(self)
 
     @property

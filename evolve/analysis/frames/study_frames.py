@@ -1,17 +1,20 @@
-"""A stored study, read as tidy pandas frames."""
+"""A stored study, read as tidy pandas frames. An arm is one set of settings, with a run a seed."""
 
 import logging
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from evolve.analysis.fragments import fragment
+from evolve.analysis.frames import curves
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.statistics import median_interval, rank_tests
+from evolve.analysis.study_overview import study_lead, study_tables
 from evolve.arrays import Floats, Ints
 from evolve.errors import EvolveError
 from evolve.files import PathLike
@@ -29,6 +32,13 @@ _IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimensio
 logger = logging.getLogger(__name__)
 
 
+class _ArmCurves(NamedTuple):
+    """The best fitness of an arm's runs, by some numbers of evaluations."""
+
+    marks: Ints  # those numbers
+    best: Floats  # a row a seed, a column a mark
+
+
 class Study:
     """A study folder as it stood when opened.
 
@@ -44,28 +54,39 @@ class Study:
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
         plan = read_plan(self.folder)
-        self.name, self.metric, self._arm_names = plan.name, plan.metric, plan.arms
+        self.name = plan.name
+        self.metric = plan.metric
+        self._arm_names = plan.arms
         self._target = plan.target
-        every = list(slots(self.folder, plan))
         self.runs: dict[tuple[str, int], Run] = {}
         self.failures: list[dict[str, Any]] = []
-        for slot in every:
-            try:
-                if slot.folder.is_dir():
-                    self.runs[slot.arm, slot.seed] = finished_run(slot)
-                elif slot.error_file.is_file():
-                    raise EvolveError(slot.error_file.read_text("utf-8"))
-            except EvolveError as error:
-                self.failures.append({"arm": slot.arm, "seed": slot.seed, "error": str(error)})
-        unlike_runs = [
-            f"This study pools unlike runs: {difference}."
-            for slot in every
-            if (run := self.runs.get((slot.arm, slot.seed))) and (difference := unlike(slot, run))
-        ]
-        for warning in unlike_runs[:_MOST_WARNINGS]:
+        every_slot = list(slots(self.folder, plan))
+        for slot in every_slot:
+            self._read(slot)
+        self.warnings = [*self._warn_of_unlike_runs(every_slot), *arm_notices(every_slot)]
+        self.finished = len(self.runs) == len(every_slot)
+
+    def _read(self, slot: Slot) -> None:
+        """Add a slot to the runs or to the failures, unless it has yet to be tried."""
+        try:
+            if slot.folder.is_dir():
+                self.runs[slot.arm, slot.seed] = _run_with_result(slot)
+            elif slot.error_file.is_file():
+                raise EvolveError(slot.error_file.read_text("utf-8"))
+        except EvolveError as error:
+            self.failures.append({"arm": slot.arm, "seed": slot.seed, "error": str(error)})
+
+    def _warn_of_unlike_runs(self, every_slot: list[Slot]) -> list[str]:
+        """Return a warning for each run that is not what its arm describes, and log a few."""
+        warnings = []
+        for slot in every_slot:
+            run = self.runs.get((slot.arm, slot.seed))
+            difference = unlike(slot, run) if run else None
+            if difference:
+                warnings.append(f"This study pools unlike runs: {difference}.")
+        for warning in warnings[:_MOST_WARNINGS]:
             logger.warning("%s", warning)
-        self.warnings = [*unlike_runs, *arm_notices(every)]
-        self.finished = len(self.runs) == len(every)
+        return warnings
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -74,9 +95,7 @@ class Study:
         return f"Study({str(self.folder)!r}, runs={len(self.runs)})"
 
     def _repr_html_(self) -> str:
-        from evolve.analysis.reports.study_report import study_html  # which imports this module
-
-        return study_html(self)
+        return fragment(f"{self.folder}: {study_lead(self)}", study_tables(self))
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -95,7 +114,9 @@ class Study:
     @cached_property
     def results(self) -> pd.DataFrame:
         """A row for each finished run: its champion's scores."""
-        rows = [{"arm": a, "seed": s, **_result(run)} for (a, s), run in self.runs.items()]
+        rows = [
+            {"arm": arm, "seed": seed, **_result(run)} for (arm, seed), run in self.runs.items()
+        ]
         return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["arm", "seed"])
 
     @cached_property
@@ -103,36 +124,41 @@ class Study:
         """A row for each arm: the median of the metric over seeds, its 95% interval and range."""
         rows = []
         for arm in self._arm_names:
-            values = self._samples.get(arm, np.array([np.nan]))
-            spread = (np.median(values), *median_interval(values), values.min(), values.max())
-            rows.append((arm, sum(name == arm for name, _ in self.runs), *spread))
+            values = self._metric_by_arm.get(arm, np.array([np.nan]))
+            low, high = median_interval(values)
+            count = len(self._runs_of(arm))
+            rows.append((arm, count, np.median(values), low, high, values.min(), values.max()))
         return pd.DataFrame(rows, columns=["arm", "runs", "median", "low", "high", "min", "max"])
 
     @cached_property
     def tests(self) -> pd.DataFrame:
         """A row for each pair of arms: a rank test of the metric, with its effect size."""
-        return rank_tests(self._samples)
+        return rank_tests(self._metric_by_arm)
 
     @cached_property
     def convergence(self) -> pd.DataFrame:
         """For each arm, quartiles over seeds of the best fitness within some evaluations."""
         rows = []
-        for arm, (marks, best) in self._progress.items():
+        for arm, (marks, best) in self._curves.items():
             quartiles = np.quantile(best, [0.25, 0.5, 0.75], axis=0)
             rows += [(arm, mark, *row) for mark, row in zip(marks, quartiles.T, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "evaluations", "q25", "median", "q75"])
 
     @cached_property
     def attainment(self) -> pd.DataFrame:
-        """For each arm, the share of seeds whose fitness has reached a target, by evaluations."""
-        exact = {arm: curves for arm, curves in self._progress.items() if arm not in self._sampled}
-        finals = [np.median(best[:, -1]) for _, best in exact.values()]
-        target = min(finals, default=np.nan) if self._target is None else self._target
-        rows = [
-            (arm, target, mark, share)
-            for arm, (marks, best) in exact.items()
-            for mark, share in zip(marks, (best <= target).mean(axis=0), strict=True)
-        ]
+        """For each arm, the share of seeds whose fitness has reached a target, by evaluations.
+
+        Unless the study names a target, it is the median fitness at which the best arm ends.
+        """
+        exact = {arm: own for arm, own in self._curves.items() if arm not in self._sampled_arms}
+        target = self._target
+        if target is None:
+            final_medians = [np.median(own.best[:, -1]) for own in exact.values()]
+            target = min(final_medians, default=np.nan)
+        rows = []
+        for arm, (marks, best) in exact.items():
+            shares = (best <= target).mean(axis=0)
+            rows += [(arm, target, mark, share) for mark, share in zip(marks, shares, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
 
     @cached_property
@@ -144,26 +170,34 @@ class Study:
         """
         rows = []
         for arm in self._arm_names:
-            runs = {seed: run for (name, seed), run in self.runs.items() if name == arm}
-            if not runs or arm in self._sampled:
+            runs = self._runs_of(arm)
+            if not runs or arm in self._sampled_arms:
                 continue
-            marks = _shared_marks(list(runs.values()))
-            most = _MOST_IOH_ROWS // len(self.runs)
-            if len(marks) > most:
-                logger.warning(
-                    "To stay small, iohanalyzer.csv has %s of the %s steps of arm %r.",
-                    most,
-                    len(marks),
-                    arm,
-                )
-                marks = marks[np.linspace(0, len(marks) - 1, most).round().astype(int)]
+            marks = self._thinned(curves.marks_of_change(list(runs.values())), arm)
             for seed, run in runs.items():
-                for mark, best in zip(marks, _best_within_budget(run, marks), strict=True):
+                for mark, best in zip(marks, curves.best_within_budget(run, marks), strict=True):
                     rows.append((mark, best, self.name, arm, 1, seed))
         return pd.DataFrame(rows, columns=_IOH_COLUMNS)
 
+    def _thinned(self, marks: Ints, arm: str) -> Ints:
+        """Return as many of an arm's marks as fit in its part of `trajectories`."""
+        most = _MOST_IOH_ROWS // len(self.runs)
+        if len(marks) <= most:
+            return marks
+        logger.warning(
+            "To stay small, iohanalyzer.csv has %s of the %s steps of arm %r.",
+            most,
+            len(marks),
+            arm,
+        )
+        return marks.take(np.linspace(0, len(marks) - 1, most).round().astype(int))
+
+    def _runs_of(self, arm: str) -> dict[int, Run]:
+        """Return an arm's finished runs, by seed."""
+        return {seed: run for (name, seed), run in self.runs.items() if name == arm}
+
     @cached_property
-    def _sampled(self) -> set[str]:
+    def _sampled_arms(self) -> set[str]:
         """The arms whose best fitness so far would be their luckiest sample."""
         arms = {arm for (arm, _), run in self.runs.items() if run.experiment.sample}
         if arms:
@@ -174,42 +208,43 @@ class Study:
         return arms
 
     @cached_property
-    def _progress(self) -> dict[str, tuple[Ints, Floats]]:
-        """By arm, some numbers of evaluations, and each seed's best fitness within them."""
-        progress = {}
+    def _curves(self) -> dict[str, _ArmCurves]:
+        by_arm = {}
         for arm in self._arm_names:
-            if runs := [run for (name, _), run in self.runs.items() if name == arm]:
-                first = max(run.history["evaluations"].iloc[0] for run in runs)
-                last = max(first, *(run.summary["evaluations"] for run in runs))
-                marks = np.unique(np.linspace(first, last, _CONVERGENCE_POINTS).astype(int))
-                progress[arm] = marks, np.array([_best_by(run, marks) for run in runs])
-        return progress
+            runs = list(self._runs_of(arm).values())
+            if runs:
+                marks = curves.even_marks(runs, _CONVERGENCE_POINTS)
+                best = np.array([curves.best_by(run, marks) for run in runs])
+                by_arm[arm] = _ArmCurves(marks, best)
+        return by_arm
 
     @cached_property
-    def _samples(self) -> dict[str, Floats]:
+    def _metric_by_arm(self) -> dict[str, Floats]:
         if self.metric not in self.results:
             return {}
         groups = self.results.dropna(subset=self.metric).groupby("arm", sort=False)[self.metric]
         return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
 
 
-def arm_notices(every: list[Slot]) -> list[str]:
+def arm_notices(every_slot: list[Slot]) -> list[str]:
     """Return each notice that is kept with an arm or its runs, and the arms that have it."""
     arms_by_notice: dict[str, list[str]] = {}
-    for arm, own_slots in groupby(every, key=lambda slot: slot.arm):
-        first, *others = own_slots
+    for arm, group in groupby(every_slot, key=lambda slot: slot.arm):
+        own_slots = list(group)
+        inputs = own_slots[0].inputs
+        folders = [inputs, *(slot.folder for slot in own_slots)]
         with suppress(EvolveError):  # an arm that cannot be read has a warning of its own
-            folders = [first.inputs, *(slot.folder for slot in (first, *others))]
-            for notice in notices_of(stored_experiment(first.inputs), *folders):
+            for notice in notices_of(stored_experiment(inputs), *folders):
                 arms_by_notice.setdefault(notice, []).append(repr(arm))
-    return [
-        f"{notice} (In {'arms' if len(arms) > 1 else 'arm'} {', '.join(arms)}.)"
-        for notice, arms in arms_by_notice.items()
-    ]
+    notices = []
+    for notice, arms in arms_by_notice.items():
+        noun = "arms" if len(arms) > 1 else "arm"
+        notices.append(f"{notice} (In {noun} {', '.join(arms)}.)")
+    return notices
 
 
-def finished_run(slot: Slot) -> Run:
-    """Return a slot's run, or say why it has no result."""
+def _run_with_result(slot: Slot) -> Run:
+    """Return a slot's run, or raise the reason why it has no result."""
     run = Run(slot.folder)
     _result(run)
     return run
@@ -219,14 +254,16 @@ def unlike(slot: Slot, run: Run) -> str | None:
     """Say how a run is not what its arm describes, if it is not."""
     try:
         began = Experiment.parse(as_stored(run.experiment.model_dump()), run.folder)
-        if not (names := slot.differences(began)):
-            return None
+        names = slot.differences(began)
     except EvolveError as error:
         return f"the inputs of arm {slot.arm!r} cannot be read ({error})"
+    if not names:
+        return None
     return f"seed {slot.seed} of arm {slot.arm!r} differs from {slot.inputs} in {', '.join(names)}"
 
 
 def _result(run: Run) -> dict[str, Any]:
+    """Return a run's row of `Study.results`."""
     summary = run.summary
     provenance = run.champion.provenance
     row: dict[str, Any] = {
@@ -238,31 +275,3 @@ def _result(run: Run) -> dict[str, Any]:
             score = summary[targets]["champion"]
             row |= {f"{targets}_{key}": score[key] for key in ("mean", "solve_rate")}
     return row | {key: summary[key] for key in ("evaluations", "games_played")}
-
-
-def _shared_marks(runs: list[Run]) -> Ints:
-    """Return the numbers of evaluations at which any of the runs improves or ends."""
-    marks = set()
-    starts = []
-    for run in runs:
-        end = run.summary["evaluations"]
-        own = np.minimum(run.history["evaluations"].to_numpy(), end)
-        improved = np.diff(_best_within_budget(run, own), prepend=np.inf) != 0
-        marks.update([*own[improved], end])
-        starts.append(own[0])
-    all_started = max(starts)
-    return np.array(sorted(mark for mark in marks if mark >= all_started))
-
-
-def _best_within_budget(run: Run, marks: Ints) -> Floats:
-    """A generation that overran the budget does not count, unless it is the only one."""
-    within = np.minimum(marks, run.summary["evaluations"])
-    return _best_by(run, np.maximum(within, run.history["evaluations"].iloc[0]))
-
-
-def _best_by(run: Run, marks: Ints) -> Floats:
-    """A sampled run's best so far would be its luckiest, so it shows its latest instead."""
-    history = run.history
-    best = history["best_fitness"] if run.experiment.sample else history["best_fitness"].cummin()
-    places = np.searchsorted(history["evaluations"].to_numpy(), marks, side="right") - 1
-    return np.asarray(best, np.float64).take(places)

@@ -1,19 +1,22 @@
-"""Figures of a run whose genomes are formulas."""
+"""Charts that suit one kind of genome alone. A representation lists their names in `figures`."""
 
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from evolve.analysis.figures.run_figures import generation_axis, some_generations
-from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of, styled
+from evolve.analysis.figures.charts import chart
+from evolve.analysis.figures.parts import generation_axis, marker_for, some_generations
+from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
 from evolve.representations.formulas.formula import USES
 
 
-@styled
+@chart("What each further node of a formula buys.")
 def sizes(run: Run) -> Figure:
     """Draw the front of cost against size: each formula that no smaller one equals or beats."""
-    agents, figure = run.measures().drop_duplicates(["size", "cost"]), Figure()
-    best = agents.groupby("size")["cost"].min()
-    front, entropy = best[~best.cummin().duplicated()], run.references["entropy"]["cost"]
+    agents = run.measures().drop_duplicates(["size", "cost"])
+    best_by_size = agents.groupby("size")["cost"].min()
+    front = best_by_size[~best_by_size.cummin().duplicated()]
+    entropy = run.references["entropy"]["cost"]
+    figure = Figure()
     axes = figure.subplots()
     axes.scatter(
         agents["size"], agents["cost"], s=8, color=GREY, alpha=0.3, lw=0, label="a formula"
@@ -31,10 +34,10 @@ def sizes(run: Run) -> Figure:
         label="champion",
     )
     axes.axhline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
-    low, high = (
-        min(front.min(), entropy),
-        max(front.iloc[1:].max() if len(front) > 1 else front.max(), entropy),
-    )
+    # The smallest formula is usually so bad that it would flatten the rest of the front.
+    framed = front.iloc[1:] if len(front) > 1 else front
+    low = min(front.min(), entropy)
+    high = max(framed.max(), entropy)
     margin = max(high - low, 0.002)
     axes.set_ylim(low - 0.1 * margin, high + 0.5 * margin)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -44,14 +47,16 @@ def sizes(run: Run) -> Figure:
     return figure
 
 
-@styled
+@chart("Which inputs spread through the population, and which died out.")
 def inputs(run: Run) -> Figure:
     """Draw the share of the population that uses each input."""
-    agents, figure = run.agents(some_generations(run)), Figure(figsize=(8.4, 4.2))
+    agents = run.agents(some_generations(run))
     used = [name for name in run.genes.index if name.startswith(USES) and agents[name].any()]
-    shares, axes = (agents[used] > 0).groupby(agents["generation"]).mean(), figure.subplots()
+    shares = (agents[used] > 0).groupby(agents["generation"]).mean()
+    figure = Figure(figsize=(8.4, 4.2))
+    axes = figure.subplots()
     for name in used:
-        axes.plot(shares[name], marker="." * (len(shares) < 15), label=name.removeprefix(USES))
+        axes.plot(shares[name], marker=marker_for(len(shares)), label=name.removeprefix(USES))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(ylim=(-0.02, 1.02), ylabel="Formulas that use it", title="The use of each input")
     generation_axis(axes)

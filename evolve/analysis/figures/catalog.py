@@ -1,0 +1,39 @@
+"""Which charts a run has, and in which order.
+
+To give an algorithm or a kind of genome a chart of its own, write a function under `@chart` in
+`algorithm_figures` or `genome_figures`, and add its name to that class's `figures`.
+"""
+
+from evolve.analysis.figures import (
+    algorithm_figures,
+    drift_figures,
+    genome_figures,
+    population_figures,
+    run_figures,
+    sensitivity,
+)
+from evolve.analysis.figures.charts import Chart
+from evolve.analysis.frames.run_frames import Run
+
+_OF_ANY_RUN = [
+    drift_figures.drift,
+    population_figures.gene_space,
+    population_figures.shares,
+    run_figures.fitness,
+    run_figures.genes,
+    run_figures.diversity,
+]
+_OF_A_CHAMPION = [sensitivity.sensitivity, run_figures.histogram]
+
+
+def charts_of(run: Run) -> list[Chart[Run]]:
+    """Return a run's charts. Until it has a champion, they are those of its population alone."""
+    if "champion" not in run.summary:
+        return list(_OF_ANY_RUN)
+    return [*_OF_ANY_RUN, *_OF_A_CHAMPION, *own_charts(run)]
+
+
+def own_charts(run: Run) -> list[Chart[Run]]:
+    """Return the charts that a run's algorithm and genome list. An unknown name is passed over."""
+    known = vars(algorithm_figures) | vars(genome_figures)
+    return [known[name] for name in run.own_figures if isinstance(known.get(name), Chart)]

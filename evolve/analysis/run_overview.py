@@ -1,0 +1,142 @@
+"""A run in a few sentences and tables, for its page, a notebook and the terminal."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import pandas as pd
+
+from evolve.analysis.fragments import Tables, fragment, notice_table
+from evolve.runs.settings.experiment import Experiment
+from evolve.wordle.game import LIVE
+
+_SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
+_GAME_CAPTIONS = {"games": "Training games", "validation": "Validation (chose the champion)"}
+_MOST_BOUNDS_NAMED = 3
+
+
+class RunData(Protocol):
+    """The plain data that an overview is made from. `Run` has it all."""
+
+    @property
+    def experiment(self) -> Experiment:
+        """The settings."""
+
+    @property
+    def summary(self) -> Mapping[str, Any]:
+        """What `evolve run --json` prints."""
+
+    @property
+    def trains_on_answers(self) -> bool:
+        """Whether all the answers were training words."""
+
+    @property
+    def champion_shown(self) -> Mapping[str, Any]:
+        """The champion's genes by name, each a number or a text."""
+
+    @property
+    def genes_at_bounds(self) -> Mapping[str, tuple[float, float]]:
+        """By gene, the end of its range that most agents are at, and their share."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notices about the run."""
+
+
+def run_html(run: RunData) -> str:
+    """Return what a notebook shows of a run."""
+    tables = notice_table(run.warnings) | score_tables(run)
+    if "champion" in run.summary:
+        genes = run.champion_shown.items()
+        texts = [(name, value) for name, value in genes if isinstance(value, str)]
+        if texts:  # such as a formula; a column of weights would say little
+            tables["The champion"] = pd.DataFrame(texts, columns=["gene", "champion"])
+    return fragment(f"{run.summary['out']}: {run_lead(run)}", tables)
+
+
+def run_lead(run: RunData) -> str:
+    """Return the paragraph that opens a run's page: what evolved, and how it ended."""
+    experiment = run.experiment
+    summary = run.summary
+    sentences = [
+        f"{experiment.population} agents of the {experiment.family} family, for "
+        f"{summary['generations']} generations of {experiment.algorithm}.",
+        experiment.rules.loss_sentence,
+    ]
+    if "stopped_by" in summary:
+        sentences.append("Patience ran out.")
+    if not summary["finished"]:
+        sentences.append("This run is not finished.")
+    if warning := bounds_warning(run):
+        sentences.append(warning)
+    return " ".join(sentences)
+
+
+def bounds_warning(run: RunData) -> str | None:
+    """Say which genes their ranges may be holding back, if any."""
+    found = [
+        f"{name} = {bound:g} ({share:.0%})" for name, (bound, share) in run.genes_at_bounds.items()
+    ]
+    if not found:
+        return None
+    named = ", ".join(found[:_MOST_BOUNDS_NAMED])
+    if len(found) > _MOST_BOUNDS_NAMED:
+        named += f", and {len(found) - _MOST_BOUNDS_NAMED} more"
+    return f"Most of the last generation is at a bound: {named}. Wider ranges may do better."
+
+
+def score_tables(run: RunData) -> Tables:
+    """Return every table of the champion beside entropy. A run that was cut off has none."""
+    groups = score_groups(run)
+    tables = {caption: pd.DataFrame(pair)[_SCORE_COLUMNS] for caption, pair in groups.items()}
+    return tables | game_tables(run)
+
+
+def score_groups(run: RunData) -> dict[str, list[dict[str, Any]]]:
+    """Return the champion's and entropy's scores under captions that say what was trained on."""
+    summary = run.summary
+    groups = {
+        _answers_caption(run): summary,
+        "Held-out answers (never trained on)": summary.get("holdout", {}),
+        _human_caption(run.experiment): summary.get("human", {}),
+    }
+    return {
+        caption: [group["champion"], group["baseline"]]
+        for caption, group in groups.items()
+        if "champion" in group
+    }
+
+
+def _answers_caption(run: RunData) -> str:
+    experiment = run.experiment
+    if experiment.boss is not None:
+        return f"Expected against the lazy boss, exponent {experiment.boss}"
+    if experiment.holdout or experiment.validation_share:
+        return "All answers, held-out ones too"
+    if run.trains_on_answers:
+        return "All answers (training words)"
+    return "All answers"
+
+
+def _human_caption(experiment: Experiment) -> str:
+    if experiment.weights or experiment.lists == LIVE:
+        return "Human benchmark (never trained on; each word counts once)"
+    return "Human benchmark (never trained on)"
+
+
+def game_tables(run: RunData) -> Tables:
+    """Return a row for each of several games that the run trained on or was validated on."""
+    tables = {}
+    for key, caption in _GAME_CAPTIONS.items():
+        if key in run.summary:
+            games = run.summary[key].items()
+            tables[caption] = pd.DataFrame(_game_row(name, pair) for name, pair in games)
+    return tables
+
+
+def _game_row(name: str, pair: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "game": name,
+        **{key: pair["champion"][key] for key in ("games", "opener", "mean", "losses")},
+        "entropy_mean": pair["baseline"]["mean"],
+        "entropy_losses": pair["baseline"]["losses"],
+    }
