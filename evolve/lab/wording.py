@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.run_report import score_groups
+from evolve.analysis.run_overview import score_groups
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment
 from evolve.wordle.game import LIVE
