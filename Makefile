@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint lab bench figures notebooks
+.PHONY: run test test-long lint lab bench figures notebooks
 
 run: $(VENV)/.has-core
 	$(BIN)/evolve run $(ARGS)
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+test-long: $(VENV)/.has-dev
+	$(BIN)/pytest -m long $(ARGS)
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -39,12 +39,25 @@ def test_the_human_champion_solves_the_benchmark():
     assert evolve.compare("human", targets="human").scores[0].losses <= 3
 
 
-@pytest.mark.slow
+def by_length(names, long):
+    """Those that take more than seconds are left to `make test-long`."""
+    return [
+        pytest.param(n, marks=pytest.mark.long if n in long else pytest.mark.slow) for n in names
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", by_length(CHAMPIONS, long=["champion", "formula", "general", "hard-safe", "live"])
+)
+def test_a_champion_comes_from_its_experiment(name):
+    shipped = evolve.Genome.load(ROOT / "genomes" / f"{name}.json")
+    assert evolve.run(shipped.provenance["experiment"], report=False).champion == shipped
+
+
 @pytest.mark.parametrize("name", CHAMPIONS)
-def test_a_champion_comes_from_its_experiment_and_is_the_fittest_of_its_seeds(name):
+def test_a_champion_is_the_fittest_of_its_seeds(name):
     shipped = evolve.Genome.load(ROOT / "genomes" / f"{name}.json")
     experiment = shipped.provenance["experiment"]
-    assert evolve.run(experiment, report=False).champion == shipped
     short = experiment.removeprefix("champion-")
     tried = recipes.table(f"{short if short in recipes.STUDIES else 'champions'}-runs")
     tried = tried[tried.arm == (tried.arm[0] if short in recipes.STUDIES else short)]
@@ -59,10 +72,10 @@ def test_the_default_run_beats_the_published_champion(seed):
     assert champion["total"] <= 8350 and champion["losses"] <= 11
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", [name for name in recipes.STUDIES if name not in ("champions", *CHAMPIONS, "contents")]
-)
+OTHER_STUDIES = [n for n in recipes.STUDIES if n not in ("champions", *CHAMPIONS, "contents")]
+
+
+@pytest.mark.parametrize("name", by_length(OTHER_STUDIES, long=["nyt", "optimum", "sizes"]))
 def test_a_run_of_each_study_is_current(name):
     row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
     path = ROOT / "experiments" / f"study-{name}.toml"
@@ -96,7 +109,7 @@ def test_results_holds_exactly_the_tables_that_have_recipes():
     assert {path.stem for path in recipes.RESULTS.glob("*.csv")} == set(recipes.RECIPES)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_general_is_as_good_as_promised_on_the_test_lists():
     fresh = recipes.table("test-suite", recompute=True)
     pd.testing.assert_frame_equal(fresh, recipes.table("test-suite"), atol=1e-6, check_dtype=False)

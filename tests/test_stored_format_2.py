@@ -78,7 +78,7 @@ def test_a_study_resumes_as_it_would_have_and_tells_of_its_faults():
     assert (
         "crossover_rate is not used. (In arm 'no crossover'.)" in evolve.Study("study").warnings[1]
     )
-    results = evolve.resume("study").results.to_csv(index=False)
+    results = evolve.resume("study", report=False).results.to_csv(index=False)
     assert results == (FIXTURES / "resumed" / "study.csv").read_text()
 
 

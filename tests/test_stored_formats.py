@@ -27,7 +27,7 @@ def test_a_run_opens_whole():
 
 def test_a_run_resumes_as_its_experiment_file_runs():
     unbroken = evolve.run("experiment.toml", generations=5, report=False)
-    assert_same_run(evolve.resume("run", generations=5), unbroken)
+    assert_same_run(evolve.resume("run", generations=5, report=False), unbroken)
 
 
 def test_a_genome_plays_as_it_did():
@@ -39,7 +39,7 @@ def test_a_genome_plays_as_it_did():
 def test_a_stopped_study_resumes_to_the_results_that_it_once_had():
     expected = pd.read_csv("study-results.csv")
     assert len(evolve.Study("study").runs) == len(expected) - 1
-    pd.testing.assert_frame_equal(evolve.resume("study").results, expected)
+    pd.testing.assert_frame_equal(evolve.resume("study", report=False).results, expected)
 
 
 def test_a_study_file_still_describes_that_study():
@@ -60,7 +60,9 @@ def test_a_bot_game_goes_on():
 
 @pytest.mark.parametrize("kind", ["nsga2", "own-code", "roulette", "sampled"])
 def test_each_kind_of_run_resumes_to_the_history_that_it_once_would_have_had(kind):
-    resumed = evolve.resume(f"more/{kind}", generations=4).agents().to_csv(index=False)
+    resumed = (
+        evolve.resume(f"more/{kind}", generations=4, report=False).agents().to_csv(index=False)
+    )
     assert resumed == Path(f"more/{kind}-agents.csv").read_text()
 
 
@@ -68,4 +70,4 @@ def test_edited_code_shows_though_no_hash_was_recorded():
     file = Path("more/own-code/code/mine.py")
     file.write_text(file.read_text().replace("% 4", "% 7 * -30.0"))
     with pytest.raises(evolve.EvolveError, match=r"'mine:last_letter'.* has changed"):
-        evolve.resume("more/own-code", generations=4)
+        evolve.resume("more/own-code", generations=4, report=False)

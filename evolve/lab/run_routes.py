@@ -42,7 +42,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
             "descriptions": {
                 "solver": {name: wording.SOLVERS.get(name, wording.OF_A_RUN) for name in solvers},
                 "family": wording.FAMILIES,
-                "algorithm": wording.ALGORITHMS,
+                "algorithm": {name: kind.description for name, kind in ALGORITHMS.items()},
             },
         }
 

@@ -29,6 +29,7 @@ def progress(run: Run, since: int) -> dict[str, Any]:
         "references": run.references,
         "summary": run.summary,
         "outcome": wording.outcome(run),
+        "fates": wording.fates(run),
         "figures": captions,
     }
 

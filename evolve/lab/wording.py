@@ -41,15 +41,6 @@ SOLVERS = {
     "random-finalist": "Plays a random one of the 40 most promising guesses.",
     "search": "Tries promising guesses to the end of every game. The strongest, and the slowest.",
 }
-ALGORITHMS = {
-    "ga": "The fitter half breeds, by crossover and mutation.",
-    "cma-es": "Each generation is drawn from a cloud that moves towards the best: no parents.",
-    "nsga2": "Keeps the best trade-offs between few guesses and solving human-style words.",
-    "islands": "Several populations breed apart, and now and then trade migrants.",
-    "map-elites": "Keeps the best agent for each opener, and breeds from those.",
-    "random": "A control: every agent is new and random.",
-    "no-selection": "A control: agents breed, but fitness has no say.",
-}
 OF_A_RUN = "The champion of one of your runs."
 
 
@@ -118,3 +109,9 @@ def _losses(score: Mapping[str, Any], experiment: Experiment) -> str:
     if _is_weighted(experiment) or experiment.boss is not None:  # then losses are no whole count
         return f"can expect to lose {percent(1 - score['solve_rate'])} of its games"
     return f"loses {score['losses']:,} of {score['games']:,} games"
+
+
+def fates(run: Run) -> str:
+    """Return what the colours of a run's agents mean, in its algorithm's words."""
+    sentences = [f"{fate.capitalize()}: it {meaning}." for fate, meaning in run.fates.items()]
+    return " ".join([*sentences, "Immigrant: it is new and random."])

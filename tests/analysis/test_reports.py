@@ -16,7 +16,8 @@ from evolve.analysis.tables import save_csv
 from evolve.cli.main import main
 
 
-def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(finished):
+def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(small):
+    finished = evolve.run(**small)
     names = {path.stem for path in (finished.folder / "figures").glob("*.png")}
     of_the_population = {"drift", "gene_space", "shares", "fitness", "genes", "diversity"}
     assert names == of_the_population | {"sensitivity", "histogram", "lineage"}

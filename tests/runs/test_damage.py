@@ -182,7 +182,7 @@ def test_a_study_does_a_damaged_run_again(study):
     (study / "1-letters/seed-2/run.sqlite").write_bytes(b"")
     assert [failure["seed"] for failure in evolve.Study("study").failures] == [2]
     expected = pd.read_csv(FORMAT_1 / "study-results.csv")
-    pd.testing.assert_frame_equal(evolve.resume("study", workers=1).results, expected)
+    pd.testing.assert_frame_equal(evolve.resume("study", workers=1, report=False).results, expected)
     assert (study / "1-letters/damaged-1-seed-2/champion.json").exists()
 
 
@@ -197,7 +197,7 @@ def test_a_study_whose_arm_was_edited_does_not_resume(study, file, old, new):
     with pytest.raises(
         evolve.EvolveError, match=r"seed 1 of arm 'curve' differs .* in (hard|answ)"
     ):
-        evolve.resume("study")
+        evolve.resume("study", report=False)
 
 
 def test_a_study_with_one_extended_seed_says_so(study, caplog):

@@ -33,7 +33,12 @@ def test_a_stopped_run_ends_as_an_unbroken_one(stop, small_flags, spawn, unbroke
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     process = spawn(
-        "run", "--out=run", *small_flags, f"--set=generations={LENGTH}", preexec_fn=heed_ctrl_c
+        "run",
+        "--out=run",
+        "--no-report",
+        *small_flags,
+        f"--set=generations={LENGTH}",
+        preexec_fn=heed_ctrl_c,
     )
     wait_for(lambda: generations_in("run"))
     process.send_signal(stop)
@@ -50,7 +55,12 @@ def test_a_run_that_filled_the_disk_ends_as_an_unbroken_one(small_flags, spawn, 
         resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))
 
     process = spawn(
-        "run", "--out=run", *small_flags, f"--set=generations={LENGTH}", preexec_fn=small_disk
+        "run",
+        "--out=run",
+        "--no-report",
+        *small_flags,
+        f"--set=generations={LENGTH}",
+        preexec_fn=small_disk,
     )
     _, errors = process.communicate()
     assert "cannot write" in errors and "evolve resume run" in errors and "Traceback" not in errors

@@ -172,7 +172,9 @@ def test_look_alike_operators_each_breed_their_own_arm(small):
     settings = {key: small[key] for key in ("answers", "guesses", "population")}
     sigmas = {"fine": 0.001, "coarse": 0.5}
     arms = {arm: {"mutation": mutation_of(SimpleNamespace(sigma=s))} for arm, s in sigmas.items()}
-    study = evolve.study({"seeds": 1, "evaluations": 40, "settings": settings, "arms": arms})
+    study = evolve.study(
+        {"seeds": 1, "evaluations": 40, "settings": settings, "arms": arms}, report=False
+    )
     assert not study.runs["fine", 1].agents().equals(study.runs["coarse", 1].agents())
     for arm, own in arms.items():
         alone = evolve.run(evaluations=40, report=False, **settings, **own)
@@ -266,7 +268,7 @@ def test_a_new_process_checks_what_is_defined_again_by_what_it_does():
     start = "evolve.run(mutation=coarse, features=[letter], report=False, **small, "
     made = [f'{start}generations=3, out="run")', f'{start}generations=5, out="whole")']
     assert in_a_new_process(SCRIPT, *made) == ""
-    resume = 'evolve.resume("run", generations=5)'
+    resume = 'evolve.resume("run", generations=5, report=False)'
     assert "'__main__:step', or a" in in_a_new_process(SCRIPT.replace("0.5", "0.6"), resume)
     assert "'__main__:letter', or a" in in_a_new_process(SCRIPT, "SLOT = 4", resume)
     assert in_a_new_process(SCRIPT, resume) == ""
@@ -285,11 +287,11 @@ def test_a_new_process_checks_what_is_defined_again_by_what_it_does():
 def test_a_new_process_never_gives_an_arm_another_s_look_alike():
     arms = '{"coarse": {"mutation": coarse}, "fine": {"mutation": fine}}'
     plan = f'{{"seeds": 2, "evaluations": 24, "settings": small, "arms": {arms}}}'
-    assert in_a_new_process(SCRIPT, f'evolve.study({plan}, out="study")') == ""
+    assert in_a_new_process(SCRIPT, f'evolve.study({plan}, out="study", report=False)') == ""
     whole = evolve.Study("study").results
     for run in ("1-coarse/seed-2", "2-fine/seed-1", "2-fine/seed-2"):
         shutil.rmtree(f"study/arms/{run}")
-    resume = 'evolve.resume("study")'
+    resume = 'evolve.resume("study", report=False)'
     assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, "del fine", resume)
     third = "other = make(types.SimpleNamespace(sigma=1))"
     assert "several functions here are named 'step'" in in_a_new_process(SCRIPT, third, resume)
@@ -304,7 +306,7 @@ def test_look_alikes_that_no_stored_generation_tells_apart_are_refused():
     objectives = "low, high = ((lambda p: lambda m: m.mean + p * (m.mean > 7))(p) for p in (0, 5))"
     start = 'evolve.run(objective=high, out="run", generations=2, report=False, **small)'
     assert in_a_new_process(SCRIPT, objectives, start) == ""
-    resume = 'evolve.resume("run")'
+    resume = 'evolve.resume("run", report=False)'
     assert "several functions here" in in_a_new_process(SCRIPT, objectives, resume)
     assert in_a_new_process(SCRIPT, objectives, "del low", resume) == ""
 
@@ -315,5 +317,5 @@ def test_a_module_s_function_that_no_generation_has_called_gets_a_notice():
     start = 'evolve.run(mutation=mine.keep, out="run", generations=1, report=False, **small)'
     assert in_a_new_process(SCRIPT, "import mine", start) == ""
     assert "No stored generation shows that 'keep'" in in_a_new_process(
-        SCRIPT, 'evolve.resume("run")'
+        SCRIPT, 'evolve.resume("run", report=False)'
     )

@@ -76,7 +76,7 @@ def test_code_is_imported_only_when_asked_for_and_travels_with_the_run(small, sp
     whole = evolve.run("lab/e.toml", out="whole", report=False, **small | {"generations": 3})
     evolve.run("lab/e.toml", out="part", report=False, **small | {"generations": 1})
     shutil.rmtree("lab")
-    assert_same_run(evolve.resume("part", generations=3), whole)
+    assert_same_run(evolve.resume("part", generations=3, report=False), whole)
 
     shutil.copytree("whole/code", ".", dirs_exist_ok=True)
     Path("imported").unlink()

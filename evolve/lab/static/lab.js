@@ -106,6 +106,7 @@ function drawControls({ name, path, status, generation, wishes, texts }) {
   redraw($("run-state"), state === "elsewhere" ? "running elsewhere" : state);
   redraw($("run-description"), status.description ?? "");
   redraw($("run-game"), status.game ?? "");
+  redraw($("fates"), status.fates ?? "");
   redraw($("loss-cost"), status.rules?.loss_sentence ?? "");
   if (status.error) $("lab-notice").textContent = sentence(status.error);
   redraw($("toggle"), state === "paused" ? "Resume" : "Pause");
