@@ -1,6 +1,7 @@
 """Wordle played the slow and obvious way: one game at a time, on strings and exact fractions.
 
-It shares no code with the engine. From the package it takes only the word frequencies.
+It shares no code with the engine. From the package it takes only the word frequencies, and a
+game's lists and rules.
 """
 
 import math
@@ -10,21 +11,30 @@ from functools import cache
 from itertools import pairwise
 
 from evolve.wordle.frequency import commonness
+from evolve.wordle.rules import WORDLE
 
 FIXED_POINT = 2**24
 KNOTS = [1, 2, 3, 4, 6, 10, 20, 50, 150]
-PHASES = {
-    "partition": ["opener"] + ["later"] * 5,
-    "curve": ["opener"] + ["later"] * 5,
-    "contents": ["opener"] + ["later"] * 5,
-    "phased": ["opener", "second", "third"] + ["later"] * 3,
-    "odds": ["opener", "second", "third"] + ["later"] * 3,
+PHASES = {  # by turn; the last goes on to the end of the game
+    "partition": ["opener", "later"],
+    "curve": ["opener", "later"],
+    "contents": ["opener", "later"],
+    "phased": ["opener", "second", "third", "later"],
+    "odds": ["opener", "second", "third", "later"],
 }
+
+
+def phase_prefix(family, turn):
+    if family not in PHASES:
+        return ""
+    phases = PHASES[family]
+    return phases[min(turn, len(phases)) - 1] + "_"
 
 
 @cache
 def feedback(guess, answer):
-    tiles, left = ["B"] * len(guess), list(answer)
+    tiles = ["B"] * len(guess)
+    left = list(answer)
     for slot, letter in enumerate(guess):
         if answer[slot] == letter:
             tiles[slot] = "G"
@@ -77,10 +87,15 @@ class Player:
     def __init__(
         self, game, score, commits=lambda turn, size: False, probes=None, opener=None, narrow=None
     ):
-        self.game, self.score, self.commits, self.opener = game, score, commits, opener
+        self.game = game
+        self.score = score
+        self.commits = commits
+        self.opener = opener
+        self.rules = game.rules
         self.probes = game.guesses if probes is None else probes
         self.narrow = narrow or (lambda words, candidates: words)
-        self.choose, self.weight = cache(self.choose), weigher(game)
+        self.choose = cache(self.choose)
+        self.weight = weigher(game)
 
     def candidates(self, clues):
         answers = [word for word in self.game.answers if fits(word, clues)]
@@ -88,7 +103,8 @@ class Player:
         return sorted(fitting, key=lambda word: -self.weight(word))
 
     def probes_against(self, target):
-        clues = [(guess, feedback(guess, target)) for guess in self.play(target)[:6]]
+        played = self.play(target)[: self.rules.turns]
+        clues = [(guess, feedback(guess, target)) for guess in played]
         return sum(guess not in self.candidates(clues[:n]) for n, (guess, _) in enumerate(clues))
 
     def choose(self, clues):
@@ -101,18 +117,18 @@ class Player:
             words = self.narrow(words, candidates)
             return min(words, key=lambda w: (-self.score(w, candidates, turn), tie(w, candidates)))
 
-        if len(candidates) <= 2 or turn == 6:
+        if len(candidates) <= 2 or turn == self.rules.turns:
             guess = best(candidates)
             return guess if self.weight(guess) == self.weight(candidates[0]) else candidates[0]
         if self.commits(turn, len(candidates)):
             return best(candidates)
-        legal = [w for w in self.probes if not self.game.hard or legal_in_hard_mode(w, clues)]
+        legal = [w for w in self.probes if not self.rules.hard or legal_in_hard_mode(w, clues)]
         guess = best(legal + candidates)
         return guess if len(bucket_sizes(guess, candidates)) > 1 else best(candidates)
 
     def play(self, target):
         clues = ()
-        while len(clues) < 6:
+        while len(clues) < self.rules.turns:
             guess = self.choose(clues)
             clues += ((guess, feedback(guess, target)),)
             if guess == target:
@@ -121,8 +137,8 @@ class Player:
 
     def against_boss(self, exponent, clues=()):
         """Return the expected cost."""
-        if len(clues) == 6:
-            return 8
+        if len(clues) == self.rules.turns:
+            return self.rules.loss_cost
         guess = self.choose(clues)
         sizes = Counter(feedback(guess, word) for word in self.game.answers if fits(word, clues))
         odds = {
@@ -137,8 +153,8 @@ class Player:
         return sum(odd * cost(tiles) for tiles, odd in odds.items()) / sum(odds.values())
 
 
-def cost(path):
-    return len(path) if len(path) <= 6 else 8
+def cost(path, rules=WORDLE):
+    return len(path) if len(path) <= rules.turns else rules.loss_cost
 
 
 def letter_features(guess, candidates, zipf):
@@ -165,10 +181,11 @@ def letter_features(guess, candidates, zipf):
 
 
 def bucket_features(guess, candidates, zipf, ramps, weight):
-    buckets, wins = bucket_weights(guess, candidates, weight), weight(guess) * (guess in candidates)
+    buckets = bucket_weights(guess, candidates, weight)
+    wins = weight(guess) * (guess in candidates)
 
     def total(value):
-        """Each word adds, times its weight, what it adds to a bucket of the heavier ones."""
+        """Fill each bucket heaviest first. A word adds its weight times the step in `value`."""
         return sum(w * (value(k + 1) - value(k)) for ws in buckets for k, w in enumerate(ws))
 
     return (
@@ -202,17 +219,18 @@ def finalists(words, candidates):
     if perfect := [word for word in candidates if len(bucket_sizes(word, candidates)) == size]:
         return perfect[:1]
 
-    def promise(word):
+    def split_score(word):
         sizes = bucket_sizes(word, candidates)
         return len(sizes) + (word in candidates) - Fraction(sum(k * k for k in sizes), 2 * size)
 
-    ranked = sorted(set(words), key=lambda word: (-promise(word), tie(word, candidates)))
+    ranked = sorted(set(words), key=lambda word: (-split_score(word), tie(word, candidates)))
     return ranked[: 6 if size < 8 else 40]
 
 
 @cache
 def bucket_statistics(words):
-    size, slots = len(words), range(len(words[0]))
+    size = len(words)
+    slots = range(len(words[0]))
 
     def evenness(counts):
         return {key: Fraction(count * (size - count), size**2) for key, count in counts.items()}
@@ -234,7 +252,7 @@ def bucket_statistics(words):
 def contents_score(genome, own_statistics):
     @cache
     def weights(turn):
-        prefix = PHASES[genome.family][turn - 1] + "_"
+        prefix = phase_prefix(genome.family, turn)
         chosen = {n[len(prefix) :]: v for n, v in genome.genes.items() if n.startswith(prefix)}
         top = max(map(abs, chosen.values())) or 1
         return {name: value / top * FIXED_POINT for name, value in chosen.items()}
@@ -245,7 +263,10 @@ def contents_score(genome, own_statistics):
 
     @cache
     def bucket_cost(words, turn):
-        weight, size, curve, knots = weights(turn), len(words), [*KNOTS, 600], [3, 5, 10, 30, 120]
+        weight = weights(turn)
+        size = len(words)
+        curve = [*KNOTS, 600]
+        knots = [3, 5, 10, 30, 120]
         cost = 1024 * size * line(size, curve, [weight[f"rise_to_{knot}"] for knot in curve[1:]])
         own = {name: Fraction(function(words)) for name, function in own_statistics.items()}
         for name, value in (bucket_statistics(words) | own).items() if size >= 3 else ():
@@ -290,7 +311,8 @@ def formula_value(tree, inputs):
 def formula_player(game, tree, win_bonus):
     @cache
     def bucket_cost(words, turn):
-        size, inputs = len(words), {"k": len(words), "turn": turn}
+        size = len(words)
+        inputs = {"k": len(words), "turn": turn}
         for name, value in bucket_statistics(words).items():
             inputs[name] = (
                 math.floor(1024 * size * value + Fraction(1, 2)) / (1024 * size) * (size > 2)
@@ -311,11 +333,12 @@ def genome_player(game, genome, own_features=(), **own_statistics):
     names = [f"rise_to_{knot}" for knot in [*KNOTS[1:], "all"]]
     ramps = dict(zip(names, zip(KNOTS, ends, strict=True), strict=True))
     divisors = {"common_word_bias": 800} | {name: b - a for name, (a, b) in ramps.items()}
-    genes, weight = genome.genes, weigher(game)
+    genes = genome.genes
+    weight = weigher(game)
 
     @cache
     def weights(turn):
-        prefix = PHASES[genome.family][turn - 1] + "_" if genome.family in PHASES else ""
+        prefix = phase_prefix(genome.family, turn)
         chosen = {
             name.removeprefix(prefix): value
             for name, value in genes.items()
@@ -333,7 +356,8 @@ def genome_player(game, genome, own_features=(), **own_statistics):
         return sum(gene * features[name] for name, gene in weights(turn).items())
 
     def commits(turn, size):
-        few, late = round(genes.get("commit_threshold", 0)), round(genes.get("commit_turn", 6))
+        few = round(genes.get("commit_threshold", 0))
+        late = round(genes.get("commit_turn", game.rules.turns))
         return size <= few or turn >= late
 
     def coverage(word):
@@ -365,7 +389,8 @@ WEIGHTED_SCORES = {
 
 def baseline_player(game, name):
     if game.weights:
-        weight, score = weigher(game), WEIGHTED_SCORES[name]
+        weight = weigher(game)
+        score = WEIGHTED_SCORES[name]
         return Player(game, lambda guess, words, _: score(bucket_weights(guess, words, weight)))
     return Player(game, lambda guess, words, _: BASELINE_SCORES[name](bucket_sizes(guess, words)))
 
@@ -373,15 +398,27 @@ def baseline_player(game, name):
 def least_cost(game):
     """Return the least expected cost of any strategy, by trying every one."""
     weight = weigher(game)
+    rules = game.rules
 
     @cache
-    def least(words, turn):
-        if turn > 6:
-            return 8 * sum(map(weight, words))
-        return min(
-            turn * weight(guess) * (guess in words) + sum(least(b, turn + 1) for b in left)
-            for guess in game.guesses
-            if words not in (left := list(buckets_left(guess, words)))
-        )
+    def least(words, turn, legal):
+        if turn > rules.turns:
+            return rules.loss_cost * sum(map(weight, words))
+        costs = []
+        for guess in legal:
+            buckets = list(buckets_left(guess, words))
+            if words in buckets:  # it tells nothing
+                continue
+            total = turn * weight(guess) if guess in words else 0
+            for bucket in buckets:
+                total += least(bucket, turn + 1, legal_after(legal, guess, bucket[0]))
+            costs.append(total)
+        return min(costs)
 
-    return least(game.answers, 1) / sum(map(weight, game.answers))
+    def legal_after(legal, guess, target):
+        if not rules.hard:
+            return legal
+        clues = [(guess, feedback(guess, target))]
+        return tuple(word for word in legal if legal_in_hard_mode(word, clues))
+
+    return least(game.answers, 1, game.guesses) / sum(map(weight, game.answers))

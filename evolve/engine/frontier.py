@@ -31,7 +31,7 @@ class Position(NamedTuple):
 
     turn: int
     candidates: WordIds
-    greens: int = 0
+    greens: int = 0  # with `required`, the hard-mode rule: see `kernels/patterns.py`
     required: int = 0
     clues: tuple[Clue, ...] = ()  # of a position that a person has reached; a walk keeps none
 
@@ -50,18 +50,13 @@ class Frontier(NamedTuple):
         candidates = position.candidates
         members = candidates if reserve is None else np.concatenate([candidates, reserve])
         row = np.zeros(1, POSITION)
-        row["candidates_end"], row["end"], row["end_visit"] = len(candidates), len(members), agents
-        row["greens"], row["required"], row["chance"] = position.greens, position.required, 1
+        row["candidates_end"] = len(candidates)
+        row["end"] = len(members)
+        row["end_visit"] = agents
+        row["greens"] = position.greens
+        row["required"] = position.required
+        row["chance"] = 1
         return cls(position.turn, row, members, np.arange(agents))
-
-    def shared_among(self, threads: int) -> list["Frontier"]:
-        """Split a frontier of one position by its agents."""
-        parts = []
-        for agents in np.array_split(self.agents, min(threads, len(self.agents))):
-            positions = self.positions.copy()
-            positions["end_visit"] = len(agents)
-            parts.append(self._replace(positions=positions, agents=agents))
-        return parts
 
     def visit_counts(self) -> Ints:
         """Return the number of agents in each position."""
@@ -81,8 +76,8 @@ class Frontier(NamedTuple):
         """Return some positions one by one, for solvers that work in Python."""
         rows = self.positions[["start", "candidates_end", "greens", "required"]][places].tolist()
         return [
-            Position(self.turn, self.members[a:b], greens, required)
-            for a, b, greens, required in rows
+            Position(self.turn, self.members[start:end], greens, required)
+            for start, end, greens, required in rows
         ]
 
     def candidates_in(self, places: Ints) -> WordIds:
@@ -92,14 +87,16 @@ class Frontier(NamedTuple):
 
     def select(self, places: Ints) -> tuple["Frontier", Ints]:
         """Return a frontier of some positions, and where its visits stand in this one."""
-        positions, counts = self.positions.take(places), self.visit_counts()[places]
+        positions = self.positions.take(places)
+        counts = self.visit_counts()[places]
         ends = counts.cumsum()
         visits = _runs(positions["end_visit"], counts)
-        positions["first_visit"], positions["end_visit"] = ends - counts, ends
+        positions["first_visit"] = ends - counts
+        positions["end_visit"] = ends
         return Frontier(self.turn, positions, self.members, self.agents[visits]), visits
 
 
 def _runs(ends: Ints, counts: Ints) -> Ints:
-    """Return the `counts` numbers before each of `ends`, run after run."""
+    """Return the `counts` numbers before each of `ends`: 3 4 7 8 9, for [5, 10] and [2, 3]."""
     runs: Ints = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
     return runs

@@ -10,7 +10,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.frontier import Position
 from evolve.engine.kernels.patterns import Packed, keep_legal
-from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.words import Words
 from evolve.engine.pattern_table import PatternTable
 from evolve.wordle.frequency import commonness
 from evolve.wordle.game import Game
@@ -28,10 +28,8 @@ class Lexicon:
         self.length = game.length
         self.pattern_count: int = 3**self.length
         self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
-        self.table = _tables.get(game.guesses_digest) or PatternTable(
-            self.encode(game.script.letters("".join(game.guesses))).reshape(-1, self.length)
-        )
-        _tables[game.guesses_digest], self.letters = self.table, self.table.letters
+        self.table = self._shared_table()
+        self.letters = self.table.letters  # codes, by word and slot
         padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
         self.packed: Unsigned = padded.view("<u8").ravel().astype(Packed)
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
@@ -40,8 +38,18 @@ class Lexicon:
         self.answers = self.heaviest_first(self.ids(game.answers))
         self.is_answer = np.isin(self.everything, self.answers)
 
+    def _shared_table(self) -> PatternTable:
+        """Return the table of any living game with the same legal guesses, or else a new one."""
+        game = self.game
+        table = _tables.get(game.guesses_digest)
+        if table is None:
+            codes = self.encode(game.script.letters("".join(game.guesses)))
+            table = PatternTable(codes.reshape(-1, self.length))
+            _tables[game.guesses_digest] = table
+        return table
+
     def heaviest_first(self, words: WordIds) -> WordIds:
-        """Return sorted words in the order of candidates, which is that of the tie rule."""
+        """Return alphabetical words in the order that candidates are kept in."""
         if self.weights is None:
             return words
         return words[np.argsort(-self.weights[words], kind="stable")]
@@ -81,25 +89,32 @@ class Lexicon:
         self, hidden: WordIds, probe_pool: int | None = None, *, weighted: bool = True
     ) -> Words:
         """Return what a kernel needs to rank guesses where the candidates are among `hidden`."""
-        in_pool = np.zeros(len(self.everything), np.bool_)
-        in_pool[slice(None) if probe_pool is None else self.probe_pool(probe_pool)] = True
+        in_pool = np.full(len(self.everything), probe_pool is None)
+        if probe_pool is not None:
+            in_pool[self.probe_pool(probe_pool)] = True
         weights = self.weights if weighted else None
-        return Words(self.packed, self.length, *self.table.covering(hidden), in_pool, weights)
+        table, row_of = self.table.covering(hidden)
+        return Words(self.packed, self.length, table, row_of, in_pool, weights)
 
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""
         greens = sum(self._codes[letter] << 8 * slot for slot, letter in rule.greens.items())
-        return greens, int.from_bytes(np.sort(self.encode(rule.required.elements())).tobytes())
+        required = np.sort(self.encode(rule.required.elements()))
+        return greens, int.from_bytes(required.tobytes())
 
     def legal(self, pool: WordIds, greens: int, required: int) -> WordIds:
         """Return the words of `pool` that obey a hard-mode rule."""
         if not required:
             return pool
         kept = np.empty_like(pool)
-        return kept[: keep_legal(self.packed, pool, Packed(greens), Packed(required), kept)]
+        count = keep_legal(self.packed, pool, Packed(greens), Packed(required), kept)
+        return kept[:count]
 
     def options(self, position: Position, pool: WordIds | None) -> WordIds:
-        """Return the candidates, and then any legal probes of `pool`: the order of the tie rule."""
+        """Return the candidates, and then any legal probes of `pool`.
+
+        That is the order of the *tie rule*: of guesses that score the same, the first is played.
+        """
         if pool is None:
             return position.candidates
         legal = self.legal(pool, position.greens, position.required)
@@ -116,10 +131,11 @@ class Lexicon:
         has = np.zeros((len(self.letters), len(self._codes) + 1), dtype=np.int64)
         has[self.everything[:, None], self.letters] = 1
         coverage = has @ has[self.answers].sum(axis=0)
-        return self.everything[np.lexsort((-coverage, -has.sum(axis=1)))]
+        distinct_letters = has.sum(axis=1)
+        return self.everything[np.lexsort((-coverage, -distinct_letters))]
 
 
 @lru_cache(maxsize=4)
 def lexicon_of(game: Game) -> Lexicon:
-    """Return the lexicon that everything playing `game` shares."""
+    """Return the lexicon that everything playing `game` shares. Other rules have another."""
     return Lexicon(game)

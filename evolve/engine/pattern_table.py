@@ -16,12 +16,14 @@ class PatternTable:
     """
 
     def __init__(self, letters: Unsigned) -> None:
-        self.letters, self._slots = letters, np.ascontiguousarray(letters.T)
+        self.letters = letters
+        self._slots = np.ascontiguousarray(letters.T)
         words, length = letters.shape
         # Untouched rows take no memory.
         shape = (min(words, MAX_PAIRS // words), words)
         self._table: Unsigned = np.empty(shape, np.min_scalar_type(3**length))
-        self._row_of, self._lock = np.full(words, -1), threading.Lock()
+        self._row_of = np.full(words, -1)
+        self._lock = threading.Lock()
 
     def compute(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
         """Return a row for each hidden word, and a column for each row of letters in `guesses`."""
@@ -30,16 +32,21 @@ class PatternTable:
         return table
 
     def covering(self, hidden: WordIds) -> tuple[Unsigned, Ints]:
-        """Return a table against every guess, and by word its row, if it is among `hidden`."""
-        if self._row_of[hidden].min() >= 0 or self._keep(hidden := np.unique(hidden)):
+        """Return a table with a row for each of `hidden`, and each word's row in it, or -1."""
+        if self._row_of[hidden].min() >= 0:
+            return self._table, self._row_of
+        hidden = np.unique(hidden)
+        if self._keep(hidden):
             return self._table, self._row_of
         row_of = np.full_like(self._row_of, -1)
         row_of[hidden] = np.arange(len(hidden))
         return self.compute(hidden, self.letters), row_of
 
     def _keep(self, hidden: WordIds) -> bool:
+        """Add the rows that are missing, if there is room for them, and say if there was."""
         with self._lock:
-            missing, start = hidden[self._row_of[hidden] < 0], int(self._row_of.max()) + 1
+            missing = hidden[self._row_of[hidden] < 0]
+            start = int(self._row_of.max()) + 1
             if start + len(missing) > len(self._table):
                 return False
             self._fill(self._table[start : start + len(missing)], missing, self._slots)

@@ -1,32 +1,29 @@
-"""What policies have measured of positions, kept in one block of bounded size."""
+"""What policies have measured of positions, kept in one block of bounded size.
+
+A position's key is a hash of its candidates, its hard-mode rule and a *salt*: a number that stands
+for everything else that the measurement depends on. A policy's *scope* lists those things. The
+number of turns is not among them: it matters to a measurement only by forbidding probes on the
+last turn, and every scope says whether probes are allowed.
+"""
 
 import threading
 from collections.abc import Callable, Hashable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from evolve.arrays import Bools, Ints, Unsigned
+from evolve.arrays import Ints, Unsigned
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import hashing
+from evolve.engine.kernels.hashing import Fetched
 
 CACHE_BYTES = 480_000_000
 _SLOT_SHARE = 0.2  # of those bytes
 _FULLEST = 0.7  # share of the slots
 _CELL = 8  # bytes; data is kept in whole cells, so that it can be read as any type
 _MOST_SCOPES = 10_000
-
-
-class Fetched(NamedTuple):
-    """Row r is `fresh[start[r]:end[r]]` if `is_fresh[r]`, and else that part of `kept`."""
-
-    kept: NDArray[Any]
-    fresh: NDArray[Any]
-    is_fresh: Bools
-    start: Ints
-    end: Ints
 
 
 # Given some rows, returns their data end to end, and where each begins and the last one ends.
@@ -38,7 +35,9 @@ class PositionCache:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._lock, self._salts, self._next_salt = threading.Lock(), dict[Hashable, int](), count()
+        self._lock = threading.Lock()
+        self._salts = dict[Hashable, int]()
+        self._next_salt = count()
         self.clear()
 
     def clear(self) -> None:
@@ -47,7 +46,8 @@ class PositionCache:
         # Pages take no memory until they are written.
         self._slots = np.zeros(slot_bytes // hashing.SLOT.itemsize, hashing.SLOT)
         self._cells = np.empty((self.limit - slot_bytes) // _CELL, np.uint64)
-        self._entries = self._used = 0
+        self._entries = 0
+        self._used = 0  # cells
 
     @property
     def size(self) -> int:
@@ -70,21 +70,32 @@ class PositionCache:
         measure: Measurer,
         may_keep: Callable[[], bool] = lambda: True,
     ) -> Fetched:
-        """Return the data of some positions, having those measured that are not known."""
-        keys, per_cell = np.empty(len(places), hashing.KEY), _CELL // np.dtype(dtype).itemsize
+        """Return the data of some positions, each under its salt.
+
+        `measure` is given the rows of `places` that are not known, once for each distinct key.
+        What it returns is cached, unless `may_keep` then says no.
+        """
+        keys = np.empty(len(places), hashing.KEY)
         hashing.write_keys(frontier, places, salts, keys)
         start, end = np.empty((2, len(places)), np.int64)
         with self._lock:
             kept = self._cells.view(dtype)
             hashing.look_up(self._slots, keys, start, end)
-        is_fresh, fresh = start == hashing.MISSING, kept[:0]
-        start, end = start * per_cell, end * per_cell
-        if len(missing := is_fresh.nonzero()[0]):
-            distinct, first, twin = np.unique(keys[missing].view("V16"), True, True)
-            fresh, bounds = measure(missing[first])
-            start[missing], end[missing] = bounds[twin], bounds[twin + 1]
-            if may_keep():
-                self._add(distinct.view(hashing.KEY), fresh.view(np.uint64), bounds // per_cell)
+        is_fresh = start == hashing.MISSING
+        per_cell = _CELL // np.dtype(dtype).itemsize
+        start *= per_cell
+        end *= per_cell
+        missing = is_fresh.nonzero()[0]
+        if len(missing) == 0:
+            return Fetched(kept, kept[:0], is_fresh, start, end)
+
+        as_bytes = keys[missing].view("V16")  # which sort faster than records
+        distinct, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
+        fresh, bounds = measure(missing[first])
+        start[missing] = bounds[which]
+        end[missing] = bounds[which + 1]
+        if may_keep():
+            self._add(distinct.view(hashing.KEY), fresh.view(np.uint64), bounds // per_cell)
         return Fetched(kept, fresh, is_fresh, start, end)
 
     def _add(self, keys: NDArray[Any], cells: Unsigned, bounds: Ints) -> None:
@@ -94,7 +105,8 @@ class PositionCache:
             if self._has_room(len(keys), len(cells)):
                 self._cells[self._used : self._used + len(cells)] = cells
                 hashing.insert(self._slots, keys, bounds + self._used)
-                self._entries, self._used = self._entries + len(keys), self._used + len(cells)
+                self._entries += len(keys)
+                self._used += len(cells)
 
     def _has_room(self, entries: int, cells: int) -> bool:
         slots_suffice = self._entries + entries <= len(self._slots) * _FULLEST

@@ -3,26 +3,31 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from evolve.arrays import Ints
+from evolve.engine.features.base import Features
 from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.kernels import buckets
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policies.base import Policy
-from evolve.engine.policies.by_lot import RandomFinalistPolicy, RandomPolicy
-from evolve.engine.policies.linear import Features, Team
+from evolve.engine.policies.linear import Team
 from evolve.engine.policies.lookahead import LookaheadPolicy
+from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.policies.shortlist import ShortlistPolicy
-from evolve.wordle.feedback import MAX_TURNS
 
 _LOG_SCALE = 2**32
 _FREQUENCY_OPENER = "soare"
 
 
 def _minus_size_log_size(sizes: Ints, _: Lexicon) -> Ints:
-    """Build logarithms from prime factors, so that equal entropies are equal in fixed point too."""
+    """Return -k log k for the sizes k from 1, in fixed point. Its sum orders splits by entropy.
+
+    Only the logarithms of primes are rounded, and the others are sums of those. So log 6 is
+    exactly log 2 + log 3, and equal entropies tie.
+    """
     logs = np.zeros(len(sizes) + 1, np.int64)
     for number in range(2, len(logs)):
         if logs[number] == 0:  # no smaller prime divides it
@@ -37,32 +42,35 @@ _ENTROPY = BucketSum("entropy", _minus_size_log_size, weighted_as=buckets.ENTROP
 _SQUARES = BucketSum("squares", lambda size, _: -size * size, weighted_as=buckets.SQUARES)
 
 
-def _maximiser(features: Features, commit_turn: int = MAX_TURNS) -> Callable[[Lexicon], Policy]:
-    """Return a solver that goes by the last of some features."""
-    weights = np.zeros((1, MAX_TURNS, len(features.names)))
+def _maximiser(features: Features, lexicon: Lexicon, *, probes: bool = True) -> Policy:
+    """Return the solver that plays the guess with the most of the last of some features."""
+    turns = lexicon.game.rules.turns
+    weights = np.zeros((1, turns, len(features.names)))
     weights[..., -1] = 1
-    team = Team(weights, np.array([0]), np.array([commit_turn]))
-    return lambda lexicon: ShortlistPolicy(lexicon, features, team)
+    commit_turn = turns if probes else 1
+    team = Team(weights, commit_threshold=np.array([0]), commit_turn=np.array([commit_turn]))
+    return ShortlistPolicy(lexicon, features, team)
 
 
 def _frequency(lexicon: Lexicon) -> Policy:
+    """Return the solver that plays the commonest candidate, after a fixed opener."""
     commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
-    policy = _maximiser(commonest, commit_turn=1)(lexicon)
+    policy = _maximiser(commonest, lexicon, probes=False)
     policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)
     return policy
 
 
 def _random_legal(lexicon: Lexicon, seed: int = 1) -> Policy:
-    return RandomPolicy(
-        lexicon_of(replace(lexicon.game, answers=lexicon.game.guesses, weights=None)), seed
-    )
+    """Return the random solver that does not know which legal guesses are answers."""
+    any_word = replace(lexicon.game, answers=lexicon.game.guesses, weights=None)
+    return RandomPolicy(lexicon_of(any_word), seed)
 
 
 BASELINES: dict[str, Callable[..., Policy]] = {
-    "entropy": _maximiser(BucketFeatures((_ENTROPY,))),
-    "expected-size": _maximiser(BucketFeatures((_SQUARES,))),
-    "most-parts": _maximiser(BucketFeatures((BUCKET_COUNT,))),
-    "minimax": _maximiser(BucketFeatures(largest=True)),
+    "entropy": partial(_maximiser, BucketFeatures((_ENTROPY,))),
+    "expected-size": partial(_maximiser, BucketFeatures((_SQUARES,))),
+    "most-parts": partial(_maximiser, BucketFeatures((BUCKET_COUNT,))),
+    "minimax": partial(_maximiser, BucketFeatures(largest=True)),
     "frequency": _frequency,
     "random": RandomPolicy,
     "random-legal": _random_legal,

@@ -1,7 +1,9 @@
 """Features of the buckets into which a guess sorts the candidates. More is always better.
 
-In a weighted game, a word adds its weight times what it would add to its bucket as a count, the
-heavier words being there first. So a bucket counts as its heaviest word, and so on down.
+Most add up some value of each bucket's size. In a weighted game, think of a bucket as filling
+heaviest word first: each word raises the value by some step, and that step is multiplied by the
+word's weight. The value size² has steps 1, 3, 5, so words that weigh 10, 4 and 1 make
+10*1 + 4*3 + 1*5. The count of buckets has steps 1, 0, 0, so they make 10.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,13 +13,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine.features.base import Features
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels import buckets, shortlists
-from evolve.engine.kernels.own import Own
-from evolve.engine.kernels.promise import TILE, TILE_ROW, Words
 from evolve.engine.kernels.shortlists import Wanted
+from evolve.engine.kernels.user_values import UserValues
+from evolve.engine.kernels.words import TILE, TILE_ROW, Words
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.linear import Features
 from evolve.wordle.frequency import TOP_COMMONNESS
 
 
@@ -29,7 +31,7 @@ class BucketSum:
     value: Callable[[Ints, Lexicon], Ints]
     divisor: Callable[[Lexicon], int] = lambda _: 1
     per_candidate: bool = False  # divided by the number of candidates
-    weighted_as: int = buckets.BY_RANK
+    weighted_as: int = buckets.BY_RANK  # its kind in a weighted game
 
 
 BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
@@ -37,19 +39,23 @@ BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
 
 @dataclass(frozen=True)
 class BucketFeatures(Features):
-    """Sums over buckets, then any of: minus the largest bucket; a win now; a common candidate."""
+    """Some sums over buckets, and then the extra features that are asked for."""
 
     sums: tuple[BucketSum, ...] = ()
-    largest: bool = False
-    candidate_terms: bool = False
+    largest: bool = False  # adds minus the size of the largest bucket
+    candidate_terms: bool = False  # adds whether a guess can win, and that times its commonness
     ignores_weights: bool = False
 
     @cached_property
     def extras(self) -> dict[str, int]:
         """The kind of each feature after the sums."""
-        of_candidates = {"win_bonus": buckets.WIN, "common_word_bias": buckets.COMMON}
-        largest = {"largest_bucket": buckets.LARGEST} if self.largest else {}
-        return largest | (of_candidates if self.candidate_terms else {})
+        kinds = {}
+        if self.largest:
+            kinds["largest_bucket"] = buckets.LARGEST
+        if self.candidate_terms:
+            kinds["win_bonus"] = buckets.WIN
+            kinds["common_word_bias"] = buckets.COMMON
+        return kinds
 
     @cached_property
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -58,14 +64,17 @@ class BucketFeatures(Features):
 
     @cached_property
     def divides(self) -> bool:
-        """One feature's division by the number of candidates is every other's multiplication."""
+        """Whether a feature is divided by the number of candidates.
+
+        To keep all numbers whole, every other feature is then multiplied by that instead.
+        """
         return any(term.per_candidate for term in self.sums)
 
     def __hash__(self) -> int:
         return hash(self.names)
 
     def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
-        """A word of average weight counts as 1."""
+        """Return the units in which a word of average weight counts as 1."""
         sizes = totals = frontier.candidate_counts()[places]
         if lexicon.weights is not None and not self.ignores_weights:
             weights = lexicon.weights[frontier.candidates_in(places)]
@@ -82,19 +91,23 @@ class BucketFeatures(Features):
 
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        candidates, out = position.candidates, np.empty((len(self.names), len(guesses)))
-        words, worth, scratch = self._parts(lexicon, candidates, len(candidates))
+        candidates = position.candidates
+        out = np.empty((len(self.names), len(guesses)))
+        words, tables, scratch = self._kernel_inputs(lexicon, candidates, len(candidates))
         scratch.is_candidate[candidates] = True
-        buckets.measure_guesses(words, worth, candidates, guesses, scratch, out)
+        buckets.measure_guesses(words, tables, candidates, guesses, scratch, out)
         return out
 
     def shortlists(
-        self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted, own: Own | None
+        self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted, user: UserValues | None
     ) -> Iterator[tuple[Floats, Ints]]:
         """Yield the rows of some shortlists end to end, and how many each has."""
         most = int(frontier.candidate_counts()[wanted.places].max())
-        words, worth, measuring = self._parts(lexicon, frontier.candidates_in(wanted.places), most)
-        guesses, features = len(lexicon.everything), wanted.signs.shape[1]
+        words, tables, measuring = self._kernel_inputs(
+            lexicon, frontier.candidates_in(wanted.places), most
+        )
+        guesses = len(lexicon.everything)
+        features = wanted.signs.shape[1]
         scratch = shortlists.Scratch(
             legal=np.empty(guesses, np.uint16),
             features=np.empty((features, TILE)),
@@ -102,56 +115,67 @@ class BucketFeatures(Features):
             ideal=np.empty(features),
             hopeful=np.empty(shortlists.SIFT_BLOCK, np.bool_),
         )
-        counts, done = np.empty(len(wanted.places), np.int64), 0
-        while (start := done) < len(counts):
+        counts = np.empty(len(wanted.places), np.int64)
+        done = 0
+        while done < len(counts):  # the kernel stops whenever `kept` may be too full
+            start = done
             kept = np.empty((2 * guesses, features + 1))
             done = shortlists.list_by_buckets(
-                words, worth, own, frontier, wanted, start, measuring, scratch, kept, counts
+                words, tables, user, frontier, wanted, start, measuring, scratch, kept, counts
             )
             yield kept[: counts[start:done].sum()], counts[start:done]
 
-    def _parts(
+    def _kernel_inputs(
         self, lexicon: Lexicon, hidden: WordIds, most: int
-    ) -> tuple[Words, buckets.Worth, buckets.Scratch]:
+    ) -> tuple[Words, buckets.FeatureTables, buckets.Scratch]:
         words = lexicon.kernel_words(hidden, weighted=not self.ignores_weights)
-        worth = _worth(self, lexicon, 2 ** most.bit_length(), words.weights is not None)
-        return words, worth, _scratch(words, lexicon.pattern_count, most)
+        rounded_up = 2 ** most.bit_length()  # so that few tables are made
+        tables = _tables(self, lexicon, rounded_up, words.weights is not None)
+        return words, tables, _new_scratch(words, lexicon.pattern_count, most)
 
 
 @lru_cache(maxsize=256)
-def _worth(features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool) -> buckets.Worth:
+def _tables(
+    features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
+) -> buckets.FeatureTables:
     """Return the tables for buckets of up to `most` words."""
-    sizes, sums, extras = np.arange(1, most + 1), features.sums, list(features.extras.values())
+    sizes = np.arange(1, most + 1)
+    sums = features.sums
+    extras = list(features.extras.values())
     kinds = [term.weighted_as if weighted else buckets.BY_RANK for term in sums] + extras
     values = np.zeros((len(kinds), most))
     for row, term in enumerate(sums):
         if kinds[row] == buckets.BY_RANK:
             values[row] = term.value(sizes, lexicon)
-    undivided = [not term.per_candidate for term in sums] + [True] * len(extras)
-    bends = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
-    counts_largest = features.largest and not weighted
-    return buckets.Worth(
+    second_differences = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
+    times_size = np.full(len(kinds), features.divides)
+    times_size[: len(sums)] &= np.array([not term.per_candidate for term in sums], np.bool_)
+    if features.largest and not weighted:  # which is found from the ranks, and so needs them all
+        last_rank = most - 1
+    else:
+        last_rank = int(second_differences.nonzero()[1].max(initial=0))
+    return buckets.FeatureTables(
         kinds=np.array(kinds, np.int64),
-        bends=bends,
+        second_differences=second_differences,
         ceilings=np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2),
-        times_size=np.array(undivided, np.bool_) & features.divides,
+        times_size=times_size,
         commonness=lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64),
-        last_rank=most - 1 if counts_largest else int(bends.nonzero()[1].max(initial=0)),
+        last_rank=last_rank,
     )
 
 
-def _scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
+def _new_scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
     """Pages take no memory until they are written, and few of these ever are."""
     count = np.uint16 if words.weights is None else np.uint32
-    block, cells = TILE, patterns * buckets.COUNTING_LANES
+    cells = patterns * buckets.COUNTING_LANES
     return buckets.Scratch(
-        exceeding=np.zeros((most, TILE_ROW), count),
-        ranks=np.empty(block, np.uint8),
+        at_rank=np.zeros((most, TILE_ROW), count),
+        ranks=np.empty(TILE, np.uint8),
         sizes=np.zeros(cells, np.uint16),
-        masses=np.zeros(cells * (words.weights is not None), np.uint32),
+        masses=np.zeros(0 if words.weights is None else cells, np.uint32),
         lane_totals=np.empty(buckets.COUNTING_LANES, np.int64),
-        beyond=np.empty(block, count),
-        largest=np.empty(block, np.uint16),
+        beyond=np.empty(TILE, count),
+        largest=np.empty(TILE, np.uint16),
         tile=np.empty((most, TILE_ROW), words.table.dtype),
         rows=np.empty(most, np.int64),
         is_candidate=np.zeros(len(words.packed), np.bool_),

@@ -1,4 +1,8 @@
-"""The guesses as a trie of their tokens, commonest token first, for branch and bound."""
+"""The guesses as a trie of their tokens, commonest token first, for branch and bound.
+
+A token is one copy of a letter, such as a second E. A word's path is its tokens in sorted order,
+wherever they stand in it, so anagrams share a leaf.
+"""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -24,30 +28,43 @@ NODE = np.dtype(
 @lru_cache(maxsize=64)  # a suite's lists take turns
 def spellings_of(lexicon: Lexicon) -> Spellings:
     """Return the arrays that the letter kernels read."""
-    letters, length = lexicon.letters.astype(np.int64) - 1, lexicon.length
-    copies = np.stack([(letters[:, :s] == letters[:, [s]]).sum(1) for s in range(length)], axis=1)
-    kinds = letters * length + copies
-    counts = np.bincount(kinds.ravel())
-    by_count = np.argsort(-counts, kind="stable")
-    tokens = np.argsort(by_count)[kinds]
-    token_letter, token_copy = np.divmod(by_count[: np.count_nonzero(counts)], length)
+    letters = lexicon.letters.astype(np.int64) - 1
+    length = lexicon.length
+    alphabet = len(lexicon.game.alphabet)
+    earlier_copies = np.empty_like(letters)
+    for slot in range(length):
+        earlier_copies[:, slot] = (letters[:, :slot] == letters[:, [slot]]).sum(axis=1)
+
+    # Number the pairs of a letter and its copy that occur, commonest first.
+    pairs = letters * length + earlier_copies
+    counts = np.bincount(pairs.ravel())
+    commonest_first = np.argsort(-counts, kind="stable")
+    tokens = np.argsort(commonest_first)[pairs]
+    token_letter, token_copy = np.divmod(commonest_first[: np.count_nonzero(counts)], length)
+
+    trie, trie_words = _build_trie(np.sort(tokens, axis=1), lexicon.commonness)
     return Spellings(
-        lexicon.packed,
-        (letters + np.arange(length) * len(lexicon.game.alphabet)).astype(np.uint16),
-        tokens.astype(np.uint16),
-        np.tile(np.arange(len(lexicon.game.alphabet), dtype=np.uint8), length),
-        token_letter.astype(np.uint8),
-        token_copy.astype(np.uint8),
-        lexicon.commonness,
-        *_build_trie(np.sort(tokens, axis=1), lexicon.commonness),
+        packed=lexicon.packed,
+        cells=(letters + np.arange(length) * alphabet).astype(np.uint16),
+        tokens=tokens.astype(np.uint16),
+        cell_letter=np.tile(np.arange(alphabet, dtype=np.uint8), length),
+        token_letter=token_letter.astype(np.uint8),
+        token_copy=token_copy.astype(np.uint8),
+        commonness=lexicon.commonness,
+        trie=trie,
+        trie_words=trie_words,
     )
 
 
 def _build_trie(paths: Ints, commonness: Ints) -> tuple[Records, WordIds]:
+    """Return the nodes, and the words in the order of the leaves."""
     order = np.lexsort(paths.T[::-1])[::-1]  # the search's stack turns this round again
-    paths, commonness, (words, length) = paths[order], commonness[order], paths.shape
+    paths = paths[order]
+    commonness = commonness[order]
+    words, length = paths.shape
     # A word starts a node at each depth from where it first differs from the word before.
     starts = np.logical_or.accumulate(np.diff(paths, axis=0, prepend=-1) != 0, axis=1)
+    # By level, each node's first word: the root, then each depth, then the words themselves.
     first_words = [np.array([0]), *(column.nonzero()[0] for column in starts.T), np.arange(words)]
     levels: list[Records] = []
     for depth, (first, below) in enumerate(pairwise(first_words)):
@@ -55,7 +72,9 @@ def _build_trie(paths: Ints, commonness: Ints) -> tuple[Records, WordIds]:
         levels.append(level)
         offset = sum(map(len, levels)) if depth < length else 0
         children = offset + np.append(below.searchsorted(first), len(below))
-        level["first"], level["end"] = children[:-1], children[1:]
-        level["token"], level["tokens_left"] = paths[first, depth - 1], length - depth
+        level["first"] = children[:-1]
+        level["end"] = children[1:]
+        level["token"] = paths[first, depth - 1]
+        level["tokens_left"] = length - depth
         level["top"] = np.maximum.reduceat(commonness, first)
     return np.concatenate(levels), order.astype(np.uint16)

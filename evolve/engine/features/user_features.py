@@ -1,4 +1,9 @@
-"""Features written as plain NumPy functions of a position."""
+"""Features written as plain NumPy functions of a position.
+
+Calling Python is slow, so each function is watched through its `View`. One that never reads the
+candidates is a feature of the word alone, and is called once for each turn. The others *vary*, and
+are called in every position.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -8,16 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine.features.base import Features
 from evolve.engine.features.view import View
 from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels.own import Own
+from evolve.engine.kernels.user_values import UserValues
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.linear import Features
 from evolve.errors import EvolveError
 from evolve.usercode.failures import blamed
 
 LARGEST_FEATURE = 1e280  # times a position's unit and a fixed-point weight, it still fits a float
-_BATCH_BYTES, _KEPT_BYTES = 2_000_000, 200_000_000
+_BATCH_BYTES = 2_000_000
+_KEPT_BYTES = 200_000_000
 _SMALLEST_KEPT = 8  # candidates; smaller positions are too many to keep, and quick to measure
 
 FeatureFunction = Callable[[View], ArrayLike | Mapping[str, ArrayLike]]
@@ -26,8 +32,8 @@ FeatureFunction = Callable[[View], ArrayLike | Mapping[str, ArrayLike]]
 class _Function(NamedTuple):
     name: str
     call: FeatureFunction
-    keys: list[str]
-    first_row: int
+    keys: list[str]  # the names of the features that it gives
+    first_row: int  # of those, among all the user's features
 
 
 class _OfWords(NamedTuple):
@@ -47,7 +53,9 @@ class NumpyFeatures(Features):
         self, lexicon: Lexicon, base: Features, functions: Sequence[tuple[str, FeatureFunction]]
     ) -> None:
         """Call the functions once, to learn their features' names and to fail early."""
-        self._base, self._functions, self._reads_turn = base, list[_Function](), False
+        self._base = base
+        self._functions = list[_Function]()
+        self._reads_turn = False
         self.added: tuple[str, ...] = ()
         for name, call in functions:
             view = View(lexicon, Position(1, lexicon.answers[:3]), lexicon.everything[:7])
@@ -71,38 +79,40 @@ class NumpyFeatures(Features):
 
     def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        own = np.empty((len(self.added), len(guesses)))
-        self._write(self._functions, lexicon, position, guesses, own)
+        added = np.empty((len(self.added), len(guesses)))
+        self._write(self._functions, lexicon, position, guesses, added)
         built_in = self._base.measure(lexicon, position, guesses)
-        return np.vstack(
-            [built_in, own * self.units(lexicon, Frontier.at(position, 1), np.array([0]))]
-        )
+        return np.vstack([built_in, added * self.unit_at(lexicon, position)])
 
     def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
-        """Keep the built-in features whole."""
+        """Return the units of the built-in features, so that those stay whole numbers."""
         return self._base.units(lexicon, frontier, places)
 
     def divisors(self, lexicon: Lexicon) -> Ints:
         """Return each feature's constant denominator."""
         return np.append(self._base.divisors(lexicon), np.ones(len(self.added), np.int64))
 
-    def own_values(
+    def user_values(
         self, lexicon: Lexicon, frontier: Frontier, places: Ints, probing: Bools, pool: WordIds
-    ) -> Iterator[tuple[Ints, Own | None]]:
-        """A function that never looks at the position is of the word, and is not called again."""
+    ) -> Iterator[tuple[Ints, UserValues | None]]:
+        """Yield the user's features in some positions, a batch at a time."""
         fixed, varying = self._of_words(lexicon, frontier.turn)
-        units, every = self.units(lexicon, frontier, places), np.arange(len(places))
+        units = self.units(lexicon, frontier, places)
+        every = np.arange(len(places))
         if not varying:
             highest = np.array([fixed.max(axis=1), -fixed.min(axis=1)])
-            yield every, Own(fixed[None], 0 * every, units, highest)
+            yield every, UserValues(fixed[None], np.zeros_like(every), units, highest)
             return
-        values = np.repeat(fixed[None], min(max(1, _BATCH_BYTES // self._row_bytes), len(every)), 0)
-        unbounded, positions = np.full((2, len(fixed)), np.inf), frontier.unpack(places)
-        for start in range(0, len(places), len(values)):
-            batch = every[start : start + len(values)]
+
+        batch_size = min(max(1, _BATCH_BYTES // self._row_bytes), len(places))
+        values = np.repeat(fixed[None], batch_size, axis=0)  # which every batch writes over
+        unbounded = np.full((2, len(fixed)), np.inf)
+        positions = frontier.unpack(places)
+        for start in range(0, len(places), batch_size):
+            batch = every[start : start + batch_size]
             for row, place in zip(values, batch.tolist(), strict=False):
                 self._fill(row, lexicon, positions[place], pool if probing[place] else None)
-            yield batch, Own(values, batch - start, units[batch], unbounded)
+            yield batch, UserValues(values, batch - start, units[batch], unbounded)
 
     def _fill(self, row: Floats, lexicon: Lexicon, at: Position, pool: WordIds | None) -> None:
         """Write the varying values of the words that can be played."""
@@ -165,11 +175,13 @@ def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]
         rows = {str(key): np.asarray(values, np.float64) for key, values in named.items()}
     for key, row in rows.items():
         if row.shape != view._guesses.shape:
+            given = "None" if result is None else f"shape {row.shape}"
             raise EvolveError(
                 f"feature {key!r} must give one number for each of {len(view.guesses)} guesses, "
-                f"not {'None' if result is None else f'shape {row.shape}'}"
+                f"not {given}"
             )
-        if not (largest := max(row.max(initial=0), -row.min(initial=0))) <= LARGEST_FEATURE:
+        largest = max(row.max(initial=0), -row.min(initial=0))
+        if not largest <= LARGEST_FEATURE:  # as is also so of NaN
             cause = f"{largest:g}, which is too large" if largest < np.inf else "NaN or infinity"
             raise EvolveError(
                 f"feature {key!r} gave {cause}; values must be within ±{LARGEST_FEATURE:g}"

@@ -22,7 +22,8 @@ class Bucket:
     """What a statistic sees: three or more words that a guess would not tell apart."""
 
     def __init__(self, lexicon: Lexicon, words: WordIds) -> None:
-        self._lexicon, self._words = lexicon, words
+        self._lexicon = lexicon
+        self._words = words
 
     @property
     def alphabet(self) -> tuple[str, ...]:
@@ -44,7 +45,8 @@ class Statistic:
     """A user's function. Cached values belong to one instance, so a redefinition meets none."""
 
     def __init__(self, name: str, function: Callable[[Bucket], Any]) -> None:
-        self.name, self._function = name, function
+        self.name = name
+        self._function = function
         self._scaled = lru_cache(_REMEMBERED)(self._compute)
 
     def scaled(self, lexicon: Lexicon, words: WordIds) -> int:
@@ -57,7 +59,8 @@ class Statistic:
             value = self._function(Bucket(lexicon, words))
         if np.ndim(value) or np.asarray(value).dtype.kind not in "biuf":
             raise EvolveError(f"statistic {self.name!r} must give one number, not {value!r:.40}")
-        if not abs(total := float(value) * len(words)) <= LARGEST_TOTAL:
+        total = float(value) * len(words)
+        if not abs(total) <= LARGEST_TOTAL:  # as is also so of NaN
             raise EvolveError(
                 f"statistic {self.name!r} gave {value} for {len(words)} words; times their number "
                 f"it must be within ±{LARGEST_TOTAL:,}"

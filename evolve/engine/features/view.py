@@ -21,8 +21,11 @@ class View:
     """
 
     def __init__(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> None:
-        self._lexicon, self._position, self._guesses = lexicon, position, guesses
-        self._turn_was_read = self._position_was_read = False
+        self._lexicon = lexicon
+        self._position = position
+        self._guesses = guesses
+        self._turn_was_read = False
+        self._position_was_read = False
 
     @property
     def _candidates(self) -> WordIds:
@@ -74,6 +77,6 @@ class View:
 
     def _letters_of(self, words: WordIds) -> Unsigned:
         letters = self._lexicon.letters
-        return (
-            letters if words is self._lexicon.everything else letters.take(words, 0)
-        ) - np.uint8(1)
+        if words is not self._lexicon.everything:
+            letters = letters.take(words, axis=0)
+        return letters - np.uint8(1)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import compiler, serialize
 
+from evolve.engine.frontier import POSITION, Frontier
 from evolve.files import cache_folder, read_checked, write_checked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,17 +33,20 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(
-        "Function", numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    )
+    dispatcher = numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return cast("Function", dispatcher)
 
 
 @cache
 def _folder() -> Path:
-    """Numba notices edits only in a kernel's own file, so key the cache by all of them."""
-    package = Path(__file__).parents[1]
-    sources = [*sorted(package.rglob("*.py")), package.parent / "wordle" / "feedback.py"]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    """Return the cache's folder, named for all that compiled code depends on.
+
+    Kernels are inlined into each other, so that is every file here. From outside they take only
+    the layout of a frontier.
+    """
+    digest = hashlib.sha256(repr((Frontier, Frontier._fields, POSITION)).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
     return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
 
 

@@ -1,6 +1,11 @@
-"""Choosing among finalists by a weighted sum of what their buckets hold."""
+"""Choosing among finalists by a weighted sum of what their buckets hold.
 
-from typing import Any, NamedTuple
+A bucket of k words costs k times the agent's curve at k, plus each of its statistics times the
+agent's weight for it at k. A finalist costs the sum of its buckets, less a bonus if it can win.
+Each distinct bucket is priced once, and all numbers are whole, so equal costs tie exactly.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +14,7 @@ from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import finalists
 from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.finalists import BUCKET_WIDTH, SIZE, STATISTIC_SCALE, Record, Sums
+from evolve.engine.kernels.hashing import Fetched
 
 
 class Prices(NamedTuple):
@@ -21,30 +27,31 @@ class Prices(NamedTuple):
 
 @kernel
 def choose_by_contents(
-    frontier: Frontier, fetched: Any, prices: Prices, sums: Sums, guesses: Ints
+    frontier: Frontier, fetched: Fetched, prices: Prices, sums: Sums, guesses: Ints
 ) -> None:
     """Write each visit's guess. In a lone visit, `sums` is left with the finalists' totals."""
     for place in range(len(frontier.positions)):
-        at, data = (
-            frontier.positions[place],
-            fetched.fresh if fetched.is_fresh[place] else fetched.kept,
-        )
+        at = frontier.positions[place]
+        data = fetched.fresh if fetched.is_fresh[place] else fetched.kept
         record = data[fetched.start[place] : fetched.end[place]]
         if finalists.settle_if_alone(record, at, guesses):
             continue
         for visit in range(at["first_visit"], at["end_visit"]):
             agent = frontier.agents[visit]
-            curve, weights = prices.curve[agent], prices.statistics[agent]
+            curve = prices.curve[agent]
+            weights = prices.statistics[agent]
             if weights.shape[1] == BUCKET_WIDTH - 1:  # a constant width unrolls the loop
                 _price_buckets(record, BUCKET_WIDTH, curve, weights, sums.costs)
             else:
                 _price_buckets(record, 1 + weights.shape[1], curve, weights, sums.costs)
-            pair, win = 2 * STATISTIC_SCALE * curve[2], STATISTIC_SCALE * prices.win[agent]
+            pair = 2 * STATISTIC_SCALE * curve[2]
+            win = STATISTIC_SCALE * prices.win[agent]
             guesses[visit] = finalists.cheapest(record, sums, 0, pair, win)
 
 
 @inner
 def _price_buckets(record: Record, width: int, curve: Ints, weights: Ints, costs: Ints) -> None:
+    """Write one agent's cost for each bucket of a record, whose rows have `width` numbers."""
     buckets = finalists.parts_of(record)[2]
     for bucket in range(record[finalists.BUCKET_COUNT]):
         size = buckets[np.uint64(bucket * width + SIZE)]

@@ -1,8 +1,15 @@
 """Describing a position by its finalists, and by the letters within the buckets that they make.
 
-A position's *record* is a run of 32-bit numbers: a header, a row for each finalist, entries that
-say which buckets each finalist makes, and a row for each distinct bucket of three words or more.
-A bucket's row is its size k, and then k times each statistic, in units of 1 / STATISTIC_SCALE.
+The *finalists* are the guesses with the best split scores (see `screening.py`), or just the first
+candidate that tells all the others apart. Nothing here depends on an agent, so a position is
+described once. Finalists often make the same bucket, which is then described, and priced, once.
+
+A position's *record* is a run of 32-bit numbers, in four parts:
+
+1. A header, with the lengths of the others.
+2. A row for each finalist. Its buckets of one and of two words are only counted, there.
+3. Entries: finalist by finalist, the numbers of the larger buckets that it makes.
+4. A row for each such bucket: its size k, then k times each statistic, times STATISTIC_SCALE.
 """
 
 from typing import Any, NamedTuple
@@ -12,19 +19,23 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Bools, Ints, Unsigned, WordIds
 from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import promise
+from evolve.engine.kernels import screening
 from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Hash, mixed
-from evolve.engine.kernels.patterns import is_first_copy, lone_difference, pattern
-from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.patterns import is_first_copy, lone_difference
+from evolve.engine.kernels.sorting import Buckets, sort_into_buckets
+from evolve.engine.kernels.words import Words
 
 Record = NDArray[np.int32]
 
-FINALISTS, FEW_FINALISTS, FEW_CANDIDATES = 40, 6, 8  # the few, among fewer candidates than that
+FINALISTS = 40
+FEW_CANDIDATES = 8
+FEW_FINALISTS = 6  # among fewer than FEW_CANDIDATES
 SMALLEST_DESCRIBED = 3
 STATISTIC_SCALE = 1024
 STATISTICS = ("slot_spread", "letter_spread", "best_member", "twins")
 
+# The columns of the header, of a finalist's row and of a bucket's row.
 FINALIST_COUNT, ENTRY_COUNT, BUCKET_COUNT, HEADER_WIDTH = range(4)
 WORD, WINS, SINGLES, PAIRS, ENTRIES_END, FINALIST_WIDTH = range(6)  # SINGLES leaves out the win
 SIZE, SLOT_SPREAD, LETTER_SPREAD, BEST_MEMBER, TWINS, BUCKET_WIDTH = range(6)
@@ -33,8 +44,7 @@ SIZE, SLOT_SPREAD, LETTER_SPREAD, BEST_MEMBER, TWINS, BUCKET_WIDTH = range(6)
 class Scratch(NamedTuple):
     """Working space for one position. The counts are all zero between uses."""
 
-    member_patterns: Ints
-    pattern_counts: Ints
+    buckets: Buckets
     sorted_words: WordIds  # one finalist's candidates, bucket by bucket
     entries: Record
     rows: Record  # by bucket and column
@@ -53,7 +63,7 @@ class Output(NamedTuple):
     width: int  # of a bucket's row
     listed_words: WordIds
     listed_rows: Ints  # where each listed bucket's row is in `records`
-    listed: Ints  # how many words and rows there are
+    listed: Ints  # two numbers: how many words are listed, and how many rows
 
 
 @kernel
@@ -63,7 +73,7 @@ def describe_positions(
     frontier: Frontier,
     places: Ints,
     commit: Bools,
-    ranking: promise.Scratch,
+    screen: screening.Scratch,
     scratch: Scratch,
     out: Output,
 ) -> None:
@@ -72,17 +82,18 @@ def describe_positions(
     for row in range(len(places)):
         at = frontier.positions[places[row]]
         candidates = frontier.members[at["start"] : at["candidates_end"]]
-        size, count = len(candidates), 1
-        ranking.best[0] = promise.split_by_candidates(words, candidates, ranking)
-        if ranking.buckets[ranking.best[0]] < size:
+        size = len(candidates)
+        count = 1
+        screen.best[0] = screening.split_by_candidates(words, candidates, screen)
+        if screen.buckets[screen.best[0]] < size:
             keep = FEW_FINALISTS if size < FEW_CANDIDATES else FINALISTS
-            fewest, rule = float(size + 1 if commit[row] else 0), (at["greens"], at["required"])
-            count = promise.keep_best(words, candidates, rule, keep, fewest, 0, ranking)
+            fewest = float(size + 1 if commit[row] else 0)  # no probe makes size + 1 buckets
+            rule = (at["greens"], at["required"])
+            count = screening.keep_best(words, candidates, rule, keep, fewest, 0, screen)
         start = out.bounds[row]
-        end = start + _write_record(
-            words, letters, candidates, ranking.best[:count], start, scratch, out
-        )
-        out.bounds[row + 1] = end + end % 2  # the cache keeps whole pairs
+        best = screen.best[:count]
+        end = start + _write_record(words, letters, candidates, best, start, scratch, out)
+        out.bounds[row + 1] = end + end % 2  # the cache keeps cells of 64 bits
 
 
 @inner
@@ -116,17 +127,24 @@ def cheapest(record: Record, sums: Sums, single: int, pair: int, win: int) -> in
     """Write each finalist's total, given each bucket's cost, and return the first cheapest word."""
     finalists, entries, _ = parts_of(record)
     costs, running, totals = sums
-    running[0] = so_far = 0  # one loop over all finalists' entries has no branch to mispredict
+    # A finalist's buckets cost the difference of two running sums. One loop over the entries of
+    # all finalists has no branch to mispredict.
+    running[0] = so_far = 0
     for entry in range(len(entries)):
         so_far += costs[np.uint32(entries[entry])]
         running[entry + 1] = so_far
-    best, least, before = 0, 2**63 - 1, 0
+    best = 0
+    least = 2**63 - 1
+    before = 0
     for place in range(len(finalists) // FINALIST_WIDTH):
         row = place * FINALIST_WIDTH
         so_far = running[np.uint32(finalists[row + ENTRIES_END])]
         total = finalists[row + SINGLES] * single + finalists[row + PAIRS] * pair
-        totals[place] = total = total - finalists[row + WINS] * win + so_far - before
-        best, least, before = row if total < least else best, min(total, least), so_far
+        total += so_far - before - finalists[row + WINS] * win
+        totals[place] = total
+        best = row if total < least else best
+        least = min(total, least)
+        before = so_far
     return int(finalists[best + WORD])
 
 
@@ -140,28 +158,50 @@ def _write_record(
     scratch: Scratch,
     out: Output,
 ) -> int:
-    """Return the length of the record."""
-    record, entries, buckets = out.records[start:], 0, 0
+    """Write from `start` the record of a position whose finalists are `best`. Return its length."""
+    record = out.records[start:]
+    entries = 0
+    buckets = 0
     seen = scratch.seen_hashes[: min(len(best) * len(candidates), len(scratch.seen_hashes))]
-    seen[:], first_listed = 0, out.listed[1]
+    seen[:] = 0
+    first_listed = out.listed[1]
     for place in range(len(best)):
         row = record[HEADER_WIDTH + place * FINALIST_WIDTH :]
-        described = _sort_by_feedback(words, candidates, best[place], row, scratch)
-        first = 0
-        while first < described:
-            bucket = scratch.sorted_words[first : first + scratch.member_patterns[first]]
-            slot = _seen_slot(bucket, seen)
-            if slot < 0:
-                slot = -slot - 1
+        guess = best[place]
+        in_order = scratch.sorted_words
+        bounds = scratch.buckets.bounds
+        count = sort_into_buckets(
+            words.packed, words.length, guess, candidates, scratch.buckets, in_order
+        )
+        wins = singles = pairs = 0
+        for number in range(count):
+            first = bounds[number]
+            size = bounds[number + 1] - first
+            wins += in_order[np.uint64(first)] == guess
+            singles += size == 1
+            pairs += size == 2
+            if size < SMALLEST_DESCRIBED:
+                continue
+            bucket = in_order[first : first + size]
+            slot, is_new = _claim_slot(bucket, seen)
+            if is_new:
                 scratch.seen_rows[slot] = buckets
                 _describe_bucket(words, letters, bucket, scratch.rows[buckets], scratch)
                 if out.width > BUCKET_WIDTH:
                     _list_bucket(bucket, buckets * out.width, out)
                 buckets += 1
             scratch.entries[entries] = scratch.seen_rows[slot]
-            entries, first = entries + 1, first + len(bucket)
+            entries += 1
+        row[WORD] = guess
+        row[WINS] = wins
+        row[SINGLES] = singles - wins
+        row[PAIRS] = pairs
         row[ENTRIES_END] = entries
-    record[FINALIST_COUNT], record[ENTRY_COUNT], record[BUCKET_COUNT] = len(best), entries, buckets
+
+    # Only now is it known where the entries end, and so where the buckets' rows go.
+    record[FINALIST_COUNT] = len(best)
+    record[ENTRY_COUNT] = entries
+    record[BUCKET_COUNT] = buckets
     _, entry_part, bucket_part = parts_of(record)
     for entry in range(entries):
         entry_part[entry] = scratch.entries[entry]
@@ -175,52 +215,23 @@ def _write_record(
 
 
 @inner
-def _sort_by_feedback(
-    words: Words, candidates: WordIds, guess: int, row: Record, scratch: Scratch
-) -> int:
-    """Fill a finalist's row, and return how many words are in buckets large enough to describe.
-
-    Those go to `sorted_words`, and each bucket's size to `member_patterns` at its first place.
-    """
-    counts, numbers = scratch.pattern_counts, scratch.member_patterns[len(candidates) :]
-    wins = singles = paired = filled = 0
-    for place in range(len(candidates)):
-        numbers[place] = pattern(words.packed[guess], words.packed[candidates[place]], words.length)
-        counts[numbers[place]] += 1
-        wins += candidates[place] == guess
-    for place in range(len(candidates)):
-        number = numbers[place]
-        singles, paired = singles + (counts[number] == 1), paired + (counts[number] == 2)
-        if (
-            counts[number] >= SMALLEST_DESCRIBED
-        ):  # its first word: from now on, minus its next place
-            scratch.member_patterns[filled] = counts[number]
-            counts[number], filled = -filled - 1, filled + counts[number]
-        if counts[number] < 0:
-            scratch.sorted_words[-counts[number] - 1] = candidates[place]
-            counts[number] -= 1
-    for place in range(len(candidates)):
-        counts[numbers[place]] = 0
-    row[WORD], row[WINS], row[SINGLES], row[PAIRS] = guess, wins, singles - wins, paired // 2
-    return filled
-
-
-@inner
-def _seen_slot(bucket: WordIds, seen: Unsigned) -> int:
-    """Return the bucket's slot or, if it is new, claim one and return minus one minus that."""
+def _claim_slot(bucket: WordIds, seen: Unsigned) -> tuple[int, bool]:
+    """Return a bucket's slot in a hash table, and whether the bucket is new there."""
     key = Hash(0)
     for word in bucket:
         key = mixed(key ^ Hash(word))
-    key |= Hash(1)
+    key |= Hash(1)  # zero marks a free slot
     slot = np.int64((key >> Hash(1)) % Hash(len(seen)))
     while seen[slot] and seen[slot] != key:
         slot = slot + 1 if slot + 1 < len(seen) else np.int64(0)
-    is_new, seen[slot] = seen[slot] == 0, key
-    return int(-slot - 1 if is_new else slot)
+    is_new = seen[slot] == 0
+    seen[slot] = key
+    return int(slot), is_new
 
 
 @inner
 def _list_bucket(bucket: WordIds, row: int, out: Output) -> None:
+    """Note a bucket's words and its row, for Python to add the user's statistics."""
     for word in bucket:
         out.listed_words[out.listed[0]] = word
         out.listed[0] += 1
@@ -232,34 +243,42 @@ def _list_bucket(bucket: WordIds, row: int, out: Output) -> None:
 def _describe_bucket(
     words: Words, letters: Unsigned, bucket: WordIds, row: Record, scratch: Scratch
 ) -> None:
-    """With p = c / k, k² times a sum of p(1 - p) is the sum of k - c over every word's letters."""
-    size, in_slot, anywhere = len(bucket), scratch.slot_counts, scratch.letter_counts
+    """Write a bucket's row.
+
+    If c of its k words have a letter, that letter's spread is p(1 - p), with p = c / k. Times k²
+    that is c(k - c): each of the c words adds k - c. So one pass over the words sums all spreads.
+    """
+    size = len(bucket)
+    in_slot = scratch.slot_counts
+    anywhere = scratch.letter_counts
     for word in bucket:
         for slot in range(words.length):
             in_slot[slot, letters[word, slot]] += 1
             anywhere[letters[word, slot]] += is_first_copy(letters[word], slot)
     slot_spread = letter_spread = best_member = 0
     for word in bucket:
-        own = 0
+        as_guess = 0  # the spreads of this word's letters
         for slot in range(words.length):
-            here, somewhere = in_slot[slot, letters[word, slot]], anywhere[letters[word, slot]]
+            here = in_slot[slot, letters[word, slot]]
+            somewhere = anywhere[letters[word, slot]]
             lacking = (size - somewhere) * is_first_copy(letters[word], slot)
-            slot_spread, letter_spread = slot_spread + size - here, letter_spread + lacking
-            own += here * (size - here) + somewhere * lacking
-        best_member = max(best_member, own)
+            slot_spread += size - here
+            letter_spread += lacking
+            as_guess += here * (size - here) + somewhere * lacking
+        best_member = max(best_member, as_guess)
     for word in bucket:
         for slot in range(words.length):
             in_slot[slot, letters[word, slot]] = anywhere[letters[word, slot]] = 0
-    row[SIZE], row[BEST_MEMBER] = size, _scaled(best_member, size)
-    row[SLOT_SPREAD], row[LETTER_SPREAD] = (
-        _scaled(slot_spread, 2 * size),
-        _scaled(letter_spread, 2 * size),
-    )
+    row[SIZE] = size
+    row[BEST_MEMBER] = _scaled(best_member, size)
+    row[SLOT_SPREAD] = _scaled(slot_spread, 2 * size)
+    row[LETTER_SPREAD] = _scaled(letter_spread, 2 * size)
     row[TWINS] = _scaled(3 * _count_twins(words, bucket, scratch.twins_before), 1)
 
 
 @inner
 def _scaled(numerator: int, denominator: int) -> int:
+    """Return a fraction times STATISTIC_SCALE, with halves rounded up."""
     return (2 * STATISTIC_SCALE * numerator + denominator) // (2 * denominator)
 
 

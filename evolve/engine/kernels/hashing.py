@@ -1,11 +1,15 @@
 """Keys of positions, and the hash table that finds what is cached under them.
 
 A key has 128 bits, so two positions never share one in practice, and no words need be compared.
+The table is open-addressed: a key lies in the first free slot from the one that it points to.
 """
 
-import numpy as np
+from typing import Any, NamedTuple
 
-from evolve.arrays import Ints, Records, Unsigned, WordIds
+import numpy as np
+from numpy.typing import NDArray
+
+from evolve.arrays import Bools, Ints, Records, Unsigned, WordIds
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.compiling import inner, kernel
 
@@ -14,6 +18,16 @@ Hash = np.uint64
 KEY = np.dtype([("high", Hash), ("low", Hash)])
 SLOT = np.dtype([("high", Hash), ("low", Hash), ("start", np.uint32), ("end", np.uint32)])
 MISSING = -1
+
+
+class Fetched(NamedTuple):
+    """The data of some positions, each either cached earlier or measured just now."""
+
+    kept: NDArray[Any]  # the cache's whole block
+    fresh: NDArray[Any]
+    is_fresh: Bools  # by position: which of the two holds its data
+    start: Ints  # by position: where its data lies in that array
+    end: Ints
 
 
 @inner
@@ -41,13 +55,14 @@ def write_keys(frontier: Frontier, places: Ints, salts: Unsigned, keys: Records)
     for row in range(len(places)):
         at = frontier.positions[places[row]]
         words = frontier.members[at["start"] : at["candidates_end"]]
-        keys[row]["high"], keys[row]["low"] = key_of(
-            words, at["greens"], at["required"], salts[row]
-        )
+        high, low = key_of(words, at["greens"], at["required"], salts[row])
+        keys[row]["high"] = high
+        keys[row]["low"] = low
 
 
 @inner
 def _slot_for(slots: Records, high: Hash, low: Hash) -> int:
+    """Return the slot that holds a key, or else the free one where it belongs."""
     place = np.int64((high >> Hash(1)) % Hash(len(slots)))
     while slots[place]["high"] and (slots[place]["high"] != high or slots[place]["low"] != low):
         place = place + 1 if place + 1 < len(slots) else np.int64(0)
@@ -68,5 +83,7 @@ def insert(slots: Records, keys: Records, bounds: Ints) -> None:
     """Note that the data of key k lies from bounds[k] to bounds[k + 1]."""
     for row in range(len(keys)):
         slot = slots[_slot_for(slots, keys[row]["high"], keys[row]["low"])]
-        slot["high"], slot["low"] = keys[row]["high"], keys[row]["low"]
-        slot["start"], slot["end"] = bounds[row], bounds[row + 1]
+        slot["high"] = keys[row]["high"]
+        slot["low"] = keys[row]["low"]
+        slot["start"] = bounds[row]
+        slot["end"] = bounds[row + 1]

@@ -1,7 +1,9 @@
 """The letter statistics of a position's candidates, as features of a guess.
 
-A *token* is one copy of a letter: EERIE has a first, a second and a third E. Features are whole
-numbers over the denominator length * n * n, for n candidates.
+A *cell* is a letter in a slot. A *token* is one copy of a letter: EERIE has a first, a second and
+a third E. The candidates' cells and tokens are counted once, and a guess's features are sums over
+its own. Features are whole numbers over the denominator length * n * n, for n candidates, so equal
+scores tie exactly.
 """
 
 from typing import NamedTuple
@@ -30,10 +32,10 @@ class Spellings(NamedTuple):
 class Counts(NamedTuple):
     """The letters of one position's candidates."""
 
-    cells: Ints
+    cells: Ints  # how many candidates have each
     filled_cells: Unsigned  # those that some candidate has; all others score 0
     filled: Ints  # how many
-    tokens: Ints
+    tokens: Ints  # how many candidates have each
     is_candidate: Bools
     candidate_features: Ints  # candidate, feature
 
@@ -56,11 +58,13 @@ def count_letters(words: Spellings, candidates: WordIds, counts: Counts) -> None
     """Count the candidates' cells and tokens, and flag them."""
     for cell in counts.filled_cells[: counts.filled[0]]:
         counts.cells[cell] = 0
-    counts.tokens[:], filled = 0, 0
+    counts.tokens[:] = 0
+    filled = 0
     for word in candidates:
         counts.is_candidate[word] = True
         for slot in range(words.cells.shape[1]):
-            counts.filled_cells[filled] = cell = words.cells[word, slot]
+            cell = words.cells[word, slot]
+            counts.filled_cells[filled] = cell  # which stays only if the cell is new
             filled += counts.cells[cell] == 0
             counts.cells[cell] += 1
             counts.tokens[words.tokens[word, slot]] += 1
@@ -69,7 +73,7 @@ def count_letters(words: Spellings, candidates: WordIds, counts: Counts) -> None
 
 @inner
 def _evenness(count: int, size: int) -> int:
-    """4p(1 - p), times size squared."""
+    """Return 4p(1 - p) times size², for p = count / size. It peaks where half have a letter."""
     return 4 * count * (size - count)
 
 
@@ -82,7 +86,8 @@ def cell_features(count: int, size: int) -> tuple[int, int]:
 @inner
 def token_features(count: int, copy: int, size: int) -> tuple[int, int, int, int]:
     """What a token that `count` candidates have adds to FREQUENCY, SPLIT, UNIQUE, SECOND_COPY."""
-    first, evenness = copy == 0, _evenness(count, size)
+    first = copy == 0
+    evenness = _evenness(count, size)
     return count * size * first, evenness * first, size * size * first, evenness * (copy == 1)
 
 
@@ -98,15 +103,22 @@ def measure_word(words: Spellings, word: int, size: int, counts: Counts, out: In
     positional = slot_split = frequency = split = unique = second_copy = 0
     for slot in range(words.cells.shape[1]):
         here, evenly_here = cell_features(counts.cells[words.cells[word, slot]], size)
-        positional, slot_split = positional + here, slot_split + evenly_here
+        positional += here
+        slot_split += evenly_here
         token = words.tokens[word, slot]
         often, evenly, new, again = token_features(
             counts.tokens[token], words.token_copy[token], size
         )
-        frequency, split = frequency + often, split + evenly
-        unique, second_copy = unique + new, second_copy + again
-    out[POSITIONAL], out[SLOT_SPLIT], out[FREQUENCY] = positional, slot_split, frequency
-    out[SPLIT], out[UNIQUE], out[SECOND_COPY] = split, unique, second_copy
+        frequency += often
+        split += evenly
+        unique += new
+        second_copy += again
+    out[POSITIONAL] = positional
+    out[SLOT_SPLIT] = slot_split
+    out[FREQUENCY] = frequency
+    out[SPLIT] = split
+    out[UNIQUE] = unique
+    out[SECOND_COPY] = second_copy
     out[WIN] = counts.is_candidate[word] * words.cells.shape[1] * size
     out[ANSWER] = counts.is_candidate[word] * whole(words, size)
     out[COMMON] = words.commonness[word] * whole(words, size)

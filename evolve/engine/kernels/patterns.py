@@ -1,4 +1,13 @@
-"""Feedback and hard-mode legality, on words packed one letter to a byte of a 64-bit number."""
+"""Feedback and hard-mode legality.
+
+A *pattern* is feedback as a base-3 number, first slot first: grey 0, yellow 1, green 2. A *packed*
+word has one letter in each byte of a 64-bit number, so that one operation compares all its slots.
+Letters are numbered from 1, which leaves 0 for "no letter". A set of slots is a number with the
+top bit of each of their bytes set.
+
+A hard-mode rule is two such numbers: `greens` has the green letters in their slots, and `required`
+has every green or yellow letter, sorted.
+"""
 
 import numpy as np
 
@@ -30,14 +39,15 @@ def _byte(value: Packed, slot: int) -> Packed:
 def _first_free_copy(word: Packed, letter: Packed, taken: Packed) -> Packed:
     """Flag the first slot of `word` that holds `letter` and is not taken; 0 if there is none."""
     free = _zero_bytes(word ^ (letter * _EVERY_BYTE)) & ~taken
-    return free & (~free + _ONE)
+    return free & (~free + _ONE)  # the lowest bit that is set
 
 
 @inner
 def pattern(guess: Packed, answer: Packed, length: int) -> int:
     """Return the feedback as a base-3 number."""
     greens = _zero_bytes(guess ^ answer)
-    taken, number = greens, 0
+    taken = greens
+    number = 0
     for slot in range(length):
         green = _byte(greens, slot) != _NONE
         copy = _NONE if green else _first_free_copy(answer, _byte(guess, slot), taken)
@@ -48,6 +58,7 @@ def pattern(guess: Packed, answer: Packed, length: int) -> int:
 
 @inner
 def _insert_sorted(letters: Packed, letter: Packed) -> Packed:
+    """Add a letter to some that are sorted with the highest in the first byte."""
     shift = _NONE
     while (letters >> shift) & _BYTE > letter:
         shift += _BYTE_BITS
@@ -58,9 +69,11 @@ def _insert_sorted(letters: Packed, letter: Packed) -> Packed:
 @inner
 def hard_rule(guess: Packed, number: int, length: int) -> tuple[Packed, Packed]:
     """Return the greens in their slots, and all coloured letters sorted, so equal rules match."""
-    greens, required = _NONE, _NONE
+    greens = _NONE
+    required = _NONE
     for slot in range(length - 1, -1, -1):
-        tile, letter = number % 3, _byte(guess, slot)
+        tile = number % 3
+        letter = _byte(guess, slot)
         number //= 3
         if tile:
             required = _insert_sorted(required, letter)
@@ -71,6 +84,7 @@ def hard_rule(guess: Packed, number: int, length: int) -> tuple[Packed, Packed]:
 
 @inner
 def _holds(word: Packed, required: Packed) -> bool:
+    """Say whether a word has a copy of its own for each required letter."""
     taken = _NONE
     while required:
         copy = _first_free_copy(word, required & _BYTE, taken)
@@ -92,7 +106,7 @@ def is_legal(word: Packed, greens: Packed, required: Packed) -> bool:
 def lone_difference(word: Packed, other: Packed) -> int:
     """Return the one slot in which two words differ, or -1 if there are more."""
     differing = ~(_zero_bytes(word ^ other) | _LOW_BITS)
-    if differing & (differing - _ONE):
+    if differing & (differing - _ONE):  # more than one bit is set
         return -1
     slot = 0
     while not _byte(differing, slot):
@@ -121,7 +135,8 @@ def fill_patterns(answers: Unsigned, slots: Unsigned, spare: Unsigned, out: Unsi
     """
     length = len(slots)
     for row in range(len(answers)):
-        answer, numbers = answers[row], out[row]
+        answer = answers[row]
+        numbers = out[row]
         numbers[:] = 0
         for slot in range(length):
             _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
@@ -148,6 +163,11 @@ def _add_greens(letters: Unsigned, letter: int, digit: np.uint16, numbers: Unsig
 def _add_yellows(
     slots: Unsigned, answer: Unsigned, letter: int, spare: Unsigned, numbers: Unsigned
 ) -> None:
+    """Add the yellows of one of the answer's letters.
+
+    `spare` counts, by guess, the answer's copies that no green has used. Yellows use those up
+    from the left.
+    """
     length = len(slots)
     spare[:] = 0
     for slot in range(length):
@@ -157,7 +177,8 @@ def _add_yellows(
                 spare[guess] += letters[guess] != letter
     for slot in range(length):
         if answer[slot] != letter:
-            letters, digit = slots[slot], np.uint16(3 ** (length - 1 - slot))
+            letters = slots[slot]
+            digit = np.uint16(3 ** (length - 1 - slot))
             for guess in range(len(letters)):
                 yellow = (letters[guess] == letter) & (spare[guess] != 0)
                 spare[guess] -= yellow

@@ -1,10 +1,12 @@
 """Choosing among finalists by a formula, which runs once over a position's distinct buckets.
 
 A *program* is a formula in postfix order. Its operators are protected: none fails on any input.
+The stack has a column for each bucket, so a step is decoded once for all of them. A bucket's cost
+is rounded to a whole number before any are summed, so finalists that split alike tie exactly.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +15,10 @@ from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import finalists
 from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.finalists import SIZE, STATISTIC_SCALE, Record, Sums
+from evolve.engine.kernels.hashing import Fetched
 
 OPERATORS = ("add", "sub", "mul", "div", "min", "max", "neg", "abs", "square", "sqrt", "log")
+# The codes of steps. Operators of two operands come first, then those of one, then the inputs.
 ADD, SUB, MUL, DIV, MIN, MAX, NEG, ABS, SQUARE, SQRT, LOG, CONSTANT, TURN, COLUMN = range(14)
 STEP = np.dtype([("code", np.int64), ("constant", np.float64)])  # COLUMN + c reads a bucket's c-th
 
@@ -62,10 +66,15 @@ def _apply_to_one(code: int, x: Floats) -> None:
     elif code == SQRT:
         for place in range(len(x)):
             x[place] = math.sqrt(abs(x[place]))
+    elif code == NEG:
+        for place in range(len(x)):
+            x[place] = -x[place]
+    elif code == ABS:
+        for place in range(len(x)):
+            x[place] = abs(x[place])
     else:
         for place in range(len(x)):
-            value = x[place]
-            x[place] = -value if code == NEG else abs(value) if code == ABS else value * value
+            x[place] *= x[place]
 
 
 @inner
@@ -76,16 +85,21 @@ def _apply_to_two(code: int, x: Floats, y: Floats) -> None:
     elif code >= MIN:
         for place in range(len(x)):
             x[place] = y[place] if (y[place] < x[place]) == (code == MIN) else x[place]
+    elif code == ADD:
+        for place in range(len(x)):
+            x[place] += y[place]
+    elif code == SUB:
+        for place in range(len(x)):
+            x[place] -= y[place]
     else:
         for place in range(len(x)):
-            a, b = x[place], y[place]
-            x[place] = a + b if code == ADD else a - b if code == SUB else a * b
+            x[place] *= y[place]
 
 
 @kernel
 def choose_by_programs(
     frontier: Frontier,
-    fetched: Any,
+    fetched: Fetched,
     programs: Programs,
     inputs: Floats,
     stack: Floats,
@@ -94,14 +108,13 @@ def choose_by_programs(
 ) -> None:
     """Write each visit's guess. In a lone visit, `sums` is left with the finalists' totals."""
     for place in range(len(frontier.positions)):
-        at, data = (
-            frontier.positions[place],
-            fetched.fresh if fetched.is_fresh[place] else fetched.kept,
-        )
+        at = frontier.positions[place]
+        data = fetched.fresh if fetched.is_fresh[place] else fetched.kept
         record = data[fetched.start[place] : fetched.end[place]]
         if finalists.settle_if_alone(record, at, guesses):
             continue
-        described, costs = _unpack(record, inputs), sums.costs
+        described = _unpack(record, inputs)
+        costs = sums.costs
         for visit in range(at["first_visit"], at["end_visit"]):
             agent = frontier.agents[visit]
             steps = programs.steps[programs.bounds[agent] : programs.bounds[agent + 1]]
@@ -109,20 +122,24 @@ def choose_by_programs(
             for bucket in range(described + _SMALL_SIZES):
                 value = stack[0, bucket] if abs(stack[0, bucket]) <= LARGEST_COST else LARGEST_COST
                 costs[bucket] = np.int64(np.floor(value * COST_SCALE + 0.5))
-            single, pair = costs[described], costs[described + 1]
+            single = costs[described]
+            pair = costs[described + 1]
             guesses[visit] = finalists.cheapest(record, sums, single, pair, programs.win[agent])
 
 
 @inner
 def _unpack(record: Record, inputs: Floats) -> int:
     """Write a column for each bucket, and return how many are described."""
-    buckets, width = finalists.parts_of(record)[2], len(inputs)
+    buckets = finalists.parts_of(record)[2]
+    width = len(inputs)
     described = np.int64(record[finalists.BUCKET_COUNT])
     for bucket in range(described):
-        inputs[SIZE, bucket] = size = buckets[bucket * width + SIZE]
+        size = buckets[bucket * width + SIZE]
+        inputs[SIZE, bucket] = size
         for column in range(SIZE + 1, width):
             inputs[column, bucket] = buckets[bucket * width + column] / (size * STATISTIC_SCALE)
     for small in range(_SMALL_SIZES):
         for column in range(width):
-            inputs[column, described + small] = (small + 1) * (column == SIZE)
+            inputs[column, described + small] = 0
+        inputs[SIZE, described + small] = small + 1
     return int(described)

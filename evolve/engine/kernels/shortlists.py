@@ -1,6 +1,15 @@
-"""Keeping only the guesses that some weights could prefer, and scoring them."""
+"""Keeping only the guesses that some weights could prefer, and scoring them.
 
-from typing import Any, NamedTuple
+A position's *shortlist* serves every agent whose weights have the same signs. With each feature
+multiplied by its sign, more is better. So a guess that an earlier one equals or beats on every
+feature can never be chosen: it scores no more, and the earlier wins a tie. The shortlist is the
+other guesses, each as a row of its signed features and then its word.
+
+The *ideal* is a row that no probe can exceed on any feature. Once a guess reaches it, the
+remaining probes need not be measured.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +17,12 @@ from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import buckets
 from evolve.engine.kernels.compiling import inner, kernel
-from evolve.engine.kernels.own import Own
+from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.kernels.patterns import keep_legal
-from evolve.engine.kernels.promise import Words
+from evolve.engine.kernels.user_values import UserValues
+from evolve.engine.kernels.words import Words
 
-SIFT_BLOCK = 128
+SIFT_BLOCK = 128  # guesses that are compared with one strong rival together
 
 
 class Wanted(NamedTuple):
@@ -20,7 +30,7 @@ class Wanted(NamedTuple):
 
     places: Ints  # in a frontier
     signs: Floats  # of the weights that will choose from it
-    probing: Bools
+    probing: Bools  # whether probes may be played
     pool: WordIds  # for all of them
 
 
@@ -31,14 +41,14 @@ class Scratch(NamedTuple):
     features: Floats  # by feature and guess, for one part of the guesses
     of_all: Floats  # the same, for every legal guess
     ideal: Floats
-    hopeful: Bools
+    hopeful: Bools  # see `_sift`
 
 
 @kernel
 def list_by_buckets(
     words: Words,
-    worth: buckets.Worth,
-    own: Own | None,
+    tables: buckets.FeatureTables,
+    user: UserValues | None,
     frontier: Frontier,
     wanted: Wanted,
     first: int,
@@ -48,25 +58,33 @@ def list_by_buckets(
     counts: Ints,
 ) -> int:
     """Write shortlists end to end, for as long as one surely fits, and return the next to write."""
-    used, is_candidate, part = 0, measuring.is_candidate, scratch.features.shape[1]
+    used = 0
+    is_candidate = measuring.is_candidate
+    part = scratch.features.shape[1]
     for row in range(first, len(wanted.places)):
         if len(kept) - used < len(words.packed):
             return row
-        at, signs = frontier.positions[wanted.places[row]], wanted.signs[row]
+        at = frontier.positions[wanted.places[row]]
+        signs = wanted.signs[row]
         guesses = candidates = frontier.members[at["start"] : at["candidates_end"]]
-        buckets.write_ideal(words, worth, candidates, signs, scratch.ideal)
+        buckets.write_ideal(words, tables, candidates, signs, scratch.ideal)
         for word in candidates:
             is_candidate[word] = True
         # A large position has no ideal guess to stop at, so measure its candidates just once.
-        is_whole = (
+        may_play_all = (
             wanted.probing[row] and len(wanted.pool) == len(words.packed) and not at["required"]
         )
-        if is_whole := is_whole and len(candidates) > buckets.PAIRWISE_LIMIT:
+        is_whole = may_play_all and len(candidates) > buckets.PAIRWISE_LIMIT
+        if is_whole:
             buckets.measure_guesses(
-                words, worth, candidates, wanted.pool, measuring, scratch.of_all
+                words, tables, candidates, wanted.pool, measuring, scratch.of_all
             )
-        rows, count, is_ideal = kept[used:], 0, False
-        for probes in range(1 + wanted.probing[row]):
+        rows = kept[used:]
+        count = 0
+        is_ideal = False
+        # One pass over the candidates, then one over the probes: the order of the tie rule.
+        for stage in range(2 if wanted.probing[row] else 1):
+            probes = stage == 1
             if probes and not is_ideal:
                 guesses = wanted.pool
                 if at["required"]:
@@ -75,20 +93,23 @@ def list_by_buckets(
                     )
                     guesses = scratch.legal[:legal]
             for start in range(0, len(guesses), part):
-                if probes and is_ideal:  # which bounds no candidate, but every probe
+                if probes and is_ideal:  # no probe can beat the ideal, though a candidate can
                     break
-                some, features = guesses[start : start + part], scratch.features
+                some = guesses[start : start + part]
+                features = scratch.features
                 if is_whole:
                     _copy_columns(scratch.of_all, some, features)
                 else:
-                    buckets.measure_guesses(words, worth, candidates, some, measuring, features)
-                _copy_own(own, row, some, signs, scratch)
-                before, skip = count, is_candidate[: probes * len(is_candidate)]
+                    buckets.measure_guesses(words, tables, candidates, some, measuring, features)
+                _copy_user_values(user, row, some, signs, scratch)
+                before = count
+                skip = is_candidate if probes else is_candidate[:0]
                 count = _keep_undominated(some, features, signs, skip, rows, count, scratch.hopeful)
                 is_ideal |= _any_reaches(rows[before:count], scratch.ideal)
         for word in candidates:
             is_candidate[word] = False
-        counts[row], used = count, used + count
+        counts[row] = count
+        used += count
     return len(wanted.places)
 
 
@@ -100,16 +121,16 @@ def _copy_columns(table: Floats, columns: WordIds, out: Floats) -> None:
 
 
 @inner
-def _copy_own(
-    own: Own | None, position: int, guesses: WordIds, signs: Floats, scratch: Scratch
+def _copy_user_values(
+    user: UserValues | None, position: int, guesses: WordIds, signs: Floats, scratch: Scratch
 ) -> None:
-    """Write the last features, and their ideals."""
-    if own is None:
+    """Write the user's features, which come last, and their ideals."""
+    if user is None:
         return
-    unit = own.unit[position]
-    for feature, values in enumerate(own.values[own.row[position]]):
-        row = len(signs) - own.values.shape[1] + feature
-        scratch.ideal[row] = own.highest[int(signs[row] < 0), feature] * unit
+    unit = user.unit[position]
+    for feature, values in enumerate(user.values[user.row[position]]):
+        row = len(signs) - user.values.shape[1] + feature
+        scratch.ideal[row] = user.highest[int(signs[row] < 0), feature] * unit
         for place in range(len(guesses)):
             scratch.features[row, place] = values[guesses[place]] * unit
 
@@ -141,7 +162,8 @@ def _keep_undominated(
     A row is the features times `signs`, then the word. Words that `skip` flags, unless it is empty,
     are passed over. Returns the new count.
     """
-    rival, is_sifted = max(count - 1, 0), False
+    rival = max(count - 1, 0)
+    is_sifted = False
     for place in range(len(guesses)):
         if place % SIFT_BLOCK == 0 and count:
             _sift(kept[rival], features, place, signs, hopeful[: len(guesses) - place])
@@ -164,7 +186,9 @@ def _sift(row: Floats, features: Floats, start: int, signs: Floats, hopeful: Boo
     """Flag, in SIMD, the guesses of a block that beat `row` on some feature."""
     hopeful[:] = False
     for feature in range(len(signs)):
-        values, sign, bar = features[feature, start:], signs[feature], row[feature]
+        values = features[feature, start:]
+        sign = signs[feature]
+        bar = row[feature]
         for place in range(len(hopeful)):
             hopeful[place] |= values[place] * sign > bar
 
@@ -179,6 +203,7 @@ def _covers(row: Floats, features: Floats, place: int, signs: Floats) -> bool:
 
 @inner
 def _find_rival(kept: Floats, count: int, features: Floats, place: int, signs: Floats) -> int:
+    """Return a kept row that equals or beats a guess on every feature, or -1."""
     for row in range(count - 1, -1, -1):  # the latest are the strongest
         if _covers(kept[row], features, place, signs):
             return row
@@ -187,19 +212,22 @@ def _find_rival(kept: Floats, count: int, features: Floats, place: int, signs: F
 
 @kernel
 def choose_from_shortlists(
-    fetched: Any, shortlist: Ints, weights: Floats, agents: Ints, guesses: Ints
+    fetched: Fetched, shortlist: Ints, weights: Floats, agents: Ints, guesses: Ints
 ) -> None:
     """Write each visit's first best word on its shortlist, whose rows lie end to end."""
     features = weights.shape[1]
     for visit in range(len(guesses)):
-        genome, place = weights[agents[visit]], shortlist[visit]
+        genome = weights[agents[visit]]
+        place = shortlist[visit]
         data = fetched.fresh if fetched.is_fresh[place] else fetched.kept
         rows = data[fetched.start[place] : fetched.end[place]]
-        best, best_score = 0, 0.0
+        best = 0
+        best_score = 0.0
         for row in range(0, len(rows), features + 1):
             score = 0.0
             for feature in range(features):
                 score += rows[np.uint32(row + feature)] * genome[feature]
             if row == 0 or score > best_score:
-                best, best_score = row, score
+                best = row
+                best_score = score
         guesses[visit] = rows[best + features]

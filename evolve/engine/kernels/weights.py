@@ -1,7 +1,6 @@
 """Words' weights in kernels. A game without any has None, which compiles to a constant 1.
 
-Candidates always come heaviest first, so the first of equals is the heavier, and a word's *rank*,
-the number of earlier words in its bucket, is how many are likelier than it there.
+Candidates always come heaviest first, so wherever the first of equals is taken, it is the heavier.
 """
 
 from typing import Any

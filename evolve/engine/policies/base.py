@@ -1,4 +1,7 @@
-"""What the walk asks of a solver."""
+"""What the walk asks of a solver.
+
+To *commit* is to play only a candidate, and no probe.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Agents that judge a guess by the letters of the words that it would leave together."""
+"""Agents that judge a guess by the letters of the words that it would leave together.
+
+An agent's weights depend on a bucket's size. It has genes at a few sizes, the *knots*, and
+straight lines between them.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +15,10 @@ from evolve.engine.features.user_statistics import Statistic
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.contents import Prices, choose_by_contents
 from evolve.engine.kernels.finalists import STATISTIC_SCALE, STATISTICS, Sums
+from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
 from evolve.engine.policies.linear import WEIGHT_SCALE, Team
-from evolve.engine.position_cache import Fetched
 
 CURVE_KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150, 600)
 WEIGHT_KNOTS = (3, 5, 10, 30, 120)
@@ -27,26 +31,35 @@ SIZES = "bucket_sizes"  # a hint's name for the whole curve
 class ContentsFeatures:
     """What the weights of a team are for: the curve's rises, each statistic by knot, and a win."""
 
-    own: tuple[Statistic, ...] = ()
+    user_statistics: tuple[Statistic, ...] = ()
 
     @cached_property
     def statistics(self) -> tuple[str, ...]:
         """The built-in ones, and then the user's own."""
-        return (*STATISTICS, *(statistic.name for statistic in self.own))
+        return (*STATISTICS, *(statistic.name for statistic in self.user_statistics))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The features in the order of a team's weights."""
-        return (*RISES, *(f"{s}_at_{knot}" for s in self.statistics for knot in WEIGHT_KNOTS), WIN)
+        by_knot = [f"{name}_at_{knot}" for name in self.statistics for knot in WEIGHT_KNOTS]
+        return (*RISES, *by_knot, WIN)
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        """For each feature, the term of a hint that it belongs to."""
+        by_knot = [name for name in self.statistics for _ in WEIGHT_KNOTS]
+        return (*(SIZES for _ in RISES), *by_knot, WIN)
 
 
 class ContentsPolicy(FinalistPolicy):
     """Plays the finalist whose buckets cost least. Costs are whole numbers."""
 
     def __init__(self, lexicon: Lexicon, features: ContentsFeatures, team: Team) -> None:
-        super().__init__(lexicon, len(team.weights), features.own, team.probe_pool)
-        self._features, self._largest = features, team.largest_weights()
+        super().__init__(lexicon, len(team.weights), features.user_statistics, team.probe_pool)
+        self._features = features
+        self._largest = team.largest_weights()
         self._weights = team.weights / self._largest * WEIGHT_SCALE
+        # By turn. Turns with the same weights share their prices.
         self._prices = [_prices(self._weights[:, 0])]
         for before, now in pairwise(self._weights.swapaxes(0, 1)):
             self._prices.append(self._prices[-1] if np.array_equal(before, now) else _prices(now))
@@ -64,12 +77,16 @@ class ContentsPolicy(FinalistPolicy):
             choose_by_contents(frontier, records, _prices(weights), sums, np.empty(1, np.int64))
             return sums.totals / (WEIGHT_SCALE * STATISTIC_SCALE)
 
-        parts = [name.rpartition("_at_")[0] or name for name in self._features.names]
-        parts[: len(RISES)] = [SIZES] * len(RISES)
-        masks = {part: np.array([parts]) == part for part in parts}
-        weights, largest = self._weights[:1, frontier.turn - 1], self._largest[0, frontier.turn - 1]
-        terms = {part: 0.0 - costs(weights * mask) * largest for part, mask in masks.items()}
-        amounts = {part: np.abs(costs(mask * float(WEIGHT_SCALE))) for part, mask in masks.items()}
+        weights = self._weights[:1, frontier.turn - 1]
+        largest = self._largest[0, frontier.turn - 1]
+        parts = np.array([self._features.parts])
+        terms = {}
+        amounts = {}
+        for part in dict.fromkeys(self._features.parts):
+            in_part = parts == part
+            # Subtracting from zero never gives -0.0, as negating would.
+            terms[part] = 0.0 - costs(np.where(in_part, weights, 0.0)) * largest
+            amounts[part] = np.abs(costs(np.where(in_part, float(WEIGHT_SCALE), 0.0)))
         return terms, amounts
 
 
@@ -83,7 +100,10 @@ def _prices(weights: Floats) -> Prices:
 
 
 def _ramp(first: Floats, rises: Floats, knots: tuple[int, ...]) -> Ints:
-    """Return, by size from 0, a line that has the value `first` at the first knot."""
+    """Return a value for each size from 0: `first` at the first knot, and then rising evenly.
+
+    With knots 1, 2 and 4, a `first` of 5 and rises of 1 and 6, that is 0, 5, 6, 9, 12.
+    """
     widths = np.diff(knots)
     steps = np.concatenate([np.zeros_like(first), first, rises / widths], axis=-1)
     whole: Ints = np.rint(steps).astype(np.int64)

@@ -1,4 +1,4 @@
-"""Policies that choose among a position's finalists: its few most promising guesses."""
+"""Policies that choose among a position's finalists: the few guesses that split it best."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -10,11 +10,13 @@ from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.features.user_statistics import Statistic
 from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import finalists, promise
+from evolve.engine.kernels import finalists, screening
 from evolve.engine.kernels.finalists import FINALISTS, SMALLEST_DESCRIBED, Record, Sums
+from evolve.engine.kernels.hashing import Fetched
+from evolve.engine.kernels.sorting import new_buckets
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy, Ranking
-from evolve.engine.position_cache import Fetched, position_cache
+from evolve.engine.position_cache import position_cache
 from evolve.wordle.words import MAX_LENGTH
 
 Terms = dict[str, Floats]
@@ -38,7 +40,8 @@ class FinalistPolicy(Policy):
         probe_pool: int | None = None,
     ) -> None:
         super().__init__(lexicon, agents)
-        self._statistics, self._probe_pool = tuple(statistics), probe_pool
+        self._statistics = tuple(statistics)
+        self._probe_pool = probe_pool
         pool = None if probe_pool is None else (lexicon.game.digest, probe_pool)
         # The answer list is not in the scope, so the lists of a suite share their small positions.
         scope = (
@@ -48,7 +51,8 @@ class FinalistPolicy(Policy):
             pool,
             self._statistics,
         )
-        self._salts = np.array([position_cache.salt((*scope, c)) for c in (0, 1)], np.uint64)
+        self._probing_salt = np.uint64(position_cache.salt((*scope, "probing")))
+        self._committed_salt = np.uint64(position_cache.salt((*scope, "committed")))
 
     @abstractmethod
     def _choose(self, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
@@ -63,32 +67,39 @@ class FinalistPolicy(Policy):
         return self._choose(frontier, self._records(frontier, commit), self._new_sums(frontier))
 
     def rank(self, position: Position, commit: bool) -> Ranking:
-        """Order the finalists by cost, and then the others, which have no terms, by promise."""
+        """Order the finalists by cost, then the others, which have no terms, by split score."""
         frontier = Frontier.at(position, 1)
-        records, sums = self._records(frontier, np.array([commit])), self._new_sums(frontier)
+        records = self._records(frontier, np.array([commit]))
+        sums = self._new_sums(frontier)
         self._choose(frontier, records, sums)
         words = finalists_in(records, 0)
         order = np.argsort(sums.totals[: len(words)], kind="stable")
-        terms, amounts = (
-            {n: v[order] for n, v in part.items()} for part in self._terms(frontier, records)
+        terms, amounts = self._terms(frontier, records)
+        others = self._by_split_score(position, commit)
+        return Ranking(
+            guesses=np.append(words[order], others[~np.isin(others, words)]),
+            terms={name: values[order] for name, values in terms.items()},
+            amounts={name: values[order] for name, values in amounts.items()},
         )
-        others = self._by_promise(position, commit)
-        return Ranking(np.append(words[order], others[~np.isin(others, words)]), terms, amounts)
 
-    def _by_promise(self, position: Position, commit: bool) -> WordIds:
-        lexicon, size = self.lexicon, len(position.candidates)
-        guesses = lexicon.options(
-            position, None if commit else lexicon.probe_pool(self._probe_pool)
-        )
+    def _by_split_score(self, position: Position, commit: bool) -> WordIds:
+        """Return every guess that may be played, by the score in `kernels/screening.py`."""
+        lexicon = self.lexicon
+        pool = None if commit else lexicon.probe_pool(self._probe_pool)
+        guesses = lexicon.options(position, pool)
+        size = len(position.candidates)
         buckets, squares = _SPLITS.measure(lexicon, position, guesses)
-        promises = 2 * size * (buckets + (np.arange(len(guesses)) < size)) - squares
-        return guesses[np.argsort(-promises, kind="stable")]
+        scores = 2 * size * buckets - squares
+        scores[:size] += 2 * size  # the candidates come first
+        return guesses[np.argsort(-scores, kind="stable")]
 
     def _new_sums(self, frontier: Frontier) -> Sums:
-        costs, running = np.empty(
-            (2, self._room_for_buckets(frontier.candidate_counts().max())), np.int64
+        room = self._room_for_buckets(frontier.candidate_counts().max())
+        return Sums(
+            costs=np.empty(room, np.int64),
+            running=np.empty(room, np.int64),
+            totals=np.zeros(FINALISTS, np.int64),
         )
-        return Sums(costs, running, totals=np.zeros(FINALISTS, np.int64))
 
     def _room_for_buckets(self, candidates: int) -> int:
         """Return the most distinct buckets that a position of that size can have, of all sizes."""
@@ -96,55 +107,61 @@ class FinalistPolicy(Policy):
         return described + SMALLEST_DESCRIBED - 1
 
     def _records(self, frontier: Frontier, commit: Bools) -> Fetched:
-        """These agents have no rule of their own for committing, so a position has one for all."""
-        committed, places = (
-            commit[frontier.positions["first_visit"]],
-            np.arange(len(frontier.positions)),
-        )
+        """Return each position's record, from the cache where it is there."""
+        # These agents have no rule of their own for committing, so the first speaks for all.
+        committed = commit[frontier.positions["first_visit"]]
+        salts = np.where(committed, self._committed_salt, self._probing_salt)
+        places = np.arange(len(frontier.positions))
         describe = partial(self._describe, frontier, committed)
-        return position_cache.fetch(
-            frontier, places, self._salts[1 * committed], np.int32, describe
-        )
+        return position_cache.fetch(frontier, places, salts, np.int32, describe)
 
     def _describe(self, frontier: Frontier, commit: Bools, places: Ints) -> tuple[Record, Ints]:
-        lexicon, sizes = self.lexicon, frontier.candidate_counts()[places]
-        words = lexicon.kernel_words(
-            frontier.candidates_in(places), self._probe_pool, weighted=False
-        )
-        ranking = promise.new_scratch(words, lexicon.pattern_count, FINALISTS, int(sizes.max()))
+        """Return the records of some positions end to end, and their bounds."""
+        lexicon = self.lexicon
+        sizes = frontier.candidate_counts()[places]
+        most = int(sizes.max())
+        candidates = frontier.candidates_in(places)
+        words = lexicon.kernel_words(candidates, self._probe_pool, weighted=False)
+        screen = screening.new_scratch(words, lexicon.pattern_count, FINALISTS, most)
+        scratch = self._new_scratch(most)
         out = self._new_output(sizes)
-        scratch = self._new_scratch(int(sizes.max()))
         finalists.describe_positions(
-            words, lexicon.letters, frontier, places, commit[places], ranking, scratch, out
+            words, lexicon.letters, frontier, places, commit[places], screen, scratch, out
         )
+        if self._statistics:
+            self._add_user_statistics(out)
+        return out.records[: out.bounds[-1]], out.bounds
+
+    def _add_user_statistics(self, out: finalists.Output) -> None:
+        """Fill the columns that the kernel left empty in each bucket's row."""
         rows = out.listed_rows[: out.listed[1]]
         ends = out.records[rows + finalists.SIZE].cumsum()
+        buckets = np.split(out.listed_words, ends)[:-1]
         for column, statistic in enumerate(self._statistics, finalists.BUCKET_WIDTH):
-            buckets = np.split(out.listed_words, ends)[:-1]
-            out.records[rows + column] = [statistic.scaled(lexicon, words) for words in buckets]
-        return out.records[: out.bounds[-1]], out.bounds
+            values = [statistic.scaled(self.lexicon, words) for words in buckets]
+            out.records[rows + column] = values
 
     def _new_output(self, sizes: Ints) -> finalists.Output:
         """Room for the worst case costs little: pages take no memory until they are written."""
         width = finalists.BUCKET_WIDTH + len(self._statistics)
         most_buckets = np.minimum(sizes // SMALLEST_DESCRIBED, self.lexicon.pattern_count)
         counts = np.where(sizes < finalists.FEW_CANDIDATES, finalists.FEW_FINALISTS, FINALISTS)
-        buckets, listing = int(counts @ most_buckets), bool(self._statistics)
+        buckets = int(counts @ most_buckets)
         fixed = len(sizes) * (finalists.HEADER_WIDTH + 1) + counts.sum() * finalists.FINALIST_WIDTH
         return finalists.Output(
             records=np.empty(fixed + buckets * (1 + width), np.int32),
             bounds=np.empty(len(sizes) + 1, np.int64),
             width=width,
-            listed_words=np.empty(counts @ sizes * listing, np.uint16),
-            listed_rows=np.empty(buckets * listing, np.int64),
+            listed_words=np.empty(counts @ sizes if self._statistics else 0, np.uint16),
+            listed_rows=np.empty(buckets if self._statistics else 0, np.int64),
             listed=np.zeros(2, np.int64),
         )
 
     def _new_scratch(self, candidates: int) -> finalists.Scratch:
-        buckets, letters = self._room_for_buckets(candidates), len(self.lexicon.game.alphabet) + 1
+        buckets = self._room_for_buckets(candidates)
+        letters = len(self.lexicon.game.alphabet) + 1
         return finalists.Scratch(
-            member_patterns=np.empty(2 * candidates, np.int64),
-            pattern_counts=np.zeros(self.lexicon.pattern_count, np.int64),
+            buckets=new_buckets(self.lexicon.pattern_count, candidates),
             sorted_words=np.empty(candidates, np.uint16),
             entries=np.empty(buckets, np.int32),
             rows=np.empty((buckets, finalists.BUCKET_WIDTH), np.int32),
@@ -158,6 +175,7 @@ class FinalistPolicy(Policy):
 
 def finalists_in(records: Fetched, row: int) -> WordIds:
     """Return a position's finalists, in the order of the tie rule."""
-    record = (records.fresh if records.is_fresh[row] else records.kept)[records.start[row] :]
+    data = records.fresh if records.is_fresh[row] else records.kept
+    record = data[records.start[row] :]
     words = record[finalists.HEADER_WIDTH + finalists.WORD :: finalists.FINALIST_WIDTH]
     return words[: record[finalists.FINALIST_COUNT]].astype(np.uint16)

@@ -1,4 +1,4 @@
-"""Agents that price each bucket by a formula of their own."""
+"""Agents that price each bucket by a formula of their last."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -11,12 +11,13 @@ from evolve.engine.features.user_statistics import Statistic
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import programs
 from evolve.engine.kernels.finalists import STATISTICS, Sums
+from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.kernels.programs import COST_SCALE, OPERATORS, Programs
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
-from evolve.engine.position_cache import Fetched
 
-SIZE_INPUT, TURN_INPUT = "k", "turn"
+SIZE_INPUT = "k"
+TURN_INPUT = "turn"
 ARITY = {name: 2 if code < programs.NEG else 1 for code, name in enumerate(OPERATORS)}
 MAX_DEPTH = 30
 
@@ -52,16 +53,22 @@ class FormulaPolicy(FinalistPolicy):
         return self._run(self._programs, frontier, records, sums)
 
     def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
-        with_bonus, without = self._new_sums(frontier), self._new_sums(frontier)
+        """Price the finalists with the win bonus and without it."""
+        with_bonus = self._new_sums(frontier)
         self._run(self._programs, frontier, records, with_bonus)
-        self._run(self._programs._replace(win=0 * self._programs.win), frontier, records, without)
-        bonus = (without.totals - with_bonus.totals) / COST_SCALE
-        return {"formula": 0.0 - without.totals / COST_SCALE, "win_bonus": bonus}, {}
+        without = self._new_sums(frontier)
+        no_bonus = self._programs._replace(win=np.zeros_like(self._programs.win))
+        self._run(no_bonus, frontier, records, without)
+        terms = {
+            "formula": -without.totals / COST_SCALE,
+            "win_bonus": (without.totals - with_bonus.totals) / COST_SCALE,
+        }
+        return terms, {}
 
     def _run(self, team: Programs, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
-        inputs, stack = (
-            np.empty((rows, len(sums.costs))) for rows in (len(self._columns), MAX_DEPTH + 2)
-        )
+        buckets = len(sums.costs)
+        inputs = np.empty((len(self._columns), buckets))
+        stack = np.empty((MAX_DEPTH + 2, buckets))
         guesses = np.empty(len(frontier.agents), np.int64)
         programs.choose_by_programs(frontier, records, team, inputs, stack, sums, guesses)
         return guesses
@@ -83,8 +90,8 @@ def compiled(tokens: Sequence[Token], columns: Sequence[str]) -> Records:
     codes |= {name: code for code, name in enumerate(columns, programs.COLUMN)}
 
     def steps(token: Token, operands: list[list[tuple[int, float]]]) -> list[tuple[int, float]]:
-        own = (codes[token], 0.0) if isinstance(token, str) else (programs.CONSTANT, token)
-        return [*chain.from_iterable(operands), own]
+        last = (codes[token], 0.0) if isinstance(token, str) else (programs.CONSTANT, token)
+        return [*chain.from_iterable(operands), last]
 
     return np.array(fold(tokens, steps), programs.STEP)
 

@@ -5,13 +5,14 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from evolve.arrays import Bools, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy, Ranking
 from evolve.errors import EvolveError, located
 from evolve.wordle.feedback import Clue
-from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.notation import position_name
 
 
@@ -41,7 +42,8 @@ class State:
     @cached_property
     def guesses(self) -> list[str]:
         """The words that may be played now."""
-        lexicon, position = self._lexicon, self._position
+        lexicon = self._lexicon
+        position = self._position
         return lexicon.words(lexicon.legal(lexicon.everything, position.greens, position.required))
 
     def __repr__(self) -> str:
@@ -56,7 +58,8 @@ class GivenPolicy(Policy):
 
     def __init__(self, lexicon: Lexicon, name: str, ask: Callable[[State], object]) -> None:
         super().__init__(lexicon, 1)
-        self.name, self._ask = name, ask
+        self.name = name
+        self._ask = ask
         self._start: tuple[Clue, ...] = ()
         self._played: dict[tuple[Clue, ...], str] = {}
 
@@ -68,7 +71,8 @@ class GivenPolicy(Policy):
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return the function's guess in each position."""
-        return self.lexicon.ids(map(self._guess, frontier.unpack(frontier.visited()))).astype(int)
+        words = [self._guess(position) for position in frontier.unpack(frontier.visited())]
+        return self.lexicon.ids(words).astype(np.int64)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Return the one guess that it gives."""
@@ -80,16 +84,19 @@ class GivenPolicy(Policy):
             raise EvolveError(f"it gave {reply!r:.40}, which is not a word")
         game = self.lexicon.game
         word = game.word(reply)
-        if game.hard and (breach := HardRule.after(rows, game.script).breach(word)):
-            raise EvolveError(f"the guess {word!r} breaks hard mode: {breach}")
+        if breach := game.rules.breach(word, rows, game.script):
+            raise EvolveError(f"the guess {word!r} {breach}")
         return word
 
     def _rows_towards(self, word: str, turn: int) -> tuple[Clue, ...]:
         """Replay the guesses so far against a word. That is how a position's clues are known."""
-        rows, guesses = self._start, self.lexicon.game.guesses
+        rows = self._start
+        guesses = self.lexicon.game.guesses
         while len(rows) + 1 < turn:
-            forced = not rows and self.opener is not None
-            guess = guesses[self.opener or 0] if forced else self._played[rows]
+            if not rows and self.opener is not None:
+                guess = guesses[self.opener]
+            else:
+                guess = self._played[rows]
             rows += (self.lexicon.game.clue(guess, word),)
         return rows
 

@@ -1,52 +1,18 @@
 """Agents that see only the letter statistics of the candidates."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.arrays import Bools, Ints
+from evolve.engine.features.base import Features
 from evolve.engine.features.letter_trie import spellings_of
-from evolve.engine.frontier import Frontier, Position
+from evolve.engine.features.letters import new_counts
+from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import letter_search, letters
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.linear import Features, LinearPolicy, Team
-from evolve.wordle.frequency import TOP_COMMONNESS
-
-
-@dataclass(frozen=True)
-class LetterFeatures(Features):
-    """The nine letter features, in the kernel's order."""
-
-    names: tuple[str, ...] = (
-        "positional_frequency",
-        "letter_frequency",
-        "split_seeking",
-        "unique_letters",
-        "answer_bias",
-        "common_word_bias",
-        "slot_split_seeking",
-        "second_copy_split_seeking",
-        "win_chance",
-    )
-
-    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
-        """Return a row for each feature and a column for each guess."""
-        out = np.empty((letters.FEATURES, len(guesses)))
-        counts = _counts(lexicon, 1)
-        letters.measure_letters(spellings_of(lexicon), position.candidates, guesses, counts, out)
-        return out
-
-    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
-        """Shares and their squares, averaged over slots."""
-        return lexicon.length * frontier.candidate_counts()[places].astype(np.float64) ** 2
-
-    def divisors(self, lexicon: Lexicon) -> Ints:
-        """Commonness is scaled to 0..1."""
-        divisors = super().divisors(lexicon)
-        divisors[letters.COMMON] = TOP_COMMONNESS
-        return divisors
+from evolve.engine.policies.linear import LinearPolicy, Team
 
 
 class LetterPolicy(LinearPolicy):
@@ -59,48 +25,42 @@ class LetterPolicy(LinearPolicy):
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each visit's best guess."""
-        guesses = np.empty(len(commit), np.int64)
+        lexicon = self.lexicon
         weights = self._whole_weights[frontier.turn - 1]
-        most, added = int(frontier.candidate_counts().max()), weights.shape[1] - letters.FEATURES
-        space = (_counts(self.lexicon, most), *_lanes_and_scratch(self.lexicon, added))
-        probing = ~np.logical_and.reduceat(commit, frontier.positions["first_visit"])
-        every = np.arange(len(probing))
-        for places, own in self.features.own_values(
-            self.lexicon, frontier, every, probing, self.pool
-        ):
-            part, visits = (frontier, slice(None)) if own is None else frontier.select(places)
+        user_features = weights.shape[1] - letters.FEATURES
+        space = (
+            new_counts(lexicon, int(frontier.candidate_counts().max())),
+            _new_lanes(lexicon, user_features),
+            _new_scratch(lexicon, user_features),
+        )
+        every = np.arange(len(frontier.positions))
+        all_commit = np.logical_and.reduceat(commit, frontier.positions["first_visit"])
+        batches = self.features.user_values(lexicon, frontier, every, ~all_commit, self.pool)
+
+        guesses = np.empty(len(commit), np.int64)
+        for places, user in batches:
+            # Without a user's features, the one batch is the whole frontier.
+            part, visits = (frontier, slice(None)) if user is None else frontier.select(places)
             chosen = guesses[visits]
             letter_search.choose_by_letters(
-                self._spellings, part, weights, commit[visits], self.pool, own, *space, chosen
+                self._spellings, part, weights, commit[visits], self.pool, user, *space, chosen
             )
             guesses[visits] = chosen
         return guesses
 
 
-def _counts(lexicon: Lexicon, candidates: int) -> letters.Counts:
-    cells = lexicon.length * len(lexicon.game.alphabet)
-    return letters.Counts(
-        cells=np.zeros(cells, np.int64),
-        filled_cells=np.empty(cells + 1, np.uint16),
-        filled=np.zeros(1, np.int64),
-        tokens=np.empty(len(spellings_of(lexicon).token_copy), np.int64),
-        is_candidate=np.zeros(len(lexicon.everything), np.bool_),
-        candidate_features=np.empty((candidates, letters.FEATURES), np.int64),
-    )
-
-
-def _lanes_and_scratch(
-    lexicon: Lexicon, added: int
-) -> tuple[letter_search.Lanes, letter_search.Scratch]:
-    alphabet, length, words = len(lexicon.game.alphabet), lexicon.length, spellings_of(lexicon)
-    tokens, score = len(words.token_copy), np.float64 if added else np.int64
+def _new_lanes(lexicon: Lexicon, user_features: int) -> letter_search.Lanes:
+    alphabet = len(lexicon.game.alphabet)
+    length = lexicon.length
+    tokens = len(spellings_of(lexicon).token_copy)
+    score = np.float64 if user_features else np.int64
 
     def by_lane(*shape: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
         return np.zeros((*shape, letter_search.LANES), dtype)
 
-    lanes = letter_search.Lanes(
+    return letter_search.Lanes(
         visits=by_lane(),
-        genomes=by_lane(letters.FEATURES + added),
+        genomes=by_lane(letters.FEATURES + user_features),
         common=by_lane(2),
         best_words=by_lane(),
         best_scores=by_lane(dtype=score),
@@ -111,9 +71,12 @@ def _lanes_and_scratch(
         reach=by_lane(length, tokens),
         sums=by_lane(length + 1),  # the last is spare
     )
-    return lanes, letter_search.Scratch(
+
+
+def _new_scratch(lexicon: Lexicon, user_features: int) -> letter_search.Scratch:
+    return letter_search.Scratch(
         legal=np.empty(len(lexicon.everything), np.uint16),
-        cell_rows=np.zeros(length * alphabet, np.uint16),
-        open_nodes=np.empty((length, 2), np.uint32),
-        extremes=np.empty((len(words.trie), added, 2)),
+        cell_rows=np.zeros(lexicon.length * len(lexicon.game.alphabet), np.uint16),
+        open_nodes=np.empty((lexicon.length, 2), np.uint32),
+        extremes=np.empty((len(spellings_of(lexicon).trie), user_features, 2)),
     )

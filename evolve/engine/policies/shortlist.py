@@ -1,8 +1,11 @@
 """Agents whose features are costly: each position is measured once, and its shortlist cached."""
 
+from functools import partial
+from itertools import product
+
 import numpy as np
 
-from evolve.arrays import Bools, Floats, Ints
+from evolve.arrays import Bools, Floats, Ints, Unsigned
 from evolve.engine.features.buckets import BucketFeatures
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.shortlists import Wanted, choose_from_shortlists
@@ -17,44 +20,72 @@ class ShortlistPolicy(LinearPolicy):
         """Return each visit's best guess."""
         weights = self.weights[frontier.turn - 1]
         signs, sign_group = _sign_groups(weights)
-        needs = (frontier.visited() * len(signs) + sign_group[frontier.agents]) * 2 + commit
-        needs, shortlist = np.unique(needs, return_inverse=True)
-        places, groups = np.divmod(needs // 2, len(signs))
-        game, reads_turn = self.lexicon.game, self.features.reads_turn
+
+        # A visit needs the shortlist for its position, its agent's signs and whether it commits.
+        # With those three as one number, the distinct needs are quick to find.
+        shape = (len(frontier.positions), len(signs), 2)
+        needs = np.ravel_multi_index(
+            (frontier.visited(), sign_group[frontier.agents], commit), shape
+        )
+        needs, shortlist_of_visit = np.unique(needs, return_inverse=True)
+        places, groups, committed = np.unravel_index(needs, shape)
+        places = np.ascontiguousarray(places)
+        wanted = Wanted(places, signs[groups], committed == 0, self.pool)
+
+        reads_turn = self.features.reads_turn
+        salts = self._salts(signs, frontier.turn if reads_turn else None)
+        shortlists = position_cache.fetch(
+            frontier,
+            places,
+            salts[groups, committed],
+            np.float64,
+            partial(self._measure, frontier, wanted),
+            # If a feature reads the turn for the first time now, these keys wrongly lack it.
+            may_keep=lambda: self.features.reads_turn == reads_turn,
+        )
+        guesses = np.empty(len(commit), np.int64)
+        choose_from_shortlists(
+            shortlists, shortlist_of_visit, np.abs(weights), frontier.agents, guesses
+        )
+        return guesses
+
+    def _salts(self, signs: Floats, turn: int | None) -> Unsigned:
+        """Return the cache's salts, by row of signs and by whether a visit commits."""
+        game = self.lexicon.game
         scope = (
             game.digest,
             game.guesses_digest,
             game.language,
             self.features,
             len(self.pool),
-            reads_turn and frontier.turn,
+            turn,
         )
-        salts = [position_cache.salt((*scope, row.tobytes(), c)) for row in signs for c in (0, 1)]
+        salts = np.empty((len(signs), 2), np.uint64)
+        for group, committed in product(range(len(signs)), range(2)):
+            key = (*scope, signs[group].tobytes(), committed)
+            salts[group, committed] = position_cache.salt(key)
+        return salts
 
-        def measure(rows: Ints) -> tuple[Floats, Ints]:
-            at, own_signs, probing = places[rows], signs[groups[rows]], needs[rows] % 2 == 0
-            lexicon, built_in, parts = self.lexicon, self.features.built_in, []
-            assert isinstance(built_in, BucketFeatures)
-            for some, own in self.features.own_values(lexicon, frontier, at, probing, self.pool):
-                wanted = Wanted(at[some], own_signs[some], probing[some], self.pool)
-                made = built_in.shortlists(lexicon, frontier, wanted, own)
-                parts += [(kept.flatten(), counts * kept.shape[1]) for kept, counts in made]
-            data, sizes = map(np.concatenate, zip(*parts, strict=True))
-            return data, np.append(0, sizes.cumsum())
-
-        lists = position_cache.fetch(
-            frontier,
-            places,
-            np.array(salts, np.uint64)[needs % len(salts)],
-            np.float64,
-            measure,
-            may_keep=lambda: (
-                self.features.reads_turn == reads_turn
-            ),  # else these keys lack the turn
+    def _measure(self, frontier: Frontier, wanted: Wanted, rows: Ints) -> tuple[Floats, Ints]:
+        """Make some of the wanted shortlists. Return them end to end, and their bounds."""
+        built_in = self.features.built_in
+        assert isinstance(built_in, BucketFeatures)
+        missing = _some_of(wanted, rows)
+        batches = self.features.user_values(
+            self.lexicon, frontier, missing.places, missing.probing, self.pool
         )
-        guesses = np.empty(len(commit), np.int64)
-        choose_from_shortlists(lists, shortlist, np.abs(weights), frontier.agents, guesses)
-        return guesses
+        data = []
+        sizes = []
+        for batch, user in batches:
+            made = built_in.shortlists(self.lexicon, frontier, _some_of(missing, batch), user)
+            for kept, counts in made:
+                data.append(kept.flatten())
+                sizes.append(counts * kept.shape[1])
+        return np.concatenate(data), np.append(0, np.concatenate(sizes).cumsum())
+
+
+def _some_of(wanted: Wanted, rows: Ints) -> Wanted:
+    return Wanted(wanted.places[rows], wanted.signs[rows], wanted.probing[rows], wanted.pool)
 
 
 def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:

@@ -7,10 +7,10 @@ import numpy as np
 from evolve.arrays import Bools, Ints, WordIds
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels.finalists import Sums
+from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy, Ranking
 from evolve.engine.policies.finalists import FinalistPolicy, finalists_in
-from evolve.engine.position_cache import Fetched
 
 
 class RandomPolicy(Policy):
@@ -23,7 +23,7 @@ class RandomPolicy(Policy):
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return a candidate for each position."""
         positions = frontier.unpack(frontier.visited())
-        return np.array([self.rank(at, True).guesses[0] for at in positions], np.int64)
+        return np.array([self.rank(at, commit=True).guesses[0] for at in positions], np.int64)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Shuffle the candidates."""
@@ -48,5 +48,7 @@ class RandomFinalistPolicy(FinalistPolicy):
 
 
 def _shuffled(items: WordIds, position: Position, seed: bytes) -> WordIds:
+    """Sort items by random numbers that depend on only the seed and the position's candidates."""
     stream = hashlib.shake_128(seed + position.candidates.astype("<u2").tobytes())
-    return items[np.frombuffer(stream.digest(8 * len(items)), "<u8").argsort(kind="stable")]
+    numbers = np.frombuffer(stream.digest(8 * len(items)), "<u8")
+    return items[numbers.argsort(kind="stable")]
