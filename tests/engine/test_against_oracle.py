@@ -12,10 +12,12 @@ from hypothesis import strategies as st
 
 import evolve
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.walk import count_outcomes
+from evolve.engine.walk import count_outcomes, grow_trees
 from evolve.representations.families import LINEAR_FAMILIES as FAMILIES
+from evolve.solvers.baselines import BASELINES
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.feedback import tiles_of
+from evolve.wordle.rules import Rules
 from evolve.wordle.targets import Targets
 from tests import oracle
 from tests.helpers import random_formula, spelt
@@ -123,7 +125,7 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
             assert game.guesses[openers[agent]] == player.choose(())
             expected = [
                 sum(amount(word) for word in group if len(player.play(word)) == length)
-                for length in range(1, 8)
+                for length in range(1, game.rules.turns + 2)
             ]
             assert (
                 outcomes[agent, place].tolist() == outcomes[agent + 4, place].tolist() == expected
@@ -143,7 +145,7 @@ def test_the_score_against_the_boss_is_the_exact_expectation(exponent, dice):
     off_list = sorted(set(game.guesses) - set(game.answers))
     groups = [Targets.once_each(game, words) for words in (game.answers, off_list)]
     outcomes = count_outcomes(policy, groups, boss=exponent).outcomes
-    assert outcomes[0, 0] @ [1, 2, 3, 4, 5, 6, 8] == expected
+    assert outcomes[0, 0] @ [*game.rules.every_turn, game.rules.loss_cost] == expected
 
 
 @settings(max_examples=20)
@@ -247,3 +249,93 @@ def test_features_of_one_s_own_of_the_word_or_of_the_position(family, features, 
     assert fitness(genes, targets=game.guesses) == pytest.approx(costs)
     expected = {word: players[0].play(word) for word in game.guesses}
     assert evolve.tree(fitness.genome(genes[0]), game=game, targets=game.guesses) == expected
+
+
+with_other_turns = pytest.mark.parametrize("turns", [1, 2, 3, 10])
+in_both_modes = pytest.mark.parametrize("hard", [False, True])
+
+
+def long_game(dice, rules):
+    """Words that differ in one letter can only be tried one by one, which uses many turns."""
+    words = [word for word in TWINS if word.endswith("ills")] + dice.sample(TWINS, 10)
+    return replace(evolve.load_game(answers=words, guesses=words), rules=rules)
+
+
+def game_under(dice, rules, **options):
+    if dice.random() < 0.4:
+        return long_game(dice, rules)
+    return replace(random_game(dice, **options), rules=rules)
+
+
+def played_paths(policy, game):
+    lexicon = policy.lexicon
+    (tree,) = grow_trees(policy, lexicon.everything)
+    return {
+        word: lexicon.words(np.array(path))
+        for word, path in zip(game.guesses, tree.paths, strict=True)
+    }
+
+
+def mean_cost(policy, game, boss=None):
+    outcomes = count_outcomes(policy, [Targets.once_each(game, game.answers)], boss=boss).outcomes
+    ends = outcomes[0, 0]
+    return ends @ [*game.rules.every_turn, game.rules.loss_cost] / ends.sum()
+
+
+def assert_same_games(policy, player, game):
+    expected = {word: player.play(word) for word in game.guesses}
+    assert played_paths(policy, game) == expected
+    costs = [oracle.cost(expected[word], game.rules) for word in game.answers]
+    weights = [player.weight(word) for word in game.answers]
+    assert mean_cost(policy, game) == pytest.approx(np.average(costs, weights=weights))
+
+
+@with_other_turns
+@in_both_modes
+@settings(max_examples=6)
+@given(dice)
+def test_a_baseline_plays_the_same_games_with_other_turns(turns, hard, dice):
+    game = game_under(dice, Rules(turns, hard))
+    name = dice.choice(list(oracle.BASELINE_SCORES))
+    assert_same_games(BASELINES[name](lexicon_of(game)), oracle.baseline_player(game, name), game)
+
+
+@with_other_turns
+@pytest.mark.parametrize("family", ["letters", "phased", "contents"])
+@settings(max_examples=3)
+@given(dice)
+def test_a_genome_plays_the_same_games_with_other_turns(turns, family, dice):
+    game = game_under(dice, Rules(turns, hard=dice.random() < 0.5))
+    genes = random_genes(dice, family)
+    policy = FAMILIES[family].policy(lexicon_of(game), np.array([list(genes.values())]))
+    player = oracle.genome_player(game, evolve.Genome(family=family, genes=genes))
+    assert_same_games(policy, player, game)
+
+
+@with_other_turns
+@in_both_modes
+@settings(max_examples=5)
+@given(dice)
+def test_the_score_against_the_boss_with_other_turns(turns, hard, dice):
+    game = game_under(dice, Rules(turns, hard), weighted=0)
+    exponent = dice.choice([0, 1, 2.5, math.inf])
+    expected = oracle.baseline_player(game, "entropy").against_boss(exponent)
+    policy = BASELINES["entropy"](lexicon_of(game))
+    assert mean_cost(policy, game, boss=exponent) == pytest.approx(expected)
+
+
+@in_both_modes
+@settings(max_examples=8)
+@given(dice)
+def test_search_finds_the_least_cost_under_each_number_of_turns_in_turn(hard, dice):
+    """One process plays the same lists under each, so a cache that ignored the rules would show."""
+    ending = dice.choice(["ight", "ills", "s"])
+    words = dice.sample([word for word in TWINS if word.endswith(ending)], 9)
+    lists = evolve.load_game(answers=words, guesses=dice.sample(REAL_WORDS, 3))
+    if dice.random() < 0.5:
+        lists = with_weights(dice, lists)
+    for turns in (10, 1, 3, 2):
+        game = replace(lists, rules=Rules(turns, hard))
+        policy = BASELINES["search"](lexicon_of(game))
+        best = min(mean_cost(policy.opening_with(word), game) for word in game.guesses)
+        assert best == pytest.approx(oracle.least_cost(game))

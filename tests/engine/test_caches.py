@@ -1,11 +1,14 @@
+import ast
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import evolve
+from evolve.engine import kernels
 from evolve.engine.position_cache import position_cache
 
 USE_A_KERNEL = """
@@ -54,3 +57,17 @@ def test_a_tiny_position_cache_stays_in_bounds_and_changes_no_score(small, monke
     assert 0 < position_cache.size <= needed // 2
     monkeypatch.undo()
     position_cache.clear()
+
+
+def test_kernels_import_nothing_that_the_key_of_compiled_code_leaves_out():
+    """A constant from elsewhere would be compiled in, and outlive an edit to it."""
+    imported = set()
+    for source in Path(kernels.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(source.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+            elif isinstance(node, ast.Import):
+                imported.update(alias.name for alias in node.names)
+    ours = {name for name in imported if name.startswith("evolve")}
+    outside = {name for name in ours if not name.startswith(kernels.__name__)}
+    assert outside == {"evolve.arrays", "evolve.engine.frontier", "evolve.files"}
