@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from evolve.engine.frontier import Position
 from evolve.engine.policies.base import Policy, Ranking
-from evolve.engine.policies.by_lot import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.policies.lookahead import LookaheadPolicy
+from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
 from evolve.wordle.feedback import MAX_TURNS
 
 _SIZES = "the sizes of the groups of words that it could leave"

@@ -7,12 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.engine.features.letters import LetterFeatures
 from evolve.engine.features.user_features import NumpyFeatures
 from evolve.engine.features.user_statistics import Statistic
 from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policies.contents import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
-from evolve.engine.policies.letters import LetterFeatures, LetterPolicy
+from evolve.engine.policies.letters import LetterPolicy
 from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.errors import EvolveError
 from evolve.representations.base import Playing
