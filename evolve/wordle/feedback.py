@@ -1,14 +1,11 @@
 """The tiles that a guess gets: green (G), yellow (Y) or grey (B)."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from evolve.errors import EvolveError
 from evolve.wordle.words import Script
 
-MAX_TURNS = 6
-LOSS_COST = 8
 TILES = "BYG"  # a tile's place here is its digit in a base-3 pattern
 
 
@@ -22,16 +19,6 @@ class Clue(NamedTuple):
     def won(self) -> bool:
         """Whether every tile is green."""
         return set(self.tiles) == {"G"}
-
-
-def game_cost(guesses: int) -> int:
-    """Return what a game costs that finds its word with that many guesses, or would have."""
-    return guesses if guesses <= MAX_TURNS else LOSS_COST
-
-
-def board_cost(clues: Sequence[Clue]) -> int:
-    """Return what a finished or abandoned board costs."""
-    return game_cost(len(clues) if clues and clues[-1].won else MAX_TURNS + 1)
 
 
 def feedback(guess: str, answer: str) -> str:
