@@ -12,7 +12,7 @@ _DONE = studies.WORK / "done.txt"
 
 
 def main(named: list[str]) -> None:
-    """Recompute, a study's tables together, since its runs can take gigabytes."""
+    """Recompute, a study's tables together, so that its runs can then be deleted."""
     if unknown := set(named) - recipes.RECIPES.keys():
         sys.exit(f"no table is named {min(unknown)}; there are: {' '.join(recipes.RECIPES)}")
     os.environ.pop("EVOLVE_HISTORY", None)  # no table may depend on whose machine this is

@@ -98,7 +98,7 @@ def test_all_that_the_page_offers_has_its_description(lab):
     catalog = lab.api.get("catalog").json()
     assert set(wording.SOLVERS) == set(solver_names())
     assert set(wording.FAMILIES) == set(catalog["families"])
-    assert set(wording.ALGORITHMS) == set(catalog["algorithms"])
+    assert all(catalog["descriptions"]["algorithm"][name] for name in catalog["algorithms"])
 
 
 def test_a_damaged_run_is_called_so(lab, finished):
