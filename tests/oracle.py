@@ -282,6 +282,89 @@ def contents_score(genome, own_statistics):
     return score
 
 
+@cache
+def question_features(guess, candidates):
+    """The features of `overlap`, in 1,024ths, from lists of yes and no."""
+    size = len(candidates)
+    copies = [(letter, guess[: slot + 1].count(letter)) for slot, letter in enumerate(guess)]
+    asked = [
+        ("second_copy_" if copy > 1 else "", letter, [w.count(letter) >= copy for w in candidates])
+        for letter, copy in copies
+    ]
+    asked += [("slot_", c, [w[slot] == c for w in candidates]) for slot, c in enumerate(guess)]
+    live = [question for question in asked if 0 < sum(question[2]) < size]
+
+    def scaled(value):
+        return int(value * 1024 + 0.5)
+
+    def covariance(ours, theirs):
+        both = sum(a and b for a, b in zip(ours, theirs, strict=True))
+        return 4 * (size * both - sum(ours) * sum(theirs)) / size**2
+
+    found, factor = Counter(), []
+    for place, (kind, letter, answers) in enumerate(live):
+        slot = "slot_" if kind == "slot_" else ""
+        new = covariance(answers, answers)
+        found[f"{kind}split_seeking"] += scaled(new)
+        found[f"{slot}rare_splits"] += scaled(math.sqrt(new))
+        row = []
+        for (_, other_letter, others), above in zip(live[:place], factor, strict=True):
+            shared = covariance(answers, others)
+            pair = "same_letter_" if letter == other_letter else slot or "letter_"
+            found[f"{pair}overlap"] += scaled(shared * shared)
+            found["empty_cells"] += 64 * (4 - len(set(zip(answers, others, strict=True))))
+            for ours, theirs in zip(row, above, strict=False):
+                shared -= ours * theirs
+            row.append(shared * above[-1])
+            new -= row[-1] * row[-1]
+        factor.append([*row, 1 / math.sqrt(new) if new > 1e-9 else 0])
+        if new > 1e-9:
+            found[f"new_{slot}splits"] += scaled(new)
+            found[f"new_{slot}rare_splits"] += scaled(math.sqrt(new))
+            found["new_questions"] += 1024
+    for name, wanted in (("positional_frequency", "slot_"), ("letter_frequency", "")):
+        found[name] = scaled(sum(sum(said) for kind, _, said in live if kind == wanted) / size)
+    return found
+
+
+def shortlist(words, candidates):
+    def spread(word):
+        found = question_features(word, tuple(candidates))
+        return sum(value for name, value in found.items() if name.endswith("split_seeking"))
+
+    probes = sorted(set(words) - set(candidates), key=lambda word: (-spread(word), word))
+    return (
+        candidates + [word for word in probes if spread(word)][: 64 if len(candidates) < 8 else 256]
+    )
+
+
+def overlap_score(genome, game, zipf):
+    genes, sizes = genome.genes, ["3", "5", "10", "25", "100", "all"]
+    knots = [3, 5, 10, 25, 100, max(len(game.answers), 101)]
+    names = [name for name in genes if "_at_" not in name and name != "commit_threshold"]
+    curves = {n: [genes[n] + genes.get(f"{n}_at_{size}", 0) for size in sizes] for n in names}
+    top = max(abs(value) for curve in curves.values() for value in curve) or 1
+
+    @cache
+    def weights(size, turn):
+        whole = {n: [round(v / top * FIXED_POINT) for v in curve] for n, curve in curves.items()}
+        late = whole.pop("late_answer_bias")
+        if turn > game.rules.turns - 3:
+            whole["answer_bias"] = [a + b for a, b in zip(whole["answer_bias"], late, strict=True)]
+        size = min(max(size, knots[0]), knots[-1])
+        at = next(place for place in range(5) if size <= knots[place + 1])
+        along = (size - knots[at]) / (knots[at + 1] - knots[at])
+        return {n: round(w[at] + (w[at + 1] - w[at]) * along) for n, w in whole.items()}
+
+    def score(guess, candidates, turn):
+        found = dict(question_features(guess, tuple(candidates)))
+        if guess in candidates:
+            found |= {"answer_bias": 1024, "common_word_bias": zipf[guess] * 1024 // 800}
+        return sum(weights(len(candidates), turn)[name] * value for name, value in found.items())
+
+    return score
+
+
 def protected(function, fallback):
     return lambda *values: fallback if abs(values[-1]) < 1e-9 else function(*values)
 
@@ -364,6 +447,9 @@ def genome_player(game, genome, own_features=(), **own_statistics):
         return -len(set(word)), -sum(c in answer for c in set(word) for answer in game.answers)
 
     probes = sorted(game.guesses, key=coverage)[: genome.probe_pool]
+    if genome.family == "overlap":
+        score = overlap_score(genome, game, zipf)
+        return Player(game, score, commits, probes, genome.opener, shortlist)
     if genome.family == "contents":
         score = contents_score(genome, own_statistics)
         return Player(game, score, commits, probes, genome.opener, finalists)

@@ -12,6 +12,7 @@ from evolve.wordle.game import LIVE
 FAMILIES = {
     "classic": "Eight genes, which see only the letters of the words that are left.",
     "letters": "Like classic, with three more genes about letters.",
+    "overlap": "Sees only letter counts, and how far two letters ask the same question.",
     "partition": "Weights on how many groups a guess sorts the words into, and how large.",
     "curve": "A cost for each size of group that a guess can leave.",
     "phased": "Like curve, with its own costs for each stage of the game.",
@@ -29,7 +30,7 @@ SOLVERS = {
     "human": "Evolved to cope with the odd words that people choose, too.",
     **{
         name: f"The champion of its family. {FAMILIES[name]}"
-        for name in ("classic", "letters", "partition", "curve", "phased")
+        for name in ("classic", "letters", "overlap", "partition", "curve", "phased")
     },
     "entropy": "The usual yardstick: it plays the guess whose colours tell the most.",
     "expected-size": "Plays the guess that leaves the fewest words on average.",

@@ -27,6 +27,22 @@ _ASPECTS = {
     "split_seeking": "how evenly its letters split the words",
     "slot_split_seeking": "how evenly its letters, in their places, split the words",
     "second_copy_split_seeking": "how evenly a doubled letter splits the words",
+    **dict.fromkeys(("rare_splits", "slot_rare_splits"), "how many of its letters split the words"),
+    **dict.fromkeys(
+        (
+            "new_splits",
+            "new_slot_splits",
+            "new_rare_splits",
+            "new_slot_rare_splits",
+            "new_questions",
+        ),
+        "how much each of its letters tells that its other letters do not",
+    ),
+    **dict.fromkeys(
+        ("letter_overlap", "slot_overlap", "same_letter_overlap", "empty_cells"),
+        "how far its letters ask the same question twice",
+    ),
+    "late_answer_bias": _WINNING,
     "formula": "what its formula makes of the groups of words that it could leave",
     "slot_spread": "how much the words that it could leave together differ, slot by slot",
     "letter_spread": "how varied the letters are in the words that it could leave together",

@@ -15,6 +15,7 @@ from evolve.engine.kernels.finalists import STATISTICS
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policies.contents import RISES, SIZES, WIN, ContentsFeatures, ContentsPolicy
 from evolve.engine.policies.letters import LetterPolicy
+from evolve.engine.policies.overlap import OverlapFeatures, OverlapPolicy
 from evolve.errors import EvolveError
 from evolve.representations.genes import LARGEST_VALUE, Gene
 from evolve.representations.keys import PlayKeys
@@ -123,11 +124,28 @@ def _contents_family(own: tuple[Statistic, ...] = ()) -> WeightFamily:
     return WeightFamily("contents", genes, features, ContentsPolicy)
 
 
+def _overlap_family() -> WeightFamily:
+    """Every weight may have either sign, so that evolution has to find out which."""
+    features = OverlapFeatures()
+    alike_at_all_sizes = ("positional_frequency", "common_word_bias", "late_answer_bias")
+    ranges = {}
+    for name in features.names:
+        weight, _, size = name.partition("_at_")
+        reach = 2.0 if weight.endswith("answer_bias") else 1.0
+        if not size:
+            ranges[name] = (-reach, reach)
+        elif weight not in alike_at_all_sizes:
+            ranges[name] = (-reach / 2, reach / 2)
+    genes = (*_weights(ranges), replace(COMMIT_THRESHOLD, high=6))
+    return WeightFamily("overlap", genes, features, OverlapPolicy)
+
+
 LINEAR_FAMILIES = {
     family.name: family
     for family in (
         WeightFamily("classic", _CLASSIC_GENES, LetterFeatures(), LetterPolicy),
         WeightFamily("letters", _LETTERS_GENES, LetterFeatures(), LetterPolicy),
+        _overlap_family(),
         _bucket_family("partition", _PARTITION, OPENER_AND_LATER),
         _bucket_family("curve", _CURVE, OPENER_AND_LATER),
         _bucket_family("phased", _CURVE, TURN_BY_TURN),
@@ -143,6 +161,8 @@ def find_family(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
         if keys.features:
             raise EvolveError(f"the family {keys.family!r} takes statistics, not features")
         return _contents_family(own_statistics(keys, code, game))
+    if keys.family == "overlap" and keys.playing_references:
+        raise EvolveError("the family 'overlap' takes no features or statistics; 'letters' does")
     if keys.statistics:
         raise EvolveError(f"the family {keys.family!r} takes features, not statistics")
     without_genes = WeightFamily(keys.family, (), BucketFeatures())

@@ -16,6 +16,8 @@ from evolve.representations.vector import Vector
 from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
+_LETTER_FAMILIES = ("classic", "letters")
+
 Role = tuple[str, int]  # what a gene decides: a feature's weight, or a setting, on one turn
 
 
@@ -25,6 +27,7 @@ class Linear(Vector):
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         self.family = find_family(space, code, game).under(game.rules)
         self._rules = game.rules
+        self._length = game.length
         super().__init__(space, code, game, self.family)
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
@@ -45,6 +48,8 @@ class Linear(Vector):
         self, other: Representation, genome: Any, notify: Callable[[str], None]
     ) -> Sequence[float]:
         """Give each feature the weight that it had on each turn, and new genes none."""
+        if self.family.name == "overlap" and other.space.family in _LETTER_FAMILIES:
+            return self._from_letters(other.describe(genome), notify)
         theirs = self._by_role(other.genes, other.describe(genome))
         wanted = [theirs.get(_role(gene, gene.first_turn), gene.inert) for gene in self.genes]
         ours = self._by_role(self.genes, self.describe(wanted))
@@ -56,6 +61,18 @@ class Linear(Vector):
                     f"{other.space.family!r}; start from a genome of this family"
                 )
         return wanted
+
+    def _from_letters(self, genes: dict[str, float], notify: Callable[[str], None]) -> list[float]:
+        """Take the genes that `overlap` has too. It sums over letters where `letters` averages."""
+        ours = self.family.gene_names
+        if lost := [name for name in genes if name not in ours]:
+            notify(f"the family 'overlap' has no gene like {', '.join(lost)}")
+        per_word = ("answer_bias", "common_word_bias", "commit_threshold")
+        taken = {
+            name: value if name in per_word else value / self._length
+            for name, value in genes.items()
+        }
+        return [taken.get(name, 0.0) for name in ours]
 
     def _by_role(self, genes: Sequence[Gene], values: Mapping[str, Any]) -> dict[Role, Any]:
         return {

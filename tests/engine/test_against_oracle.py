@@ -80,7 +80,8 @@ def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
 
 @pytest.mark.parametrize(
     ("family", "weighted"),
-    [(f, False) for f in ("letters", "partition", "curve", "contents")] + [("partition", True)],
+    [(f, False) for f in ("letters", "overlap", "partition", "curve", "contents")]
+    + [("partition", True)],
 )
 def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family, weighted):
     dice = random.Random(family)
