@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NAMES_AN_EXPERIMENT := $(filter-out -%,$(firstword $(ARGS)))
 
 .PHONY: run test test-long lint lab bench figures notebooks
 
 run: $(VENV)/.has-core
-	$(BIN)/evolve run $(ARGS)
+	$(BIN)/evolve run $(if $(NAMES_AN_EXPERIMENT),,overlap) $(ARGS)
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)

@@ -6,7 +6,11 @@ from typing import Any, Protocol
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, fragment, notice_table
+from evolve.analysis.run_story import journey, verdict, why_fitness_differs
+from evolve.files import shipped_files
 from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.sources import is_study_file, load_experiment
+from evolve.solvers.genome import Genome
 from evolve.wordle.game import LIVE
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
@@ -28,6 +32,18 @@ class RunData(Protocol):
     @property
     def trains_on_answers(self) -> bool:
         """Whether all the answers were training words."""
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """A row a generation."""
+
+    @property
+    def entropy_fitness(self) -> float | None:
+        """What entropy would have as an agent, if its fitness can be told."""
+
+    @property
+    def champion(self) -> Genome:
+        """The fittest agent."""
 
     @property
     def champion_shown(self) -> Mapping[str, Any]:
@@ -58,6 +74,7 @@ def run_lead(run: RunData) -> str:
     experiment = run.experiment
     summary = run.summary
     sentences = [
+        *run_story(run),
         f"{experiment.population} agents of the {experiment.family} family, for "
         f"{summary['generations']} generations of {experiment.algorithm}.",
         experiment.rules.loss_sentence,
@@ -71,8 +88,26 @@ def run_lead(run: RunData) -> str:
     return " ".join(sentences)
 
 
+def run_story(run: RunData) -> list[str]:
+    """Return the verdict, how the run got there, and why fitness is not the mean, if it is not."""
+    experiment = run.experiment
+    summary = run.summary
+    if "champion" not in summary:
+        return []
+    story = [
+        verdict(experiment, summary, run.trains_on_answers),
+        journey(experiment, run.history, run.entropy_fitness),
+    ]
+    fitness = run.champion.provenance["fitness"]
+    if why := why_fitness_differs(experiment, fitness, summary["champion"]["mean"]):
+        story.append(why)
+    return story
+
+
 def bounds_warning(run: RunData) -> str | None:
     """Say which genes their ranges may be holding back, if any."""
+    if _has_shipped_ranges(run.experiment):
+        return None
     found = [
         f"{name} = {bound:g} ({share:.0%})" for name, (bound, share) in run.genes_at_bounds.items()
     ]
@@ -82,6 +117,15 @@ def bounds_warning(run: RunData) -> str | None:
     if len(found) > _MOST_BOUNDS_NAMED:
         named += f", and {len(found) - _MOST_BOUNDS_NAMED} more"
     return f"Most of the last generation is at a bound: {named}. Wider ranges may do better."
+
+
+def _has_shipped_ranges(experiment: Experiment) -> bool:
+    """A shipped experiment's ranges are narrow on purpose, if at all."""
+    path = shipped_files("experiments", ".toml").get(experiment.name)
+    if path is None or is_study_file(path):
+        return False
+    shipped = load_experiment(path, {})
+    return (shipped.family, shipped.ranges) == (experiment.family, experiment.ranges)
 
 
 def score_tables(run: RunData) -> Tables:
@@ -100,7 +144,7 @@ def score_groups(run: RunData) -> dict[str, list[dict[str, Any]]]:
         _human_caption(run.experiment): summary.get("human", {}),
     }
     return {
-        caption: [group["champion"], group["baseline"]]
+        caption: [group["champion"] | {"solver": "this run"}, group["baseline"]]
         for caption, group in groups.items()
         if "champion" in group
     }

@@ -1,25 +1,32 @@
 """What is printed when a run or a study ends."""
 
+import shlex
 from pathlib import Path
 
 import pandas as pd
 
+from evolve.analysis.frames.reliance import reliance
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
-from evolve.analysis.run_overview import bounds_warning, game_tables, score_groups
+from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
 from evolve.analysis.tables import rows_as_text
-from evolve.cli.output import print_scores, print_table
+from evolve.cli.output import console, print_scores, print_table
 from evolve.solvers.genome import CHAMPION_FILE
 
+_FIRST_RUNS = ("classic", "overlap")
+_MOST_ASPECTS = 4
+_MOST_GENES = 12
 _MOST_TESTS = 15
 
 
 def print_run(run: Run, *, has_report: bool) -> None:
-    """Print the champion beside entropy."""
+    """Print the verdict, what evolution found, and the champion beside entropy."""
     summary = run.summary
-    genes = [[name, _gene_text(value)] for name, value in run.champion_shown.items()]
-    print_table("The champion's genes", ["gene", "value"], genes)
+    verdict, *story = run_story(run)
+    console().print(verdict, style="bold")
+    console().print(" ".join(story), end="\n\n")
+    _print_findings(run)
     for title, scores in score_groups(run).items():
         print_scores(title, scores, run.script, run.rules)
     for title, table in game_tables(run).items():
@@ -30,9 +37,34 @@ def print_run(run: Run, *, has_report: bool) -> None:
     print(f"Genome: {run.folder / CHAMPION_FILE}")
     if has_report:
         print_where(run.folder)
+    _print_next_step(run)
+
+
+def _print_findings(run: Run) -> None:
+    """Print what the champion relies on, and its genes if they are few enough to read."""
+    rises = [(aspect, rise) for aspect, rise in reliance(run).items() if rise > 0]
+    if rises:
+        print_table(
+            "What it relies on most, in a guess",
+            ["aspect", "fitness without it"],
+            [[aspect, f"{rise:+.3f}"] for aspect, rise in rises[:_MOST_ASPECTS]],
+        )
+    genes = [[name, _gene_text(value)] for name, value in run.champion_shown.items()]
+    if len(genes) <= _MOST_GENES:
+        print_table("Its genes", ["gene", "value"], genes)
+
+
+def _print_next_step(run: Run) -> None:
+    """After a first run, say where the better genomes are."""
+    summary = run.summary
     is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
     if run.experiment.name == "classic" and is_behind_entropy:
-        print("To evolve an agent that beats entropy: evolve run champion-contents")
+        print("\nTo evolve an agent that beats entropy: evolve run overlap")
+    if run.experiment.name in _FIRST_RUNS:
+        print(
+            "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
+            f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"
+        )
 
 
 def print_study(study: Study, *, has_report: bool) -> None:

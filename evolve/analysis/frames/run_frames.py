@@ -14,6 +14,7 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices
 from evolve.representations import representation_of
 from evolve.runs.building.problem import Problem
+from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
@@ -106,6 +107,11 @@ class Run:
     def references(self) -> dict[str, Any]:
         """The measures of `entropy` on the training targets, and the `optimum` mean if known."""
         return {name: self._facts[name] for name in ("entropy", "optimum")}
+
+    @property
+    def entropy_fitness(self) -> float | None:
+        """What entropy would have as an agent, if its fitness can be told."""
+        return entropy_fitness(self._facts)
 
     @property
     def own_figures(self) -> list[str]:

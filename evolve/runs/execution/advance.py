@@ -1,6 +1,7 @@
 """Carrying a run folder forward from wherever it stands, be that the very start."""
 
 import math
+import statistics
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
+from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
 from evolve.runs.execution.starting import make_ready
 from evolve.runs.execution.stored_code import code_to_resume
@@ -62,13 +64,14 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
         _warm_up(problem)
         generation = store.last()
         seconds = store.effort().seconds
+        entropy = entropy_fitness(store.facts())
         while not _is_complete(experiment, generation) and not patience.is_spent:
             started = time.perf_counter()
             generation = problem.evolution.after(generation)
             store.append(generation, seconds + time.perf_counter() - started)
             seconds += time.perf_counter() - started
             patience.see(generation)
-            if watch and watch(_progress(experiment, generation)):
+            if watch and watch(_progress(experiment, generation, entropy)):
                 break
         stopped_by = None
         if patience.is_spent and not _is_complete(experiment, generation):
@@ -84,8 +87,11 @@ def _is_complete(experiment: Experiment, last: Generation | None) -> bool:
     return last is not None and experiment.is_complete(last.number + 1, last.evaluations)
 
 
-def _progress(experiment: Experiment, last: Generation) -> Progress:
-    note = f"best fitness {last.best_fitness:.4f}"
+def _progress(experiment: Experiment, last: Generation, entropy: float | None) -> Progress:
+    median = statistics.median(agent.measures["fitness"] for agent in last.agents)
+    note = f"median {median:.3f}, best {last.best_fitness:.4f}"
+    if entropy is not None:
+        note += f", entropy {entropy:.4f}"
     if experiment.evaluations:
         return Progress(min(last.evaluations, experiment.evaluations), experiment.evaluations, note)
     return Progress(last.number + 1, experiment.generations or 0, note)

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from evolve.representations import representation_of
 from evolve.runs.building.problem import Problem
 from evolve.solvers.scores import optimal_total
 from evolve.storage.database import Facts
@@ -70,6 +71,14 @@ def description_of(problem: Problem) -> Facts:
             for task in problem.objective.tasks
         ),
     }
+
+
+def entropy_fitness(facts: Facts) -> float | None:
+    """Return entropy's fitness, unless the objective may read a genome, which entropy lacks."""
+    experiment = facts["experiment"]
+    if experiment.get("objective") and representation_of(experiment["family"]).measures:
+        return None
+    return float(facts["entropy"]["fitness"])
 
 
 def _genes(problem: Problem) -> list[dict[str, Any]]:

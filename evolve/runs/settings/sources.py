@@ -45,13 +45,18 @@ def _notice_own_copy(shipped: Path) -> None:
             logger.warning("This is the packaged %s. For your own, name %s.", shipped.stem, own)
 
 
+def is_study_file(path: Path) -> bool:
+    """Tell a study from an experiment."""
+    return bool(read_toml(path).keys() & {"arms", "grid", "base"})
+
+
 def load_experiment(
     path: Path, settings: Mapping[str, Any], source: object = "settings"
 ) -> Experiment:
     """Read an experiment file, with `settings` in place of its own."""
-    data = anchored(read_toml(path), path.parent)
-    if data.keys() & {"arms", "grid", "base"}:
+    if is_study_file(path):
         raise EvolveError(f"{path} is a study; run it with: evolve study")
+    data = anchored(read_toml(path), path.parent)
     from_file = Experiment.parse({"name": path.stem} | data, path)
     return from_file.with_settings(anchored(settings, Path.cwd()), source)
 
