@@ -17,19 +17,22 @@ from studies import RESULTS, study
 
 import evolve
 
-ON_ANSWERS = ["champion", "phased", "curve", "partition", "letters", "classic"]
+ON_ANSWERS = ["champion", "phased", "curve", "partition", "overlap", "letters", "classic"]
 CHAMPIONS = [*ON_ANSWERS, "general", "formula", "hard", "human"]
 ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
-ON_SUITE = ["general", "formula", "champion", "phased", "entropy", "most-parts", "random-finalist"]
+ON_SUITE = ["general", "formula", "champion", "phased", "overlap", "letters"]
+ON_SUITE += ["entropy", "most-parts", "random-finalist"]
 ON_TEST_LISTS = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 # About how many minutes each takes on two cores.
 STUDIES = {
     "boss": 1,
     "champions": 2,
+    "cma": 1,
     "contents": 5,
     "default": 1,
     "families": 2,
+    "first-run": 12,
     "formula": 25,
     "general": 6,
     "hard-safe": 2,
@@ -39,6 +42,7 @@ STUDIES = {
     "live": 10,
     "nyt": 6,
     "optimum": 35,
+    "overlap": 4,
     "pareto": 1,
     "published": 1,
     "random-search": 1,
@@ -46,7 +50,7 @@ STUDIES = {
     "sizes": 30,
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
-TESTED += ["formula", "sizes", "live", "idea"]
+TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma"]
 
 
 class Recipe(NamedTuple):
@@ -139,6 +143,11 @@ def median_genes(run: evolve.Run) -> pd.DataFrame:
     """The population's median normalised genes, in every third generation."""
     agents = run.agents(range(0, run.generations, 3), normalised=True)
     return agents.groupby("generation")[list(run.genes.index)].median().round(3).reset_index()
+
+
+def fitness_path(run: evolve.Run) -> pd.DataFrame:
+    """The best and the median fitness, in every fifth generation."""
+    return run.history.loc[::5, ["generation", "best_fitness", "median_fitness"]].round(4)
 
 
 def champion_genes(run: evolve.Run) -> pd.DataFrame:
@@ -317,6 +326,7 @@ RECIPES: dict[str, Recipe] = {
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
         for name in ("general", "formula", "sizes", "idea")
     },
+    "first-run-paths": _over_runs("first-run", ["overlap"], fitness_path),
     "published-drift": Recipe(published_drift, "published"),
     "published-luck": _over_runs("published", ["published"], luckiest_agent),
     "gene-paths": _over_runs("knockouts", ["all genes", "no selection"], median_genes),

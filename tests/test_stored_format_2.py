@@ -20,6 +20,7 @@ from evolve.workflows.one_run import continue_run
 FIXTURES = Path(__file__).parent / "fixtures" / "format-2"
 RUNS = sorted(path.name for path in (FIXTURES / "runs").iterdir())
 NOTICES = {
+    "cma-es": ["outside the ranges"],
     "counting": ["not clipped"],
     "formula-nsga2": ["keeps duplicates"],
     "from-a-script": ["not clipped"],

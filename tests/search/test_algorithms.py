@@ -61,6 +61,14 @@ def test_selection_finds_the_bottom_of_a_bowl_and_the_controls_do_not():
     assert min(best_in_a_bowl(name).min() for name in ("random", "no-selection")) > 0.15
 
 
+def test_cma_es_learns_from_the_points_that_played():
+    problem, _ = prepare("classic", {"algorithm": "cma-es", "population": 200}, 1)
+    state = {}
+    agents = problem.evolution.algorithm.ask(state, [])
+    assert state["centroid"] == [0.5] * 8 and state["samples"] == agents
+    assert np.min(agents) >= 0 and np.max(agents) <= 1
+
+
 def test_cma_es_starts_again_after_it_has_converged():
     best = best_in_a_bowl("cma-es", 400)
     assert best.min() < 1e-9 and best[best.argmin() :].max() > 0.1

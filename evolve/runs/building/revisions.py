@@ -7,6 +7,7 @@ the latest behaviour, and this module puts back what revision 1 did.
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from evolve.arrays import Floats
 from evolve.notices import notify
 from evolve.representations import representation_of
 from evolve.runs.settings.declared_keys import LATEST_REVISION
@@ -14,6 +15,7 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.search.agents import Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
+from evolve.search.algorithms.cma_es import CmaEs
 from evolve.search.algorithms.nsga2 import Nsga2
 from evolve.search.breeding import Breeding, BreedingKeys, as_child
 from evolve.search.operators import Operator
@@ -67,8 +69,17 @@ class _FirstNsga2(Nsga2):
         return agents
 
 
+class _FirstCmaEs(CmaEs):
+    def _new_centre(self, is_restart: bool) -> Floats:
+        return super()._new_centre(is_restart=True)
+
+    def _to_learn_from(self, samples: Floats, mirrored: Floats) -> Floats:
+        return samples
+
+
+_FIRST_ALGORITHMS = ALGORITHMS | {"nsga2": _FirstNsga2, "cma-es": _FirstCmaEs}
 REVISIONS = {
-    1: Revision(ALGORITHMS | {"nsga2": _FirstNsga2}, _FirstBreeding, Game.without_answers),
+    1: Revision(_FIRST_ALGORITHMS, _FirstBreeding, Game.without_answers),
     LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld),
 }
 
@@ -93,6 +104,8 @@ def _faults_of_the_first(experiment: Experiment) -> Iterator[str]:
             yield "values are not clipped between crossover and mutation"
     if experiment.algorithm == "nsga2":
         yield "NSGA-II keeps duplicates, so its population may fill with clones"
+    if experiment.algorithm == "cma-es":
+        yield "CMA-ES learns from points outside the ranges, and so is slow"
     games = [experiment, *experiment.games]
     is_weighted = any(game.weights or game.history or game.lists == LIVE for game in games)
     is_weighted = is_weighted or any(table.seasons for table in experiment.games)

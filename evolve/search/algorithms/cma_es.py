@@ -7,6 +7,7 @@ import numpy as np
 from deap import cma, tools
 from pydantic import Field, field_validator
 
+from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, OFFSPRING, SURVIVOR, Agent, Cost
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
@@ -35,7 +36,7 @@ class CmaSettings(AlgorithmSettings):
 
 
 class CmaEs(Algorithm):
-    """Searches without bounds; a sample outside the ranges is mirrored back in to be played."""
+    """A sample outside the ranges is mirrored back in, and is then played and learnt from."""
 
     Settings = CmaSettings
     description = "Each generation is drawn from a cloud that moves towards the best: no parents."
@@ -54,15 +55,15 @@ class CmaEs(Algorithm):
             )
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
-        """Sample from the current distribution, at first around the starts or a random point."""
+        """Sample from the current cloud. The first one is centred on any starts."""
         starts = [] if previous else self.run_context.starts
         if not state:
-            centre = np.mean(starts, axis=0) if starts else np.random.random(self.dimensions)
+            centre = np.mean(starts, axis=0) if starts else self._new_centre(bool(previous))
             state["centroid"] = centre.tolist()
         drawn = self._strategy(state).generate(list)
         samples = np.array([*starts, *drawn[len(starts) :]])
-        state["samples"] = samples.tolist()
         mirrored = 1 - np.abs(samples % 2 - 1)
+        state["samples"] = self._to_learn_from(samples, mirrored).tolist()
         return [Agent(row, origin=OFFSPRING) for row in mirrored.tolist()]
 
     def tell(self, state: State, agents: list[Agent]) -> None:
@@ -78,6 +79,14 @@ class CmaEs(Algorithm):
         state.clear()
         if not _has_collapsed(strategy):
             state |= {name: np.asarray(getattr(strategy, name)).tolist() for name in _LEARNED}
+
+    def _new_centre(self, is_restart: bool) -> Floats:
+        """A first cloud covers the ranges best from their middle. A later one tries elsewhere."""
+        return np.random.random(self.dimensions) if is_restart else np.full(self.dimensions, 0.5)
+
+    def _to_learn_from(self, samples: Floats, mirrored: Floats) -> Floats:
+        """Good samples on both sides of a bound would keep the cloud wide, and astride it."""
+        return mirrored
 
     def _strategy(self, state: State) -> Any:
         settings = self.settings
