@@ -117,8 +117,8 @@ def _bucket_family(name: str, features: BucketFeatures, phases: Phases) -> Weigh
     return WeightFamily(name, _phased_weights(ranges, phases), features)
 
 
-def _contents_family(own: tuple[Statistic, ...] = ()) -> WeightFamily:
-    features = ContentsFeatures(own)
+def _contents_family(statistics: tuple[Statistic, ...] = ()) -> WeightFamily:
+    features = ContentsFeatures(statistics)
     ranges = dict.fromkeys(features.names, (-0.3, 0.3)) | dict.fromkeys(RISES, (0.0, 0.5))
     genes = _phased_weights(ranges | {WIN: (0.0, 2.0)}, OPENER_AND_LATER)
     return WeightFamily("contents", genes, features, ContentsPolicy)
@@ -160,7 +160,7 @@ def find_family(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
     if keys.family == "contents":
         if keys.features:
             raise EvolveError(f"the family {keys.family!r} takes statistics, not features")
-        return _contents_family(own_statistics(keys, code, game))
+        return _contents_family(user_statistics(keys, code, game))
     if keys.family == "overlap" and keys.playing_references:
         raise EvolveError("the family 'overlap' takes no features or statistics; 'letters' does")
     if keys.statistics:
@@ -173,7 +173,7 @@ def find_family(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
 
 
 def _with_features(base: WeightFamily, functions: list[UserFunction], game: Game) -> WeightFamily:
-    named = [(getattr(own.function, "__name__", own.name), own.function) for own in functions]
+    named = [(getattr(each.function, "__name__", each.name), each.function) for each in functions]
     features = NumpyFeatures(lexicon_of(game), base.features, named)
     if "<lambda>" in features.added:
         raise EvolveError(
@@ -189,18 +189,18 @@ def _with_features(base: WeightFamily, functions: list[UserFunction], game: Game
     return replace(base, genes=genes, features=features)
 
 
-def own_statistics(
+def user_statistics(
     keys: PlayKeys, code: Code, game: Game, taken: Sequence[str] = ()
 ) -> tuple[Statistic, ...]:
     """Return the user's statistics, each tried once so as to fail early."""
-    own = tuple(Statistic(code[name].name, code[name].function) for name in keys.statistics)
+    statistics = tuple(Statistic(code[name].name, code[name].function) for name in keys.statistics)
     names = [*taken, *STATISTICS, SIZES, WIN]
     lexicon = lexicon_of(game)
-    for statistic in own:
+    for statistic in statistics:
         if statistic.name in names or not statistic.name.isidentifier():
             raise EvolveError(
                 f"a statistic cannot be named {statistic.name!r}; define it with another name"
             )
         names.append(statistic.name)
         statistic.scaled(lexicon, lexicon.everything[:3])
-    return own
+    return statistics

@@ -25,7 +25,7 @@ class GeneGrid:
         self.is_free = self.low < self.high
         self.dimensions = int(self.is_free.sum())
 
-    def description(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Any]:
         """Return the arguments that make this grid, as JSON data."""
         return {name: getattr(self, name).tolist() for name in ("low", "high", "is_whole")}
 

@@ -22,8 +22,8 @@ class PlayKeys(Document):
     @property
     def playing_references(self) -> list[str]:
         """The user's own code that a genome needs."""
-        own_family = [self.family] if is_reference(self.family) else []
-        return [*own_family, *self.features, *self.statistics]
+        user_family = [self.family] if is_reference(self.family) else []
+        return [*user_family, *self.features, *self.statistics]
 
 
 class Space(PlayKeys):

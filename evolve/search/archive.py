@@ -83,7 +83,7 @@ class Archive:
     def __contains__(self, agent: Agent) -> bool:
         return any(kept.id == agent.id for kept in self.by_cell.get(self.cell_of(agent), ()))
 
-    def description(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Any]:
         """Return the arguments that make an empty archive like this one, as JSON data."""
         return self.keys.model_dump()
 

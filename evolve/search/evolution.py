@@ -63,7 +63,7 @@ class Evolution:
         state = json.loads(last.state)
         known = self._known_measures(last)
         with _seeded(f"generation {self.seed} {number}"):
-            with self._blaming_own_algorithm():
+            with self._blaming_user_algorithm():
                 agents = self.algorithm.ask(state, list(last.agents))
             newborn = _name_newborn(agents, last)
             agents = list(agents)
@@ -99,7 +99,7 @@ class Evolution:
         """Return the objective as a generation meets it: whole, or on that generation's sample."""
         return self.objective.sampled(self.sample, self.seed, generation)
 
-    def _blaming_own_algorithm(self) -> AbstractContextManager[None]:
+    def _blaming_user_algorithm(self) -> AbstractContextManager[None]:
         kind = type(self.algorithm)
         if issubclass(kind, tuple(ALGORITHMS.values())):
             return nullcontext()
@@ -127,7 +127,7 @@ class Evolution:
         for agent in agents:
             agent.measures = Measures(agent.measures)
         before = sorted(map(id, agents))
-        with self._blaming_own_algorithm():
+        with self._blaming_user_algorithm():
             self.algorithm.tell(state, agents)
         if sorted(map(id, agents)) != before:
             raise EvolveError("an algorithm's tell must not add or remove agents; set their fate")

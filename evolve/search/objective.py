@@ -93,16 +93,16 @@ def by_measure(measure: Measure) -> FitnessRule:
     return lambda measures: float(-measure.better * measures[measure.name])
 
 
-def by_function(own: UserFunction) -> FitnessRule:
+def by_function(user_function: UserFunction) -> FitnessRule:
     """Return the fitness that a user's function gives."""
-    own.check_arguments("the objective", 1, {})
+    user_function.check_arguments("the objective", 1, {})
 
     def fitness(measures: Measures) -> float:
-        with blamed(f"the objective {own.name!r} failed"):
-            value = own.function(Measures(measures))
+        with blamed(f"the objective {user_function.name!r} failed"):
+            value = user_function.function(Measures(measures))
         if not isinstance(value, Real) or not math.isfinite(value):
             raise EvolveError(
-                f"the objective {own.name!r} must return one finite number, not {value!r:.40}"
+                f"the objective {user_function.name!r} must return one finite number, not {value!r:.40}"
             )
         return float(value)
 

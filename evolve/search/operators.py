@@ -60,28 +60,28 @@ class Operator:
 
     def __init__(self, role: str, setting: Any, code: Code, offered: Mapping[str, Any]) -> None:
         self.role = role
-        self._own = code[str(reference_in(setting))]
+        self._user_function = code[str(reference_in(setting))]
         table = copy.deepcopy(setting) if isinstance(setting, dict) else {}
         self._parameters = {key: value for key, value in table.items() if key != FUNCTION_KEY}
-        wanted = {key: value for key, value in offered.items() if self._own.takes(key)}
+        wanted = {key: value for key, value in offered.items() if self._user_function.takes(key)}
         self._parameters = wanted | self._parameters
         try:
-            self._own.check_arguments(f"the {role}", _ARGUMENTS[role], self._parameters)
+            self._user_function.check_arguments(f"the {role}", _ARGUMENTS[role], self._parameters)
         except EvolveError as error:
             raise EvolveError(
                 f"{error}. Parameters go in a table, as in {role} = "
-                f'{{function = "{self._own.reference}", NAME = VALUE}}, or in a functools.partial'
+                f'{{function = "{self._user_function.reference}", NAME = VALUE}}, or in a functools.partial'
             ) from error
 
     def __call__(self, *arguments: Any) -> list[Any]:
         """Return the agents that the function gives."""
-        with blamed(f"the {self.role} {self._own.name!r} failed"):
-            result = self._own.function(*arguments, **self._parameters)
+        with blamed(f"the {self.role} {self._user_function.name!r} failed"):
+            result = self._user_function.function(*arguments, **self._parameters)
             agents = list(result) if isinstance(result, Iterable) else []
         kind = Agent if self.role == "selection" else Sized
         if not self._is_right_count(len(agents)) or not all(isinstance(a, kind) for a in agents):
             raise EvolveError(
-                f"the {self.role} {self._own.name!r} must return {_RETURNS[self.role]}; "
+                f"the {self.role} {self._user_function.name!r} must return {_RETURNS[self.role]}; "
                 f"it returned {result!r:.40}"
             )
         return agents

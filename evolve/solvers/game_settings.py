@@ -41,7 +41,8 @@ class GameSettings(Document):
     @classmethod
     def stored_in(cls, folder: Path, table: Mapping[str, Any] = {}) -> Self:
         """Return a run folder's own game, or that of one of its `[[games]]` tables."""
-        keys = game_keys(as_stored(read_toml(folder / EXPERIMENT_FILE)), table)
+        stored = with_first_letter_rules_if_unset(read_toml(folder / EXPERIMENT_FILE))
+        keys = game_keys(stored, table)
         paths = {key: str(folder / keys[key]) for key in FILE_KEYS if key in keys}
         return cls.parse(keys | paths, folder)
 
@@ -123,8 +124,8 @@ def settings_of(game: Game) -> dict[str, Any]:
     return files | {key: getattr(game, key) for key in rest}
 
 
-def as_stored(experiment: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the keys of a stored run. If it names no rules for letters, it had the first."""
+def with_first_letter_rules_if_unset(experiment: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a stored run's keys. One without `letter_rules` was made when there was only 1."""
     return {**experiment, "letter_rules": experiment.get("letter_rules") or 1}
 
 

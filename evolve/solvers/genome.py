@@ -161,7 +161,7 @@ class Genome(PlayKeys):
         champion._source = _Source(CodeRecord.read(folder).kept_code(), folder)
         return champion
 
-    def own_code(self) -> Code | None:
+    def user_code(self) -> Code | None:
         """Return the functions that it evolved with, as they were, if this process has them."""
         code = self._source.code
         if code and all(reference in code for reference in self.playing_references):
@@ -189,13 +189,15 @@ class Genome(PlayKeys):
         for key in ("opener", "probe_pool"):
             if getattr(self, key) not in (None, getattr(space, key)):
                 yield f"its {key} is not taken over; set {key} in the experiment for that"
-        own = self.own_code()
+        ours = self.user_code()
         theirs = code.as_it_was()
         for reference in self.code.keys() & code.keys():
             version = version_in(self.code[reference])
             if version != IN_MEMORY and version != code[reference].version:
                 yield f"it evolved with another version of {reference!r}"
-            elif own and by_value(own[reference].function) != by_value(theirs[reference].function):
+            elif ours and by_value(ours[reference].function) != by_value(
+                theirs[reference].function
+            ):
                 yield f"it may have evolved with another version of {reference!r}"
 
     def representation(self, code: Code, game: Game) -> Representation:

@@ -38,7 +38,7 @@ def solver_with_loaded_code(genome: Genome, name: str, game: Game | None) -> Sol
     """Return a genome as a solver that plays with its own code, or else with the best loaded."""
     if not genome.playing_references:
         return genome_solver(genome, name, Code())
-    return genome_solver(genome, name, genome.own_code() or _choose_code(genome, game))
+    return genome_solver(genome, name, genome.user_code() or _choose_code(genome, game))
 
 
 def _choose_code(genome: Genome, game: Game | None) -> Code:

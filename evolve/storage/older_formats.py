@@ -169,7 +169,7 @@ def _later_facts(facts: Facts) -> Facts:
 
 def _archive_of(experiment: Mapping[str, Any]) -> dict[str, Any]:
     keys = {key: experiment[key] for key in MapElitesSettings.model_fields if key in experiment}
-    return MapElitesSettings(**keys).archive().description()
+    return MapElitesSettings(**keys).archive().to_json()
 
 
 def _grid_of(genes: list[dict[str, Any]]) -> dict[str, list[Any]]:

@@ -21,8 +21,10 @@ class Code(Mapping[str, UserFunction]):
 
     def __init__(self, functions: Mapping[str, UserFunction] = {}) -> None:
         self._functions = dict(functions)
-        self.own = [name for name, each in functions.items() if each.version != LIBRARY]
-        self.uncopied = [name for name in self.own if not by_value(functions[name].function)]
+        self.user_references = [name for name, each in functions.items() if each.version != LIBRARY]
+        self.uncopied = [
+            name for name in self.user_references if not by_value(functions[name].function)
+        ]
         pickled = self.pickled()
         self._copy = _copies.setdefault(pickled, pickled)
 
@@ -37,7 +39,9 @@ class Code(Mapping[str, UserFunction]):
 
     def pickled(self) -> bytes:
         """Copy the functions as they are now: together, so that they share what they shared."""
-        copyable = {name: self[name].function for name in self.own if name not in self.uncopied}
+        copyable = {
+            name: self[name].function for name in self.user_references if name not in self.uncopied
+        }
         return by_value(copyable) or b""
 
     def as_it_was(self) -> "Code":

@@ -15,12 +15,12 @@ def blamed(lead: str) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if not is_library_file(frame.filename)]
-        if isinstance(error, EvolveError) and not own:
+        user_frames = [frame for frame in frames if not is_library_file(frame.filename)]
+        if isinstance(error, EvolveError) and not user_frames:
             raise
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, SystemExit):
             cause = f"it called sys.exit({'' if error.code is None else repr(error.code)})"
-        for frame in own[-1:]:
+        for frame in user_frames[-1:]:
             cause += f"\n  {frame.filename}, line {frame.lineno}: {frame.line}".removesuffix(": ")
         raise EvolveError(f"{lead}: {cause}") from error

@@ -97,7 +97,7 @@ def create_study(
                 raise EvolveError("the metric holdout_mean needs a holdout")
             if described.metric == "validation" and not experiment.validates:
                 raise EvolveError("the metric validation needs a validation set")
-            dry_run(problem, own_operators=False)
+            dry_run(problem, user_operators=False)
             inputs[arm] = run_folder.input_files(problem, notices)
     name = described.name or source.stem
     plan = study_folder.Plan(

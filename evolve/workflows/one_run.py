@@ -95,7 +95,7 @@ def create_run(
 ) -> Path:
     """Make a folder from which a new run can be resumed."""
     with collecting_notices() as of_the_trial:
-        dry_run(problem, own_operators=True)
+        dry_run(problem, user_operators=True)
     files = run_folder.input_files(problem, [*notices, *of_the_trial])
     if out:
         return run_folder.create(Path(out), files)

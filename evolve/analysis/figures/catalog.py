@@ -30,10 +30,10 @@ def charts_of(run: Run) -> list[Chart[Run]]:
     """Return a run's charts. Until it has a champion, they are those of its population alone."""
     if "champion" not in run.summary:
         return list(_OF_ANY_RUN)
-    return [*_OF_ANY_RUN, *_OF_A_CHAMPION, *own_charts(run)]
+    return [*_OF_ANY_RUN, *_OF_A_CHAMPION, *extra_charts(run)]
 
 
-def own_charts(run: Run) -> list[Chart[Run]]:
+def extra_charts(run: Run) -> list[Chart[Run]]:
     """Return the charts that a run's algorithm and genome list. An unknown name is passed over."""
     known = vars(algorithm_figures) | vars(genome_figures)
-    return [known[name] for name in run.own_figures if isinstance(known.get(name), Chart)]
+    return [known[name] for name in run.extra_figures if isinstance(known.get(name), Chart)]

@@ -24,7 +24,7 @@ from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
 from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
-from evolve.solvers.game_settings import as_stored
+from evolve.solvers.game_settings import with_first_letter_rules_if_unset
 from evolve.solvers.genome import Genome
 from evolve.storage.database import STORE_FILE
 from evolve.storage.opening import has_store, reading
@@ -108,9 +108,11 @@ class Run:
         return {name: self._facts[name] for name in ("entropy", "optimum")}
 
     @property
-    def own_figures(self) -> list[str]:
+    def extra_figures(self) -> list[str]:
         """The names of the figures that its algorithm and family add to a report."""
         return list(self._facts["figures"])
+
+    own_figures = extra_figures  # its name in the first release
 
     @property
     def fates(self) -> dict[str, str]:
@@ -161,7 +163,8 @@ class Run:
 
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""
-        settings = anchored(as_stored(self.experiment.model_dump()), self.folder)
+        stored = with_first_letter_rules_if_unset(self.experiment.model_dump())
+        settings = anchored(stored, self.folder)
         return Experiment.parse(settings, self.folder)
 
     @cached_property

@@ -22,7 +22,7 @@ from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.study_folder import Slot, read_plan, slots
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.solvers.game_settings import as_stored
+from evolve.solvers.game_settings import with_first_letter_rules_if_unset
 
 _CONVERGENCE_POINTS = 40
 _MOST_WARNINGS = 5
@@ -253,7 +253,8 @@ def _run_with_result(slot: Slot) -> Run:
 def unlike(slot: Slot, run: Run) -> str | None:
     """Say how a run is not what its arm describes, if it is not."""
     try:
-        began = Experiment.parse(as_stored(run.experiment.model_dump()), run.folder)
+        stored = with_first_letter_rules_if_unset(run.experiment.model_dump())
+        began = Experiment.parse(stored, run.folder)
         names = slot.differences(began)
     except EvolveError as error:
         return f"the inputs of arm {slot.arm!r} cannot be read ({error})"

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from evolve.analysis.figures import algorithm_figures, study_figures
-from evolve.analysis.figures.catalog import own_charts
+from evolve.analysis.figures.catalog import extra_charts
 from evolve.analysis.figures.charts import Drawing
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
@@ -26,7 +26,7 @@ def study_drawings(study: Study) -> dict[str, Drawing]:
         _best_run(study), "The ancestors of the best run's champion."
     )
     for run in study.runs.values():
-        for chart in own_charts(run):
+        for chart in extra_charts(run):
             if chart.caption_in_a_study and chart.name not in drawings:
                 drawings[chart.name] = chart.of(run, chart.caption_in_a_study)
     return drawings

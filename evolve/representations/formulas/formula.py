@@ -25,7 +25,7 @@ from evolve.engine.policies.formula import (
 )
 from evolve.errors import EvolveError, unknown
 from evolve.representations.base import Representation, Sweep, Values
-from evolve.representations.families import own_statistics
+from evolve.representations.families import user_statistics
 from evolve.representations.formulas import notation
 from evolve.representations.formulas.notation import CONSTANTS
 from evolve.representations.genes import Gene
@@ -69,7 +69,7 @@ class Formula(Representation):
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         super().__init__(space, code, game)
         self._inputs = _inputs(space)
-        self._statistics = own_statistics(
+        self._statistics = user_statistics(
             space, code, game, taken=[*ARITY, SIZE_INPUT, TURN_INPUT, CONSTANTS]
         )
         self._limit_bonus(space)

@@ -29,17 +29,18 @@ class _MadeUpScores(Objective):
         return [Measures(sample, fitness=sample.fitness + n / 1000) for n in range(len(genomes))]
 
 
-def dry_run(problem: Problem, *, own_operators: bool) -> None:
+def dry_run(problem: Problem, *, user_operators: bool) -> None:
     """Breed two generations with copies of the code, and so raise what the real ones would.
 
-    A study leaves its users' `own_operators` to its workers, where a crash costs only one run.
+    `user_operators` says whether to try the operators that the user wrote. A study leaves those
+    to its workers, where a crash costs only one run.
     """
     experiment = problem.experiment
     fault = selection_fault(experiment.declared_keys.get("selection"))
     if fault and fault.is_refused:
         raise EvolveError(fault.text)
     _check_imports_from_copies(problem.code)
-    tries_breeding = _should_try_breeding(problem, own_operators)
+    tries_breeding = _should_try_breeding(problem, user_operators)
     if not tries_breeding and experiment.objective not in problem.code:
         return
     code = problem.code.as_it_was()
@@ -54,11 +55,11 @@ def dry_run(problem: Problem, *, own_operators: bool) -> None:
             )
 
 
-def _should_try_breeding(problem: Problem, own_operators: bool) -> bool:
+def _should_try_breeding(problem: Problem, user_operators: bool) -> bool:
     operators = problem.experiment.operator_references
     if not operators or problem.experiment.algorithm in problem.code:
         return False
-    return own_operators or not set(operators) & set(problem.code.own)
+    return user_operators or not set(operators) & set(problem.code.user_references)
 
 
 def _rebuilt(problem: Problem, code: Code) -> Problem:

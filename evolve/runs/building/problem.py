@@ -174,7 +174,7 @@ def _algorithm(
                 "with a lucky sample; leave sample unset"
             )
         # A new one, since the declared one may belong to the class, and so to other runs.
-        vars(algorithm)["archive"] = Archive(**declared.description())
+        vars(algorithm)["archive"] = Archive(**declared.to_json())
     return algorithm
 
 

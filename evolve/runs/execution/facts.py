@@ -55,14 +55,14 @@ def description_of(problem: Problem) -> Facts:
     archive = problem.evolution.archive
     return {
         "genes": _genes(problem),
-        "grid": representation.grid.description() if representation.grid else None,
+        "grid": representation.grid.to_json() if representation.grid else None,
         "measures": {
             measure.name: {"better": measure.better, "is_text": measure.is_text}
             for measure in problem.objective.measures
         },
         "figures": [*algorithm.figures, *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
-        "archive": None if archive is None else archive.description(),
+        "archive": None if archive is None else archive.to_json(),
         "entropy": _without_nan(problem.measure_entropy()),
         "optimum": _optimal_mean(problem),
         "trains_on_answers": any(

@@ -9,7 +9,7 @@ from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import description_of, input_hashes, origin_of, package_versions
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE, as_stored
+from evolve.solvers.game_settings import EXPERIMENT_FILE, with_first_letter_rules_if_unset
 from evolve.storage import checks
 from evolve.storage.database import STORE_FILE, Facts
 from evolve.storage.older_formats import OlderStore
@@ -43,7 +43,8 @@ def check_same_run(store: Store, problem: Problem) -> None:
     """Refuse a problem whose lists or settings are not those that a store began with."""
     with store.doubting_changes():
         checks.check_same_inputs(store, input_hashes(problem))
-        began = Experiment.parse(as_stored(store.facts()["experiment"]), store.path)
+        stored = with_first_letter_rules_if_unset(store.facts()["experiment"])
+        began = Experiment.parse(stored, store.path)
         for key in began.differences(_portable(problem)):
             if key not in LENGTH_KEYS:
                 raise EvolveError(

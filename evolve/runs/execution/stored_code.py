@@ -51,7 +51,7 @@ def code_to_resume(
     if _are_several(replays):
         replays = [_replay(folder, experiment, each.code, whole=True) for each in replays]
     if _are_several(replays):
-        raise _cannot_tell(replays[0].code.own)
+        raise _cannot_tell(replays[0].code.user_references)
     code = _chosen(replays, is_older_folder=record.id is None)
     loaded.keep(code, record.id or folder.resolve())
     return code
@@ -194,7 +194,7 @@ def _replay(folder: Path, experiment: Experiment, code: Code, *, whole: bool = F
 
 def _check_generations(folder: Path, experiment: Experiment, code: Code, *, whole: bool) -> None:
     """Make the last stored generations again, or all, and refuse a difference."""
-    if not code.own or not has_store(folder):
+    if not code.user_references or not has_store(folder):
         return
     with reading(folder) as store, collecting_notices():
         if not len(store):
@@ -207,8 +207,12 @@ def _check_generations(folder: Path, experiment: Experiment, code: Code, *, whol
 
 def _blame(folder: Path, problem: Problem, stored: Generation, store: Store) -> None:
     """Name the code that made a generation differ. CMA-ES on another machine is no one's fault."""
-    scoring = [name for name in problem.code.own if name in problem.experiment.scoring_references]
-    breeding = [name for name in problem.code.own if name not in scoring]
+    scoring = [
+        name
+        for name in problem.code.user_references
+        if name in problem.experiment.scoring_references
+    ]
+    breeding = [name for name in problem.code.user_references if name not in scoring]
     if scoring:
         again = problem.evolution.objective_in(stored.number).measure(stored.genomes)
         if [each.fitness for each in again] != [agent.measures.fitness for agent in stored.agents]:

@@ -12,7 +12,11 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
 from evolve.runs.settings.changes import map_files, merged
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS, as_stored
+from evolve.solvers.game_settings import (
+    EXPERIMENT_FILE,
+    FILE_KEYS,
+    with_first_letter_rules_if_unset,
+)
 from evolve.solvers.lookup import solver_names
 
 logger = logging.getLogger(__name__)
@@ -59,7 +63,7 @@ def load_experiment(
 def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experiment:
     """Read the experiment of a run, or of a study's arm."""
     experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
-    return Experiment.parse(as_stored(experiment.model_dump()), folder)
+    return Experiment.parse(with_first_letter_rules_if_unset(experiment.model_dump()), folder)
 
 
 def keys_asked_for(path: Path) -> set[str]:
