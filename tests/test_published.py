@@ -80,7 +80,7 @@ def test_a_run_of_each_study_is_current(name):
     row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
     path = ROOT / "experiments" / f"study-{name}.toml"
     experiment = (
-        StudyFile.parse(read_toml(path), path).experiments(path.parent, path)[row.arm].experiment
+        StudyFile.parse(read_toml(path), path).build_arms(path.parent, path)[row.arm].experiment
     )
     for code in path.parent.glob("*.py"):
         shutil.copy(code, ".")

@@ -44,7 +44,7 @@ def test_a_stopped_study_resumes_to_the_results_that_it_once_had():
 
 def test_a_study_file_still_describes_that_study():
     path = Path("study.toml")
-    arms = StudyFile.parse(read_toml(path), path).experiments(Path(), path)
+    arms = StudyFile.parse(read_toml(path), path).build_arms(Path(), path)
     stored = evolve.Study("study").runs
     for arm, (experiment, *_) in arms.items():
         as_stored = {"answers": "answers.json", "guesses": "guesses.json", "seed": 1}

@@ -32,7 +32,9 @@ def compare(
 
     options.check_new_files(csv, plot)
     with output.progress_bar("Comparing") if suite else nullcontext() as watch:
-        comparison = comparing.compare_watched(solvers, game, targets, boss, opener, suite, watch)
+        comparison = comparing.compare_watched(
+            solvers, game, targets=targets, boss=boss, opener=opener, suite=suite, watch=watch
+        )
     output.save_files(comparison, csv, plot)
     if json:
         output.print_json({"scores": comparison.rows} | comparison.references)

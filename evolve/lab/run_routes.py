@@ -57,7 +57,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
         changed = wanted.model_dump(exclude_defaults=True)
         with supervisor.lock:
             supervisor.check_room()
-            problem, notices = prepare("classic", settings, None, asked=changed)
+            problem, notices = prepare("classic", settings, None, user_keys=changed)
             folder = create_run(problem, notices, None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
         return {"name": folder.name, "notices": notices}

@@ -44,11 +44,16 @@ class Representation(ABC):
     The static methods work without the user's code, so that a stored run always opens.
     """
 
-    Settings: ClassVar[type[Document]] = Document  # the experiment keys that it alone takes
-    ignores: ClassVar[tuple[str, ...]] = ()  # keys of `Variation`
-    measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {}  # of a genome; lower is better
-    usual_crossover_rate: ClassVar[float | None] = None  # of `mate`; None is every couple
-    figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
+    # The experiment keys that only this kind of genome takes.
+    Settings: ClassVar[type[Document]] = Document
+    # The keys of `Variation` that `mate` and `mutate` never read. Setting one gives a notice.
+    ignores: ClassVar[tuple[str, ...]] = ()
+    # Measures that are read from a genome without playing it, such as its size. Lower is better.
+    measures: ClassVar[Mapping[str, Callable[[Any], float]]] = {}
+    # The share of couples that `mate` crosses if `crossover_rate` is unset. None means all of them.
+    usual_crossover_rate: ClassVar[float | None] = None
+    # The names of the charts in `genome_figures` that a report adds for this kind of genome.
+    figures: ClassVar[tuple[str, ...]] = ()
     # What `diversity` means, and its value for agents that are drawn at random.
     diversity_is: ClassVar[tuple[str, float]] = ("the share of genomes that differ", 1.0)
 
@@ -57,6 +62,7 @@ class Representation(ABC):
     grid: GeneGrid | None = None  # only vectors have one
 
     def __init__(self, space: Space, code: Code, game: Game) -> None:
+        """Subclasses use `code` and `game` to build the user's features and statistics."""
         self.space = space
         keys = self.Settings.model_fields
         self.settings: Any = self.Settings(**{key: value for key, value in space if key in keys})
@@ -82,7 +88,7 @@ class Representation(ABC):
 
     @abstractmethod
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
-        """Return the team that has an agent for each genome."""
+        """Return one policy that chooses guesses for all the genomes. Agent 0 plays the first."""
 
     # Searching
 
@@ -115,7 +121,7 @@ class Representation(ABC):
         return [_through_json(agent) for agent in agents]
 
     def key(self, genome: Any) -> Hashable:
-        """Return what equal genomes have in common."""
+        """Return a dictionary key that is the same for equal genomes, so that only one plays."""
         return json.dumps(genome)
 
     def values_like(

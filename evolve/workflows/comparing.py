@@ -48,12 +48,21 @@ def compare(
         [7949, 10112]
     """
     with notebook_progress("Comparing") if suite else nullcontext() as watch:
-        return compare_watched(solvers, game or load_game(), targets, boss, opener, suite, watch)
+        return compare_watched(
+            solvers,
+            game or load_game(),
+            targets=targets,
+            boss=boss,
+            opener=opener,
+            suite=suite,
+            watch=watch,
+        )
 
 
 def compare_watched(
     solvers: Sequence[SolverLike],
     game: Game,
+    *,
     targets: str | Iterable[str],
     boss: float | None,
     opener: str | None,

@@ -86,11 +86,11 @@ def create_study(
         data = read_toml(source)
     described = StudyFile.parse(data, source)
     home = source.parent
-    for arm, (experiment, base, asked) in described.experiments(home, source).items():
+    for arm, (experiment, base, user_keys) in described.build_arms(home, source).items():
         with located(f"{source}, arm {arm!r}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
             code.for_workers()  # refuses what cannot be sent
-            problem, notices = new_problem(experiment, code, asked, threads=1)
+            problem, notices = new_problem(experiment, code, user_keys, threads=1)
             if "seed" in described.settings:
                 notices.append("The seed in settings is not used; a study has its seeds.")
             if described.metric == "holdout_mean" and not experiment.holdout:

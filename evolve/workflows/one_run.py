@@ -19,7 +19,7 @@ from evolve.runs.folders import run_folder
 from evolve.runs.folders.kept_notices import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
-from evolve.runs.settings.sources import find_file, keys_asked_for, load_experiment
+from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in
 from evolve.storage.rewriting import set_damage_aside
 from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
@@ -61,24 +61,24 @@ def prepare(
     experiment: PathLike,
     settings: Mapping[str, Any],
     threads: int | None,
-    asked: Collection[str] | None = None,
+    user_keys: Collection[str] | None = None,
 ) -> tuple[Problem, list[str]]:
     """Import the user's code, and return a new problem with the notices about it.
 
-    `asked` are the settings that the user chose, if that is not all of them.
+    `user_keys` are the settings that the user chose, if that is not all of them.
     """
     path = find_file(experiment)
     handed_over = HandedOver()
     loaded = load_experiment(path, from_python(settings, handed_over))
     code = import_code(loaded.references, [path.parent, Path.cwd()], handed_over)
-    asked = {*keys_asked_for(path), *(settings if asked is None else asked)}
-    return new_problem(loaded, code, asked, threads)
+    user_keys = {*user_keys_in(path), *(settings if user_keys is None else user_keys)}
+    return new_problem(loaded, code, user_keys, threads)
 
 
 def new_problem(
-    experiment: Experiment, code: Code, asked: Collection[str], threads: int | None
+    experiment: Experiment, code: Code, user_keys: Collection[str], threads: int | None
 ) -> tuple[Problem, list[str]]:
-    """Return the problem of a new run or arm, and its notices. `asked` are the keys set."""
+    """Return the problem of a new run or arm, and its notices. The user set `user_keys`."""
     with collecting_notices() as notices:
         problem = Problem.of(experiment.as_new_run(code), code, threads)
     for reference in code.uncopied:
@@ -87,7 +87,7 @@ def new_problem(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
-    return problem, [*notices, *unused_keys(problem, asked)]
+    return problem, [*notices, *unused_keys(problem, user_keys)]
 
 
 def create_run(

@@ -163,7 +163,7 @@ def test_grids_cross_with_arms_at_one_budget():
     Path("s.toml").write_text(
         "seeds = [4, 9]\n[arms.a]\n[arms.b]\nhard = true\n[grid]\npopulation = [10, 20]"
     )
-    found = StudyFile.parse(read_toml(Path("s.toml")), "s").experiments(Path(), "s")
+    found = StudyFile.parse(read_toml(Path("s.toml")), "s").build_arms(Path(), "s")
     arms = {name: arm.experiment for name, arm in found.items()}
     assert list(arms) == [f"{arm} population={size}" for arm in "ab" for size in (10, 20)]
     assert {(arm.evaluations, arm.generations) for arm in arms.values()} == {(4800, None)}
@@ -222,7 +222,7 @@ def test_a_grid_varies_an_operator_s_parameter():
         "settings": {"mutation": mutation},
         "grid": {"mutation": {"sigma": [2, 3]}},
     }
-    arms = StudyFile.parse(study, "s").experiments(Path(), "s")
+    arms = StudyFile.parse(study, "s").build_arms(Path(), "s")
     assert {name: arm.experiment.mutation for name, arm in arms.items()} == {
         f"mutation.sigma={sigma}": mutation | {"sigma": sigma} for sigma in (2, 3)
     }

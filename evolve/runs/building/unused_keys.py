@@ -7,10 +7,12 @@ from evolve.runs.settings.declared_keys import FAMILY_KEYS
 from evolve.search.operators import TO_DO_WITHOUT
 
 
-def unused_keys(problem: Problem, asked: Collection[str]) -> Iterator[str]:
-    """Yield a notice for each of the keys `asked` for that has no effect."""
-    yield from _beside_the_objective(problem, asked)
-    given = {key: value for key, value in problem.experiment.declared_keys.items() if key in asked}
+def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
+    """Yield a notice for each key that the user set and that has no effect."""
+    yield from _beside_the_objective(problem, user_keys)
+    given = {
+        key: value for key, value in problem.experiment.declared_keys.items() if key in user_keys
+    }
     for role, advice in TO_DO_WITHOUT.items():
         if role in given and given[role] is None:
             yield f"With {role} unset, the built-in {role} is used; {advice}."
@@ -21,12 +23,12 @@ def unused_keys(problem: Problem, asked: Collection[str]) -> Iterator[str]:
     yield from _of_the_algorithm(problem, [key for key in keys if key not in ignored])
 
 
-def _beside_the_objective(problem: Problem, asked: Collection[str]) -> Iterator[str]:
+def _beside_the_objective(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     objective = problem.experiment.objective
     if objective in (None, "cost", "fitness", *problem.code):
         return
     for key in ("loss_penalty", "human_share"):
-        if key in asked and getattr(problem.experiment, key):
+        if key in user_keys and getattr(problem.experiment, key):
             yield f"{key} weighs only in the measure cost, not in {objective}."
 
 
@@ -42,12 +44,12 @@ def _of_the_algorithm(problem: Problem, keys: list[str]) -> Iterator[str]:
     algorithm = problem.evolution.algorithm
     if not declares_settings(type(algorithm)):  # it may read any key
         return
-    own = [key for key in keys if key in algorithm.Settings.model_fields]
-    if others := [key for key in keys if key not in own and key not in FAMILY_KEYS]:
+    taken = [key for key in keys if key in algorithm.Settings.model_fields]
+    if others := [key for key in keys if key not in taken and key not in FAMILY_KEYS]:
         yield f"The algorithm {experiment.algorithm} does not use {', '.join(others)}."
     for key, cause in algorithm.settings.overridden().items():
-        if key in own:
+        if key in taken:
             yield f"{key} is not used, because of how {cause} is set."
     for key, onset in algorithm.settings.late_keys().items():
-        if key in own and experiment.is_complete(onset.generation, onset.evaluations):
+        if key in taken and experiment.is_complete(onset.generation, onset.evaluations):
             yield f"{key} waits for generation {onset.generation}, but the run ends before it."

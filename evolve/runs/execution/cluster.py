@@ -14,7 +14,7 @@ from typing import Any, Literal
 from evolve.errors import EvolveError, require_extra
 from evolve.runs.execution.workers import CRASHED, Outcomes, new_worker, run_task, task_arguments
 from evolve.runs.folders.run_folder import Files
-from evolve.runs.folders.study_folder import Slot
+from evolve.runs.folders.study_folder import Failure, Slot
 
 MOST_LOSSES = 10  # of one run's worker, after which the run fails
 _CONNECT_SECONDS = 10
@@ -70,7 +70,7 @@ def _watching_workers(client: Any, scheduler: str) -> Iterator[None]:
 
 
 class _SubmittedRuns:
-    """The runs that a cluster has yet to return, each known by its place among the slots.
+    """The runs that a cluster has yet to return, each known by the index of its slot.
 
     Dask's own count of a task's lost workers does not suit us. It includes the runs that were only
     waiting at a worker that died. And it leaves out workers that retire, so that a run that is
@@ -85,41 +85,43 @@ class _SubmittedRuns:
         self._events = SimpleQueue[tuple[Literal["started", "ended"], int]]()
         self._topic = f"evolve-starts-{uuid.uuid4()}"  # other studies may share the scheduler
         client.subscribe_topic(self._topic, self._hear_of_start)
-        for place in range(len(slots)):
-            self._submit(place)
+        for slot_index in range(len(slots)):
+            self._submit(slot_index)
 
     def outcomes(self) -> Outcomes:
         """Yield runs as they end or are given up."""
         while self._futures:
-            event, place = self._events.get()
-            if place not in self._futures:
+            event, slot_index = self._events.get()
+            if slot_index not in self._futures:
                 continue
-            outcome = self._after_start(place) if event == "started" else self._after_end(place)
+            outcome = (
+                self._after_start(slot_index) if event == "started" else self._after_end(slot_index)
+            )
             if outcome is not None:
-                self._futures.pop(place).release()
-                yield self._slots[place], outcome
+                self._futures.pop(slot_index).release()
+                yield self._slots[slot_index], outcome
 
-    def _submit(self, place: int) -> None:
-        arguments = task_arguments(self._slots[place])
-        future = self._client.submit(_run_on_dask, self._topic, place, *arguments, pure=False)
-        future.add_done_callback(lambda _: self._events.put(("ended", place)))
-        self._futures[place] = future
+    def _submit(self, slot_index: int) -> None:
+        arguments = task_arguments(self._slots[slot_index])
+        future = self._client.submit(_run_on_dask, self._topic, slot_index, *arguments, pure=False)
+        future.add_done_callback(lambda _: self._events.put(("ended", slot_index)))
+        self._futures[slot_index] = future
 
     def _hear_of_start(self, announcement: tuple[float, int]) -> None:
-        _time, place = announcement
-        self._events.put(("started", place))
+        _time, slot_index = announcement
+        self._events.put(("started", slot_index))
 
-    def _after_start(self, place: int) -> str | None:
+    def _after_start(self, slot_index: int) -> Failure | None:
         """Return why the run fails, if it has started too often."""
-        losses = self._starts[place]
-        self._starts[place] += 1
+        losses = self._starts[slot_index]
+        self._starts[slot_index] += 1
         if losses >= MOST_LOSSES:
             return (
                 f"it lost its worker {losses} times; give the workers enough time and memory "
                 "for a whole run, then resume the study"
             )
         if losses:
-            slot = self._slots[place]
+            slot = self._slots[slot_index]
             logger.warning(
                 "Seed %s of arm %r lost its worker, and starts again (try %s of %s).",
                 slot.seed,
@@ -129,26 +131,26 @@ class _SubmittedRuns:
             )
         return None
 
-    def _after_end(self, place: int) -> Files | str | None:
+    def _after_end(self, slot_index: int) -> Files | Failure | None:
         """Return the run's outcome, or submit it anew if Dask has given up on it."""
         from distributed import KilledWorker
 
         try:
-            outcome: Files | str = self._futures[place].result()
+            outcome: Files | Failure = self._futures[slot_index].result()
         except KilledWorker:
-            self._submit(place)
+            self._submit(slot_index)
             return None
         except Exception as error:  # such as the loss of the scheduler
             return f"{type(error).__name__}: {error}"
         return outcome
 
 
-def _run_on_dask(topic: str, place: int, *arguments: Any) -> Files | str:
+def _run_on_dask(topic: str, slot_index: int, *arguments: Any) -> Files | Failure:
     """Use a process of our own: Dask's threads draw from `random`, which would disturb the run."""
     from distributed import get_worker
 
     dask_worker = get_worker()
-    dask_worker.log_event(topic, place)
+    dask_worker.log_event(topic, slot_index)
     multiprocessing.current_process().daemon = False  # a daemon may not start a process
     process = new_worker()
     try:
@@ -156,7 +158,7 @@ def _run_on_dask(topic: str, place: int, *arguments: Any) -> Files | str:
         # seem to have crashed, and would not start again. It ends with the Dask worker instead.
         process.submit(signal.signal, signal.SIGTERM, signal.SIG_IGN)
         task = process.submit(run_task, *arguments, dask_worker.local_directory)
-        outcome: Files | str = CRASHED if task.exception() else task.result()
+        outcome: Files | Failure = CRASHED if task.exception() else task.result()
         return outcome
     finally:
         process.shutdown(kill_workers=True)

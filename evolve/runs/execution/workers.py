@@ -23,11 +23,11 @@ from evolve.runs.execution.facts import package_versions
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.folders.kept_notices import keep_notices
 from evolve.runs.folders.run_folder import Files, read_files, write_files
-from evolve.runs.folders.study_folder import Slot
+from evolve.runs.folders.study_folder import Failure, Slot
 from evolve.runs.settings.sources import stored_experiment
 
 # Each run with its finished folder, or with why there is none.
-Outcomes = Generator[tuple[Slot, Files | str], None, None]
+Outcomes = Generator[tuple[Slot, Files | Failure], None, None]
 
 CRASHED = "its worker process died"
 
@@ -38,7 +38,7 @@ def run_task(
     versions: dict[str, str],
     functions: bytes = b"",
     home: str | None = None,
-) -> Files | str:
+) -> Files | Failure:
     """Carry out one whole run in a scratch folder, if this worker has the study's packages.
 
     `functions` are those that the study's own program handed over, which no file may hold. The
@@ -67,7 +67,7 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
     """Yield runs as they end. Each worker is its own pool, so a crash costs only its own run."""
     waiting = list(reversed(slots))
     idle: list[Any] = []
-    busy: dict[Future[Files | str], tuple[Slot, Any]] = {}
+    busy: dict[Future[Files | Failure], tuple[Slot, Any]] = {}
     home = str(scratch.absolute())
     try:
         scratch.mkdir(exist_ok=True)

@@ -15,6 +15,8 @@ from evolve.runs.settings.study_file import Metric
 
 PLAN_FILE = "study.json"
 
+Failure = str  # the reason why a run gave no files
+
 
 class Plan(Document):
     """What a study is to run."""
@@ -41,9 +43,9 @@ class Slot(NamedTuple):
         """Where the reason stands if the last try failed."""
         return self.folder.with_suffix(".error")
 
-    def record(self, outcome: Files | str) -> None:
+    def record(self, outcome: Files | Failure) -> None:
         """Keep the run's folder, which appears whole or not at all, or else why it failed."""
-        if isinstance(outcome, str):
+        if isinstance(outcome, Failure):
             write_atomically(self.error_file, outcome)
             return
         create(self.folder, outcome)

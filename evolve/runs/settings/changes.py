@@ -10,11 +10,17 @@ LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")
 GAME_LIST_KEYS = ("games", "validation")
 
-FileChange = Callable[[str, Any], Any]  # takes a name for a file, and the setting that gives it
+# A function that is given a label such as "games-2-answers" and that setting's value, which is
+# usually a path. It returns the value to put in its place.
+FileChange = Callable[[str, Any], Any]
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `base` with `changes`. Tables merge, and what a change makes meaningless goes."""
+    """Return `base` with `changes` applied. Where both have a table, the tables are joined.
+
+    Some changes also drop settings of `base`. A new length drops the old one, in either unit. A
+    new family drops the settings that name genes. A new operator drops the old one's parameters.
+    """
     stale: list[str] = []
     if any(changes.get(key) is not None for key in LENGTH_KEYS):
         stale += LENGTH_KEYS
@@ -31,7 +37,12 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 
 def map_files(settings: Mapping[str, Any], change: FileChange) -> dict[str, Any]:
-    """Apply `change` to each word list and genome, with a name for it such as `games-2-answers`."""
+    """Apply `change` to every setting that names a file: word lists, and genomes to start from."""
+    return map_starts(map_word_lists(settings, change), change)
+
+
+def map_word_lists(settings: Mapping[str, Any], change: FileChange) -> dict[str, Any]:
+    """Apply `change` to each word list, in the experiment itself and in its tables of games."""
     mapped = _map_lists(settings, "", change)
     for key in GAME_LIST_KEYS:
         if isinstance(settings.get(key), list | dict):
@@ -41,6 +52,12 @@ def map_files(settings: Mapping[str, Any], change: FileChange) -> dict[str, Any]
                 else table
                 for number, table in _numbered(settings[key])
             ]
+    return mapped
+
+
+def map_starts(settings: Mapping[str, Any], change: FileChange) -> dict[str, Any]:
+    """Apply `change` to each genome of `start_from`."""
+    mapped = dict(settings)
     if settings.get("start_from"):
         starts = _numbered(settings["start_from"])
         mapped["start_from"] = [change(f"start-{number}", start) for number, start in starts]

@@ -10,7 +10,7 @@ from typing import Any
 from evolve.documents import read_toml
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
-from evolve.runs.settings.changes import map_files, merged
+from evolve.runs.settings.changes import map_starts, map_word_lists, merged
 from evolve.runs.settings.experiment import Experiment
 from evolve.solvers.game_settings import (
     EXPERIMENT_FILE,
@@ -66,7 +66,7 @@ def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experime
     return Experiment.parse(with_first_letter_rules_if_unset(experiment.model_dump()), folder)
 
 
-def keys_asked_for(path: Path) -> set[str]:
+def user_keys_in(path: Path) -> set[str]:
     """Return the keys that the user has set in an experiment file: none, if it is one of ours."""
     return set() if path in shipped_files("experiments", ".toml").values() else {*read_toml(path)}
 
@@ -74,13 +74,17 @@ def keys_asked_for(path: Path) -> set[str]:
 def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """Return `settings` with the paths of word lists and genomes taken from `folder`."""
 
-    def anchor(name: str, value: object) -> object:
-        is_shipped = name.startswith("start") and str(value).lower() in solver_names()
-        if is_shipped or not isinstance(value, str | os.PathLike):
+    def anchor(_label: str, value: object) -> object:
+        if not isinstance(value, str | os.PathLike):
             return value
         return str(folder.absolute() / Path(value).expanduser())
 
-    return map_files(settings, anchor)
+    def anchor_start(label: str, value: object) -> object:
+        is_shipped_solver = str(value).lower() in solver_names()
+        return value if is_shipped_solver else anchor(label, value)
+
+    with_lists = map_word_lists(settings, anchor)
+    return map_starts(with_lists, anchor_start)
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:

@@ -15,9 +15,9 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import (
     anchored,
     find_file,
-    keys_asked_for,
     load_experiment,
     nested,
+    user_keys_in,
 )
 
 MAX_RUNS = 10_000
@@ -32,7 +32,7 @@ class Arm(NamedTuple):
 
     experiment: Experiment
     base: Path
-    asked: set[str]
+    user_keys: set[str]
 
 
 class StudyFile(Document):
@@ -70,14 +70,14 @@ class StudyFile(Document):
         """TOML reads `mutation.sigma = [...]` as a table."""
         return dict(_flattened(grid)) if isinstance(grid, dict) else grid
 
-    def experiments(self, folder: Path, source: object) -> dict[str, Arm]:
+    def build_arms(self, folder: Path, source: object) -> dict[str, Arm]:
         """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
         arms = self._crossed_arms(source)
         settings = anchored(self.settings, folder)
         budget = self.evaluations
         if budget is None and len(arms) > 1:
             budget = self._budget_of_base(settings, folder, source)
-        experiments = {}
+        built = {}
         for name, changes in arms.items():
             place = f"{source}, arm {name!r}"
             if fixed := changes.keys() & {"seed", *LENGTH_KEYS}:
@@ -91,9 +91,9 @@ class StudyFile(Document):
                 changes["evaluations"] = budget
             # All at once, since a shared key may be one that only the arm's algorithm declares.
             data = merged(merged(load_experiment(file, {}).model_dump(), settings), changes)
-            asked = {*keys_asked_for(file), *settings, *changes}
-            experiments[name] = Arm(Experiment.parse(data, place), file, asked)
-        return experiments
+            user_keys = {*user_keys_in(file), *settings, *changes}
+            built[name] = Arm(Experiment.parse(data, place), file, user_keys)
+        return built
 
     def _budget_of_base(self, settings: dict[str, Any], folder: Path, source: object) -> int:
         base = load_experiment(self._base(self.base, folder), {})
@@ -110,20 +110,31 @@ class StudyFile(Document):
     def _crossed_arms(self, source: object) -> dict[str, dict[str, Any]]:
         crossed: dict[str, dict[str, Any]] = {}
         arms = self.arms or {"": {}}
-        for (name, changes), *point in product(arms.items(), *self.grid.values()):
-            settings = dict(zip(self.grid, point, strict=True))
-            labels = [
-                f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in settings.items()
-            ]
-            label = " ".join([name, *labels]).strip() or "base"
-            if label in crossed:
-                raise EvolveError(f"{source}: the arm {label!r} appears twice")
-            crossed[label] = dict(changes)
-            for key, value in settings.items():
-                crossed[label] = merged(crossed[label], nested(key, value))
-            if len(crossed) * len(self.seeds) > MAX_RUNS:
-                raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
+        for name, changes in arms.items():
+            for point in self._grid_points():
+                label = _label(name, point)
+                if label in crossed:
+                    raise EvolveError(f"{source}: the arm {label!r} appears twice")
+                crossed[label] = dict(changes)
+                for key, value in point.items():
+                    crossed[label] = merged(crossed[label], nested(key, value))
+                if len(crossed) * len(self.seeds) > MAX_RUNS:
+                    raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
         return crossed
+
+    def _grid_points(self) -> Iterator[dict[str, Any]]:
+        """Yield each way to choose one value for every key. No grid has one point, an empty one."""
+        for values in product(*self.grid.values()):
+            yield dict(zip(self.grid, values, strict=True))
+
+
+def _label(arm: str, point: Mapping[str, Any]) -> str:
+    """Return a name such as "small tournament=5" for an arm at one point of the grid."""
+    parts = [arm]
+    for key, value in point.items():
+        text = value if isinstance(value, str) else json.dumps(value)
+        parts.append(f"{key}={text}")
+    return " ".join(parts).strip() or "base"
 
 
 def _flattened(grid: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
