@@ -102,7 +102,8 @@ def by_function(user_function: UserFunction) -> FitnessRule:
             value = user_function.function(Measures(measures))
         if not isinstance(value, Real) or not math.isfinite(value):
             raise EvolveError(
-                f"the objective {user_function.name!r} must return one finite number, not {value!r:.40}"
+                f"the objective {user_function.name!r} must return one finite number, "
+                f"not {value!r:.40}"
             )
         return float(value)
 

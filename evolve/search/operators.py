@@ -70,7 +70,8 @@ class Operator:
         except EvolveError as error:
             raise EvolveError(
                 f"{error}. Parameters go in a table, as in {role} = "
-                f'{{function = "{self._user_function.reference}", NAME = VALUE}}, or in a functools.partial'
+                f'{{function = "{self._user_function.reference}", NAME = VALUE}}, '
+                "or in a functools.partial"
             ) from error
 
     def __call__(self, *arguments: Any) -> list[Any]:
