@@ -37,11 +37,12 @@ class Archive:
     """The best agents so far of each cell, or kind. Iterating gives them all.
 
     An algorithm declares one as its attribute `archive`. Each generation is then offered to it
-    before `tell`, it is rebuilt on resuming, and `run.archive()` lists it.
+    before `tell`, it is rebuilt on resuming, and `run.archive()` lists it. The arguments are not
+    experiment keys. To take them from `Settings`, set `self.archive` in `prepare_run`.
 
     Args:
-        cells: The measures that make a cell.
-        cell_widths: The width of a cell, for each of those that is a number.
+        cells: The measure, or the measures, that make a cell.
+        cell_widths: The width of a cell, for each of those that is a number; by default 0.01.
         cell_size: How many agents a cell keeps.
         ties: Which of two equally fit agents stays, "older" or "newer".
 
@@ -64,13 +65,14 @@ class Archive:
 
     def __init__(
         self,
-        cells: Sequence[str] = ("opener",),
+        cells: str | Sequence[str] = ("opener",),
         cell_widths: Mapping[str, float] = {},
         cell_size: int = 1,
         ties: Ties = "older",
     ) -> None:
+        names = [cells] if isinstance(cells, str) else list(cells)
         self.keys = ArchiveKeys(
-            cells=list(cells), cell_widths=dict(cell_widths), cell_size=cell_size, ties=ties
+            cells=names, cell_widths=dict(cell_widths), cell_size=cell_size, ties=ties
         )
         self.by_cell: dict[Cell, list[Agent]] = {}
 
@@ -87,11 +89,16 @@ class Archive:
         """Return the arguments that make an empty archive like this one, as JSON data."""
         return self.keys.model_dump()
 
-    def check(self, measures: Mapping[str, Measure]) -> None:
+    def check(self, measures: Mapping[str, Measure], *, plays_human: bool) -> None:
         """Refuse cells that a run's measures cannot make."""
         for name in self.keys.cells:
             if name not in measures:
                 raise EvolveError(unknown("measure", name, measures))
+            if measures[name].needs_human and not plays_human:
+                raise EvolveError(
+                    f"cells: {name!r} needs human targets, which this run does not play; "
+                    "set human_share, or return it from measures_needed() in Settings"
+                )
         for name in self.keys.cell_widths:
             if name not in self.keys.cells or measures[name].is_text:
                 raise EvolveError(f"cell_widths: {name!r} is not a number among the cells")

@@ -15,6 +15,7 @@ from evolve.representations.base import Values
 from evolve.search.agents import FOUNDER, Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State, archive_of
+from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
@@ -74,6 +75,8 @@ class Evolution:
             if self.archive is not None:
                 self.archive.offer(agents)
             genomes = self._tell(state, agents, genomes)
+        if isinstance(self.algorithm, Breeder):
+            self.algorithm.decay_mutation(state)
         return Generation(
             number=number,
             agents=agents,

@@ -1,4 +1,7 @@
-"""Charts that suit some algorithms alone. An algorithm lists their names in its `figures`."""
+"""Charts that suit some algorithms alone. An algorithm lists their names in its `figures`.
+
+A user's algorithm may list any of them, so each returns None for a run that it does not suit.
+"""
 
 import numpy as np
 import pandas as pd
@@ -15,10 +18,12 @@ _MOST_ISLANDS = 10
 
 
 @chart("The best agents of each kind that the run found.")
-def archive(run: Run) -> Figure:
+def archive(run: Run) -> Figure | None:
     """Draw an archive's cells: by name if they are of words alone, and else as a map."""
+    if not run.has_archive:
+        return None
     agents = run.archive()
-    dimensions = list(run.experiment.cells)
+    dimensions = run.archive_cells
     numeric = [name for name in dimensions if pd.api.types.is_numeric_dtype(agents[f"{name}_cell"])]
     if numeric:
         return _archive_map(agents, numeric)
@@ -79,16 +84,23 @@ def _archive_map(agents: pd.DataFrame, dimensions: list[str]) -> Figure:
 
 
 @chart("Islands draw together when migrants spread a gain.")
-def islands(run: Run) -> Figure:
+def islands(run: Run) -> Figure | None:
     """Draw each island's best fitness over time."""
+    count = run.experiment.declared_keys.get("islands")
+    if not isinstance(count, int) or count < 1:
+        return None
     generations = some_generations(run)
-    fitness = run.measures(generations)["fitness"].to_numpy()
+    agents = run.measures(generations)
+    sizes = agents.groupby("generation").size()
+    if sizes.nunique() > 1 or sizes.iloc[0] % count:
+        return None
+    fitness = agents["fitness"].to_numpy()
     # A generation is stored island by island, and islands are of one size.
-    by_island = fitness.reshape(len(generations), run.experiment.islands, -1)
+    by_island = fitness.reshape(len(generations), count, -1)
     best = np.min(by_island, axis=2)
     figure = Figure()
     axes = figure.subplots()
-    for island in range(min(run.experiment.islands, _MOST_ISLANDS)):
+    for island in range(min(count, _MOST_ISLANDS)):
         axes.plot(generations, best[:, island], label=f"island {island + 1}")
     axes.set(ylabel="Best fitness (lower is better)", title="The best of each island")
     generation_axis(axes)
@@ -130,9 +142,12 @@ def lineage(run: Run) -> Figure:
 @chart(
     "The agents that no other beats on both objectives.", in_a_study="The first run's trade-off."
 )
-def pareto(run: Run) -> Figure:
+def pareto(run: Run) -> Figure | None:
     """Draw the Pareto front of the first two objectives, among the agents near it."""
-    x, y = run.experiment.objectives[:2]
+    objectives = run.experiment.value_of("objectives")
+    if not _can_be_traded_off(run, objectives):
+        return None
+    x, y = objectives[:2]
     front = run.pareto_front()
     agents = run.measures(some_generations(run))
     figure = Figure()
@@ -146,3 +161,12 @@ def pareto(run: Run) -> Figure:
     axes.set_title("The trade-off on the training words")
     axes.legend()
     return figure
+
+
+def _can_be_traded_off(run: Run, objectives: object) -> bool:
+    """Say whether the objectives are two or more numbers that the run has measured."""
+    if not isinstance(objectives, list | tuple) or len(objectives) < 2:
+        return False
+    last = run.measures([run.generations - 1])
+    measured = list(last.select_dtypes("number").dropna(axis="columns"))
+    return all(name in measured for name in objectives)

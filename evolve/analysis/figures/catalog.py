@@ -1,7 +1,8 @@
 """Which charts a run has, and in which order.
 
 To give an algorithm or a kind of genome a chart of its own, write a function under `@chart` in
-`algorithm_figures` or `genome_figures`, and add its name to that class's `figures`.
+`algorithm_figures` or `genome_figures`, and add its name to that class's `figures`. An
+algorithm's chart goes in `FIGURE_NAMES` too, by which a run checks the names at its start.
 """
 
 from evolve.analysis.figures import (

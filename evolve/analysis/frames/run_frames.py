@@ -130,6 +130,11 @@ class Run:
         return self._facts["archive"] is not None
 
     @property
+    def archive_cells(self) -> list[str]:
+        """The measures that make a cell of its archive. Without an archive there are none."""
+        return list(self._facts["archive"]["cells"]) if self.has_archive else []
+
+    @property
     def trains_on_answers(self) -> bool:
         """Whether the answers of `game` were all among the training words."""
         return bool(self._facts["trains_on_answers"])
@@ -253,7 +258,7 @@ class Run:
 
     def pareto_front(self) -> pd.DataFrame:
         """Return the last generation's agents that none beats on all of the `objectives`."""
-        objectives = list(self.experiment.objectives)
+        objectives = list(self.experiment.value_of("objectives"))
         last = [self.generations - 1]
         agents = self.agents(last)
         agents[objectives] = self.measures(last)[objectives]
@@ -270,7 +275,10 @@ class Run:
     def archive(self) -> pd.DataFrame:
         """Return the algorithm's archive, best first, with cells, measures and genes."""
         if not self.has_archive:
-            raise EvolveError(f"{self.experiment.algorithm} keeps no archive; map-elites does")
+            raise EvolveError(
+                f"{self.experiment.algorithm} keeps no archive; map-elites does, "
+                "and so does an algorithm that declares an evolve.Archive"
+            )
         archive = Archive(**self._facts["archive"])
         genomes: dict[int | None, Any] = {}
         for stored in self.stream():

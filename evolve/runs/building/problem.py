@@ -16,7 +16,15 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
-from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, RunContext, archive_of
+from evolve.search.algorithms.base import (
+    FIGURE_NAMES,
+    Algorithm,
+    AlgorithmSettings,
+    RunContext,
+    archive_of,
+    figures_of,
+)
+from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
 from evolve.search.breeding import BreedingKeys
 from evolve.search.evolution import Evolution
@@ -57,12 +65,13 @@ class Problem:
         revision = _revision(experiment, kind)
         kind = revision.algorithms.get(experiment.algorithm, kind)
         settings = experiment.settings_for(kind)
-        curriculum = Curriculum.of(experiment, _needs_human(experiment, settings), revision)
+        needed = _measures_needed(kind, settings)
+        curriculum = Curriculum.of(experiment, _needs_human(experiment, needed), revision)
         experiment = _spelt_out(experiment, settings, curriculum)
 
         game = curriculum.training[0].lexicon.game
         representation = _representation(experiment, code, game)
-        measures = _measures(experiment, curriculum, representation, settings.measures_needed())
+        measures = _measures(experiment, curriculum, representation, needed)
         objective = Objective(
             tasks=curriculum.training,
             representation=representation,
@@ -75,8 +84,12 @@ class Problem:
         starts = start_values(experiment.start_from, representation, code, game)
         if len(starts) > experiment.population:
             raise EvolveError("start_from has more genomes than the population has places")
-        context = RunContext(representation, measures, code, starts, revision.breeding)
-        algorithm = _algorithm(kind, experiment, settings, context)
+        context = RunContext(representation, measures, code, starts)
+        algorithm = _algorithm(kind, experiment, settings, context, revision)
+        archive = archive_of(algorithm)
+        if archive is not None:
+            _check_archive(archive, experiment, curriculum, measures)
+        _notice_unknown_figures(algorithm)
         evolution = Evolution(algorithm, objective, experiment.seed, experiment.sample, starts)
         return cls(experiment, curriculum, code, evolution)
 
@@ -123,8 +136,15 @@ def _revision(experiment: Experiment, kind: type[Algorithm]) -> Revision:
     return REVISIONS[number]
 
 
-def _needs_human(experiment: Experiment, settings: AlgorithmSettings) -> bool:
-    needed = {*settings.measures_needed(), experiment.objective}
+def _measures_needed(kind: type[Algorithm], settings: AlgorithmSettings) -> list[str]:
+    """Return the measures that an algorithm reads, with the cells of its class's archive."""
+    archive = archive_of(kind)
+    cells = [] if archive is None else archive.keys.cells
+    return [*settings.measures_needed(), *cells]
+
+
+def _needs_human(experiment: Experiment, of_the_algorithm: Sequence[str]) -> bool:
+    needed = {*of_the_algorithm, experiment.objective}
     return any(each.needs_human for each in usual_measures(experiment.rules) if each.name in needed)
 
 
@@ -157,25 +177,46 @@ def _representation(experiment: Experiment, code: Code, game: Game) -> Represent
 
 
 def _algorithm(
-    kind: type[Algorithm], experiment: Experiment, settings: AlgorithmSettings, context: RunContext
+    kind: type[Algorithm],
+    experiment: Experiment,
+    settings: AlgorithmSettings,
+    context: RunContext,
+    revision: Revision,
 ) -> Algorithm:
     if not declares_settings(kind):
         settings = FlatExperiment.parse(experiment.model_dump(), "settings")
     with blamed(f"the algorithm {kind.__name__!r} cannot start"):
         algorithm = kind(settings, context.representation.dimensions)
         algorithm.run_context = context
-        algorithm.prepare_run()
-    declared = archive_of(algorithm)
-    if declared is not None:
-        declared.check(context.measures)
-        if experiment.sample:
-            raise EvolveError(
-                f"{experiment.algorithm} never scores an agent again, so it would keep those "
-                "with a lucky sample; leave sample unset"
+        if isinstance(algorithm, Breeder):
+            algorithm.breeding = revision.breeding(
+                algorithm.settings, context.representation, context.code
             )
-        # A new one, since the declared one may belong to the class, and so to other runs.
-        vars(algorithm)["archive"] = Archive(**declared.to_json())
+        algorithm.prepare_run()
     return algorithm
+
+
+def _check_archive(
+    archive: Archive, experiment: Experiment, curriculum: Curriculum, measures: dict[str, Measure]
+) -> None:
+    archive.check(measures, plays_human=any(task.human for task in curriculum.training))
+    if experiment.sample:
+        raise EvolveError(
+            f"{experiment.algorithm} never scores an agent again, so it would keep those "
+            "with a lucky sample; leave sample unset"
+        )
+    if len(archive):
+        raise EvolveError(
+            f"the archive of {experiment.algorithm} holds agents already; "
+            "make a new one for each run"
+        )
+
+
+def _notice_unknown_figures(algorithm: Algorithm) -> None:
+    """It is no error, since an algorithm may have other uses for the attribute `figures`."""
+    for name in figures_of(algorithm):
+        if name not in FIGURE_NAMES:
+            notify(f"The report leaves out a figure: {unknown('figure', name, FIGURE_NAMES)}")
 
 
 def _measures(

@@ -9,7 +9,8 @@ class FlatExperiment(Experiment):
     """`run.experiment`, and the settings of an algorithm that declares none.
 
     It answers for the keys of every built-in algorithm and family, set or not, and for what their
-    settings derive, such as `elites`. The package itself asks an algorithm's own settings instead.
+    settings derive, such as `elites`. That is for users. The package reads such a key from an
+    algorithm's settings, or with `value_of` or `declared_keys`.
     """
 
     def __getattr__(self, name: str) -> Any:

@@ -1,7 +1,8 @@
 """The search algorithms, one to a file."""
 
 from evolve.errors import EvolveError, unknown
-from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
+from evolve.search.algorithms.base import Algorithm
+from evolve.search.algorithms.breeder import Breeder
 from evolve.search.algorithms.cma_es import CmaEs
 from evolve.search.algorithms.controls import NoSelection, RandomSearch
 from evolve.search.algorithms.genetic import GeneticAlgorithm
@@ -30,8 +31,10 @@ def find_algorithm(name: str, code: Code) -> type[Algorithm]:
     kind = code[name].function
     if not (isinstance(kind, type) and issubclass(kind, Algorithm)):
         raise EvolveError(f"algorithm {name!r} must be a subclass of evolve.Algorithm")
-    if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, AlgorithmSettings)):
+    base = Breeder if issubclass(kind, Breeder) else Algorithm
+    if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, base.Settings)):
         raise EvolveError(
-            f"the Settings of {name!r} must be a subclass of evolve.Algorithm.Settings"
+            f"the Settings of {name!r} must be a subclass of its base class's; "
+            f"derive Settings from evolve.{base.__name__}.Settings"
         )
     return kind

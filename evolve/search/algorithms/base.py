@@ -1,8 +1,8 @@
 """The one interface of every search algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
@@ -10,11 +10,11 @@ from evolve.documents import Document
 from evolve.representations.base import Representation, Values
 from evolve.search.agents import Agent
 from evolve.search.archive import Archive
-from evolve.search.breeding import Breeding
 from evolve.search.measures import Measure
 from evolve.usercode.code import Code
 
 MAX_POPULATION = 100_000
+FIGURE_NAMES = ("lineage", "archive", "pareto", "islands")  # the charts in `algorithm_figures`
 
 State = dict[str, Any]
 
@@ -51,7 +51,6 @@ class RunContext(NamedTuple):
     measures: Mapping[str, Measure]
     code: Code
     starts: Sequence[Values]  # they take the first places in generation 0
-    breeding: type[Breeding]
 
 
 class Algorithm(ABC):
@@ -65,7 +64,8 @@ class Algorithm(ABC):
         dimensions: The number of values in an agent.
         run_context: The run's `measures` by name, and the values of its `starts`.
         archive: An `Archive`, if the algorithm declares one.
-        fates: What each fate that `tell` sets means, for reports.
+        figures: The figures that it adds to a report: "lineage", "archive", "pareto" or "islands".
+        fates: What each fate that `tell` sets means, for the lab and `run.fates`.
 
     Example:
         >>> class Shaker(evolve.Algorithm):
@@ -85,10 +85,19 @@ class Algorithm(ABC):
     """
 
     Settings: ClassVar[type[AlgorithmSettings]] = AlgorithmSettings
-    description: ClassVar[str] = ""  # one sentence
+    description: ClassVar[str] = ""  # one sentence for the lab's menu of built-in algorithms
     fates: ClassVar[Mapping[str, str]] = {}  # each finishes the sentence "This agent ..."
-    figures: ClassVar[tuple[str, ...]] = ()  # those of a report that apply to it alone
+    # The charts that a report adds for this algorithm. Each is one of FIGURE_NAMES.
+    figures: ClassVar[tuple[str, ...]] = ()
     run_context: RunContext
+
+    def __new__(cls, *_arguments: Any, **_keywords: Any) -> Self:
+        """Give each instance an empty archive like the class's, before any of its code runs."""
+        algorithm = super().__new__(cls)
+        declared = archive_of(cls)
+        if declared is not None:
+            vars(algorithm)["archive"] = Archive(**declared.to_json())
+        return algorithm
 
     def __init__(self, settings: Any, dimensions: int) -> None:
         self.settings = settings
@@ -110,7 +119,17 @@ class Algorithm(ABC):
         """Look at `run_context` before the first generation, and refuse what does not suit."""
 
 
-def archive_of(algorithm: Algorithm) -> Archive | None:
+def archive_of(algorithm: Algorithm | type[Algorithm]) -> Archive | None:
     """Return the archive that an algorithm declares. It may have other uses for that name."""
     archive = getattr(algorithm, "archive", None)
     return archive if isinstance(archive, Archive) else None
+
+
+def figures_of(algorithm: Algorithm) -> list[str]:
+    """Return the names in an algorithm's `figures`. It may have other uses for that attribute."""
+    listed: object = algorithm.figures
+    if isinstance(listed, str):
+        return [listed]
+    if not isinstance(listed, Collection):
+        return []
+    return [name for name in listed if isinstance(name, str)]

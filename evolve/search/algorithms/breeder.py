@@ -5,9 +5,10 @@ from typing import ClassVar
 
 from evolve.search.agents import Agent
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
-from evolve.search.breeding import BreedingKeys
+from evolve.search.breeding import Breeding, BreedingKeys
 from evolve.search.operators import OPERATOR_KEYS
 
+_SCALE = "mutation_scale"  # the key in `state` of the scale that has decayed so far
 _KEYS_OF_BUILT_IN = {
     "crossover": ("blend_share", "blend_alpha"),
     "mutation": ("mutation_rate", "mutation_scale", "mutation_decay", "mutation_spread"),
@@ -33,7 +34,8 @@ class BreedingSettings(BreedingKeys, AlgorithmSettings):
 class Breeder(Algorithm):
     """An algorithm that makes children with an experiment's own crossover and mutation.
 
-    It takes the keys of the group "breeding", and works with every kind of genome.
+    It takes the keys of the group "breeding", and works with every kind of genome. To add keys,
+    derive `Settings` from `evolve.Breeder.Settings`.
 
     Example:
         >>> class Inbreeding(evolve.Breeder):
@@ -52,14 +54,20 @@ class Breeder(Algorithm):
     Settings: ClassVar[type[AlgorithmSettings]] = BreedingSettings
     figures: ClassVar[tuple[str, ...]] = ("lineage",)
     settings: BreedingSettings
-
-    def prepare_run(self) -> None:
-        """Find the operators that the experiment names."""
-        context = self.run_context
-        self.breeding = context.breeding(self.settings, context.representation, context.code)
+    breeding: Breeding  # the run sets this, like `run_context`, before `prepare_run`
 
     def breed(self, parents: Sequence[Agent], state: State) -> list[Agent]:
-        """Return two children for each two parents in a row. Call it once in a generation."""
-        scale = state.get("mutation_scale", self.settings.mutation_scale)
-        state["mutation_scale"] = scale * self.settings.mutation_decay
-        return self.breeding.children(parents, scale)
+        """Return a child for each parent. Each two parents in a row are a couple.
+
+        If their number is odd, the last has one child with the first.
+        """
+        scale = state.setdefault(_SCALE, self.settings.mutation_scale)
+        if len(parents) % 2 == 0:
+            return self.breeding.children(parents, scale)
+        children = self.breeding.children([*parents, parents[0]], scale)
+        return children[:-1]
+
+    def decay_mutation(self, state: State) -> None:
+        """Shrink mutations, once breeding has begun. The run calls this after each generation."""
+        if _SCALE in state:
+            state[_SCALE] *= self.settings.mutation_decay

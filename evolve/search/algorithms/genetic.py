@@ -71,7 +71,6 @@ class GeneticAlgorithm(Breeder):
 
     def prepare_run(self) -> None:
         """Find any selection that the experiment names."""
-        super().prepare_run()
         named = getattr(self.settings, "selection", None)
         self._selection = Operator("selection", named, self.run_context.code, {}) if named else None
 

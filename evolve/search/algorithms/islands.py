@@ -65,9 +65,7 @@ class Islands(GeneticAlgorithm):
         agents = []
         for number, island in enumerate(islands):
             arrivals = self._migrants_from(islands[number - 1]) if is_time else []
-            own_state = dict(state)  # mutations shrink once a generation, not once an island
-            agents += self.next_generation(own_state, island, arrivals)
-        state.update(own_state)
+            agents += self.next_generation(state, island, arrivals)
         return agents
 
     def tell(self, state: State, agents: list[Agent]) -> None:

@@ -53,7 +53,6 @@ class Nsga2(Breeder):
 
     def prepare_run(self) -> None:
         """Refuse a small population, or an objective that has no better direction."""
-        super().prepare_run()
         if self.settings.population < 8:
             raise EvolveError("nsga2 needs a population of 8 or more")
         for name in self.settings.objectives:
