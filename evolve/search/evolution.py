@@ -15,6 +15,7 @@ from evolve.representations.base import Values
 from evolve.search.agents import FOUNDER, Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State, archive_of
+from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
@@ -63,7 +64,7 @@ class Evolution:
         state = json.loads(last.state)
         known = self._known_measures(last)
         with _seeded(f"generation {self.seed} {number}"):
-            with self._blaming_own_algorithm():
+            with self._blaming_user_algorithm():
                 agents = self.algorithm.ask(state, list(last.agents))
             newborn = _name_newborn(agents, last)
             agents = list(agents)
@@ -74,6 +75,8 @@ class Evolution:
             if self.archive is not None:
                 self.archive.offer(agents)
             genomes = self._tell(state, agents, genomes)
+        if isinstance(self.algorithm, Breeder):
+            self.algorithm.decay_mutation(state)
         return Generation(
             number=number,
             agents=agents,
@@ -99,7 +102,7 @@ class Evolution:
         """Return the objective as a generation meets it: whole, or on that generation's sample."""
         return self.objective.sampled(self.sample, self.seed, generation)
 
-    def _blaming_own_algorithm(self) -> AbstractContextManager[None]:
+    def _blaming_user_algorithm(self) -> AbstractContextManager[None]:
         kind = type(self.algorithm)
         if issubclass(kind, tuple(ALGORITHMS.values())):
             return nullcontext()
@@ -127,7 +130,7 @@ class Evolution:
         for agent in agents:
             agent.measures = Measures(agent.measures)
         before = sorted(map(id, agents))
-        with self._blaming_own_algorithm():
+        with self._blaming_user_algorithm():
             self.algorithm.tell(state, agents)
         if sorted(map(id, agents)) != before:
             raise EvolveError("an algorithm's tell must not add or remove agents; set their fate")

@@ -25,7 +25,7 @@ from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
 from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
-from evolve.solvers.game_settings import as_stored
+from evolve.solvers.game_settings import with_first_letter_rules_if_unset
 from evolve.solvers.genome import Genome
 from evolve.storage.database import STORE_FILE
 from evolve.storage.opening import has_store, reading
@@ -114,9 +114,11 @@ class Run:
         return entropy_fitness(self._facts)
 
     @property
-    def own_figures(self) -> list[str]:
+    def extra_figures(self) -> list[str]:
         """The names of the figures that its algorithm and family add to a report."""
         return list(self._facts["figures"])
+
+    own_figures = extra_figures  # its name in the first release
 
     @property
     def fates(self) -> dict[str, str]:
@@ -132,6 +134,11 @@ class Run:
     def has_archive(self) -> bool:
         """Whether its algorithm keeps an archive."""
         return self._facts["archive"] is not None
+
+    @property
+    def archive_cells(self) -> list[str]:
+        """The measures that make a cell of its archive. Without an archive there are none."""
+        return list(self._facts["archive"]["cells"]) if self.has_archive else []
 
     @property
     def trains_on_answers(self) -> bool:
@@ -167,7 +174,8 @@ class Run:
 
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""
-        settings = anchored(as_stored(self.experiment.model_dump()), self.folder)
+        stored = with_first_letter_rules_if_unset(self.experiment.model_dump())
+        settings = anchored(stored, self.folder)
         return Experiment.parse(settings, self.folder)
 
     @cached_property
@@ -256,7 +264,7 @@ class Run:
 
     def pareto_front(self) -> pd.DataFrame:
         """Return the last generation's agents that none beats on all of the `objectives`."""
-        objectives = list(self.experiment.objectives)
+        objectives = list(self.experiment.value_of("objectives"))
         last = [self.generations - 1]
         agents = self.agents(last)
         agents[objectives] = self.measures(last)[objectives]
@@ -273,7 +281,10 @@ class Run:
     def archive(self) -> pd.DataFrame:
         """Return the algorithm's archive, best first, with cells, measures and genes."""
         if not self.has_archive:
-            raise EvolveError(f"{self.experiment.algorithm} keeps no archive; map-elites does")
+            raise EvolveError(
+                f"{self.experiment.algorithm} keeps no archive; map-elites does, "
+                "and so does an algorithm that declares an evolve.Archive"
+            )
         archive = Archive(**self._facts["archive"])
         genomes: dict[int | None, Any] = {}
         for stored in self.stream():
