@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -21,23 +22,37 @@ def some_generations(run: Run) -> list[int]:
     return sorted({round(place) for place in places})
 
 
+def spread_generations(run: Run, count: int, *, evenness: float) -> list[int]:
+    """Return up to `count` generations from first to last, closer early on, when most changes.
+
+    The gaps grow geometrically, and more slowly for a larger `evenness`.
+    """
+    if run.generations <= count:
+        return list(range(run.generations))
+    places = np.geomspace(evenness, evenness + run.generations - 1, count) - evenness
+    return sorted({round(place) for place in places.tolist()})
+
+
 def panel_grid(count: int) -> tuple[Figure, list[Axes]]:
-    """Return a figure of small panels. A fixed layout draws in half the time of a fitted one."""
-    columns = min(count, 4 if count <= 16 else 6)
+    """Return a figure of small panels, with room above for a title and a legend.
+
+    A fixed layout draws in half the time of a fitted one.
+    """
+    columns = min(count, 4 if count <= 24 else 6)
     rows = math.ceil(count / columns)
-    width = max(7.2, 2.6 * columns)
-    height = 1.8 * rows + 1
+    width = max(8.4, 2.9 * columns)
+    height = 2.05 * rows + 0.9
     figure = Figure(figsize=(width, height))
     figure.set_layout_engine("none")
     grid = figure.add_gridspec(
         rows,
         columns,
         left=0.85 / width,  # the margins are in inches, whatever the figure's size
-        right=1 - 0.15 / width,
-        bottom=0.65 / height,
-        top=1 - 0.7 / height,
-        wspace=0.32,
-        hspace=0.45,
+        right=1 - 0.2 / width,
+        bottom=0.55 / height,
+        top=1 - 1.0 / height,
+        wspace=0.26,
+        hspace=0.62,
     )
     panels = [figure.add_subplot(grid[place]) for place in range(count)]
     for axes in panels:
@@ -46,10 +61,36 @@ def panel_grid(count: int) -> tuple[Figure, list[Axes]]:
     return figure, panels
 
 
+def label_panel(axes: Axes, name: str, across: str) -> None:
+    """Give a small panel the name of its gene or curve, and say what runs across it."""
+    axes.set_title(name.replace("_", " "), fontsize=9, y=1)  # a given y saves fitting it
+    axes.set_xlabel(across, fontsize=8, labelpad=2)
+
+
+def head_panels(figure: Figure, title: str) -> None:
+    """Put a title over a grid of panels, and one legend for all their labelled marks."""
+    height = figure.get_figheight()
+    figure.suptitle(title, fontsize=11, y=1 - 0.12 / height)
+    marks: dict[str, Artist] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        marks.update(zip(labels, handles, strict=True))
+    if marks:
+        figure.legend(
+            marks.values(),
+            marks.keys(),
+            loc="upper center",
+            bbox_to_anchor=(0.5, 1 - 0.33 / height),
+            ncols=len(marks),
+            fontsize=9,
+        )
+
+
 def generation_axis(axes: Axes) -> None:
     """Label the x axis with whole generations."""
     axes.set_xlabel("Generation")
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    whole_numbers = MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+    axes.xaxis.set_major_locator(whole_numbers)
 
 
 def marker_for(points: int) -> str:

@@ -2,12 +2,11 @@
 
 from evolve.analysis.figures import score_figures
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.parts import generation_axis, marker_for, panel_grid, some_generations
-from evolve.analysis.figures.style import BLUE, GREEN, GREY, RED, Figure, colour_of
+from evolve.analysis.figures.gene_panels import gene_panels
+from evolve.analysis.figures.parts import generation_axis, marker_for
+from evolve.analysis.figures.stretching import Stretch
+from evolve.analysis.figures.style import GREEN, GREY, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
-
-_MEDIAN = 0.5
-_BANDS = ((0.05, 0.95), (0.25, 0.75))  # the quantiles around the middle 90% and 50%
 
 
 @chart("The best and the median agent of each generation.")
@@ -20,42 +19,33 @@ def fitness(run: Run) -> Figure:
     axes.plot(history["generation"], history["best_fitness"], marker=marker, label="best")
     axes.plot(history["generation"], history["median_fitness"], marker=marker, label="median")
     entropy = run.references["entropy"]["fitness"]
-    axes.axhline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
+    axes.axhline(
+        entropy, color=colour_of("entropy"), linestyle="--", label=f"entropy ({entropy:.3f})"
+    )
     sample = run.experiment.sample
     targets = f"a fresh sample of {sample} words" if sample else "the training words"
     meaning = (run.experiment.objective or "mean cost").rpartition(":")[2]
-    axes.set(ylabel=f"Fitness ({meaning}; lower is better)", title=f"Fitness on {targets}")
+    label = f"Fitness ({meaning}; lower is better)"
+    best = min(history["best_fitness"].min(), entropy)
+    ending = max(history["median_fitness"].iloc[-1], entropy)
+    worst = max(history["median_fitness"].max(), entropy)
+    stretch = Stretch(low=best, high=worst, best=best, width=ending - best)
+    if stretch.is_needed:
+        stretch.apply(axes, "y")
+        label += "\nThe scale is stretched at the bottom"
+    axes.set(ylabel=label, title=f"Fitness on {targets}")
     generation_axis(axes)
     axes.legend()
     return figure
 
 
-@chart("Each gene over time; a band that narrows is being selected.")
+@chart(
+    "Each gene over time; a band that narrows is being selected. Genes that vary with size are "
+    "drawn together, as a curve over size."
+)
 def genes(run: Run) -> Figure:
-    """Draw each gene's distribution over time."""
-    names = list(run.genes.index)
-    agents = run.agents(some_generations(run), normalised=True)
-    by_generation = agents.groupby("generation")[names]
-    medians = by_generation.quantile(_MEDIAN)
-    bands = [(by_generation.quantile(low), by_generation.quantile(high)) for low, high in _BANDS]
-    figure, panels = panel_grid(len(names))
-    for axes, name in zip(panels, names, strict=True):
-        for lows, highs in bands:
-            axes.fill_between(medians.index, lows[name], highs[name], color=BLUE, alpha=0.2, lw=0)
-        axes.plot(medians.index, medians[name], color=BLUE)
-        axes.set_title(name.replace("_", " "), fontsize=9)
-        if bound := run.genes_at_bounds.get(name):
-            note = f"{bound.share:.0%} end at {bound.value:g}, its bound"
-            axes.text(
-                0.97, 0.95, note, transform=axes.transAxes, color=RED, size=8, ha="right", va="top"
-            )
-    figure.supxlabel("Generation", fontsize=10)
-    title = "Genes: median, middle 50% and 90%."
-    has_weights = run.genes["phase"].notna().any()
-    if has_weights:
-        title += " Weights are normalised."
-    figure.suptitle(title, fontsize=11)
-    return figure
+    """Draw how the population's genes are spread."""
+    return gene_panels(run)
 
 
 @chart("How alike the agents became.")
