@@ -4,28 +4,28 @@ Across is an agent's mean guesses. Up is a second measure, chosen to vary in tha
 """
 
 import io
-from typing import Any, Literal
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.patches import Rectangle
+from matplotlib.patheffects import withStroke
 from PIL import Image
 
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.parts import some_generations
-from evolve.analysis.figures.style import BLUE, GREY, INK, Figure, colour_of, styled
+from evolve.analysis.figures.drift_stage import Stage, set_stage
+from evolve.analysis.figures.parts import spread_generations
+from evolve.analysis.figures.style import BLUE, GREY, INK, Figure, styled
 from evolve.analysis.frames.run_frames import Run
 from evolve.errors import EvolveError
 
-_SNAPSHOTS = (0, 0.1, 0.35, 1)  # shares of the run, most of whose drift is early
-_FRAMED = 0.93  # of the agents: immigrants and bad mutants would squeeze the rest into a corner
-_NEAR = 0.6  # of a frame's size: a mark further outside than this is shown at the edge
+_SNAPSHOTS = 6
+_FRAMES = 48
+_GIF_COLOURS = 255  # and one for a pixel that stays as it was
 _RARE = 0.1  # a share of games too small to tell agents apart
-_LEAST_SPAN = 0.002
-_LAST_PAUSE_MS = 2000
-_SHARES = ("solve_rate", "won_in_3", "won_in_4")
+_FIRST_PAUSE_MS = 1200
+_PAUSE_MS = 200
+_LAST_PAUSE_MS = 3000
 LABELS = {
     "solve_rate": "Games won",
     "won_in_3": "Games won on the third guess",
@@ -33,8 +33,6 @@ LABELS = {
     "human_mean": "Mean guesses on human targets",
     "fitness": "Fitness",
 }
-
-Span = tuple[float, float]
 
 
 def second_measure(agents: pd.DataFrame) -> str:
@@ -45,81 +43,6 @@ def second_measure(agents: pd.DataFrame) -> str:
         is_rare = agents["won_in_3"].median() <= _RARE  # as it is against the boss
         return "won_in_4" if is_rare and "won_in_4" in agents else "won_in_3"
     return "human_mean" if agents["human_mean"].notna().any() else "fitness"
-
-
-def _span(
-    values: "pd.Series[float]", mark: float | None, cut: Literal["lowest", "highest", "both"]
-) -> Span:
-    """Return the limits of an axis: around all but the values cut off, and a mark if it is near."""
-    left_out = 1 - _FRAMED
-    quantiles = {
-        "lowest": [left_out, 1],
-        "highest": [0, 1 - left_out],
-        "both": [left_out / 2, 1 - left_out / 2],
-    }
-    low, high = values.quantile(quantiles[cut])
-    reach = _NEAR * max(high - low, _LEAST_SPAN)
-    if mark is not None and low - reach <= mark <= high + reach:
-        low = min(low, mark)
-        high = max(high, mark)
-    margin = 0.08 * max(high - low, _LEAST_SPAN)
-    return low - margin, high + margin
-
-
-def _frame(axes: Axes, run: Run, agents: pd.DataFrame, y: str) -> tuple[Span, Span]:
-    """Zoom to the agents, and mark entropy and the optimum: at the edge, if they are far."""
-    entropy = run.references["entropy"]
-    x_span = _span(agents["mean"], entropy["mean"], cut="highest")
-    y_span = _span(agents[y], entropy.get(y), cut="lowest" if y in _SHARES else "both")
-    axes.set(xlim=x_span, ylim=y_span)
-    axes.locator_params(nbins=4)
-    if y in _SHARES:
-        axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 3):g}%")
-
-    look: dict[str, Any] = {"clip_on": False, "zorder": 5, "linestyle": "none", "mec": "white"}
-    entropy_x = entropy["mean"]
-    entropy_y = entropy.get(y, np.mean(y_span))
-    arrow = _arrow_towards(entropy_x, entropy_y, x_span, y_span)
-    axes.plot(
-        np.clip(entropy_x, *x_span),
-        np.clip(entropy_y, *y_span),
-        marker=arrow or "*",
-        ms=10 if arrow else 15,
-        color=colour_of("entropy"),
-        **look,
-    )
-    optimum = run.references["optimum"]
-    if optimum and optimum >= x_span[0]:
-        axes.axvline(optimum, color=colour_of("search"), linestyle=":")
-    elif optimum:
-        axes.plot(x_span[0], y_span[0], "<", ms=8, color=colour_of("search"), **look)
-    return x_span, y_span
-
-
-def _arrow_towards(x: float, y: float, x_span: Span, y_span: Span) -> str | None:
-    """Return the marker that points out of a frame to a point, unless that is inside."""
-    left, right = x_span
-    bottom, top = y_span
-    if x < left:
-        return "<"
-    if x > right:
-        return ">"
-    if y < bottom:
-        return "v"
-    if y > top:
-        return "^"
-    return None
-
-
-def _label_marks(axes: Axes, run: Run, y: str) -> None:
-    """Put entropy and the optimum in the legend, by plotting no points under their labels."""
-    entropy = run.references["entropy"]
-    place = f"{entropy['mean']:.3f}"
-    if y in _SHARES and y in entropy:
-        place += f", {entropy[y]:.1%}"
-    axes.plot([], [], "*", ms=11, color=colour_of("entropy"), label=f"entropy ({place})")
-    if optimum := run.references["optimum"]:
-        axes.plot([], [], "<:", color=colour_of("search"), label=f"the optimum ({optimum:.3f})")
 
 
 def _on_all_words(run: Run, numbers: list[int]) -> pd.DataFrame | None:
@@ -146,77 +69,103 @@ def _x_label(run: Run, *, replayed: bool = False) -> str:
     return f"{label} ({run.rules.loss_clause}; left is better)"
 
 
+def _standing(run: Run, now: pd.DataFrame, *, on_all_words: bool) -> str:
+    """Say how a generation plays. On a sample, beating entropy's mean would be mostly luck."""
+    standing = f"median {now['mean'].median():.3f}"
+    if on_all_words:
+        ahead = (now["mean"] < run.references["entropy"]["mean"]).sum()
+        standing += f"; {ahead} of {len(now)} beat entropy"
+    return standing
+
+
 @chart(
-    "How the population's play changed: each panel is framed on its own agents, and an "
-    "arrow at the edge points to a mark that lies beyond."
+    "How the population's play changed. On the left are some generations from first to last, a "
+    "dot for each agent. On the right is a close-up of where the best ended."
 )
 def drift(run: Run) -> Figure:
-    """Draw a few generations side by side, each framed on its own agents."""
-    numbers = sorted({int(np.ceil(share * (run.generations - 1))) for share in _SNAPSHOTS})
+    """Draw a few generations on one pair of axes, and a close-up of the last beside them."""
+    numbers = spread_generations(run, _SNAPSHOTS, evenness=3)
     replayed = _on_all_words(run, numbers) if run.experiment.sample else None
     agents = run.measures(numbers) if replayed is None else replayed
     y = second_measure(agents)
-    figure = Figure(figsize=(max(7.2, 2.9 * len(numbers)), 3.9))
-    panels = figure.subplots(1, len(numbers), squeeze=False)[0]
-    for place, (axes, number) in enumerate(zip(panels, numbers, strict=True)):
-        if place > 0:
-            before = agents[agents["generation"] == numbers[place - 1]]
-            axes.scatter(before["mean"], before[y], s=10, color=GREY, alpha=0.45, lw=0)
-        now = agents[agents["generation"] == number]
-        axes.scatter(now["mean"], now[y], s=16, color=BLUE, alpha=0.65, lw=0)
-        (left, right), (bottom, top) = _frame(axes, run, now, y)
-        if place > 0:
-            box = Rectangle((left, bottom), right - left, top - bottom, fill=False, ec=INK, lw=0.8)
-            panels[place - 1].add_artist(box)
-        best, median = now["mean"].quantile([0, 0.5])
-        axes.set_title(f"Generation {number}\nbest {best:.3f}, median {median:.3f}", fontsize=10)
-        axes.tick_params(labelsize=9)
-    first = panels[0]
-    first.set_ylabel(LABELS[y])
-    first.plot([], [], "o", color=BLUE, label="an agent")
-    first.plot([], [], ".", color=GREY, label="the panel before")
-    first.plot([], [], "s", mfc="none", color=INK, label="the next panel's frame")
-    _label_marks(first, run, y)
-    figure.supxlabel(_x_label(run, replayed=replayed is not None), fontsize=10)
-    figure.legend(loc="outside upper center", ncols=5 if len(numbers) > 2 else 3, fontsize=9)
+    figure = Figure(figsize=(11.5, 4.9))
+    stage = set_stage(figure, run, agents, y, _x_label(run, replayed=replayed is not None))
+    generations = dict(list(agents.groupby("generation")))
+    medians = agents.groupby("generation")[["mean", y]].median()
+    colours = mpl.colormaps["viridis"](np.linspace(0, 0.9, len(numbers)))[::-1]  # dark is last
+    for axes in stage:
+        for number, colour in zip(numbers, colours, strict=True):
+            now = generations[number]
+            label = f"generation {number}"
+            axes.scatter(now["mean"], now[y], s=16, color=colour, alpha=0.7, lw=0, label=label)
+    journey = stage.journey
+    if len(numbers) > 1:
+        journey.plot(medians["mean"], medians[y], color=INK, lw=1.2, label="path of the median")
+        halo = [withStroke(linewidth=3.5, foreground="white")]  # to stand out in a crowd
+        journey.scatter(
+            medians["mean"], medians[y], s=50, c=colours, ec=INK, path_effects=halo, zorder=5
+        )
+
+    on_all_words = replayed is not None or not run.experiment.sample
+    standing = _standing(run, generations[numbers[-1]], on_all_words=on_all_words)
+    stage.close_up.set_title(f"Generation {numbers[-1]}:\n{standing}", fontsize=10)
+    journey.set_title(_journey_title(medians["mean"]), fontsize=10)
+    journey.set_ylabel(LABELS[y])
+    figure.legend(*journey.get_legend_handles_labels(), loc="outside right center", fontsize=9)
     return figure
+
+
+def _journey_title(medians: "pd.Series[float]") -> str:
+    if len(medians) == 1:
+        return "The run's one generation"
+    first = medians.iloc[0]
+    last = medians.iloc[-1]
+    return f"The whole run:\nthe median goes from {first:.3f} to {last:.3f} guesses"
 
 
 @styled
-def _empty_stage(run: Run, agents: pd.DataFrame, y: str) -> Figure:
-    """Return the animation's figure, with two clouds that have no agents yet."""
-    figure = Figure(figsize=(7.2, 4), dpi=100)
-    axes = figure.subplots()
-    axes.scatter([], [], s=10, color=GREY, alpha=0.3, lw=0, label="earlier generations")
-    axes.scatter([], [], s=26, color=BLUE, alpha=0.8, lw=0, label="an agent")
-    _frame(axes, run, agents[agents["generation"].isin([0, run.generations - 1])], y)
-    _label_marks(axes, run, y)
-    axes.set(xlabel=_x_label(run), ylabel=LABELS[y], title="Generation")
-    axes.legend(frameon=True, framealpha=1, loc="lower left", fontsize=9)
-    return figure
-
-
 def drift_animation(run: Run) -> bytes:
-    """Return a GIF of the population, a frame a generation."""
-    agents = run.measures(some_generations(run))
+    """Return a GIF of the population: every generation of a short run, or some of a long one."""
+    agents = run.measures(spread_generations(run, _FRAMES, evenness=20))
     y = second_measure(agents)
-    figure = _empty_stage(run, agents, y)
+    figure = Figure(figsize=(8.8, 4.6), dpi=100)
+    stage = _animated_stage(figure, run, agents, y)
     canvas = FigureCanvasAgg(figure)
-    axes = figure.axes[0]
-    earlier, current = axes.collections[:2]
+    heading = figure.suptitle("Generation", x=0.01, ha="left", fontsize=12)
     frames = []
-    for generation, now in agents.groupby("generation"):
-        earlier.set_offsets(agents.loc[agents["generation"].lt(generation), ["mean", y]].to_numpy())
-        current.set_offsets(now[["mean", y]].to_numpy())
-        axes.set_title(
-            f"Generation {generation}: median {now['mean'].median():.2f} guesses", loc="left"
-        )
+    for number, now in agents.groupby("generation"):
+        before = agents[agents["generation"].lt(number)]
+        for axes in stage:
+            earlier, current = axes.collections
+            earlier.set_offsets(before[["mean", y]].to_numpy())
+            current.set_offsets(now[["mean", y]].to_numpy())
+        standing = _standing(run, now, on_all_words=not run.experiment.sample)
+        heading.set_text(f"Generation {number}: {standing}")
         pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         figure.set_layout_engine("none")  # so that the axes hold still
         frames.append(Image.frombytes("RGBA", size, pixels).convert("RGB"))
-    # Most of the drift is early, so the first frames stay longest.
-    pauses = [max(150, 900 - 100 * place) for place in range(len(frames))]
+    return _gif(frames)
+
+
+def _animated_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str) -> Stage:
+    """Return the stage, with two clouds in each panel that have no agents yet."""
+    stage = set_stage(figure, run, agents, y, _x_label(run))
+    for axes in stage:
+        axes.scatter([], [], s=7, color=GREY, alpha=0.25, lw=0, label="earlier agents")
+        axes.scatter([], [], s=22, color=BLUE, alpha=0.8, lw=0, label="an agent")
+    stage.journey.set_ylabel(LABELS[y])
+    handles, labels = stage.journey.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), fontsize=9)
+    return stage
+
+
+def _gif(frames: list[Image.Image]) -> bytes:
+    """With one palette for all frames, each need store only the pixels that changed."""
+    palette = frames[-1].quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    pauses = [_PAUSE_MS] * len(frames)
+    pauses[0] = _FIRST_PAUSE_MS
     pauses[-1] = _LAST_PAUSE_MS
     gif = io.BytesIO()
-    frames[0].save(gif, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
     return gif.getvalue()
