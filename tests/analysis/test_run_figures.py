@@ -1,0 +1,126 @@
+"""What the drift, fitness, genes and sensitivity of a run show."""
+
+import io
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import evolve
+from evolve.analysis.figures.drift_figures import drift, drift_animation
+from evolve.analysis.figures.run_figures import fitness, genes
+from evolve.analysis.figures.sensitivity import sensitivity
+from evolve.analysis.figures.stretching import Stretch
+from evolve.analysis.figures.style import Figure, render
+from evolve.analysis.frames.size_curves import size_curves, without_sizes
+from evolve.representations.families import LINEAR_FAMILIES
+from evolve.search.objective import Objective
+
+
+@pytest.fixture(scope="module")
+def overlap(small, tmp_path_factory):
+    settings = small | {"generations": 12, "family": "overlap", "human_share": 0}
+    frozen = {"letter_overlap*": 0, "split_seeking_at_5": 0}
+    return evolve.run(out=tmp_path_factory.mktemp("run"), report=False, frozen=frozen, **settings)
+
+
+def panels_of(figure):
+    return {axes.get_title("left"): axes for axes in figure.axes}
+
+
+def heights_of(axes, label):
+    return next(line.get_ydata() for line in axes.lines if line.get_label() == label)
+
+
+@pytest.mark.parametrize(
+    ("family", "curves", "others"),
+    [("overlap", 16, 4), ("contents", 10, 2), ("phased", 4, 8), ("curve", 2, 4), ("classic", 0, 8)],
+)
+def test_each_gene_is_in_one_curve_or_alone(family, curves, others):
+    names = LINEAR_FAMILIES[family].gene_names
+    found = size_curves(family, names)
+    alone = without_sizes(names, found)
+    assert (len(found), len(alone)) == (curves, others)
+    assert sorted(alone + [gene for curve in found for gene in curve.members]) == sorted(names)
+
+
+@pytest.mark.parametrize("family", ["classic", "curve", "mine"])
+def test_a_users_features_make_no_curve(family):
+    names = [f"vowel_at_{n}" for n in (3, 5, 10, 25, 30, 100, 120, "all")]
+    assert size_curves(family, ["vowel", "my_rise_to_2", *names]) == []
+
+
+def test_a_cost_curve_sums_its_rises():
+    names = LINEAR_FAMILIES["curve"].gene_names
+    opener, _ = size_curves("curve", names)
+    heights = opener.heights(pd.DataFrame([dict.fromkeys(names, 0.5)])).iloc[0]
+    assert (heights["1"], heights["2"], heights["6"], heights["all"]) == (0, 0.5, 2, 4.5)
+
+
+def test_genes_draws_the_champions_weight_at_each_size(overlap):
+    panels = panels_of(genes.draw(overlap))
+    own = overlap.champion.genes
+    total = sum(abs(value) for name, value in own.items() if name != "commit_threshold")
+    sizes = (3, 5, 10, 25, 100, "all")
+    weights = [(own["answer_bias"] + own[f"answer_bias_at_{size}"]) / total for size in sizes]
+    assert len(panels) == 20
+    assert list(heights_of(panels["answer bias"], "the champion")) == pytest.approx(weights)
+    assert panels["commit threshold"].get_xlabel() == "Generation"
+
+
+def test_sensitivity_plays_few_genomes_and_leaves_out_frozen_genes(overlap, monkeypatch):
+    played = []
+    measure = Objective.measure
+
+    def counting(self, genomes):
+        played.extend(genomes)
+        return measure(self, genomes)
+
+    monkeypatch.setattr(Objective, "measure", counting)
+    panels = panels_of(sensitivity.draw(overlap))
+    assert len(played) <= 300
+    assert len(panels) == 19 and "letter overlap" not in panels
+    assert len({axes.get_ylim() for axes in panels.values()}) == 1
+    lowered = heights_of(panels["split seeking"], "one gene at the bottom of its range")
+    assert np.isnan(lowered).tolist() == [False, True, False, False, False, False]
+
+    problem = overlap.problem()
+    own = overlap.champion.genes
+    pair = [problem.representation.read(each) for each in (own, own | {"answer_bias_at_10": -1})]
+    before, after = (each["fitness"] for each in problem.objective.measure(pair))
+    lowered = heights_of(panels["answer bias"], "one gene at the bottom of its range")
+    assert lowered[2] == pytest.approx(after - before)
+
+
+def test_drift_holds_the_whole_journey_and_entropy_on_one_pair_of_axes(overlap):
+    journey, close_up = drift.draw(overlap).axes
+    means = overlap.measures([0, 11])["mean"]
+    left, right = journey.get_xlim()
+    assert left < overlap.references["entropy"]["mean"] < right
+    assert left < means.min() and means.max() < right
+    near_left, near_right = close_up.get_xlim()
+    assert near_left < overlap.measures([11])["mean"].median() < near_right
+    assert near_right - near_left < (right - left) / 2
+
+
+def test_a_stretched_axis_parts_close_scores_and_has_round_ticks():
+    stretch = Stretch(low=3.421, high=7, best=3.455, width=0.01)
+    axes = Figure().subplots()
+    stretch.apply(axes, "x")
+    to_axes = axes.transData + axes.transAxes.inverted()
+    low, best, entropy, high = (to_axes.transform((x, 0))[0] for x in (3.421, 3.455, 3.464, 7))
+    assert 0 < low < best < entropy - 0.05 < high < 1
+    assert all(a < b for a, b in pairwise(stretch.ticks()))
+    assert all(tick == pytest.approx(round(tick, 3)) for tick in stretch.ticks())
+    assert stretch.is_needed
+    assert not Stretch(low=3.4, high=3.8, best=3.4, width=0.2).is_needed
+    assert not Stretch(low=3.4, high=3.8, best=3.4, width=0).is_needed
+
+
+def test_a_run_of_one_generation_has_every_figure(small):
+    run = evolve.run(**small | {"generations": 1, "family": "contents"}, report=False)
+    for each in (drift, fitness, genes, sensitivity):
+        assert render(each.draw(run), "png", dpi=30).startswith(b"\x89PNG")
+    assert Image.open(io.BytesIO(drift_animation(run))).n_frames == 1
