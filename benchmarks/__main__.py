@@ -87,6 +87,7 @@ JOBS: dict[str, Callable[[], Result]] = {
     f"{ALONE}, 10 times the agents": partial(run, population=1200),
     f"{ALONE}, 10 times the generations": partial(run, generations=400),
     "`classic`, default": partial(run, human_share=0.15),
+    "`overlap`, the first run's search": partial(run, experiment="overlap"),
     "`partition`, answers only": partial(run, family="partition"),
     "`curve`, answers only": partial(run, family="curve"),
     "`curve`, default": partial(run, family="curve", human_share=0.15),

@@ -14,6 +14,7 @@ from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
 CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
+LONG_CHAMPIONS = ["champion", "formula", "general", "hard-safe", "live", "overlap"]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,7 @@ CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
     [
         ("classic", 8270, 11),
         ("letters", 8150, 11),
+        ("overlap", 8005, 0),
         ("partition", 7930, 0),
         ("curve", 7925, 0),
         ("phased", 7923, 0),
@@ -46,9 +48,7 @@ def by_length(names, long):
     ]
 
 
-@pytest.mark.parametrize(
-    "name", by_length(CHAMPIONS, long=["champion", "formula", "general", "hard-safe", "live"])
-)
+@pytest.mark.parametrize("name", by_length(CHAMPIONS, long=LONG_CHAMPIONS))
 def test_a_champion_comes_from_its_experiment(name):
     shipped = evolve.Genome.load(ROOT / "genomes" / f"{name}.json")
     assert evolve.run(shipped.provenance["experiment"], report=False).champion == shipped

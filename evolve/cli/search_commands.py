@@ -122,6 +122,7 @@ def resume(
 def report(
     folder: Folder,
     animate: Annotated[bool, Option("--animate", help="Also make a GIF of the drift.")] = False,
+    all_figures: Annotated[bool, Option("--all", help="Draw every figure of a run.")] = False,
     format: Annotated[str, Option(metavar="png|svg|pdf", help="Also write figures so.")] = "png",
     plugin: options.Plugins = None,
     json: options.Json = False,
@@ -131,7 +132,7 @@ def report(
     from evolve.workflows import resuming
 
     options.load_plugins(plugin)
-    page = resuming.report(folder, animate=animate, format=format.lower())
+    page = resuming.report(folder, animate=animate, format=format.lower(), all_figures=all_figures)
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:

@@ -85,13 +85,16 @@ def resume_watched(
     return continue_run(folder, length, threads, report, watch, repair=repair)
 
 
-def report(folder: PathLike, *, animate: bool = False, format: str = "png") -> Path:
+def report(
+    folder: PathLike, *, animate: bool = False, format: str = "png", all_figures: bool = False
+) -> Path:
     """Redraw a folder's tables, figures and page, and return the page's path.
 
     Args:
         folder: A run or a study, or its folder.
         animate: Whether to add figures/drift.gif, for a run.
         format: "svg" or "pdf", to write each figure so as well.
+        all_figures: Whether to draw every figure of a run, and not only the usual ones.
 
     Example:
         >>> evolve.report(evolve.run(population=10, generations=2, report=False)).name
@@ -103,7 +106,7 @@ def report(folder: PathLike, *, animate: bool = False, format: str = "png") -> P
         run = Run(folder)
         if not run.has_checksums:
             logger.warning("This run has no checksums, so damage may not show; resume checks it.")
-        return write_run_report(run, animate=animate, kind=format)
+        return write_run_report(run, animate=animate, all_figures=all_figures, kind=format)
     if animate:
         raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
     return write_study_report(Study(folder), format)

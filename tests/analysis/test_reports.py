@@ -19,8 +19,7 @@ from evolve.cli.main import main
 def test_a_run_folder_holds_its_tables_figures_and_a_self_contained_page(small):
     finished = evolve.run(**small)
     names = {path.stem for path in (finished.folder / "figures").glob("*.png")}
-    of_the_population = {"drift", "gene_space", "shares", "fitness", "genes", "diversity"}
-    assert names == of_the_population | {"sensitivity", "histogram", "lineage"}
+    assert names == {"drift", "fitness", "genes", "sensitivity", "histogram"}
     pd.testing.assert_frame_equal(
         pd.read_csv(finished.folder / "generations.csv"), finished.history
     )
@@ -35,9 +34,14 @@ def redrawn(finished, tmp_path_factory):
     """The figures of a run that was reported again, with SVG files and the animation."""
     copy = shutil.copytree(finished.folder, tmp_path_factory.mktemp("redrawn") / "run")
     with pytest.raises(SystemExit) as stop:
-        main(["report", str(copy), "--animate", "--format", "svg"])
+        main(["report", str(copy), "--animate", "--all", "--format", "svg"])
     assert not stop.value.code
     return copy / "figures"
+
+
+def test_the_other_figures_come_on_request(redrawn):
+    names = {path.stem for path in redrawn.glob("*.png")}
+    assert names > {"gene_space", "shares", "diversity", "lineage"}
 
 
 def test_the_animation_has_a_frame_for_each_generation(redrawn):

@@ -18,13 +18,15 @@ from evolve.analysis.frames.run_frames import Run
 
 _OF_ANY_RUN = [
     drift_figures.drift,
-    population_figures.gene_space,
-    population_figures.shares,
     run_figures.fitness,
     run_figures.genes,
+    population_figures.gene_space,
+    population_figures.shares,
     run_figures.diversity,
 ]
 _OF_A_CHAMPION = [sensitivity.sensitivity, run_figures.histogram]
+# Few readers use these, so a report has them only when they are asked for.
+ON_REQUEST = ("gene_space", "shares", "diversity", "lineage")
 
 
 def charts_of(run: Run) -> list[Chart[Run]]:

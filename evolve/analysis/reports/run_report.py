@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.analysis.figures.catalog import charts_of
+from evolve.analysis.figures.catalog import ON_REQUEST, charts_of
 from evolve.analysis.figures.charts import Drawing
 from evolve.analysis.figures.drift_figures import drift_animation
 from evolve.analysis.fragments import notice_table
@@ -14,6 +14,8 @@ from evolve.analysis.run_overview import run_lead, score_tables
 from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 
+_MOST_GENES_LISTED = 40  # more are better read from the figure `genes`
+
 
 def run_drawings(run: Run) -> dict[str, Drawing]:
     """Return the figures that apply to a run, by name."""
@@ -21,12 +23,17 @@ def run_drawings(run: Run) -> dict[str, Drawing]:
 
 
 def write_run_report(
-    run: Run, *, animate: bool = False, kind: str = "png", threads: int | None = None
+    run: Run,
+    *,
+    animate: bool = False,
+    all_figures: bool = False,
+    kind: str = "png",
+    threads: int | None = None,
 ) -> Path:
     """Write generations.csv, the figures and report.html, and return the page's path."""
     save_csv(run.history, run.folder / "generations.csv")
     tables = notice_table(run.warnings) | score_tables(run)
-    if "champion" in run.summary:
+    if "champion" in run.summary and len(run.champion_shown) <= _MOST_GENES_LISTED:
         tables["The champion's genes"] = _genes_with_ranges(run)
     if animate:
         write_atomically(run.folder / FIGURES_FOLDER / "drift.gif", drift_animation(run))
@@ -36,11 +43,20 @@ def write_run_report(
         title=f"{run.experiment.name}, seed {run.experiment.seed}",
         lead=run_lead(run),
         tables=tables,
-        figures=run_drawings(run),
+        figures=run_drawings(run) if all_figures else _usual_drawings(run),
         listings={"Experiment": run.experiment.to_toml(), "Versions": versions},
         kind=kind,
         threads=threads,
     )
+
+
+def _usual_drawings(run: Run) -> dict[str, Drawing]:
+    """A figure that was once asked for is drawn again, so that its file never goes stale."""
+    return {
+        name: drawing
+        for name, drawing in run_drawings(run).items()
+        if name not in ON_REQUEST or (run.folder / FIGURES_FOLDER / f"{name}.png").exists()
+    }
 
 
 def _genes_with_ranges(run: Run) -> pd.DataFrame:
