@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from evolve.engine.features.view import View as View
     from evolve.errors import EvolveError as EvolveError
     from evolve.play.hints import hint as hint
+    from evolve.representations.user_family import Family as Family
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.search.algorithms.breeder import Breeder as Breeder
@@ -39,6 +40,7 @@ _HOMES = {
     "Archive": "search.archive",
     "Breeder": "search.algorithms.breeder",
     "EvolveError": "errors",
+    "Family": "representations.user_family",
     "Genome": "solvers.genome",
     "Run": "analysis.frames.run_frames",
     "Study": "analysis.frames.study_frames",

@@ -15,6 +15,7 @@ from evolve.wordle.game import LIVE
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 _GAME_CAPTIONS = {"games": "Training games", "validation": "Validation (chose the champion)"}
+_EARLY_ENDS = {"patience": "Patience ran out.", "target_fitness": "It reached its target fitness."}
 _MOST_BOUNDS_NAMED = 3
 
 
@@ -40,6 +41,10 @@ class RunData(Protocol):
     @property
     def entropy_fitness(self) -> float | None:
         """What entropy would have as an agent, if its fitness can be told."""
+
+    @property
+    def varying_targets(self) -> str | None:
+        """Words for each generation's own targets, if they are not the same throughout."""
 
     @property
     def champion(self) -> Genome:
@@ -80,7 +85,7 @@ def run_lead(run: RunData) -> str:
         experiment.rules.loss_sentence,
     ]
     if "stopped_by" in summary:
-        sentences.append("Patience ran out.")
+        sentences.append(_EARLY_ENDS[summary["stopped_by"]])
     if not summary["finished"]:
         sentences.append("This run is not finished.")
     if warning := bounds_warning(run):
@@ -96,7 +101,7 @@ def run_story(run: RunData) -> list[str]:
         return []
     story = [
         verdict(experiment, summary, run.trains_on_answers),
-        journey(experiment, run.history, run.entropy_fitness),
+        journey(experiment, run.history, run.entropy_fitness, run.varying_targets),
     ]
     fitness = run.champion.provenance["fitness"]
     if why := why_fitness_differs(experiment, fitness, summary["champion"]["mean"]):

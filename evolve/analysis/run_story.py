@@ -31,17 +31,24 @@ def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answer
     )
 
 
-def journey(experiment: Experiment, history: pd.DataFrame, entropy: float | None) -> str:
+def journey(
+    experiment: Experiment,
+    history: pd.DataFrame,
+    entropy: float | None,
+    varying_targets: str | None,
+) -> str:
     """Say how far the population came, and when it passed `entropy`, which is a fitness."""
     medians = history["median_fitness"]
     unit = "in fitness" if any(_fitness_causes(experiment)) else "guesses a game"
+    if varying_targets:
+        unit += f", on {varying_targets}"
     if len(history) == 1:
         return f"The median agent has {medians.iloc[0]:.3f} {unit}."
     story = (
         f"In {len(history):,} generations the median agent went "
         f"from {medians.iloc[0]:.3f} to {medians.iloc[-1]:.3f} {unit}."
     )
-    if entropy is None or experiment.sample:  # on a sample, passing it may be luck
+    if entropy is None or varying_targets:  # on those, passing it may be luck
         return story
     ahead = history.loc[history["best_fitness"] < entropy, "generation"]
     if ahead.empty:

@@ -83,20 +83,20 @@ class Frontier(NamedTuple):
     def candidates_in(self, places: Ints) -> WordIds:
         """Return the candidates of some positions, end to end."""
         ends = self.positions["candidates_end"][places]
-        return self.members[_runs(ends, self.candidate_counts()[places])]
+        return self.members[runs(ends, self.candidate_counts()[places])]
 
     def select(self, places: Ints) -> tuple["Frontier", Ints]:
         """Return a frontier of some positions, and where its visits stand in this one."""
         positions = self.positions.take(places)
         counts = self.visit_counts()[places]
         ends = counts.cumsum()
-        visits = _runs(positions["end_visit"], counts)
+        visits = runs(positions["end_visit"], counts)
         positions["first_visit"] = ends - counts
         positions["end_visit"] = ends
         return Frontier(self.turn, positions, self.members, self.agents[visits]), visits
 
 
-def _runs(ends: Ints, counts: Ints) -> Ints:
+def runs(ends: Ints, counts: Ints) -> Ints:
     """Return the `counts` numbers before each of `ends`: 3 4 7 8 9, for [5, 10] and [2, 3]."""
-    runs: Ints = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
-    return runs
+    numbers: Ints = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+    return numbers

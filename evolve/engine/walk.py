@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints, WordIds
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels.splitting import CERTAINTY, NOT_A_TARGET
 from evolve.engine.policies.base import Policy, Ranking
@@ -34,10 +34,17 @@ class Tally(NamedTuple):
     outcomes: Floats  # by agent and group of targets: the wins on each turn, then the losses
     probes: Floats  # by agent and group: the guesses that were not candidates
     openers: Ints
+    # If wanted, by agent and listed target: the turn of the win less 1, or the turns for a loss.
+    endings: Unsigned | None
 
 
 def count_outcomes(
-    policy: Policy, groups: Sequence[Targets], *, boss: float | None = None, threads: int = 1
+    policy: Policy,
+    groups: Sequence[Targets],
+    *,
+    boss: float | None = None,
+    threads: int = 1,
+    endings: bool = False,
 ) -> Tally:
     """Play every agent against every group of targets.
 
@@ -48,16 +55,28 @@ def count_outcomes(
     amounts = np.zeros(len(lexicon.everything), np.int64)
     column = np.full(len(lexicon.everything), NOT_A_TARGET)
     for place, group in enumerate(groups):
-        column[ids[place]] = place
+        column[lexicon.ids(group.listed) if endings else ids[place]] = place
         amounts[ids[place]] = group.amounts
 
     boss_words = None if boss is None else ids[0]
-    walker = Walker(policy, column, len(groups), amounts=amounts, boss=boss, boss_words=boss_words)
+    walker = Walker(
+        policy,
+        column,
+        len(groups),
+        amounts=amounts,
+        boss=boss,
+        boss_words=boss_words,
+        notes_endings=endings,
+    )
     tally, openers = walker.run(walker.root(), threads)
     cells = tally.astype(np.float64)
     if boss is not None:
         cells[:, 0] /= CERTAINTY
-    return Tally(outcomes=cells[:, :, :-1], probes=cells[:, :, -1], openers=openers)
+    of_listed = None
+    if endings:
+        listed = lexicon.ids(word for group in groups for word in group.listed)
+        of_listed = walker.endings[listed].T
+    return Tally(cells[:, :, :-1], probes=cells[:, :, -1], openers=openers, endings=of_listed)
 
 
 def grow_trees(

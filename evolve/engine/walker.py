@@ -33,6 +33,7 @@ class Walker:
         amounts: Ints | None = None,
         boss: float | None = None,
         boss_words: WordIds | None = None,
+        notes_endings: bool = False,
     ) -> None:
         """Prepare a walk.
 
@@ -44,6 +45,7 @@ class Walker:
                 are not counted.
             boss: The exponent of the lazy boss, if it is the host.
             boss_words: The words that the boss may end on.
+            notes_endings: Whether to fill `endings`, with how each agent's game on each word ends.
         """
         self._policy = policy
         self._lexicon = lexicon = policy.lexicon
@@ -56,6 +58,7 @@ class Walker:
             is_boss_word[boss_words] = True
         boss_kind, boss_weights = _boss_rule(lexicon, boss, int(is_boss_word.sum()))
         ones = np.ones(len(column), np.int64)
+        self.endings = np.zeros((len(column) if notes_endings else 0, policy.agents), np.uint8)
         self._setup = WalkSetup(
             packed=lexicon.packed,
             is_answer=lexicon.is_answer,
@@ -70,6 +73,7 @@ class Walker:
             boss=boss_kind,
             boss_weights=boss_weights,
             boss_words=is_boss_word,
+            endings=self.endings,
         )
 
     def root(self) -> Frontier:

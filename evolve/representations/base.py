@@ -26,7 +26,7 @@ from evolve.wordle.game import Game
 
 Values = list[Any]
 
-_DATA = "genome"  # the one gene of a genome that is JSON data
+DATA_GENE = "genome"  # the one gene of a genome that is JSON data
 
 
 class Sweep(NamedTuple):
@@ -96,12 +96,14 @@ class Representation(ABC):
         """Refuse a space that holds nothing to search for."""
 
     def example(self) -> Any:
-        """Return any one genome, and leave the random generator as it was."""
+        """Return any one genome, and leave the random generators as they were."""
         before = random.getstate()
+        before_in_numpy = np.random.get_state()
         try:
             return self.repair([self.draw()])[0]
         finally:
             random.setstate(before)
+            np.random.set_state(before_in_numpy)
 
     def adapt(self, operator: Callable[..., Sequence[Any]]) -> Callable[..., Sequence[Any]]:
         """Return a crossover or a mutation of DEAP's kind as one that works on agents."""
@@ -142,18 +144,22 @@ class Representation(ABC):
 
     def describe(self, genome: Any) -> dict[str, Any]:
         """Return a genome as the `genes` of a genome file."""
-        return {_DATA: json.dumps(genome)}
+        return {DATA_GENE: json.dumps(genome)}
 
     def read(self, genes: Mapping[str, Any]) -> Any:
         """Return the genome that a file's `genes` describe, or name the mistake."""
         try:
-            return json.loads(genes[_DATA])
+            return json.loads(genes[DATA_GENE])
         except (KeyError, TypeError, ValueError) as error:
-            raise EvolveError(f"the gene {_DATA!r} must be JSON, as text") from error
+            raise EvolveError(f"the gene {DATA_GENE!r} must be JSON, as text") from error
 
     def accept(self, genome: Any) -> Any:
         """Return a genome from a researcher's own loop, checked, with its frozen genes set."""
         return _through_json(genome)
+
+    def from_loop(self, genome: Any) -> Any:
+        """Return the same of one that may also be given as its genes by name."""
+        return self.accept(self.read(genome) if isinstance(genome, Mapping) else genome)
 
     def term_names(self, turn: int) -> dict[str, str]:
         """Return the name under which a hint shows each of a policy's terms."""
@@ -172,6 +178,11 @@ class Representation(ABC):
     def tabulate(genomes: Sequence[Any], names: Sequence[str]) -> Floats:
         """Return a row of numbers for each genome, with a column for each gene's name."""
         return np.zeros((len(genomes), len(names)))
+
+    @staticmethod
+    def texts(genomes: Sequence[Any]) -> dict[str, list[str]]:
+        """Return the columns of text that frames show beside those numbers."""
+        return {}
 
     @staticmethod
     def diversity(agents: Sequence[Values]) -> float:

@@ -110,6 +110,7 @@ _CURVE = BucketFeatures(
     candidate_terms=True,
 )
 _ODDS = BucketFeatures(tuple(map(_beyond, (1, 2, 4, 8, 24))), candidate_terms=True)
+BUCKET_SUMS = (*_PARTITION.sums, *_CURVE.sums, *_ODDS.sums)
 
 
 def _bucket_family(name: str, features: BucketFeatures, phases: Phases) -> WeightFamily:

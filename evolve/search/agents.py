@@ -1,10 +1,15 @@
 """The members of a population."""
 
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from typing import Any, Literal
 
 from deap import base
 
+from evolve.arrays import Floats
+from evolve.errors import EvolveError
+from evolve.representations.keys import Variation
+from evolve.search.cases import Cases
 from evolve.search.measures import BASIC_MEASURES, Measures
 
 # Where an agent came from.
@@ -22,6 +27,9 @@ AGENT_COLUMNS = ("generation", "agent", "parent_1", "parent_2", "origin", "fate"
 
 Ties = Literal["older", "newer"]
 
+# What `Agent.strategy` starts at. A run sets it while it makes a generation.
+first_step_size = ContextVar("first_step_size", default=Variation().mutation_scale)
+
 
 class Cost(base.Fitness):  # type: ignore[misc]
     """A DEAP fitness that is minimised."""
@@ -32,7 +40,8 @@ class Cost(base.Fitness):  # type: ignore[misc]
 class Agent(list[Any]):
     """A DEAP individual: one number from 0 to 1 for each free gene, across that gene's range.
 
-    Once it has played it has a `fitness`, and its `measures` by name.
+    Once it has played it has a `fitness`, and its `measures` by name. It inherits `strategy` and,
+    until it plays, `cases`: from `values` if that is an agent, and else from its first parent.
 
     Args:
         values: The numbers. Any outside 0 to 1 are clipped before it plays.
@@ -45,7 +54,7 @@ class Agent(list[Any]):
         'offspring'
     """
 
-    __slots__ = ("fate", "fitness", "id", "measures", "origin", "parents")
+    __slots__ = ("fate", "fitness", "id", "measures", "origin", "parents", "played", "step_sizes")
 
     def __init__(
         self, values: Iterable[Any], parents: Sequence["Agent"] = (), origin: str | None = None
@@ -57,6 +66,39 @@ class Agent(list[Any]):
         self.fate = DEAD
         self.fitness: Any = Cost()
         self.measures = Measures()
+        self.played: Cases | None = None
+        self.step_sizes: list[float] | None = None  # `strategy`, once anything has used it
+        if isinstance(values, Agent):
+            self.inherit_from(values)
+        elif parents:
+            self.inherit_from(parents[0])
+
+    @property
+    def cases(self) -> Floats:
+        """Its cost on each target of its generation, as a read-only array."""
+        return self._cases().read()
+
+    @property
+    def case_weights(self) -> Floats:
+        """Each case's part in the mean cost. They sum to 1."""
+        return self._cases().group.weights
+
+    @property
+    def strategy(self) -> list[float]:
+        """A step size for each value, as DEAP's operators for evolution strategies expect."""
+        if self.step_sizes is None:
+            self.step_sizes = [first_step_size.get()] * len(self)
+        return self.step_sizes
+
+    @strategy.setter
+    def strategy(self, step_sizes: Iterable[float]) -> None:
+        self.step_sizes = list(step_sizes)
+
+    def inherit_from(self, other: "Agent") -> None:
+        """Take another's cases, and a copy of its step sizes if they fit."""
+        self.played = other.played
+        if other.step_sizes is not None and len(other) == len(self):
+            self.step_sizes = list(other.step_sizes)
 
     def carried_over(self) -> "Agent":
         """Return the same agent for the next generation."""
@@ -69,6 +111,11 @@ class Agent(list[Any]):
         """Set `measures`, and the fitness that is among them."""
         self.measures = measures
         self.fitness.wvalues = (-measures["fitness"],)
+
+    def _cases(self) -> Cases:
+        if self.played is None:
+            raise EvolveError("this agent has no cases: it has not played, and has no parent")
+        return self.played
 
 
 def ranked(agents: Iterable[Agent], ties: Ties) -> list[Agent]:

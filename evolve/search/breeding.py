@@ -44,8 +44,9 @@ class Breeding:
     def _children_of(self, mother: Agent, father: Agent, scale: float) -> list[Agent]:
         couple: Sequence[Agent] = (mother, father)
         if self._will_cross():
-            crossed = self._cross(Agent(mother, couple), Agent(father, couple))
-            children = [as_child(values, couple) for values in crossed]
+            copies = [Agent(mother, couple), Agent(father, couple)]
+            crossed = zip(self._cross(*copies), copies, strict=True)
+            children = [as_child(values, couple, copy) for values, copy in crossed]
             lineages = [couple, couple]
         else:
             children = [Agent(parent, [parent]) for parent in couple]
@@ -54,7 +55,7 @@ class Breeding:
         for child, parents in zip(children, lineages, strict=True):
             if self.named_mutation:  # DEAP's bounded mutations fail on a value out of bounds
                 self.representation.clip(child)
-            mutants.append(as_child(self._mutate(child, scale), parents))
+            mutants.append(as_child(self._mutate(child, scale), parents, child))
         return mutants
 
     def _crossover_rate(self) -> float | None:
@@ -88,6 +89,11 @@ class Breeding:
         return self.representation.adapt(self.operator_class(role, setting, code, offered))
 
 
-def as_child(values: Values, parents: Sequence[Agent]) -> Agent:
-    """Return what an operator made as a new agent, with any `origin` that the operator gave it."""
-    return Agent(values, parents, values.origin if isinstance(values, Agent) else None)
+def as_child(values: Values, parents: Sequence[Agent], given: Agent | None = None) -> Agent:
+    """Return what an operator made of the agent that it was `given`, as a new agent."""
+    if isinstance(values, Agent):
+        return Agent(values, parents, values.origin)  # which the operator may have set
+    child = Agent(values, parents)
+    if given is not None:
+        child.inherit_from(given)
+    return child

@@ -1,25 +1,30 @@
 """One generation after another, each a pure function of the last and of the seed."""
 
 import json
+import math
 import random
 import threading
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolve.errors import EvolveError
 from evolve.representations.base import Values
-from evolve.search.agents import FOUNDER, Agent
+from evolve.search.agents import FOUNDER, Agent, first_step_size
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State, archive_of
 from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
+from evolve.search.cases import CaseGroup, Cases, Demand
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
+from evolve.search.tasks import Host
 from evolve.usercode.failures import blamed
+from evolve.wordle.targets import Targets
 
 _global_random = threading.RLock()
 
@@ -35,11 +40,17 @@ class Generation:
     born: int
     evaluations: int
     games_played: int
+    targets: Targets | None = None  # those that the algorithm chose for it
 
     @property
     def best_fitness(self) -> float:
         """The fitness of the leader."""
         return float(min(agent.measures["fitness"] for agent in self.agents))
+
+
+class _Scored(NamedTuple):
+    measures: Measures
+    cases: Cases | None
 
 
 _BEFORE_THE_FIRST = Generation(
@@ -56,14 +67,17 @@ class Evolution:
     seed: int
     sample: int | None = None
     starts: Sequence[Values] = ()
+    host: Host | None = None  # if the algorithm chooses each generation's targets
+    demand: Demand = field(default_factory=Demand)  # for cases
 
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
         last = previous or _BEFORE_THE_FIRST
         number = last.number + 1
         state = json.loads(last.state)
-        known = self._known_measures(last)
-        with _seeded(f"generation {self.seed} {number}"):
+        self._give_cases(last)
+        known = self._known_scores(last)
+        with _seeded(f"generation {self.seed} {number}"), self._setting_first_step_size():
             with self._blaming_user_algorithm():
                 agents = self.algorithm.ask(state, list(last.agents))
             newborn = _name_newborn(agents, last)
@@ -71,10 +85,12 @@ class Evolution:
             if previous is None:
                 self._place_starts(agents)
             genomes = self.objective.representation.repair(agents)
-            games = self._evaluate(agents, genomes, known, number)
+            targets = self._choose_targets(state)
+            games = self._evaluate(agents, genomes, known, self.objective_in(number, targets))
             if self.archive is not None:
                 self.archive.offer(agents)
             genomes = self._tell(state, agents, genomes)
+        _check_step_sizes(agents)
         if isinstance(self.algorithm, Breeder):
             self.algorithm.decay_mutation(state)
         return Generation(
@@ -83,9 +99,15 @@ class Evolution:
             genomes=genomes,
             state=_as_json(state),
             born=last.born + newborn,
-            evaluations=last.evaluations + (len(agents) if self.sample else newborn),
+            evaluations=last.evaluations + (len(agents) if self.targets_vary else newborn),
             games_played=last.games_played + games,
+            targets=targets,
         )
+
+    @property
+    def targets_vary(self) -> bool:
+        """Whether each generation has other targets, so that its scores hold for it alone."""
+        return bool(self.sample or self.host)
 
     @property
     def archive(self) -> Archive | None:
@@ -96,11 +118,39 @@ class Evolution:
         """Fill the archive again from stored generations. It is too large to store with each."""
         if self.archive is not None:
             for generation in past:
+                self._give_cases(generation)
                 self.archive.offer(generation.agents)
 
-    def objective_in(self, generation: int) -> Objective:
-        """Return the objective as a generation meets it: whole, or on that generation's sample."""
+    def objective_in(self, generation: int, targets: Targets | None = None) -> Objective:
+        """Return the objective as a generation meets it: whole, sampled, or on chosen targets."""
+        if targets is not None:
+            return self.objective.against([targets])
         return self.objective.sampled(self.sample, self.seed, generation)
+
+    def _choose_targets(self, state: State) -> Targets | None:
+        if self.host is None:
+            return None
+        with self._blaming_user_algorithm():
+            chosen = self.algorithm.choose_targets(state)
+            if isinstance(chosen, Iterator):
+                chosen = list(chosen)
+        return None if chosen is None else self.host.accept(chosen)
+
+    def _give_cases(self, stored: Generation) -> None:
+        """Let agents that were read from a store play again if their cases are wanted."""
+        if stored.agents and stored.agents[0].played is None:
+            group = CaseGroup(self.objective_in(stored.number, stored.targets), self.demand)
+            for agent, cases in zip(stored.agents, group.add(stored.genomes), strict=True):
+                agent.played = cases
+
+    @contextmanager
+    def _setting_first_step_size(self) -> Iterator[None]:
+        scale = getattr(self.algorithm.settings, "mutation_scale", first_step_size.get())
+        before = first_step_size.set(scale)
+        try:
+            yield
+        finally:
+            first_step_size.reset(before)
 
     def _blaming_user_algorithm(self) -> AbstractContextManager[None]:
         kind = type(self.algorithm)
@@ -114,12 +164,15 @@ class Evolution:
         for agent, values in zip(agents, self.starts, strict=False):
             agent[:] = values
 
-    def _known_measures(self, last: Generation) -> dict[Hashable, Measures]:
-        """Return copies of the last generation's measures, by genome."""
-        if self.sample:  # a score on one sample says nothing of the next
+    def _known_scores(self, last: Generation) -> dict[Hashable, _Scored]:
+        """Return copies of the last generation's scores, by genome."""
+        if self.targets_vary:
             return {}
         keys = map(self.objective.representation.key, last.genomes)
-        return {key: Measures(agent.measures) for key, agent in zip(keys, last.agents, strict=True)}
+        return {
+            key: _Scored(Measures(agent.measures), agent.played)
+            for key, agent in zip(keys, last.agents, strict=True)
+        }
 
     def _tell(self, state: State, agents: list[Agent], genomes: Sequence[Any]) -> list[Any]:
         """Let the algorithm learn, and return the genomes in the order that it leaves the agents.
@@ -142,18 +195,40 @@ class Evolution:
         self,
         agents: list[Agent],
         genomes: Sequence[Any],
-        known: dict[Hashable, Measures],
-        number: int,
+        known: dict[Hashable, _Scored],
+        objective: Objective,
     ) -> int:
         """Score the agents, and count the games really played."""
-        objective = self.objective_in(number)
-        key_of = objective.representation.key
-        keys = list(map(key_of, genomes))
+        keys = list(map(objective.representation.key, genomes))
         fresh = {key: genome for key, genome in zip(keys, genomes, strict=True) if key not in known}
-        known.update(zip(fresh, objective.measure(list(fresh.values())), strict=True))
+        new_genomes = list(fresh.values())
+        cases = CaseGroup(objective, self.demand).add(new_genomes)
+        if self.demand.is_known:
+            objective.check_cases(len(agents) + len(self.archive or ()))
+            measured, costs = objective.measure_cases(new_genomes)
+            for of_genome, row in zip(cases, costs, strict=True):
+                of_genome.keep(row)
+        else:
+            measured = objective.measure(new_genomes)
+        known.update(zip(fresh, map(_Scored, measured, cases), strict=True))
         for agent, key in zip(agents, keys, strict=True):
-            agent.take_measures(known[key])
+            agent.take_measures(known[key].measures)
+            agent.played = known[key].cases
         return len(fresh) * objective.games
+
+
+def _check_step_sizes(agents: list[Agent]) -> None:
+    """Make them plain numbers, as a resumed run will read them."""
+    for agent in agents:
+        if agent.step_sizes is None:
+            continue
+        are_numbers = all(isinstance(step, Real) and math.isfinite(step) for step in agent.strategy)
+        if not are_numbers or len(agent.strategy) != len(agent):
+            raise EvolveError(
+                f"agent.strategy must be a finite number for each of the agent's {len(agent)} "
+                f"values, not {agent.strategy!r:.40}"
+            )
+        agent.strategy = map(float, agent.strategy)
 
 
 def _as_json(state: State) -> str:

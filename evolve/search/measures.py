@@ -54,6 +54,7 @@ class Results:
     openers: Sequence[str]  # each agent's first guess in the first game
     loss_penalty: float
     genomes: Sequence[Any] | None = None  # a baseline has none
+    cases: Sequence[Floats] = ()  # if wanted, for each game: the costs by agent and target
 
     def cost(self) -> Floats:
         """Return the mean cost over all tasks, by their shares."""

@@ -2,12 +2,15 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from typing import Any, Self
 
+import numpy as np
+
+from evolve.arrays import Floats
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
 from evolve.engine.walk import count_outcomes
@@ -18,7 +21,9 @@ from evolve.search.tasks import Task, by_name, sampled
 from evolve.usercode.failures import blamed
 from evolve.usercode.functions import UserFunction
 from evolve.wordle.score import Score
+from evolve.wordle.targets import Targets
 
+MAX_CASES = 25_000_000  # agents times cases, at eight bytes each
 _BATCH = 1024  # agents in one walk, which bounds its memory
 
 FitnessRule = Callable[[Measures], float]
@@ -47,19 +52,65 @@ class Objective:
         dice = random.Random(f"sample {seed} {number}")
         return replace(self, tasks=sampled(self.tasks, size, dice))
 
+    def against(self, targets: Sequence[Targets]) -> Self:
+        """Return the objective with other targets for each game, and so no human ones."""
+        if any(task.boss is not None for task in self.tasks):
+            raise EvolveError("the boss hides among the answers, so it takes no other targets")
+        of_answers = [task for task in self.tasks if not task.human]
+        tasks = [
+            replace(task, targets=chosen, part=1)
+            for task, chosen in zip(of_answers, targets, strict=True)
+        ]
+        return replace(self, tasks=tasks)
+
     def measure(self, genomes: Sequence[Any]) -> list[Measures]:
         """Return the measures of each genome."""
-        found = []
+        batches = self._play_batches(genomes, endings=False)
+        return [measures for results in batches for measures in self._measures_of(results)]
+
+    def measure_cases(self, genomes: Sequence[Any]) -> tuple[list[Measures], Floats]:
+        """Return the same, and a table of costs with a row a genome and a column a case."""
+        self.check_cases(len(genomes))
+        found: list[Measures] = []
+        costs = np.empty((len(genomes), self.case_count))
+        for results in self._play_batches(genomes, endings=True):
+            costs[len(found) : len(found) + len(results.openers)] = np.hstack(results.cases)
+            found += self._measures_of(results)
+        return found, costs
+
+    def measure_team(self, make_policy: Callable[[Lexicon], Policy]) -> list[Measures]:
+        """Return the measures of each agent of any policy."""
+        return self._measures_of(self._play(make_policy, None, endings=False))
+
+    @property
+    def case_count(self) -> int:
+        """The number of cases: the targets of all tasks, as they were listed."""
+        return sum(len(task.targets.listed) for task in self.tasks)
+
+    def case_weights(self) -> Floats:
+        """Return each case's part in the mean cost."""
+        parts = [
+            task.share * task.part * np.array(task.targets.listed_shares()) for task in self.tasks
+        ]
+        return np.concatenate(parts)
+
+    def check_cases(self, agents: int) -> None:
+        """Refuse to keep the cases of too many agents, or those of a boss."""
+        if any(task.boss is not None for task in self.tasks):
+            raise EvolveError("the boss picks its word as the game goes, so it has no cases")
+        if agents * self.case_count > MAX_CASES:
+            raise EvolveError(
+                f"{agents:,} agents by {self.case_count:,} cases is past the limit of "
+                f"{MAX_CASES:,}; use fewer agents, or fewer targets, as with sample"
+            )
+
+    def _play_batches(self, genomes: Sequence[Any], *, endings: bool) -> Iterator[Results]:
         for start in range(0, len(genomes), _BATCH):
             batch = genomes[start : start + _BATCH]
-            found += self.measure_team(partial(self.representation.policy, genomes=batch), batch)
-        return found
+            make_policy = partial(self.representation.policy, genomes=batch)
+            yield self._play(make_policy, batch, endings=endings)
 
-    def measure_team(
-        self, make_policy: Callable[[Lexicon], Policy], genomes: Sequence[Any] | None = None
-    ) -> list[Measures]:
-        """Return the measures of each agent of any policy."""
-        results = self._play(make_policy, genomes)
+    def _measures_of(self, results: Results) -> list[Measures]:
         names = [measure.name for measure in self.measures]
         columns = [measure.of(results).tolist() for measure in self.measures]
         found = [Measures(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -69,15 +120,25 @@ class Objective:
         return found
 
     def _play(
-        self, make_policy: Callable[[Lexicon], Policy], genomes: Sequence[Any] | None
+        self,
+        make_policy: Callable[[Lexicon], Policy],
+        genomes: Sequence[Any] | None,
+        *,
+        endings: bool,
     ) -> Results:
         scores = []
+        cases = []
         openers: list[str] = []
         for tasks in by_name(self.tasks):
             lexicon = tasks[0].lexicon
             policy = make_policy(lexicon).opening_with(self.representation.space.opener)
             groups = [task.targets for task in tasks]
-            tally = count_outcomes(policy, groups, boss=tasks[0].boss, threads=self.threads)
+            tally = count_outcomes(
+                policy, groups, boss=tasks[0].boss, threads=self.threads, endings=endings
+            )
+            if tally.endings is not None:
+                costs = np.array([*lexicon.game.rules.every_turn, self.loss_penalty], np.float64)
+                cases.append(costs[tally.endings])
             openers = openers or lexicon.words(tally.openers)
             for place, task in enumerate(tasks):
                 whole = sum(task.targets.amounts) if task.boss is None else 1
@@ -85,7 +146,7 @@ class Objective:
                 probes = tally.probes[:, place]
                 score = Score(lexicon.game.rules, ends, whole, task.targets.games, probes=probes)
                 scores.append((task, score))
-        return Results(scores, openers, self.loss_penalty, genomes)
+        return Results(scores, openers, self.loss_penalty, genomes, cases)
 
 
 def by_measure(measure: Measure) -> FitnessRule:

@@ -14,6 +14,7 @@ from evolve.usercode.functions import is_reference, split
 
 OPERATOR_KEYS = ("selection", "crossover", "mutation")
 FUNCTION_KEY = "function"
+LEXICASE = ("lexicase", "epsilon-lexicase")  # the selections of ours that have a name
 _ARGUMENTS = {"selection": 2, "crossover": 2, "mutation": 1}
 _RETURNS = {
     "selection": "a list of the parents",
@@ -31,7 +32,7 @@ class SelectionFault(NamedTuple):
     """Why one of DEAP's selections does not do here what its name says."""
 
     text: str
-    is_refused: bool
+    is_refused_since: int  # the first revision in which a new run cannot have it
 
 
 def reference_in(setting: object) -> object:
@@ -46,7 +47,10 @@ def _check_setting(setting: Any, field: ValidationInfo) -> Any:
         )
     if isinstance(setting, dict) and FUNCTION_KEY not in setting:
         raise ValueError(f'a table needs the key {FUNCTION_KEY} = "module:function"')
-    if setting is not None and not is_reference(reference_in(setting)):
+    if field.field_name == "selection" and isinstance(setting, str) and not is_reference(setting):
+        if setting not in LEXICASE:
+            raise ValueError(f"give {', '.join(LEXICASE)} or module:function, not {setting!r}")
+    elif setting is not None and not is_reference(reference_in(setting)):
         raise ValueError(f"name the code as module:function, not {reference_in(setting)!r}")
     return setting
 
@@ -91,6 +95,12 @@ class Operator:
         return count > 0 if self.role == "selection" else count == _ARGUMENTS[self.role]
 
 
+def reads_step_sizes(setting: object) -> bool:
+    """Say whether an operator is one of DEAP's for evolution strategies."""
+    module, name = split(str(reference_in(setting)))
+    return module.partition(".")[0] == "deap" and name.startswith(("mutES", "cxES"))
+
+
 def selection_fault(setting: object) -> SelectionFault | None:
     """Say what is wrong with a selection, if it is one of DEAP's that do not suit."""
     module, name = split(str(reference_in(setting)))
@@ -100,11 +110,12 @@ def selection_fault(setting: object) -> SelectionFault | None:
         return SelectionFault(
             f"selection: {name} picks in proportion to fitness, and ours is a cost, so it "
             "favours the worst agents; use deap.tools:selTournament, or a rank of your own",
-            is_refused=True,
+            is_refused_since=1,
         )
     if name.endswith("Lexicase"):
         return SelectionFault(
-            f"selection: {name} sees the fitness as its only case, and so picks only the best.",
-            is_refused=False,
+            f"selection: {name} sees the fitness as its only case, and so picks only the best; "
+            'use selection = "lexicase" or "epsilon-lexicase".',
+            is_refused_since=2,
         )
     return None

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from evolve.engine.lexicon import Lexicon
-from evolve.wordle.targets import Targets
+from evolve.errors import EvolveError, located
+from evolve.wordle.game import Game
+from evolve.wordle.targets import Targets, chosen_targets
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,26 @@ class Task:
     def against(self, words: Iterable[str]) -> "Task":
         """Return the task with other targets, each once."""
         return replace(self, targets=Targets.once_each(self.lexicon.game, words))
+
+
+@dataclass(frozen=True)
+class Host:
+    """Checks the targets that an algorithm chooses."""
+
+    game: Game
+    held_out: frozenset[str]
+
+    def accept(self, chosen: Iterable[str]) -> Targets:
+        """Return some words, or words with weights, as targets."""
+        with located("choose_targets"):
+            if not isinstance(chosen, Iterable):
+                raise EvolveError(f"return words, or {{word: weight}}, not {chosen!r:.40}")
+            targets = chosen_targets(self.game, chosen)
+            if leaked := self.held_out.intersection(targets.listed):
+                raise EvolveError(
+                    f"{min(leaked)!r} is held out; choose among self.run_context.answers"
+                )
+        return targets
 
 
 def by_name(tasks: Sequence[Task]) -> Iterator[list[Task]]:

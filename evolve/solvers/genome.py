@@ -14,7 +14,7 @@ from pydantic import Field, PlainSerializer, PrivateAttr, WrapValidator, model_v
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
-from evolve.representations import representation_of
+from evolve.representations import new_representation, representation_of
 from evolve.representations.base import Representation
 from evolve.representations.keys import PlayKeys, Space
 from evolve.storage.database import CHAMPION_FILE as CHAMPION_FILE
@@ -50,7 +50,7 @@ GeneValue = Annotated[float, WrapValidator(_number_or_text), PlainSerializer(lam
 
 
 class StoredScore(Document):
-    """A champion's total on all answers. PlayKeys them again tests the code that is loaded."""
+    """A champion's total on all answers. Playing them again tests the code that is loaded."""
 
     game: str  # a hash of the game
     boss: str | None = None  # the exponent, as text since JSON has no infinity
@@ -203,7 +203,7 @@ class Genome(PlayKeys):
     def representation(self, code: Code, game: Game) -> Representation:
         """Return what can read and play this genome's genes."""
         space = Space(**self.model_dump(include=set(PlayKeys.model_fields)))
-        return representation_of(self.family)(space, code, game)
+        return new_representation(space, code, game)
 
 
 def genome_file(wanted: PathLike) -> Path:

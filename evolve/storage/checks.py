@@ -63,4 +63,5 @@ def first_unlike_generation(
 
 
 def _outline(generation: Generation) -> list[object]:
-    return [(list(agent), agent.fate, agent.measures["fitness"]) for agent in generation.agents]
+    agents = [(list(agent), agent.fate, agent.measures["fitness"]) for agent in generation.agents]
+    return [*agents, generation.targets]

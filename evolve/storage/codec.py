@@ -18,9 +18,11 @@ from evolve.search.agents import Agent
 from evolve.search.evolution import Generation
 from evolve.search.measures import Measures
 from evolve.storage.database import Facts, Row
+from evolve.wordle.targets import Targets
 
 AGENT_FIELDS = ("id", "parents", "origin", "fate")
 TOTALS = ("born", "evaluations", "games_played")
+_TARGETS = "targets"  # beside those fields, if the algorithm chose them
 
 # The first byte of the column `genes` says how the rest is written.
 _WHOLE_NUMBERS = b"W"
@@ -40,15 +42,20 @@ class Codec:
     def row_of(self, generation: Generation) -> Row:
         """Return all that is stored of a generation, but for its time."""
         agents = generation.agents
-        fields = {name: [getattr(agent, name) for agent in agents] for name in AGENT_FIELDS}
+        fields: dict[str, Any] = {
+            name: [getattr(agent, name) for agent in agents] for name in AGENT_FIELDS
+        }
         for name in self.text_measures:
             fields[name] = [agent.measures[name] for agent in agents]
+        if generation.targets:
+            fields[_TARGETS] = vars(generation.targets)
+        step_sizes = [agent.step_sizes for agent in agents]
         numbers = [[agent.measures[name] for name in self.number_measures] for agent in agents]
         return {
             "number": generation.number,
             "agents": _pack_json(fields),
             "genes": self._pack_genes(agents, generation.genomes),
-            "step_sizes": b"",
+            "step_sizes": _pack_json(step_sizes) if any(step_sizes) else b"",
             "measures": _pack_table(numbers, "<f8"),
             "state": zlib.compress(generation.state.encode(), _EFFORT),
             **{name: getattr(generation, name) for name in TOTALS},
@@ -60,8 +67,18 @@ class Codec:
         count = len(fields["id"])
         values, genomes = self._unpack_genes(row["genes"], count)
         agents = self.agents_of(fields, values, _unpack_table(row["measures"], "<f8", count))
-        state = zlib.decompress(row["state"]).decode()
-        return Generation(row["number"], agents, genomes, state, *(row[name] for name in TOTALS))
+        if row["step_sizes"]:
+            step_sizes = json.loads(zlib.decompress(row["step_sizes"]))
+            for agent, of_agent in zip(agents, step_sizes, strict=True):
+                agent.step_sizes = of_agent
+        return Generation(
+            number=row["number"],
+            agents=agents,
+            genomes=genomes,
+            state=zlib.decompress(row["state"]).decode(),
+            **{name: row[name] for name in TOTALS},
+            targets=_targets_of(fields.get(_TARGETS)),
+        )
 
     def agents_of(self, fields: dict[str, Any], values: list[Values], numbers: Any) -> list[Agent]:
         """Put scored agents together from their columns."""
@@ -90,6 +107,13 @@ class Codec:
             return values.tolist(), self.grid.genomes_at(values).tolist()
         stored = json.loads(zlib.decompress(data[1:]))
         return stored["values"], stored["genomes"] or stored["values"]
+
+
+def _targets_of(stored: dict[str, Any] | None) -> Targets | None:
+    if stored is None:
+        return None
+    words, amounts, listed = (tuple(stored[key]) for key in ("words", "amounts", "listed"))
+    return Targets(words, amounts, stored["games"], listed)
 
 
 def _pack_json(data: object) -> bytes:

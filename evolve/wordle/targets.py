@@ -27,6 +27,7 @@ class Targets:
     words: tuple[str, ...]
     amounts: tuple[int, ...]
     games: int  # how many there are, with repeats
+    listed: tuple[str, ...]  # as they were given: in that order, with repeats and weights of 0
 
     @classmethod
     def once_each(cls, game: Game, words: Iterable[str]) -> "Targets":
@@ -35,7 +36,14 @@ class Targets:
         amounts = (1,) * len(distinct)
         if game.weights and set(distinct) <= set(game.answers):
             amounts = tuple(game.weights[game.index[word]] for word in distinct)
-        return cls(distinct, amounts, len(distinct))
+        return cls(distinct, amounts, len(distinct), distinct)
+
+    def listed_shares(self) -> list[float]:
+        """Return what each listed word counts for, as a share of them all."""
+        amounts = dict(zip(self.words, self.amounts, strict=True))
+        repeats = Counter(self.listed)
+        whole = sum(self.amounts)
+        return [amounts.get(word, 0) / repeats[word] / whole for word in self.listed]
 
 
 def chosen_targets(game: Game, targets: str | Iterable[str]) -> Targets:
@@ -48,7 +56,7 @@ def chosen_targets(game: Game, targets: str | Iterable[str]) -> Targets:
     elif weights := _weights_in(targets):
         chosen = _weighted(game, weights)
     else:
-        chosen = _repeated(game, Counter(game.word(word, "the target") for word in targets))
+        chosen = _repeated(game, [game.word(word, "the target") for word in targets])
     if not chosen.words:
         raise EvolveError(
             "there are no targets; human ones are common guesses that are not answers"
@@ -77,13 +85,15 @@ def _weighted(game: Game, weights: list[tuple[str, Any]]) -> Targets:
     words = tuple(sorted(word for word in totals if totals[word]))
     if not words:
         raise EvolveError("at least one target must weigh more than 0")
-    return Targets(words, tuple(whole_numbers(totals[word] for word in words)), len(words))
+    amounts = whole_numbers(totals[word] for word in words)
+    return Targets(words, tuple(amounts), len(words), tuple(totals))
 
 
-def _repeated(game: Game, counts: Counter[str]) -> Targets:
+def _repeated(game: Game, listed: list[str]) -> Targets:
+    counts = Counter(listed)
     once = Targets.once_each(game, sorted(counts))
     amounts = [amount * counts[word] for word, amount in zip(once.words, once.amounts, strict=True)]
-    return Targets(once.words, tuple(amounts), counts.total())
+    return Targets(once.words, tuple(amounts), len(listed), tuple(listed))
 
 
 def human_benchmark(game: Game) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import contextmanager
 from itertools import count
 from numbers import Real
 from typing import Any, NamedTuple
@@ -27,7 +27,15 @@ from evolve.wordle.targets import chosen_targets
 from evolve.workflows.completion import takes_settings
 from evolve.workflows.one_run import prepare
 
-_SEARCH_KEYS = {*ALGORITHM_KEYS, *LENGTH_KEYS, "algorithm", "patience", "start_from", "validation"}
+_SEARCH_KEYS = {
+    *ALGORITHM_KEYS,
+    *LENGTH_KEYS,
+    "algorithm",
+    "patience",
+    "target_fitness",
+    "start_from",
+    "validation",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -87,6 +95,22 @@ class Fitness:
         names = [measure.name for measure in self._problem.objective.measures]
         return pd.DataFrame(self._measure(genomes, targets), columns=names)
 
+    def cases(
+        self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
+    ) -> pd.DataFrame:
+        """Return the cost of each game: a row a genome, and a column a target, in their order.
+
+        With several games, a column is named by its game and its word.
+        """
+        with self._reading(genomes) as accepted:
+            objective = self._objective(targets)
+            _, costs = objective.measure_cases(accepted)
+        names = [(task.name, word) for task in objective.tasks for word in task.targets.listed]
+        columns: pd.Index[Any] = pd.MultiIndex.from_tuples(names, names=["game", "target"])
+        if len({task.name for task in objective.tasks}) == 1:
+            columns = columns.droplevel("game")
+        return pd.DataFrame(costs, columns=columns)
+
     def genome(self, genome: Any) -> Genome:
         """Return a genome as a solver that plays as it does here."""
         return Genome.of(self._problem.representation, self._read(genome), self._problem.code)
@@ -100,18 +124,22 @@ class Fitness:
                 if difference not in self._said:
                     logger.warning("Only a genome's genes are scored here: %s.", difference)
                     self._said.add(difference)
-            genome = genome.genes
-        if isinstance(genome, Mapping):
-            genome = representation.read(genome)
-        return representation.accept(genome)
+            return representation.accept(representation.read(genome.genes))
+        return representation.from_loop(genome)
 
     def _measure(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None
     ) -> list[Measures]:
+        with self._reading(genomes) as accepted:
+            return self._objective(targets).measure(accepted)
+
+    @contextmanager
+    def _reading(self, genomes: Iterable[Any]) -> Iterator[list[Any]]:
+        """Yield checked genomes, for one call that plays with the code as it was."""
         self._undo_changes_to_code()
         accepted = [self._read(genome) for genome in _listed(genomes)]
         try:
-            return self._objective(targets).measure(accepted)
+            yield accepted
         finally:
             self._code_as_left = self._problem.code.pickled()
 
@@ -128,14 +156,8 @@ class Fitness:
             return self._problem.evolution.objective_in(next(self._calls))
         objective = self._problem.objective
         words = list(targets) if isinstance(targets, Iterator) else targets
-        if any(task.boss is not None for task in objective.tasks):
-            raise EvolveError("the boss hides among the answers, so it takes no other targets")
-        tasks = [
-            replace(task, targets=chosen_targets(task.lexicon.game, words), part=1)
-            for task in objective.tasks
-            if not task.human
-        ]
-        return replace(objective, tasks=tasks)
+        games = [task.lexicon.game for task in objective.tasks if not task.human]
+        return objective.against([chosen_targets(game, words) for game in games])
 
 
 def _listed(genomes: Iterable[Any]) -> list[Any]:

@@ -115,7 +115,7 @@ def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
     targets = dice.sample(game.guesses, min(30, len(game.guesses)))
     groups = [targets[::2], targets[1::2]]
     team = FAMILIES[family].policy(lexicon, np.array([list(g.values()) for g in genes * 2]))
-    outcomes, probes, openers = count_outcomes(
+    outcomes, probes, openers, _ = count_outcomes(
         team, [Targets.once_each(game, group) for group in groups], threads=dice.choice([1, 3])
     )
     for agent, own in enumerate(genes):

@@ -62,8 +62,8 @@ def _x_label(run: Run, *, replayed: bool = False) -> str:
     label = "Mean guesses"
     if replayed:
         label += ", played again on all training words"
-    elif run.experiment.sample:
-        label += f" on {run.experiment.sample} fresh words"
+    elif run.varying_targets:
+        label += f" on {run.varying_targets}"
     if run.experiment.boss is not None:
         label += " to expect against the boss"
     return f"{label} ({run.rules.loss_clause}; left is better)"
@@ -85,7 +85,7 @@ def _standing(run: Run, now: pd.DataFrame, *, on_all_words: bool) -> str:
 def drift(run: Run) -> Figure:
     """Draw a few generations on one pair of axes, and a close-up of the last beside them."""
     numbers = spread_generations(run, _SNAPSHOTS, evenness=3)
-    replayed = _on_all_words(run, numbers) if run.experiment.sample else None
+    replayed = _on_all_words(run, numbers) if run.varying_targets else None
     agents = run.measures(numbers) if replayed is None else replayed
     y = second_measure(agents)
     figure = Figure(figsize=(11.5, 4.9))
@@ -106,7 +106,7 @@ def drift(run: Run) -> Figure:
             medians["mean"], medians[y], s=50, c=colours, ec=INK, path_effects=halo, zorder=5
         )
 
-    on_all_words = replayed is not None or not run.experiment.sample
+    on_all_words = replayed is not None or not run.varying_targets
     standing = _standing(run, generations[numbers[-1]], on_all_words=on_all_words)
     stage.close_up.set_title(f"Generation {numbers[-1]}:\n{standing}", fontsize=10)
     journey.set_title(_journey_title(medians["mean"]), fontsize=10)
@@ -139,7 +139,7 @@ def drift_animation(run: Run) -> bytes:
             earlier, current = axes.collections
             earlier.set_offsets(before[["mean", y]].to_numpy())
             current.set_offsets(now[["mean", y]].to_numpy())
-        standing = _standing(run, now, on_all_words=not run.experiment.sample)
+        standing = _standing(run, now, on_all_words=not run.varying_targets)
         heading.set_text(f"Generation {number}: {standing}")
         pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
         figure.set_layout_engine("none")  # so that the axes hold still

@@ -19,11 +19,11 @@ def fitness(run: Run) -> Figure:
     axes.plot(history["generation"], history["best_fitness"], marker=marker, label="best")
     axes.plot(history["generation"], history["median_fitness"], marker=marker, label="median")
     entropy = run.references["entropy"]["fitness"]
+    where = " on all training words" if run.varying_targets else ""
     axes.axhline(
-        entropy, color=colour_of("entropy"), linestyle="--", label=f"entropy ({entropy:.3f})"
+        entropy, color=colour_of("entropy"), linestyle="--", label=f"entropy{where} ({entropy:.3f})"
     )
-    sample = run.experiment.sample
-    targets = f"a fresh sample of {sample} words" if sample else "the training words"
+    targets = run.varying_targets or "the training words"
     meaning = (run.experiment.objective or "mean cost").rpartition(":")[2]
     label = f"Fitness ({meaning}; lower is better)"
     best = min(history["best_fitness"].min(), entropy)
@@ -43,9 +43,9 @@ def fitness(run: Run) -> Figure:
     "Each gene over time; a band that narrows is being selected. Genes that vary with size are "
     "drawn together, as a curve over size."
 )
-def genes(run: Run) -> Figure:
+def genes(run: Run) -> Figure | None:
     """Draw how the population's genes are spread."""
-    return gene_panels(run)
+    return None if run.genes.empty else gene_panels(run)
 
 
 @chart("How alike the agents became.")

@@ -34,7 +34,7 @@ def best_by(run: Run, marks: Ints) -> Floats:
     On fresh samples, the best so far would be the luckiest, so such a run gives its latest instead.
     """
     best = run.history["best_fitness"]
-    if not run.experiment.sample:
+    if not run.varying_targets:
         best = best.cummin()
     generations = np.searchsorted(run.history["evaluations"].to_numpy(), marks, side="right") - 1
     return np.asarray(best, np.float64).take(generations)

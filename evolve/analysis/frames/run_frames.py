@@ -12,7 +12,7 @@ from evolve.analysis.run_overview import run_html
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices
-from evolve.representations import representation_of
+from evolve.representations import stored_representation
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.stored_code import code_to_play
@@ -33,6 +33,8 @@ from evolve.storage.store import Effort
 from evolve.wordle.game import Game
 from evolve.wordle.rules import Rules
 from evolve.wordle.words import Script
+
+_GENE_FACTS = ["name", "low", "high", "phase"]
 
 
 class AtBound(NamedTuple):
@@ -74,7 +76,8 @@ class Run:
         self._concluded = bool(outcome) and outcome["generations"] == self.generations
         is_complete = self.experiment.is_complete(effort.generations, effort.evaluations)
         self.finished = self._concluded and (is_complete or "stopped_by" in outcome)
-        self.representation = representation_of(self.experiment.family)
+        has_genes = bool(self._facts["genes"])
+        self.representation = stored_representation(self.experiment.family, has_genes=has_genes)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -141,6 +144,15 @@ class Run:
         return list(self._facts["archive"]["cells"]) if self.has_archive else []
 
     @property
+    def varying_targets(self) -> str | None:
+        """Words for each generation's own targets, if they are not the same throughout."""
+        if self._facts.get("chooses_targets"):
+            return "the words that its algorithm chose"
+        if self.experiment.sample:
+            return f"a fresh sample of {self.experiment.sample:,} words"
+        return None
+
+    @property
     def trains_on_answers(self) -> bool:
         """Whether the answers of `game` were all among the training words."""
         return bool(self._facts["trains_on_answers"])
@@ -181,7 +193,7 @@ class Run:
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Each gene's `low` and `high`, and for a weight the first turn of its `phase`."""
-        return pd.DataFrame(self._facts["genes"]).set_index("name")
+        return pd.DataFrame(self._facts["genes"], columns=_GENE_FACTS).set_index("name")
 
     @cached_property
     def history(self) -> pd.DataFrame:
@@ -205,8 +217,19 @@ class Run:
         rows = [_agent_row(each.number, agent) for each in stored for agent in each.agents]
         genes = self._gene_frame([genome for each in stored for genome in each.genomes])
         if normalised:
-            genes = self._normalised(genes)
-        return pd.concat([_agent_frame(rows), genes], axis=1)
+            numbers = list(self.genes.index)
+            genes[numbers] = self._normalised(genes[numbers])
+        steps = self._step_size_frame([agent for each in stored for agent in each.agents])
+        return pd.concat([_agent_frame(rows), genes, steps], axis=1)
+
+    def targets(self, generation: int) -> dict[str, float]:
+        """Return the words that the algorithm chose for a generation, with their shares."""
+        (stored,) = self.read([generation])
+        if stored.targets is None:
+            raise EvolveError(f"{self.experiment.algorithm} chose no targets for this generation")
+        whole = sum(stored.targets.amounts)
+        shares = [amount / whole for amount in stored.targets.amounts]
+        return dict(zip(stored.targets.words, shares, strict=True))
 
     def measures(self, generations: Iterable[int] | None = None) -> pd.DataFrame:
         """Return the rows of `agents`, with all measures and behaviour in place of the genes."""
@@ -301,7 +324,20 @@ class Run:
 
     def _gene_frame(self, genomes: list[Any]) -> pd.DataFrame:
         names = list(self.genes.index)
-        return pd.DataFrame(self.representation.tabulate(genomes, names), columns=names)
+        numbers = pd.DataFrame(self.representation.tabulate(genomes, names), columns=names)
+        return numbers.assign(**self.representation.texts(genomes))
+
+    def _step_size_frame(self, agents: list[Agent]) -> pd.DataFrame:
+        """Return a column for each free gene, or none if the run does not use step sizes."""
+        newest = self.read([self.generations - 1])[0].agents
+        if not any(agent.step_sizes for agent in (*agents, *newest)):
+            return pd.DataFrame()
+        first = self.experiment.value_of("mutation_scale")
+        rows = [agent.step_sizes or [first] * len(agent) for agent in agents]
+        if self._facts["grid"] is None:  # the values have no names, and vary in number
+            return pd.DataFrame({"strategy": rows})
+        free_genes = self.genes.query("low < high").index
+        return pd.DataFrame(rows, columns=[f"strategy_{name}" for name in free_genes])
 
     def _normalised(self, genes: pd.DataFrame) -> pd.DataFrame:
         scaled = genes.to_numpy(copy=True)

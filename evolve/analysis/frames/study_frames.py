@@ -199,7 +199,7 @@ class Study:
     @cached_property
     def _sampled_arms(self) -> set[str]:
         """The arms whose best fitness so far would be their luckiest sample."""
-        arms = {arm for (arm, _), run in self.runs.items() if run.experiment.sample}
+        arms = {arm for (arm, _), run in self.runs.items() if run.varying_targets}
         if arms:
             logger.warning(
                 "Attainment and iohanalyzer.csv leave out %s: a sampled fitness is partly luck.",

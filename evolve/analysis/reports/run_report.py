@@ -1,5 +1,6 @@
 """The tables, figures and page of a run folder."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.page import FIGURES_FOLDER, write_page
 from evolve.analysis.run_overview import run_lead, score_tables
 from evolve.analysis.tables import save_csv
+from evolve.errors import EvolveError
 from evolve.files import write_atomically
 
 _MOST_GENES_LISTED = 40  # more are better read from the figure `genes`
@@ -35,6 +37,8 @@ def write_run_report(
     tables = notice_table(run.warnings) | score_tables(run)
     if "champion" in run.summary and len(run.champion_shown) <= _MOST_GENES_LISTED:
         tables["The champion's genes"] = _genes_with_ranges(run)
+    if "pareto" in run.extra_figures and (front := _front_as_text(run)) is not None:
+        tables["The Pareto front"] = front
     if animate:
         write_atomically(run.folder / FIGURES_FOLDER / "drift.gif", drift_animation(run))
     versions = "\n".join(f"{name} {number}" for name, number in run.versions.items())
@@ -57,6 +61,16 @@ def _usual_drawings(run: Run) -> dict[str, Drawing]:
         for name, drawing in run_drawings(run).items()
         if name not in ON_REQUEST or (run.folder / FIGURES_FOLDER / f"{name}.png").exists()
     }
+
+
+def _front_as_text(run: Run) -> pd.DataFrame | None:
+    """Return the front with its formulas, if the genomes are of a kind that can be read."""
+    texts = list(run.representation.texts([]))
+    if not texts:
+        return None
+    with suppress(EvolveError):  # an algorithm of the user's may have no objectives
+        return run.pareto_front()[[*run.experiment.objectives, *texts]]
+    return None
 
 
 def _genes_with_ranges(run: Run) -> pd.DataFrame:

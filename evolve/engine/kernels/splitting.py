@@ -42,6 +42,7 @@ class WalkSetup(NamedTuple):
     boss: int  # NO_BOSS, or how it chooses a bucket
     boss_weights: Floats  # by bucket size
     boss_words: Bools  # the words that it may end on
+    endings: Unsigned  # by word and agent: the cell of its game. It is empty unless wanted.
 
 
 class Moves(NamedTuple):
@@ -120,7 +121,7 @@ def play_moves(
             start = buckets.bounds[bucket]
             words = in_order[start : buckets.bounds[bucket + 1]]
             chance = scratch.bucket_chances[bucket]
-            kept = _settle(setup, frontier.turn, guess, words, chance, scratch)
+            kept = _settle(setup, frontier.turn, guess, words, chance, agents, scratch)
             if kept:
                 child = _add_position(setup, offset + start, kept, chance, agents, scratch, after)
                 if setup.hard:
@@ -186,11 +187,17 @@ def _share_chance(
 
 @inner
 def _settle(
-    setup: WalkSetup, turn: int, guess: int, words: WordIds, chance: float, scratch: Scratch
+    setup: WalkSetup,
+    turn: int,
+    guess: int,
+    words: WordIds,
+    chance: float,
+    agents: Ints,
+    scratch: Scratch,
 ) -> int:
     """Tally a bucket if no choice can change its outcome; else say how many words play on."""
     if len(words) == 1 and (setup.obeys_forced_moves or words[0] == guess):
-        _record(setup, words[0], turn if words[0] == guess else turn + 1, chance, scratch)
+        _record(setup, words[0], turn if words[0] == guess else turn + 1, chance, agents, scratch)
         return 0
     answers = _count_answers(setup, words)
     needed = _words_needed(setup, words)
@@ -201,13 +208,13 @@ def _settle(
     if turn == setup.turns or (kept == 1 and setup.obeys_forced_moves):
         share = chance / max(1, _count_boss_words(setup, words))
         for word in words[:kept]:
-            _record(setup, word, turn + 1, share, scratch)
+            _record(setup, word, turn + 1, share, agents, scratch)
         return 0
     # An answer beside a word off the list is no pair: the answer is the only candidate.
     is_pair = setup.obeys_forced_moves and kept == 2 and answers != 1
     if is_pair and _first_may_go_first(setup, words[0], words[1]):
-        _record(setup, words[0], turn + 1, chance / 2, scratch)
-        _record(setup, words[1], turn + 2, chance / 2, scratch)
+        _record(setup, words[0], turn + 1, chance / 2, agents, scratch)
+        _record(setup, words[1], turn + 2, chance / 2, agents, scratch)
         return 0
     return kept
 
@@ -216,12 +223,14 @@ def _settle(
 def _first_may_go_first(setup: WalkSetup, first: int, second: int) -> bool:
     """Say whether two last candidates may be tallied as if the first were played first.
 
-    It is played first if it is heavier. If they count the same in one column, it does not matter.
+    It is played first if it is heavier. If they count the same in one column, it does not matter,
+    unless each game's own ending is wanted.
     """
     if setup.column[first] != setup.column[second]:
         return False
     is_heavier = setup.weights[first] > setup.weights[second]
-    return bool(is_heavier or setup.amounts[first] == setup.amounts[second])
+    count_alike = setup.amounts[first] == setup.amounts[second] and not len(setup.endings)
+    return bool(is_heavier or count_alike)
 
 
 @inner
@@ -234,9 +243,15 @@ def _words_needed(setup: WalkSetup, words: WordIds) -> int:
 
 
 @inner
-def _record(setup: WalkSetup, word: int, guesses: int, chance: float, scratch: Scratch) -> None:
+def _record(
+    setup: WalkSetup, word: int, guesses: int, chance: float, agents: Ints, scratch: Scratch
+) -> None:
     """Tally a game that needs so many guesses. More than there are turns is a loss."""
-    _add(setup, word, min(guesses - 1, setup.turns), chance, scratch)
+    outcome = min(guesses - 1, setup.turns)
+    _add(setup, word, outcome, chance, scratch)
+    if len(setup.endings):
+        for agent in agents:
+            setup.endings[word, agent] = outcome
 
 
 @inner

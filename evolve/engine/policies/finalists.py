@@ -58,6 +58,12 @@ class FinalistPolicy(Policy):
     def _choose(self, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
         """Return each visit's guess and, if there is just one visit, write `sums.totals`."""
 
+    def _order(self, frontier: Frontier, records: Fetched) -> Ints:
+        """Return the places of a lone visit's finalists, from best to worst."""
+        sums = self._new_sums(frontier)
+        self._choose(frontier, records, sums)
+        return np.argsort(sums.totals[: len(finalists_in(records, 0))], kind="stable")
+
     def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
         """Return a lone visit's `Ranking.terms` and `amounts`, by finalist."""
         return {}, {}
@@ -70,10 +76,8 @@ class FinalistPolicy(Policy):
         """Order the finalists by cost, then the others, which have no terms, by split score."""
         frontier = Frontier.at(position, 1)
         records = self._records(frontier, np.array([commit]))
-        sums = self._new_sums(frontier)
-        self._choose(frontier, records, sums)
         words = finalists_in(records, 0)
-        order = np.argsort(sums.totals[: len(words)], kind="stable")
+        order = self._order(frontier, records)
         terms, amounts = self._terms(frontier, records)
         others = self._by_split_score(position, commit)
         return Ranking(

@@ -245,6 +245,11 @@ class Formula(Representation):
         return np.array([[g[0], len(g) - 1, *map(g.count, inputs)] for g in genomes], np.float64)
 
     @staticmethod
+    def texts(genomes: Sequence[Any]) -> dict[str, list[str]]:
+        """Return each formula as a genome file has it."""
+        return {FORMULA: [notation.write(genome[1:]) for genome in genomes]}
+
+    @staticmethod
     def diversity(agents: Sequence[Values]) -> float:
         """Count formulas as one if they differ only in their constants."""
         shapes = {tuple(token if isinstance(token, str) else "" for token in a) for a in agents}

@@ -6,6 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
+from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.problem import Problem
@@ -28,6 +31,11 @@ class _MadeUpScores(Objective):
         sample = Measures(self.sample or {})
         return [Measures(sample, fitness=sample.fitness + n / 1000) for n in range(len(genomes))]
 
+    def measure_cases(self, genomes: Sequence[Any]) -> tuple[list[Measures], Floats]:
+        self.check_cases(len(genomes))
+        costs = np.random.default_rng(0).integers(2, 6, (len(genomes), self.case_count))
+        return self.measure(genomes), costs.astype(np.float64)
+
 
 def dry_run(problem: Problem, *, user_operators: bool) -> None:
     """Breed two generations with copies of the code, and so raise what the real ones would.
@@ -37,7 +45,10 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
     """
     experiment = problem.experiment
     fault = selection_fault(experiment.declared_keys.get("selection"))
-    if fault and fault.is_refused:
+    if (
+        fault
+        and experiment.revision_for(type(problem.evolution.algorithm)) >= fault.is_refused_since
+    ):
         raise EvolveError(fault.text)
     _check_imports_from_copies(problem.code)
     tries_breeding = _should_try_breeding(problem, user_operators)

@@ -7,11 +7,12 @@ from typing import Self
 from evolve.errors import EvolveError, unknown
 from evolve.notices import notify
 from evolve.processes import available_threads
-from evolve.representations import representation_of
+from evolve.representations import new_representation, representation_of
 from evolve.representations.base import Representation
 from evolve.runs.building.curriculum import Curriculum
 from evolve.runs.building.revisions import REVISIONS, Revision, older_faults
 from evolve.runs.building.starts import start_values
+from evolve.runs.building.varying_targets import check_comparable, host_for
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.search.agents import AGENT_COLUMNS
@@ -27,6 +28,7 @@ from evolve.search.algorithms.base import (
 from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
 from evolve.search.breeding import BreedingKeys
+from evolve.search.cases import Demand
 from evolve.search.evolution import Evolution
 from evolve.search.measures import (
     Measure,
@@ -84,13 +86,29 @@ class Problem:
         starts = start_values(experiment.start_from, representation, code, game)
         if len(starts) > experiment.population:
             raise EvolveError("start_from has more genomes than the population has places")
-        context = RunContext(representation, measures, code, starts)
+        demand = Demand()
+
+        def require_cases() -> None:
+            objective.sampled(experiment.sample, experiment.seed, 0).check_cases(
+                settings.population
+            )
+            demand.is_known = True
+
+        answers = curriculum.training[0].targets.words
+        targets = [word for task in curriculum.training for word in task.targets.listed]
+        context = RunContext(
+            representation, measures, code, starts, game, answers, targets, require_cases
+        )
         algorithm = _algorithm(kind, experiment, settings, context, revision)
         archive = archive_of(algorithm)
         if archive is not None:
             _check_archive(archive, experiment, curriculum, measures)
         _notice_unknown_figures(algorithm)
-        evolution = Evolution(algorithm, objective, experiment.seed, experiment.sample, starts)
+        host = host_for(algorithm, experiment, curriculum, revision)
+        evolution = Evolution(
+            algorithm, objective, experiment.seed, experiment.sample, starts, host, demand
+        )
+        check_comparable(evolution, experiment)
         return cls(experiment, curriculum, code, evolution)
 
     @property
@@ -102,6 +120,11 @@ class Problem:
     def representation(self) -> Representation:
         """What a genome is."""
         return self.objective.representation
+
+    @property
+    def target_fitness(self) -> float | None:
+        """The fitness at which the run stops."""
+        return self.experiment.target_for(type(self.evolution.algorithm))
 
     def validation_objective(self) -> Objective:
         """Return the objective on the validation tasks: their mean cost, whatever the fitness."""
@@ -168,11 +191,11 @@ def _spelt_out(
 
 
 def _representation(experiment: Experiment, code: Code, game: Game) -> Representation:
-    representation = representation_of(experiment.family)(experiment, code, game)
+    representation = new_representation(experiment, code, game)
     representation.check_searchable()
     for gene in representation.genes:
         if gene.name in AGENT_COLUMNS:
-            raise EvolveError(f"the name {gene.name!r} is taken; give your feature another")
+            raise EvolveError(f"the name {gene.name!r} is taken; give your feature or gene another")
     return representation
 
 
@@ -200,11 +223,6 @@ def _check_archive(
     archive: Archive, experiment: Experiment, curriculum: Curriculum, measures: dict[str, Measure]
 ) -> None:
     archive.check(measures, plays_human=any(task.human for task in curriculum.training))
-    if experiment.sample:
-        raise EvolveError(
-            f"{experiment.algorithm} never scores an agent again, so it would keep those "
-            "with a lucky sample; leave sample unset"
-        )
     if len(archive):
         raise EvolveError(
             f"the archive of {experiment.algorithm} holds agents already; "

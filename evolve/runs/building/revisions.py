@@ -29,6 +29,7 @@ class Revision(NamedTuple):
     algorithms: Mapping[str, type[Algorithm]]
     breeding: type[Breeding]
     without_answers: Callable[[Game, Collection[str]], Game]
+    calls_choose_targets: bool  # before, a method of that name was the user's own affair
 
 
 class _FirstOperator(Operator):
@@ -79,8 +80,10 @@ class _FirstCmaEs(CmaEs):
 
 _FIRST_ALGORITHMS = ALGORITHMS | {"nsga2": _FirstNsga2, "cma-es": _FirstCmaEs}
 REVISIONS = {
-    1: Revision(_FIRST_ALGORITHMS, _FirstBreeding, Game.without_answers),
-    LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld),
+    1: Revision(
+        _FIRST_ALGORITHMS, _FirstBreeding, Game.without_answers, calls_choose_targets=False
+    ),
+    LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld, calls_choose_targets=True),
 }
 
 

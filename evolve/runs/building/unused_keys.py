@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from evolve.runs.building.problem import Problem, declares_settings
-from evolve.runs.settings.declared_keys import FAMILY_KEYS
+from evolve.runs.settings.declared_keys import FAMILY_KEYS, RUN_KEYS
 from evolve.search.operators import TO_DO_WITHOUT
 
 
@@ -16,7 +16,7 @@ def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     for role, advice in TO_DO_WITHOUT.items():
         if role in given and given[role] is None:
             yield f"With {role} unset, the built-in {role} is used; {advice}."
-    keys = [key for key in given if given[key] is not None and key != "revision"]
+    keys = [key for key in given if given[key] is not None and key not in RUN_KEYS]
     ignored = [key for key in keys if _family_ignores(problem, key)]
     if ignored:
         yield f"The family {problem.experiment.family} does not use {', '.join(ignored)}."
@@ -48,7 +48,9 @@ def _of_the_algorithm(problem: Problem, keys: list[str]) -> Iterator[str]:
     if others := [key for key in keys if key not in taken and key not in FAMILY_KEYS]:
         yield f"The algorithm {experiment.algorithm} does not use {', '.join(others)}."
     for key, cause in algorithm.settings.overridden().items():
-        if key in taken:
+        if key == "mutation_scale" and key in taken:
+            yield f"{key} is not used, except to start agent.strategy, because {cause} is set."
+        elif key in taken:
             yield f"{key} is not used, because of how {cause} is set."
     for key, onset in algorithm.settings.late_keys().items():
         if key in taken and experiment.is_complete(onset.generation, onset.evaluations):

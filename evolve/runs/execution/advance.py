@@ -23,10 +23,11 @@ from evolve.usercode.code import Code
 
 
 @dataclass
-class _Patience:
-    """Counts the generations since the best fitness last fell."""
+class _EarlyStop:
+    """Follows the best fitness, to stop when it reaches a target or has long ceased to fall."""
 
-    limit: int | None
+    patience: int | None
+    target: float | None
     best: float = math.inf
     waited: int = 0
 
@@ -35,8 +36,18 @@ class _Patience:
         self.best = min(self.best, generation.best_fitness)
 
     @property
-    def is_spent(self) -> bool:
-        return self.limit is not None and self.waited >= self.limit
+    def cause(self) -> str | None:
+        """The key that ends the run now, if any."""
+        if self.target is not None and self.best <= self.target:
+            return "target_fitness"
+        if self.patience is not None and self.waited >= self.patience:
+            return "patience"
+        return None
+
+    def explain(self) -> str:
+        if self.cause == "patience":
+            return f"with patience = {self.patience}, the last {self.waited} brought no gain"
+        return f"the best fitness, {self.best:.4f}, has reached target_fitness = {self.target:g}"
 
 
 def open_problem(
@@ -56,30 +67,27 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
     problem = make_ready(folder, problem)
     experiment = problem.experiment
     with writing(folder / STORE_FILE) as store:
-        patience = _Patience(experiment.patience)
-        if experiment.patience:
+        stop = _EarlyStop(experiment.patience, problem.target_fitness)
+        if stop.patience or stop.target is not None:
             for stored in store.generations():
-                patience.see(stored)
+                stop.see(stored)
         problem.evolution.restore_archive(store.generations())
         _warm_up(problem)
         generation = store.last()
         seconds = store.effort().seconds
-        entropy = entropy_fitness(store.facts())
-        while not _is_complete(experiment, generation) and not patience.is_spent:
+        # On words that a host has picked, entropy's usual score would mislead.
+        entropy = None if problem.evolution.host else entropy_fitness(store.facts())
+        while not _is_complete(experiment, generation) and not stop.cause:
             started = time.perf_counter()
             generation = problem.evolution.after(generation)
             store.append(generation, seconds + time.perf_counter() - started)
             seconds += time.perf_counter() - started
-            patience.see(generation)
+            stop.see(generation)
             if watch and watch(_progress(experiment, generation, entropy)):
                 break
-        stopped_by = None
-        if patience.is_spent and not _is_complete(experiment, generation):
-            stopped_by = "patience"
-            notify(
-                f"Stopped after {len(store)} generations: with patience = {patience.limit}, "
-                f"the last {patience.waited} brought no gain."
-            )
+        stopped_by = None if _is_complete(experiment, generation) else stop.cause
+        if stopped_by:
+            notify(f"Stopped after {len(store)} generations: {stop.explain()}.")
         conclude(folder, problem, store, seconds, stopped_by)
 
 

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from evolve.runs.building.problem import Problem
-from evolve.runs.settings.experiment import Experiment
 from evolve.search.evolution import Generation
 from evolve.search.objective import Objective
 from evolve.solvers.genome import Genome
@@ -24,13 +23,13 @@ class _Contender(NamedTuple):
 def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     """Return the fittest agent, the earliest among equals, and the games played to find it.
 
-    With a sample or a validation set, each generation's leader and the whole last generation play
+    With targets that vary or a validation set, each generation's leader and the whole last generation play
     again: on all training targets, or on that set, which then decides.
     """
     leaders = []
     last = []
     for generation in store.generations():
-        last = _within_budget(generation, problem.experiment)
+        last = _within_budget(generation, problem)
         leaders.append(min(last, key=lambda contender: contender.fitness))
     playoffs = _playoffs(problem)
     contenders = _distinct(leaders + last, problem) if playoffs else leaders
@@ -51,7 +50,7 @@ def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
 def _playoffs(problem: Problem) -> dict[str, Objective]:
     """Return what contenders must play again, by the figure that it gives."""
     playoffs = {}
-    if problem.experiment.sample:
+    if problem.evolution.targets_vary:
         playoffs["fitness"] = problem.objective
     if problem.experiment.validates:
         playoffs["validation"] = problem.validation_objective()
@@ -66,13 +65,15 @@ def _distinct(contenders: list[_Contender], problem: Problem) -> list[_Contender
     return list(first.values())
 
 
-def _within_budget(generation: Generation, experiment: Experiment) -> list[_Contender]:
+def _within_budget(generation: Generation, problem: Problem) -> list[_Contender]:
     """A last generation may overshoot the budget. The agents that do so do not count."""
-    excess = max(0, generation.evaluations - (experiment.evaluations or generation.evaluations))
+    excess = max(
+        0, generation.evaluations - (problem.experiment.evaluations or generation.evaluations)
+    )
     contenders = [
         _Contender(generation.number, agent.id or 0, genome, agent.measures["fitness"])
         for agent, genome in zip(generation.agents, generation.genomes, strict=True)
     ]
-    if experiment.sample:  # where kept agents are evaluations too
+    if problem.evolution.targets_vary:  # where kept agents are evaluations too
         return contenders[: len(contenders) - excess]
     return [contender for contender in contenders if contender.agent < generation.born - excess]

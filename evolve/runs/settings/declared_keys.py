@@ -19,6 +19,15 @@ class RevisionKey(Document):
     revision: int = Field(1, ge=1, le=LATEST_REVISION)  # a new run is given the latest
 
 
+class TargetKey(Document):
+    """Not a field of `Experiment` either, and for the same reason."""
+
+    target_fitness: float | None = None
+
+
+RUN_KEYS = ("revision", "target_fitness")
+
+
 def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
     """Return each key of some settings, with the first of them that declares it."""
     return {key: model for model in reversed(models) for key in model.model_fields}
@@ -26,7 +35,7 @@ def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
 
 ALGORITHM_KEYS = _keys_of(*(algorithm.Settings for algorithm in ALGORITHMS.values()))
 FAMILY_KEYS = _keys_of(*(family.Settings for family in FAMILIES.values()))
-DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey)
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey, TargetKey)
 
 
 def check_alone(key: str, value: object) -> None:

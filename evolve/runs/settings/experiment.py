@@ -21,6 +21,7 @@ from evolve.runs.settings.declared_keys import (
     DECLARED_KEYS,
     LATEST_REVISION,
     RevisionKey,
+    TargetKey,
     check_alone,
     values_for,
 )
@@ -125,10 +126,6 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         has_boss = self.boss is not None or any(game.boss is not None for game in self.games)
         if self.sample and has_boss:
             raise ValueError("a boss is scored exactly over all answers, so it takes no sample")
-        if self.sample and self.patience:
-            raise ValueError(
-                "patience cannot tell a gain from a lucky sample; set one or the other"
-            )
         for reference in (*self.features, *self.statistics):
             if not is_reference(reference):
                 raise ValueError(f"name your own code as module:function, not {reference!r}")
@@ -162,6 +159,12 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         if "revision" in algorithm.Settings.model_fields:
             return 1
         return RevisionKey(**self.values_for(RevisionKey)).revision
+
+    def target_for(self, algorithm: type[Algorithm]) -> float | None:
+        """Return the fitness at which to stop, unless the algorithm takes that key as its own."""
+        if "target_fitness" in algorithm.Settings.model_fields:
+            return None
+        return TargetKey(**self.values_for(TargetKey)).target_fitness
 
     def as_new_run(self, code: Code) -> Self:
         """Return the experiment with the latest revision, unless it pins one."""

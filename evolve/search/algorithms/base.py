@@ -1,7 +1,7 @@
 """The one interface of every search algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
@@ -12,6 +12,7 @@ from evolve.search.agents import Agent
 from evolve.search.archive import Archive
 from evolve.search.measures import Measure
 from evolve.usercode.code import Code
+from evolve.wordle.game import Game
 
 MAX_POPULATION = 100_000
 FIGURE_NAMES = ("lineage", "archive", "pareto", "islands")  # the charts in `algorithm_figures`
@@ -51,6 +52,10 @@ class RunContext(NamedTuple):
     measures: Mapping[str, Measure]
     code: Code
     starts: Sequence[Values]  # they take the first places in generation 0
+    game: Game  # the one that it trains on, or the first of several
+    answers: Sequence[str]  # that game's, without any that are held out
+    targets: Sequence[str]  # the word of each case, unless a generation has other targets
+    require_cases: Callable[[], None]  # refuses a run that cannot have them
 
 
 class Algorithm(ABC):
@@ -62,7 +67,8 @@ class Algorithm(ABC):
     Attributes:
         settings: The `population`, and the keys that a nested class `Settings` declares.
         dimensions: The number of values in an agent.
-        run_context: The run's `measures` by name, and the values of its `starts`.
+        run_context: The run's `game`, training `answers` and `measures` by name, the word of
+            each case as `targets`, and the values of its `starts`.
         archive: An `Archive`, if the algorithm declares one.
         figures: The figures that it adds to a report: "lineage", "archive", "pareto" or "islands".
         fates: What each fate that `tell` sets means, for the lab and `run.fates`.
@@ -111,12 +117,24 @@ class Algorithm(ABC):
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Learn from the scored agents, and set the `fate` of those that do not die."""
 
+    def choose_targets(self, state: State) -> Iterable[str] | None:
+        """Return the words, or {word: weight}, on which the agents just asked for are scored.
+
+        This is optional. Their `cases` come in the same order. None is the experiment's own.
+        """
+        return None
+
     def random_agents(self, count: int) -> list[Agent]:
         """Return agents drawn from the whole space."""
         return [Agent(self.run_context.representation.draw()) for _ in range(count)]
 
     def prepare_run(self) -> None:  # noqa: B027
         """Look at `run_context` before the first generation, and refuse what does not suit."""
+
+
+def defines_targets(kind: type[Algorithm]) -> bool:
+    """Say whether an algorithm has a `choose_targets` of its own."""
+    return kind.choose_targets is not Algorithm.choose_targets
 
 
 def archive_of(algorithm: Algorithm | type[Algorithm]) -> Archive | None:

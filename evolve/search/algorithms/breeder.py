@@ -6,7 +6,7 @@ from typing import ClassVar
 from evolve.search.agents import Agent
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
 from evolve.search.breeding import Breeding, BreedingKeys
-from evolve.search.operators import OPERATOR_KEYS
+from evolve.search.operators import OPERATOR_KEYS, reads_step_sizes
 
 _SCALE = "mutation_scale"  # the key in `state` of the scale that has decayed so far
 _KEYS_OF_BUILT_IN = {
@@ -25,6 +25,8 @@ class BreedingSettings(BreedingKeys, AlgorithmSettings):
         for role in OPERATOR_KEYS:
             if getattr(self, role, None):
                 unused |= dict.fromkeys(_KEYS_OF_BUILT_IN[role], role)
+        if reads_step_sizes(self.mutation):
+            del unused["mutation_scale"]  # which is where those start
         if self.crossover_rate == 0:
             crossover_keys = ("crossover", *_KEYS_OF_BUILT_IN["crossover"])
             unused |= dict.fromkeys(crossover_keys, "crossover_rate")

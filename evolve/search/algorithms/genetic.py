@@ -1,7 +1,8 @@
 """The genetic algorithm: elites, culling, tournaments, breeding and immigrants."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import cycle, islice
 from typing import ClassVar, Self
 
@@ -12,7 +13,8 @@ from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent, Ties, ranked
 from evolve.search.algorithms.base import AlgorithmSettings, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
-from evolve.search.operators import Operator, OperatorSetting
+from evolve.search.lexicase import select_by_lexicase
+from evolve.search.operators import LEXICASE, Operator, OperatorSetting
 
 
 class CullingSettings(BreedingSettings):
@@ -56,6 +58,18 @@ class GeneticSettings(CullingSettings):
     tournament: int = Field(3, ge=1, le=1000)
     selection: OperatorSetting = None
 
+    @property
+    def survivors(self) -> int:
+        """Lexicase looks for agents that are good at some cases, which culling would remove."""
+        return self.group_size if self.selection in LEXICASE else super().survivors
+
+    def overridden(self) -> dict[str, str]:
+        """Under lexicase nobody is culled."""
+        unused = super().overridden()
+        if self.selection in LEXICASE:
+            unused["survivor_share"] = "selection"
+        return unused
+
 
 class GeneticAlgorithm(Breeder):
     """The best pass on unchanged, the worst die, and tournaments among the rest pick parents."""
@@ -72,7 +86,12 @@ class GeneticAlgorithm(Breeder):
     def prepare_run(self) -> None:
         """Find any selection that the experiment names."""
         named = getattr(self.settings, "selection", None)
-        self._selection = Operator("selection", named, self.run_context.code, {}) if named else None
+        self._selection: Callable[[list[Agent], int], list[Agent]] | None = None
+        if named in LEXICASE:
+            self.run_context.require_cases()
+            self._selection = partial(select_by_lexicase, epsilon=named == "epsilon-lexicase")
+        elif named:
+            self._selection = Operator("selection", named, self.run_context.code, {})
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
         """Return the elites, their generation's offspring, and some immigrants."""

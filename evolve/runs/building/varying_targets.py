@@ -1,0 +1,52 @@
+"""What cannot go with targets that change from one generation to the next."""
+
+from evolve.errors import EvolveError
+from evolve.notices import notify
+from evolve.runs.building.curriculum import Curriculum
+from evolve.runs.building.revisions import Revision
+from evolve.runs.settings.experiment import Experiment
+from evolve.search.algorithms.base import Algorithm, defines_targets
+from evolve.search.evolution import Evolution
+from evolve.search.tasks import Host
+
+
+def host_for(
+    algorithm: Algorithm, experiment: Experiment, curriculum: Curriculum, revision: Revision
+) -> Host | None:
+    """Return what checks an algorithm's targets, if it chooses any."""
+    if not defines_targets(type(algorithm)):
+        return None
+    if not revision.calls_choose_targets:
+        notify("This run keeps to revision 1, in which choose_targets is not called.")
+        return None
+    others = {
+        "sample": experiment.sample,
+        "[[games]]": experiment.games,
+        "boss": experiment.boss is not None,
+    }
+    for key, is_set in others.items():
+        if is_set:
+            raise EvolveError(
+                f"{experiment.algorithm} chooses its own targets, so it takes no {key}"
+            )
+    game = curriculum.training[0].lexicon.game
+    return Host(game, held_out=frozenset(curriculum.game.answers) - set(game.answers))
+
+
+def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
+    """Refuse whatever compares the fitness of one generation with another's, if targets vary."""
+    if not evolution.targets_vary:
+        return
+    cause = "sample" if experiment.sample else "choose_targets"
+    if evolution.archive is not None:
+        raise EvolveError(
+            f"{experiment.algorithm} never scores an agent of its archive again, so it would keep "
+            f"those with a lucky sample of words; do without {cause}"
+        )
+    target = experiment.target_for(type(evolution.algorithm))
+    for key, value in {"patience": experiment.patience, "target_fitness": target}.items():
+        if value is not None:
+            raise EvolveError(
+                f"{key} cannot tell a gain from a lucky sample of words; use it or {cause}, "
+                "not both"
+            )

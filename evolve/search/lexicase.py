@@ -1,0 +1,39 @@
+"""Choosing parents by their cost on each case, and not by their mean."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from evolve.arrays import Floats
+from evolve.engine.kernels.hashing import Hash
+from evolve.engine.kernels.lexicase import Contest, choose_by_lexicase
+from evolve.search.agents import Agent
+
+
+def select_by_lexicase(agents: Sequence[Agent], count: int, *, epsilon: bool) -> list[Agent]:
+    """Return so many parents. A case comes early in proportion to its part in the fitness.
+
+    With `epsilon`, an agent passes a case if it is within the agents' median absolute deviation
+    of the best.
+    """
+    costs = np.array([agent.cases for agent in agents]).T
+    weights = agents[0].case_weights
+    is_telling = (np.ptp(costs, axis=1) > 0) & (weights > 0)
+    costs = np.ascontiguousarray(costs[is_telling])
+    epsilons = np.zeros(len(costs))
+    if epsilon:
+        epsilons = _medians(np.abs(costs - _medians(costs)[:, None]))
+    contest = Contest(costs, epsilons, weights[is_telling])
+    chosen = np.empty(count, np.int64)
+    pool = np.empty(len(agents), np.int64)
+    cases = np.empty(len(costs), np.int64)
+    choose_by_lexicase(contest, Hash(random.getrandbits(64)), pool, cases, chosen)
+    return [agents[place] for place in chosen]
+
+
+def _medians(rows: Floats) -> Floats:
+    """Short rows sort several times faster than `np.median` finds their middles."""
+    in_order = np.sort(rows, axis=1)
+    length = rows.shape[1]
+    return (in_order[:, (length - 1) // 2] + in_order[:, length // 2]) / 2
