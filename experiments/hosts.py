@@ -14,12 +14,15 @@ class HardWords(evolve.Breeder):
     """
 
     class Settings(evolve.Breeder.Settings):
+        """Keys that an experiment can set."""
+
         words: int = 600  # the host's own
         hall_of_fame: int = 300
         elites: int = 8
         tournament: int = 3
 
     def ask(self, state, previous):
+        """Return the elites and the children of tournament winners."""
         settings = self.settings
         if not previous:
             return self.random_agents(settings.population)
@@ -31,6 +34,7 @@ class HardWords(evolve.Breeder):
         return elites + self.breed(parents, state)
 
     def choose_targets(self, state):
+        """Return the hall of fame, the hard words, and random others."""
         kept = list(dict.fromkeys(state.get("fame", []) + state.get("hard", [])))
         others = sorted(set(self.run_context.answers) - set(kept))
         wanted = self.settings.words - len(state.get("hard", []))
@@ -38,6 +42,7 @@ class HardWords(evolve.Breeder):
         return state["words"]
 
     def tell(self, state, agents):
+        """Rank the agents, and the words."""
         ranked = sorted(agents, key=lambda agent: agent.fitness, reverse=True)
         for place, agent in enumerate(ranked):
             agent.fate = "elite" if place < self.settings.elites else "survivor"

@@ -43,6 +43,10 @@ def script(monkeypatch):
     return module
 
 
+def released_columns(run):
+    return run.agents().drop(columns="formula", errors="ignore").to_csv(index=False)
+
+
 def copy_of(name):
     return Path(shutil.copytree(FIXTURES / "runs" / name, name))
 
@@ -51,10 +55,10 @@ def copy_of(name):
 def test_a_run_opens_and_resumes_as_it_would_have(name, script):
     expected = (FIXTURES / "resumed" / f"{name}.csv").read_text()
     folder = copy_of(name)
-    assert expected.startswith(evolve.Run(folder).agents().to_csv(index=False))
+    assert expected.startswith(released_columns(evolve.Run(folder)))
     length = int(pd.read_csv(io.StringIO(expected)).generation.max()) + 1
     resumed = continue_run(folder, {"generations": length}, report=False)
-    assert resumed.agents().to_csv(index=False) == expected
+    assert released_columns(resumed) == expected
     notices = NOTICES.get(name, [])
     assert len(resumed.warnings) == len(notices)
     assert all(notice in " ".join(resumed.warnings) for notice in notices)

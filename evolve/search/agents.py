@@ -28,7 +28,9 @@ AGENT_COLUMNS = ("generation", "agent", "parent_1", "parent_2", "origin", "fate"
 Ties = Literal["older", "newer"]
 
 # What `Agent.strategy` starts at. A run sets it while it makes a generation.
-first_step_size = ContextVar("first_step_size", default=Variation().mutation_scale)
+first_step_size = ContextVar(
+    "first_step_size", default=Variation.model_fields["mutation_scale"].default
+)
 
 
 class Cost(base.Fitness):  # type: ignore[misc]

@@ -29,7 +29,7 @@ def select_by_lexicase(agents: Sequence[Agent], count: int, *, epsilon: bool) ->
     pool = np.empty(len(agents), np.int64)
     cases = np.empty(len(costs), np.int64)
     choose_by_lexicase(contest, Hash(random.getrandbits(64)), pool, cases, chosen)
-    return [agents[place] for place in chosen]
+    return [agents[place] for place in chosen.tolist()]
 
 
 def _medians(rows: Floats) -> Floats:

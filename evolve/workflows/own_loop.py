@@ -106,10 +106,9 @@ class Fitness:
             objective = self._objective(targets)
             _, costs = objective.measure_cases(accepted)
         names = [(task.name, word) for task in objective.tasks for word in task.targets.listed]
-        columns: pd.Index[Any] = pd.MultiIndex.from_tuples(names, names=["game", "target"])
         if len({task.name for task in objective.tasks}) == 1:
-            columns = columns.droplevel("game")
-        return pd.DataFrame(costs, columns=columns)
+            return pd.DataFrame(costs, columns=[word for _, word in names])
+        return pd.DataFrame(costs, columns=pd.MultiIndex.from_tuples(names, names=["game", "word"]))
 
     def genome(self, genome: Any) -> Genome:
         """Return a genome as a solver that plays as it does here."""

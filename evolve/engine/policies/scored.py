@@ -95,4 +95,5 @@ def _first_highest(scores: Floats, counts: Ints) -> Ints:
     highest = np.maximum.reduceat(scores, starts)
     margins = _TIE * np.maximum.reduceat(np.abs(scores), starts)
     good_enough = np.flatnonzero(scores >= np.repeat(highest - margins, counts))
-    return good_enough[good_enough.searchsorted(starts)]
+    first: Ints = good_enough[good_enough.searchsorted(starts)]
+    return first

@@ -11,6 +11,7 @@ import numpy as np
 from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
+from evolve.representations.user_genomes import UserData, UserVector
 from evolve.runs.building.problem import Problem
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures
@@ -45,12 +46,12 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
     """
     experiment = problem.experiment
     fault = selection_fault(experiment.declared_keys.get("selection"))
-    if (
-        fault
-        and experiment.revision_for(type(problem.evolution.algorithm)) >= fault.is_refused_since
-    ):
+    revision = experiment.revision_for(type(problem.evolution.algorithm))
+    if fault and revision >= fault.is_refused_since:
         raise EvolveError(fault.text)
     _check_imports_from_copies(problem.code)
+    if isinstance(problem.representation, UserVector | UserData):
+        _rebuilt(problem, problem.code.as_it_was()).play_one_game()
     tries_breeding = _should_try_breeding(problem, user_operators)
     if not tries_breeding and experiment.objective not in problem.code:
         return
@@ -68,6 +69,8 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
 
 def _should_try_breeding(problem: Problem, user_operators: bool) -> bool:
     operators = problem.experiment.operator_references
+    if isinstance(problem.representation, UserData):
+        operators.append(problem.experiment.family)
     if not operators or problem.experiment.algorithm in problem.code:
         return False
     return user_operators or not set(operators) & set(problem.code.user_references)

@@ -139,6 +139,14 @@ class Problem:
         objective = replace(self.objective, measures=kept)
         return replace(self, evolution=replace(self.evolution, objective=objective))
 
+    def play_one_game(self) -> None:
+        """Let any one genome play any one target."""
+        objective = self.objective
+        task = objective.tasks[0]
+        one_game = task.against(task.targets.words[:1])
+        trial = replace(objective, tasks=[one_game], measures=objective.measures[:1], rule=None)
+        trial.measure([self.representation.example()])
+
     def measure_entropy(self) -> Measures:
         """Return the baseline's measures on the training targets."""
         objective = self.objective

@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from evolve.notices import collecting_notices, notify
@@ -72,7 +72,7 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
             for stored in store.generations():
                 stop.see(stored)
         problem.evolution.restore_archive(store.generations())
-        _warm_up(problem)
+        problem.play_one_game()  # so that compiling or loading kernels is not timed as search
         generation = store.last()
         seconds = store.effort().seconds
         # On words that a host has picked, entropy's usual score would mislead.
@@ -103,12 +103,3 @@ def _progress(experiment: Experiment, last: Generation, entropy: float | None) -
     if experiment.evaluations:
         return Progress(min(last.evaluations, experiment.evaluations), experiment.evaluations, note)
     return Progress(last.number + 1, experiment.generations or 0, note)
-
-
-def _warm_up(problem: Problem) -> None:
-    """Play one game, so that compiling or loading kernels is not timed as search."""
-    objective = problem.objective
-    task = objective.tasks[0]
-    one_game = task.against(task.targets.words[:1])
-    trial = replace(objective, tasks=[one_game], measures=objective.measures[:1], rule=None)
-    trial.measure([problem.representation.example()])

@@ -23,8 +23,8 @@ class _Contender(NamedTuple):
 def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     """Return the fittest agent, the earliest among equals, and the games played to find it.
 
-    With targets that vary or a validation set, each generation's leader and the whole last generation play
-    again: on all training targets, or on that set, which then decides.
+    With targets that vary, or a validation set, each generation's leader and the whole last
+    generation play again: on all training targets, or on that set, which then decides.
     """
     leaders = []
     last = []
