@@ -40,6 +40,8 @@ STUDIES = {
     "idea": 2,
     "knockouts": 2,
     "live": 10,
+    "network": 3,
+    "never-lose": 8,
     "nyt": 6,
     "optimum": 35,
     "overlap": 4,
@@ -50,7 +52,7 @@ STUDIES = {
     "sizes": 30,
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
-TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma"]
+TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
 
 
 class Recipe(NamedTuple):
@@ -324,7 +326,7 @@ RECIPES: dict[str, Recipe] = {
     **_of_study("attainment", "families"),
     **{
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
-        for name in ("general", "formula", "sizes", "idea")
+        for name in ("general", "formula", "sizes", "idea", "network")
     },
     "first-run-paths": _over_runs("first-run", ["overlap"], fitness_path),
     "published-drift": Recipe(published_drift, "published"),

@@ -169,6 +169,17 @@ def test_each_family_says_which_keys_it_leaves_unused(small, caplog):
     ]
 
 
+def test_frames_and_the_report_have_the_text_of_the_front_s_formulas(small):
+    settings = {"family": "formula", "algorithm": "nsga2", "objectives": ["cost", "size"]}
+    run = evolve.run(**small, **settings)
+    front = run.pareto_front()
+    fitness = evolve.fitness(family="formula", answers=small["answers"], guesses=small["guesses"])
+    assert fitness(front[["formula", "win_bonus"]]) == pytest.approx(front.fitness)
+    assert set(front.formula) <= set(run.agents().formula)
+    page = (run.folder / "report.html").read_text()
+    assert all(formula in page.partition("The Pareto front")[2] for formula in front.formula)
+
+
 def test_a_report_shows_the_formula_and_its_figures(small_flags, cli):
     status, out, _ = cli("run", "--out=run", "--set=family=formula", *small_flags)
     text = evolve.Run("run").champion.genes["formula"]
