@@ -38,6 +38,7 @@ def backtest(
     from evolve.cli import output
     from evolve.wordle.game import LIVE
     from evolve.wordle.loading import open_game
+    from evolve.wordle.rules import Rules
     from evolve.wordle.word_files import Reader
     from evolve.wordle.words import Script
     from evolve.workflows import backtesting
@@ -48,7 +49,7 @@ def backtest(
     known = backtesting.open_history(history, reader)
     if not (lists or answers or guesses or weights):
         lists = LIVE
-    game = open_game(reader, lists, answers, guesses, weights, hard=hard)
+    game = open_game(reader, lists, answers, guesses, weights, rules=Rules(hard=hard))
     with output.progress_bar("Backtesting") if lists == LIVE else nullcontext() as watch:
         played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
     output.save_files(played, csv, plot)

@@ -72,10 +72,12 @@ def _open_game(
     from evolve.wordle.loading import load_game
 
     load_plugins(plugin)
-    files = {"answers": answers, "guesses": guesses, "weights": weights, "history": history}
     return load_game(
         lists,
-        **files,
+        answers=answers,
+        guesses=guesses,
+        weights=weights,
+        history=history,
         length=length,
         column=column,
         hard=hard,

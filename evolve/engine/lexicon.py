@@ -17,7 +17,7 @@ from evolve.wordle.game import Game
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.words import MAX_LENGTH
 
-_tables = WeakValueDictionary[str, PatternTable]()  # by the legal guesses
+_tables = WeakValueDictionary[tuple[str, str], PatternTable]()  # by `table_key`
 
 
 class Lexicon:
@@ -28,6 +28,7 @@ class Lexicon:
         self.length = game.length
         self.pattern_count: int = 3**self.length
         self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
+        self.table_key = (game.guesses_digest, game.rules.feedback)  # all that feedback depends on
         self.table = self._shared_table()
         self.letters = self.table.letters  # codes, by word and slot
         padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
@@ -39,13 +40,13 @@ class Lexicon:
         self.is_answer = np.isin(self.everything, self.answers)
 
     def _shared_table(self) -> PatternTable:
-        """Return the table of any living game with the same legal guesses, or else a new one."""
+        """Return the table of any living game with the same `table_key`, or else a new one."""
         game = self.game
-        table = _tables.get(game.guesses_digest)
+        table = _tables.get(self.table_key)
         if table is None:
             codes = self.encode(game.script.letters("".join(game.guesses)))
-            table = PatternTable(codes.reshape(-1, self.length))
-            _tables[game.guesses_digest] = table
+            table = PatternTable(codes.reshape(-1, self.length), game.rules.feedback)
+            _tables[self.table_key] = table
         return table
 
     def heaviest_first(self, words: WordIds) -> WordIds:
@@ -94,7 +95,7 @@ class Lexicon:
             in_pool[self.probe_pool(probe_pool)] = True
         weights = self.weights if weighted else None
         table, row_of = self.table.covering(hidden)
-        return Words(self.packed, self.length, table, row_of, in_pool, weights)
+        return Words(self.packed, self.length, self.table.lookup, table, row_of, in_pool, weights)
 
     def pack_rule(self, rule: HardRule) -> tuple[int, int]:
         """Return a hard-mode rule as a position holds it."""

@@ -6,19 +6,22 @@ import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.kernels.patterns import fill_patterns
+from evolve.wordle.feedback import as_counts, pattern_of, tiles_of
 from evolve.wordle.game import MAX_PAIRS
+from evolve.wordle.rules import COUNTS
 
 
 class PatternTable:
-    """Keeps rows while there is room. Games with the same legal guesses share one.
+    """Keeps rows while there is room. Games with the same guesses and feedback share one.
 
     A row is as quick to compute as to read from a disk, so it has no cache there.
     """
 
-    def __init__(self, letters: Unsigned) -> None:
+    def __init__(self, letters: Unsigned, feedback: str) -> None:
         self.letters = letters
         self._slots = np.ascontiguousarray(letters.T)
         words, length = letters.shape
+        self.lookup = _lookup(length, feedback)
         # Untouched rows take no memory.
         shape = (min(words, MAX_PAIRS // words), words)
         self._table: Unsigned = np.empty(shape, np.min_scalar_type(3**length))
@@ -54,4 +57,12 @@ class PatternTable:
         return True
 
     def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
-        fill_patterns(self.letters.take(hidden, 0), slots, np.empty_like(slots[0]), table)
+        fill_patterns(
+            self.letters.take(hidden, 0), slots, self.lookup, np.empty_like(slots[0]), table
+        )
+
+
+def _lookup(length: int, feedback: str) -> Unsigned:
+    """Return what a player sees of each pattern, or nothing if they see all of it."""
+    patterns = range(3**length if feedback == COUNTS else 0)
+    return np.array([pattern_of(as_counts(tiles_of(each, length))) for each in patterns], np.uint16)

@@ -66,6 +66,7 @@ class Walker:
             amounts=ones if amounts is None else amounts,
             weights=ones if lexicon.weights is None else lexicon.weights,
             length=lexicon.length,
+            lookup=lexicon.table.lookup,
             turns=rules.turns,
             hard=rules.hard,
             obeys_forced_moves=policy.obeys_forced_moves,
@@ -125,6 +126,8 @@ class Walker:
         policy = self._policy
         forced = (frontier.candidate_counts() <= 2) | (frontier.turn == self._rules.turns)
         commit = np.repeat(forced, frontier.visit_counts()) | policy.commits(frontier)
+        if self._rules.consistent and frontier.turn > 1:
+            commit[:] = True  # a candidate fits every clue
         if frontier.turn == 1 and policy.opener is not None:
             return np.full(len(commit), policy.opener), commit
         guesses = policy.choose(frontier, commit)
@@ -162,7 +165,9 @@ class Walker:
             agents=np.empty(most_children @ np.diff(moves.bounds), np.int64),
         )
         scratch = Scratch(
-            buckets=new_buckets(patterns, len(self._lexicon.everything)),
+            buckets=new_buckets(
+                patterns, self._lexicon.table.lookup, len(self._lexicon.everything)
+            ),
             bucket_chances=np.zeros(patterns),
             pending=np.zeros(self._cells, np.int64),
             pending_cells=np.empty(self._cells + 1, np.int64),

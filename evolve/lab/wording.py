@@ -16,6 +16,7 @@ FAMILIES = {
     "partition": "Weights on how many groups a guess sorts the words into, and how large.",
     "curve": "A cost for each size of group that a guess can leave.",
     "phased": "Like curve, with its own costs for each stage of the game.",
+    "clues": "Like phased, with a factor for how many greens and yellows make each group.",
     "odds": "For the live lists: it weighs how likely the words in each group are.",
     "contents": "Like curve, and it also sees the letters within each group.",
     "formula": "A formula for what a group of words costs, which you can read.",

@@ -4,6 +4,7 @@ from typing import Any
 
 from evolve.errors import EvolveError, unknown
 from evolve.representations.base import Representation
+from evolve.representations.clues import Clues
 from evolve.representations.families import LINEAR_FAMILIES
 from evolve.representations.formulas.formula import Formula
 from evolve.representations.keys import Space
@@ -16,6 +17,7 @@ from evolve.wordle.game import Game
 
 FAMILIES: dict[str, type[Representation]] = {
     **dict.fromkeys(LINEAR_FAMILIES, Linear),
+    "clues": Clues,
     "formula": Formula,
 }
 

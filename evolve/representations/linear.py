@@ -13,6 +13,7 @@ from evolve.representations.families import LINEAR_FAMILIES, find_family
 from evolve.representations.genes import Gene
 from evolve.representations.keys import PlayKeys, Space
 from evolve.representations.vector import Vector
+from evolve.representations.weight_family import WeightFamily
 from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
@@ -25,10 +26,15 @@ class Linear(Vector):
     """A built-in family of weights, or one with the user's features."""
 
     def __init__(self, space: Space, code: Code, game: Game) -> None:
-        self.family = find_family(space, code, game).under(game.rules)
+        self.family = self.family_of(space, code, game).under(game.rules)
         self._rules = game.rules
         self._length = game.length
         super().__init__(space, code, game, self.family)
+
+    @staticmethod
+    def family_of(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
+        """Return the genes and their features."""
+        return find_family(keys, code, game)
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
         """Return the team that has an agent for each genome."""

@@ -12,7 +12,7 @@ from evolve.engine.policies.base import Policy
 from evolve.engine.policies.linear import Team
 from evolve.engine.policies.shortlist import ShortlistPolicy
 from evolve.representations.genes import LARGEST_VALUE, Gene, GeneSet
-from evolve.wordle.rules import Rules
+from evolve.wordle.rules import MAX_TURNS, Rules
 
 COMMIT_THRESHOLD = Gene("commit_threshold", 1, 20, limits=(0, LARGEST_VALUE), is_whole=True)
 _COMMIT_TURN = "commit_turn"
@@ -21,7 +21,7 @@ _COMMIT_TURN = "commit_turn"
 def commit_turn_gene(rules: Rules) -> Gene:
     """Return the gene of the turn from which only candidates are played."""
     last = rules.turns
-    return Gene(_COMMIT_TURN, 1, last, limits=(1, last), inert=last, is_whole=True)
+    return Gene(_COMMIT_TURN, 1, last, limits=(1, MAX_TURNS), inert=last, is_whole=True)
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,19 @@ class WeightFamily(GeneSet):
         genes = [commit_turn_gene(rules) if g.name == _COMMIT_TURN else g for g in self.genes]
         return replace(self, genes=tuple(genes))
 
-    def policy(self, lexicon: Lexicon, genomes: Floats, probe_pool: int | None = None) -> Policy:
-        """Return the team that has a row of `genomes` for each agent."""
-        turns = lexicon.game.rules.turns
+    def weights_by_turn(self, genomes: Floats, turns: int) -> Floats:
+        """Return the weights by agent, turn and feature."""
         weights = np.zeros((len(genomes), turns, len(self.features.names)))
         for gene, values in zip(self.genes, genomes.T, strict=True):
             if gene.feature:
                 feature = self.features.names.index(gene.feature)
                 weights[:, gene.first_turn - 1 : gene.last_turn, feature] = values[:, None]
+        return weights
+
+    def policy(self, lexicon: Lexicon, genomes: Floats, probe_pool: int | None = None) -> Policy:
+        """Return the team that has a row of `genomes` for each agent."""
+        turns = lexicon.game.rules.turns
+        weights = self.weights_by_turn(genomes, turns)
         threshold = self._whole_gene(genomes, COMMIT_THRESHOLD.name, default=0)
         commit_turn = self._whole_gene(genomes, _COMMIT_TURN, default=turns)
         team = Team(weights, threshold, commit_turn, probe_pool)

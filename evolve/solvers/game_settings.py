@@ -6,22 +6,37 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from pydantic import Field
+
 from evolve.documents import Document, read_toml
 from evolve.errors import EvolveError
+from evolve.usercode.functions import is_reference
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.history_files import read_history
-from evolve.wordle.loading import open_game
-from evolve.wordle.rules import Rules
+from evolve.wordle.loading import open_game, script_for
+from evolve.wordle.relatives import usual_rules
+from evolve.wordle.rules import MAX_TURNS, Rules
 from evolve.wordle.word_files import Reader
-from evolve.wordle.words import LETTER_RULES, Script
+from evolve.wordle.words import LETTER_RULES
 
 EXPERIMENT_FILE = "experiment.toml"
 FILE_KEYS = ("answers", "guesses", "weights", "history")
+# With an algorithm of the user's, this key lists those of `RuleKeys` that are not its settings.
+KEYS_OF_GAME = "keys_of_game"
 _READING_KEYS = ("length", "column")
 
 
-class GameSettings(Document):
-    """The settings that say which game is played.
+class RuleKeys(Document):
+    """The keys for other rules. An algorithm of the user's may have settings of the same names."""
+
+    feedback: Literal["tiles", "counts"] | None = None  # by default, as goes with the lists
+    turns: int | None = Field(default=None, ge=1, le=MAX_TURNS)
+    consistent: bool | None = None
+    alphabet: str | None = None
+
+
+class ListKeys(Document):
+    """The other keys that say which game is played.
 
     Each of the `FILE_KEYS` may be the path of a file, or what that file would hold.
     """
@@ -37,6 +52,10 @@ class GameSettings(Document):
     ignore_accents: bool = False
     letter_rules: Literal[1, 2] | None = None  # by default, today's
     hard: bool = False
+
+
+class GameSettings(RuleKeys, ListKeys):
+    """All the settings of one game."""
 
     @classmethod
     def stored_in(cls, folder: Path, table: Mapping[str, Any] = {}) -> Self:
@@ -62,12 +81,14 @@ class GameSettings(Document):
     @property
     def rules(self) -> Rules:
         """The game's rules."""
-        return Rules(hard=bool(self.hard))
+        return usual_rules(self.lists).changed(
+            hard=self.hard, feedback=self.feedback, turns=self.turns, consistent=self.consistent
+        )
 
     def load_game(self) -> Game:
         """Return the game."""
         files = {key: getattr(self, key) for key in FILE_KEYS}
-        return open_game(self._reader(), self.lists, hard=self.hard, **files)
+        return open_game(self._reader(), self.lists, rules=self.rules, **files)
 
     def copy_of(self, key: str) -> str:
         """Return one of its files as JSON, in which no word can be taken for a header."""
@@ -86,7 +107,13 @@ class GameSettings(Document):
         return f"[{items}]\n"
 
     def _reader(self) -> Reader:
-        script = Script(self.language, self.ignore_accents, self.letter_rules or LETTER_RULES)
+        script = script_for(
+            self.lists,
+            self.language,
+            self.ignore_accents,
+            self.alphabet,
+            self.letter_rules or LETTER_RULES,
+        )
         return Reader(script, self.length, self.column)
 
     def differs_from(self, game: Game) -> bool:
@@ -103,7 +130,7 @@ class GameSettings(Document):
         )
         flags = []
         for key, value in self:
-            if value is None or value == getattr(usual, key):
+            if value is None or value is False or value == getattr(usual, key):
                 continue
             flags.append(f"--{key.replace('_', '-')}")
             if value is not True:  # a switch takes no value
@@ -121,7 +148,16 @@ def settings_of(game: Game) -> dict[str, Any]:
         if game.weights:
             files["weights"] = {word: game.weight(word) for word in game.answers}
     rest = ("lists", "language", "hard", "ignore_accents", "letter_rules")
-    return files | {key: getattr(game, key) for key in rest}
+    return files | {key: getattr(game, key) for key in rest} | _unusual_rules(game)
+
+
+def _unusual_rules(game: Game) -> dict[str, Any]:
+    usual = usual_rules(game.lists)
+    keys = {key: getattr(game.rules, key) for key in ("feedback", "turns", "consistent")}
+    unusual = {key: value for key, value in keys.items() if value != getattr(usual, key)}
+    if game.symbols and not game.lists:
+        unusual["alphabet"] = game.symbols
+    return unusual
 
 
 def with_first_letter_rules_if_unset(experiment: Mapping[str, Any]) -> dict[str, Any]:
@@ -138,6 +174,8 @@ def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[s
     aside = {*FILE_KEYS, *_READING_KEYS} if table.get("lists") else set()
     if table.get("lists") == LIVE and experiment.get("history"):
         aside -= {"history", "column"}
+    if is_reference(experiment.get("algorithm")):
+        aside |= set(RuleKeys.model_fields) - set(experiment.get(KEYS_OF_GAME) or ())
     inherited = {key: value for key, value in experiment.items() if key not in aside}
     merged = inherited | {key: value for key, value in table.items() if value is not None}
     return {key: merged[key] for key in GameSettings.model_fields if merged.get(key) is not None}

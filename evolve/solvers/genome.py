@@ -25,6 +25,7 @@ from evolve.usercode.copying import by_value
 from evolve.usercode.functions import IN_MEMORY, version_in
 from evolve.usercode.record import CodeRecord
 from evolve.wordle.game import Game
+from evolve.wordle.rules import Rules
 
 _KEY_ORDER = (
     "format",
@@ -67,7 +68,15 @@ class StoredScore(Document):
 
 
 def _hash_of(game: Game) -> str:
-    parts = (game.digest, game.hard, game.language, game.ignore_accents, game.letter_rules)
+    parts: tuple[object, ...] = (
+        game.digest,
+        game.hard,
+        game.language,
+        game.ignore_accents,
+        game.letter_rules,
+    )
+    if game.rules != Rules(hard=game.hard):  # so that the hashes in older files still hold
+        parts += (game.rules,)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

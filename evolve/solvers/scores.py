@@ -13,17 +13,20 @@ from evolve.engine.walk import grow_trees
 from evolve.solvers.solver import Solver
 from evolve.wordle.boss import check_boss_game
 from evolve.wordle.game import Game
-from evolve.wordle.rules import Rules
+from evolve.wordle.relatives import usual_rules
+from evolve.wordle.rules import WORDLE, Rules
 from evolve.wordle.score import Score
 from evolve.wordle.targets import Targets
 
 # Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode). In hard mode these are
 # the best only among strategies that never lose: with a loss at 8, a lower total is possible.
-OPTIMAL_TOTALS: Mapping[tuple[str | None, bool], int] = {
-    ("original", False): 7920,
-    ("original", True): 8122,
-    ("nyt", False): 7883,
-    ("nyt", True): 8097,
+OPTIMAL_TOTALS: Mapping[tuple[str | None, Rules], int] = {
+    ("original", WORDLE): 7920,
+    ("original", Rules(hard=True)): 8122,
+    ("nyt", WORDLE): 7883,
+    ("nyt", Rules(hard=True)): 8097,
+    ("mastermind-4x6", usual_rules("mastermind-4x6")): 5625,
+    ("bulls-and-cows", usual_rules("bulls-and-cows")): 26274,
 }
 _FIGURES = (
     "solver",
@@ -136,4 +139,4 @@ def play(
 
 def optimal_total(game: Game) -> int | None:
     """Return the least total of a strategy that never loses, where that has been proven."""
-    return OPTIMAL_TOTALS.get((game.lists, game.hard))
+    return OPTIMAL_TOTALS.get((game.lists, game.rules))

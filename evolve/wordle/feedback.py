@@ -56,6 +56,11 @@ def tiles_between(guess: str, answer: str, script: Script) -> str:
     return "".join(tiles)
 
 
+def as_counts(tiles: str) -> str:
+    """Return tiles in an order that tells only how many there are of each: BYGB becomes GYBB."""
+    return "".join(sorted(tiles, key=TILES.index, reverse=True))
+
+
 def pattern_of(tiles: str) -> int:
     """Return tiles as a base-3 number, first slot first: BBBYG is 00012, which is 5."""
     return int("".join(str(TILES.index(tile)) for tile in tiles), 3)

@@ -21,6 +21,8 @@ _FARTHEST_MATCH = 60  # the distance between languages that wordfreq accepts
 
 def commonness(game: Game) -> Ints:
     """Return each legal guess's Zipf frequency in hundredths; 0 for a word wordfreq lacks."""
+    if not game.has_frequencies:
+        return np.zeros(len(game.guesses), np.int64)
     return _commonness(Game((), game.guesses, language=game.language))
 
 

@@ -11,10 +11,12 @@ from typing import NamedTuple
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.feedback import Clue
 from evolve.wordle.history import History
+from evolve.wordle.relatives import RELATIVE_NAMES, find_relative, words_of_relative
 from evolve.wordle.rules import WORDLE, Rules
 from evolve.wordle.words import LETTER_RULES, Script, letters_of
 
 LIVE = "live"
+DICTIONARY = "dictionary"  # every one of the original guesses may be the answer
 LISTS = {
     "original": ("answers-2315.txt", "guesses-12972.txt"),
     "nyt": ("answers-2309.txt", "guesses-14855.txt"),
@@ -35,6 +37,8 @@ class Game:
     history: History | None = field(default=None, repr=False, compare=False)  # of a live game
     ignore_accents: bool = field(default=False, repr=False)
     letter_rules: int = field(default=LETTER_RULES, repr=False)
+    symbols: str = field(default="", repr=False)  # see `Script`
+    made_from: str | None = field(default=None, repr=False, compare=False)  # a relative's name
     # The user's own numbers, before they were made whole.
     given_weights: dict[str, Decimal] | None = field(default=None, repr=False, compare=False)
 
@@ -46,7 +50,7 @@ class Game:
     @cached_property
     def script(self) -> Script:
         """How its words are written."""
-        return Script(self.language, self.ignore_accents, self.letter_rules)
+        return Script(self.language, self.ignore_accents, self.letter_rules, self.symbols)
 
     @property
     def length(self) -> int:
@@ -83,10 +87,16 @@ class Game:
         """The name of the built-in lists that these are, if they are."""
         if self.weights:
             return LIVE if self.history is not None else None
-        for name, (answers, guesses) in LISTS.items():
-            if self.answers == built_in_words(answers) and self.guesses == built_in_words(guesses):
+        for name in [self.made_from] if self.made_from else [*LISTS, DICTIONARY]:
+            built_in = built_in_game(name)
+            if self.answers == built_in.answers and self.guesses == built_in.guesses:
                 return name
         return None
+
+    @property
+    def has_frequencies(self) -> bool:
+        """Whether its words are of a language, and not numbers or the like."""
+        return any(letter[0].isalpha() for letter in self.alphabet)
 
     def weight(self, word: str) -> int:
         """Return how likely a legal guess is to be hidden, beside others: 0 if it cannot be."""
@@ -152,8 +162,14 @@ class Game:
 @cache
 def built_in_game(name: str) -> Game:
     """Return the game on some fixed built-in lists."""
+    if relative := find_relative(name):
+        words = words_of_relative(name)
+        return Game(words, words, relative.rules, symbols=relative.symbols, made_from=name)
+    if name == DICTIONARY:
+        words = built_in_game("original").guesses
+        return Game(words, words)
     if name not in LISTS:
-        raise EvolveError(unknown("lists", name, [*LISTS, LIVE]))
+        raise EvolveError(unknown("lists", name, [*LISTS, LIVE, DICTIONARY, *RELATIVE_NAMES]))
     answers, guesses = map(built_in_words, LISTS[name])
     return Game(answers, guesses)
 
@@ -179,7 +195,7 @@ def _facts_about(guesses: tuple[str, ...], script: Script) -> _GuessFacts:
     written = " ".join(guesses)
     folded = script.folded(written)
     return _GuessFacts(
-        alphabet=tuple(sorted(set(letters_of(folded.replace(" ", ""))))),
+        alphabet=tuple(sorted(set(letters_of(folded.replace(" ", ""), script.symbols)))),
         places={word: place for place, word in enumerate(guesses)},
         spellings={} if folded == written else dict(zip(folded.split(), guesses, strict=True)),
         digest=hashlib.sha256(folded.encode()).hexdigest(),

@@ -13,10 +13,11 @@ from evolve.notices import notify
 from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History
 from evolve.wordle.history_files import read_history
-from evolve.wordle.rules import Rules
+from evolve.wordle.relatives import find_relative, usual_rules
+from evolve.wordle.rules import COUNTS, WORDLE, Rules
 from evolve.wordle.weights import with_weights
-from evolve.wordle.word_files import MAX_WORDS, Reader
-from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MIN_LENGTH, Script
+from evolve.wordle.word_files import Reader
+from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script
 
 
 def load_game(
@@ -31,11 +32,16 @@ def load_game(
     length: int | None = None,
     column: str | None = None,
     ignore_accents: bool = False,
+    feedback: str | None = None,
+    turns: int | None = None,
+    consistent: bool = False,
+    alphabet: str | None = None,
 ) -> Game:
     """Return a game on built-in `lists`, or on your own words, given as files or in memory.
 
     Args:
-        lists: "original", the default, "nyt" as it was in 2022, or "live" for the game today.
+        lists: "original", the default, "nyt" as it was in 2022, or "live" for the game today;
+            or "dictionary", "mastermind-4x6", "bulls-and-cows", "primel", "nerdle", "mini-nerdle".
         answers: Your own answers, which are the only legal guesses unless `guesses` or `lists`
             adds more.
         guesses: Your own legal guesses. Answers are always legal.
@@ -46,24 +52,44 @@ def load_game(
         length: Take only the words of so many letters from your lists.
         column: The header, or the number from 1, of the column to read.
         ignore_accents: Whether letters that differ only in their accents are one tile.
+        feedback: "tiles", or "counts" as in Mastermind; by default, as goes with the lists.
+        turns: How many guesses there may be, 1 to 20; by default, as goes with the lists.
+        consistent: Whether each guess must fit every clue so far.
+        alphabet: Characters of your own words, each of which is one tile, such as "0123456789".
 
     Example:
         >>> evolve.load_game(answers=["Stone", "plant"], hard=True).answers
         ('plant', 'stone')
     """
-    reader = Reader(Script(language, ignore_accents), length, column)
+    reader = Reader(script_for(lists, language, ignore_accents, alphabet), length, column)
+    rules = usual_rules(lists).changed(
+        hard=bool(hard), feedback=feedback, turns=turns, consistent=bool(consistent)
+    )
     if lists == LIVE and history is None:
         history = history_in_environment()
-    game = open_game(reader, lists, answers, guesses, weights, history, hard)
+    game = open_game(reader, lists, answers, guesses, weights, history, rules)
     if notice := game_notice(game):
         notify(notice)
     return game
 
 
+def script_for(
+    lists: str | None,
+    language: str,
+    ignore_accents: bool,
+    alphabet: str | None,
+    letter_rules: int = LETTER_RULES,
+) -> Script:
+    """Return how a game's words are written: with any `alphabet`, and the lists' own symbols."""
+    relative = find_relative(lists)
+    symbols = {*(alphabet or "").lower(), *(relative.symbols if relative else "")}
+    return Script(language, ignore_accents, letter_rules, "".join(sorted(symbols)))
+
+
 def named_game(lists: str, *, hard: bool = False) -> Game:
     """Return built-in lists for a server, which tells its players of any notice itself."""
     history = history_in_environment() if lists == LIVE else None
-    return open_game(Reader(), lists, history=history, hard=hard)
+    return open_game(Reader(), lists, history=history, rules=usual_rules(lists).changed(hard=hard))
 
 
 def history_in_environment() -> str | None:
@@ -90,7 +116,7 @@ def open_game(
     guesses: Source | None = None,
     weights: Source | None = None,
     history: Source | None = None,
-    hard: bool = False,
+    rules: Rules = WORDLE,
 ) -> Game:
     """Return a game that depends on nothing but these arguments and, if it is live, the date."""
     has_own_words = not (answers is None and guesses is None and weights is None)
@@ -100,6 +126,8 @@ def open_game(
     if lists == LIVE:
         if has_own_words or reader.script.language != "en":
             raise EvolveError(f"the lists {LIVE!r} have their own words, weights and language")
+        if rules.feedback == COUNTS:
+            raise EvolveError(f"the lists {LIVE!r} are the real game, whose feedback is tiles")
         game = _todays_game(History() if history is None else read_history(history, reader))
     elif history is not None:
         raise EvolveError(f"a history is for the lists {LIVE!r} only")
@@ -110,7 +138,7 @@ def open_game(
         from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
 
         notice_substitute(reader.script.language)
-    return _written_in(reader.script, replace(game, rules=Rules(hard=hard)))
+    return _written_in(reader.script, replace(game, rules=rules))
 
 
 def _todays_game(history: History) -> Game:
@@ -126,7 +154,11 @@ def _written_in(script: Script, game: Game) -> Game:
     is_plain = "".join(game.guesses).isascii()  # and so the same under any rules
     rules = LETTER_RULES if is_plain else script.rules
     return replace(
-        game, language=script.language, ignore_accents=script.ignore_accents, letter_rules=rules
+        game,
+        language=script.language,
+        ignore_accents=script.ignore_accents,
+        letter_rules=rules,
+        symbols=script.symbols,
     )
 
 

@@ -1,12 +1,17 @@
 """A game's rules. No other module knows how many turns there are, or what a loss costs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from evolve.wordle.feedback import Clue, tiles_between
+from evolve.errors import EvolveError, unknown
+from evolve.wordle.feedback import Clue, as_counts, tiles_between
 from evolve.wordle.hard_mode import HardRule
 from evolve.wordle.words import Script
 
+TILES = "tiles"  # the feedback says which tiles are green and yellow
+COUNTS = "counts"  # it says only how many, and so the tiles are sorted: greens, yellows, greys
+MAX_TURNS = 20
 _LOSS_SURCHARGE = 2  # so that a loss is worse than a win on one more turn would be
 
 
@@ -16,6 +21,23 @@ class Rules:
 
     turns: int = 6
     hard: bool = False
+    feedback: str = TILES
+    consistent: bool = False  # every guess must fit every clue so far
+
+    def __post_init__(self) -> None:
+        if type(self.turns) is not int or not 1 <= self.turns <= MAX_TURNS:
+            raise EvolveError(f"turns must be 1 to {MAX_TURNS}, not {self.turns!r:.40}")
+        if self.feedback not in (TILES, COUNTS):
+            raise EvolveError(unknown("feedback", str(self.feedback), (TILES, COUNTS)))
+        if self.hard and self.feedback == COUNTS:
+            raise EvolveError(
+                "hard mode keeps the letters that are green or yellow, and counts do not say "
+                "which those are; for guesses that fit every clue, use consistent"
+            )
+
+    def changed(self, **changes: Any) -> "Rules":
+        """Return the rules with some changes. One that is None is no change."""
+        return replace(self, **{key: value for key, value in changes.items() if value is not None})
 
     @property
     def loss_cost(self) -> int:
@@ -39,7 +61,16 @@ class Rules:
 
     def titled(self, title: str) -> str:
         """Return a title with any mode after it, as in "Answers, hard mode"."""
-        return f"{title}, hard mode" if self.hard else title
+        parts = [title]
+        if self.hard:
+            parts.append("hard mode")
+        if self.consistent:
+            parts.append("consistent guesses")
+        if self.feedback == COUNTS:
+            parts.append("counts only")
+        if self.turns != WORDLE.turns:
+            parts.append("1 turn" if self.turns == 1 else f"{self.turns} turns")
+        return ", ".join(parts)
 
     def cost(self, guesses: int) -> int:
         """Return the cost of a game that finds its word with that many guesses, or would have."""
@@ -51,12 +82,18 @@ class Rules:
 
     def clue(self, guess: str, answer: str, script: Script) -> Clue:
         """Return a guess with the feedback that an answer gives it."""
-        return Clue(guess, tiles_between(guess, answer, script))
+        tiles = tiles_between(guess, answer, script)
+        return Clue(guess, as_counts(tiles) if self.feedback == COUNTS else tiles)
 
     def breach(self, guess: str, clues: Sequence[Clue], script: Script) -> str | None:
         """Say why a guess may not follow some clues, as in "breaks hard mode: ...", if so."""
         if self.hard and (reason := HardRule.after(clues, script).breach(guess)):
             return f"breaks hard mode: {reason}"
+        for row, clue in enumerate(clues if self.consistent else (), start=1):
+            if self.clue(clue.guess, guess, script) != clue:
+                return (
+                    f"is not consistent: it does not fit row {row}, {script.capitals(clue.guess)}"
+                )
         return None
 
 

@@ -14,9 +14,8 @@ from evolve.sheets.cells import Row, kind_of
 from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.sheet import Sheet
 from evolve.sheets.totals import notice_possible_total
-from evolve.wordle.words import MAX_LENGTH, MIN_LENGTH, Script, letters_of
+from evolve.wordle.words import MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script, letters_of
 
-MAX_WORDS = 50_000
 _LENGTH_ADVICE = "; to take only the words of one length, add --length N"
 
 

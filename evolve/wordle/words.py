@@ -8,6 +8,7 @@ from evolve.errors import EvolveError
 
 MIN_LENGTH = 4
 MAX_LENGTH = 8
+MAX_WORDS = 50_000
 LETTER_RULES = 2  # under 1, Hebrew's final forms are letters of their own, and jamo compose
 
 _DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
@@ -27,6 +28,7 @@ class Script:
     language: str = "en"
     ignore_accents: bool = False
     rules: int = LETTER_RULES  # the version of the rules for letters; a stored run keeps its own
+    symbols: str = ""  # each is one tile, whether or not it is a letter
 
     def normalise(self, text: str) -> str:
         """Return the one spelling of a word: trimmed, lower case and composed."""
@@ -61,7 +63,7 @@ class Script:
 
     def letters(self, word: str) -> list[str]:
         """Return the tiles of a normalised word."""
-        return letters_of(self.folded(word))
+        return letters_of(self.folded(word), self.symbols)
 
     def capitals(self, text: str) -> str:
         """Return words for display, leaving any letter whose capital could not be typed back."""
@@ -80,13 +82,15 @@ class Script:
         return code in languages
 
 
-def letters_of(word: str) -> list[str]:
+def letters_of(word: str, symbols: str = "") -> list[str]:
     """Split a normalised word into tiles. A combining mark stays with its letter."""
     if word.isalpha():
         return list(word)
     letters: list[str] = []
     for character in word:
-        if letters and unicodedata.category(character).startswith("M"):
+        if character in symbols:
+            letters.append(character)
+        elif letters and unicodedata.category(character).startswith("M"):
             letters[-1] += character
         elif character.isalpha():
             letters.append(character)

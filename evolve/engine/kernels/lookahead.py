@@ -74,6 +74,7 @@ class Search(NamedTuple):
 
     words: Words
     hard: bool
+    consistent: bool
     turns: int
     costs: Ints  # of a game, by the guesses that it needs, up to two more than the turns
     breadth: int  # how many guesses are tried in a position
@@ -162,7 +163,8 @@ def _open(search: Search, stack: Stack, depth: int, screen: screening.Scratch) -
     behind = total - most  # the weight of the words that are not first in their buckets
     leaves_pairs = turn < search.turns - 1 and np.int64(screen.clashes[leader]) == behind
     harmless = weight_of(weights, leader) if leaves_pairs else 0
-    if turn < search.turns and behind > harmless:
+    may_probe = turn < search.turns and (turn == 1 or not search.consistent)
+    if may_probe and behind > harmless:
         one_bucket = weight_of(weights, candidates[0])
         fewest = max(one_bucket + 1.0, most * _USEFUL)
     else:

@@ -5,6 +5,9 @@ word has one letter in each byte of a 64-bit number, so that one operation compa
 Letters are numbered from 1, which leaves 0 for "no letter". A set of slots is a number with the
 top bit of each of their bytes set.
 
+Under counts, a player sees only how many tiles are green and yellow. A *look-up* then turns each
+pattern into the one with its tiles sorted. Under tiles, the look-up is empty.
+
 A hard-mode rule is two such numbers: `greens` has the green letters in their slots, and `required`
 has every green or yellow letter, sorted.
 """
@@ -54,6 +57,12 @@ def pattern(guess: Packed, answer: Packed, length: int) -> int:
         taken |= copy
         number = 3 * number + 2 * green + (copy != _NONE)
     return number
+
+
+@inner
+def as_seen(number: int, lookup: Unsigned) -> int:
+    """Return what a player sees of a pattern."""
+    return int(np.int64(lookup[number])) if len(lookup) else number
 
 
 @inner
@@ -128,7 +137,9 @@ def keep_legal(
 
 
 @kernel
-def fill_patterns(answers: Unsigned, slots: Unsigned, spare: Unsigned, out: Unsigned) -> None:
+def fill_patterns(
+    answers: Unsigned, slots: Unsigned, lookup: Unsigned, spare: Unsigned, out: Unsigned
+) -> None:
     """Write each answer's feedback to all guesses, whose letters come one slot to a row.
 
     Every inner loop runs along the guesses on bytes, so that it becomes SIMD code.
@@ -142,6 +153,9 @@ def fill_patterns(answers: Unsigned, slots: Unsigned, spare: Unsigned, out: Unsi
             _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
             if is_first_copy(answer, slot):
                 _add_yellows(slots, answer, answer[slot], spare, numbers)
+        if len(lookup):
+            for guess in range(len(numbers)):
+                numbers[guess] = lookup[numbers[guess]]
 
 
 @inner

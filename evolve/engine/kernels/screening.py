@@ -20,7 +20,7 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.kernels.compiling import inner
-from evolve.engine.kernels.patterns import Packed, is_legal, pattern
+from evolve.engine.kernels.patterns import Packed, as_seen, is_legal, pattern
 from evolve.engine.kernels.weights import total_weight, weight_of
 from evolve.engine.kernels.words import TILE, TILE_ROW, Words, copy_tile
 
@@ -86,6 +86,13 @@ def split_by_candidates(words: Words, candidates: WordIds, scratch: Scratch) -> 
 
 
 @inner
+def split_by_probes(words: Words, candidates: WordIds, scratch: Scratch) -> None:
+    """After `split_by_candidates`, measure all other guesses, unless it did so on the way."""
+    if len(candidates) <= _FEW:
+        _split_by_all(words, words.weights, candidates, scratch)
+
+
+@inner
 def keep_best(
     words: Words,
     candidates: WordIds,
@@ -106,8 +113,7 @@ def keep_best(
         scratch.places[word] = place + 1
         count = _offer(word, weight_of(words.weights, word), size, count, keep, base_cost, scratch)
     if fewest_buckets <= total_weight(words.weights, candidates):
-        if size <= _FEW:
-            _split_by_all(words, words.weights, candidates, scratch)
+        split_by_probes(words, candidates, scratch)
         for start in range(0, len(words.packed), _SIFT):
             bar = -(2**62)
             if count == keep:  # a probe must beat the last one kept, or tie where floats decide
@@ -119,21 +125,21 @@ def keep_best(
                 continue
             for probe in range(start, end):
                 if (
-                    _split_score(scratch.buckets[probe], scratch.clashes[probe], size) >= bar
+                    split_score(scratch.buckets[probe], scratch.clashes[probe], size) >= bar
                     and scratch.buckets[probe] >= fewest_buckets
                     and words.in_pool[probe]
                     and not scratch.places[probe]
                     and is_legal(words.packed[probe], rule[0], rule[1])
                 ):
                     count = _offer(probe, 0, size, count, keep, base_cost, scratch)
-    _into_tie_order(scratch.best[:count], candidates, scratch.places)
+    into_tie_order(scratch.best[:count], candidates, scratch.places)
     for word in candidates:
         scratch.places[word] = 0
     return count
 
 
 @inner
-def _split_score(buckets: Any, clashes: Any, size: int) -> int:
+def split_score(buckets: Any, clashes: Any, size: int) -> int:
     """Return a probe's score. The squared sizes add up to `size` plus twice the clashes."""
     return int(2 * (size * np.int64(buckets) - np.int64(clashes)) - size)
 
@@ -161,7 +167,7 @@ def _offer(
     splits a few ties, and its games depend on those.
     """
     clashes = np.int64(scratch.clashes[guess])
-    score = _split_score(scratch.buckets[guess], clashes, size) + 2 * size * wins
+    score = split_score(scratch.buckets[guess], clashes, size) + 2 * size * wins
     merit = float(score)
     if base_cost:
         least_cost = base_cost - np.int64(scratch.buckets[guess]) - wins
@@ -179,7 +185,7 @@ def _offer(
 
 
 @inner
-def _into_tie_order(best: Ints, candidates: WordIds, places: Unsigned) -> None:
+def into_tie_order(best: Ints, candidates: WordIds, places: Unsigned) -> None:
     """Sort guesses as the tie rule does: candidates in their order, then probes in theirs."""
     for count in range(len(best)):
         order = np.int64(places[best[count]]) or best[count] + _PROBE
@@ -199,6 +205,7 @@ def _split_by_one(words: Words, candidates: WordIds, guess: int, scratch: Scratc
     buckets = clashes = np.int64(0)
     for place in range(len(candidates)):
         number = pattern(words.packed[guess], words.packed[candidates[place]], words.length)
+        number = as_seen(number, words.lookup)
         numbers[place] = number
         rank = np.int64(scratch.sizes[number])
         scratch.sizes[number] += 1

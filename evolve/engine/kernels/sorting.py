@@ -23,15 +23,17 @@ class Buckets(NamedTuple):
     patterns: Ints  # by bucket
     word_patterns: Ints  # by place among the unsorted words
     counts: Ints  # by pattern; all zero between sorts
+    lookup: Unsigned  # see `patterns.py`
 
 
-def new_buckets(patterns: int, most: int) -> Buckets:
+def new_buckets(patterns: int, lookup: Unsigned, most: int) -> Buckets:
     """Return room for sorting up to `most` words."""
     return Buckets(
         bounds=np.zeros(patterns + 1, np.int64),
         patterns=np.empty(patterns + 1, np.int64),
         word_patterns=np.empty(most, np.int64),
         counts=np.zeros(patterns, np.int64),
+        lookup=lookup,
     )
 
 
@@ -46,6 +48,9 @@ def sort_into_buckets(
         _write_patterns(packed, _USUAL_LENGTH, guess, words, buckets.word_patterns)
     else:
         _write_patterns(packed, length, guess, words, buckets.word_patterns)
+    if len(buckets.lookup):
+        for place in range(len(words)):
+            buckets.word_patterns[place] = buckets.lookup[buckets.word_patterns[place]]
     for place in range(len(words)):
         number = np.uint64(buckets.word_patterns[place])
         buckets.patterns[np.uint64(found)] = number  # which stays only if the pattern is new

@@ -14,7 +14,7 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.compiling import inner, kernel
-from evolve.engine.kernels.patterns import hard_rule, pattern
+from evolve.engine.kernels.patterns import as_seen, hard_rule, pattern
 from evolve.engine.kernels.sorting import Buckets, sort_into_buckets
 
 # A column of the tally has a cell for the wins on each turn, then one for the losses, then one
@@ -35,6 +35,7 @@ class WalkSetup(NamedTuple):
     amounts: Ints  # what each word's game counts for
     weights: Ints  # how likely a solver takes each word to be
     length: int
+    lookup: Unsigned  # see `patterns.py`
     turns: int
     hard: bool
     obeys_forced_moves: bool  # see `Policy`
@@ -84,11 +85,16 @@ def find_stuck(setup: WalkSetup, frontier: Frontier, guesses: Ints, stuck: Bools
 
 @inner
 def _splits(setup: WalkSetup, guess: int, candidates: WordIds) -> bool:
-    first = pattern(setup.packed[guess], setup.packed[candidates[0]], setup.length)
-    for word in candidates[1:]:
-        if pattern(setup.packed[guess], setup.packed[word], setup.length) != first:
+    first = _feedback(setup, guess, candidates[0])
+    for word in candidates[1:]:  # noqa: SIM110 (a kernel has no generators)
+        if _feedback(setup, guess, word) != first:
             return True
     return False
+
+
+@inner
+def _feedback(setup: WalkSetup, guess: int, word: int) -> int:
+    return as_seen(pattern(setup.packed[guess], setup.packed[word], setup.length), setup.lookup)
 
 
 @kernel

@@ -15,6 +15,7 @@ class Words(NamedTuple):
 
     packed: Unsigned
     length: int
+    lookup: Unsigned  # see `patterns.py`
     table: Unsigned  # patterns, by row and guess
     row_of: Ints  # by word: its row of the table
     in_pool: Bools  # by word: whether it may be played as a probe

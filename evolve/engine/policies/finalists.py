@@ -38,6 +38,7 @@ class FinalistPolicy(Policy):
         agents: int,
         statistics: Sequence[Statistic] = (),
         probe_pool: int | None = None,
+        records: str = "finalists",  # a subclass that describes positions otherwise renames this
     ) -> None:
         super().__init__(lexicon, agents)
         self._statistics = tuple(statistics)
@@ -45,8 +46,8 @@ class FinalistPolicy(Policy):
         pool = None if probe_pool is None else (lexicon.game.digest, probe_pool)
         # The answer list is not in the scope, so the lists of a suite share their small positions.
         scope = (
-            FinalistPolicy,
-            lexicon.game.guesses_digest,
+            records,
+            lexicon.table_key,
             lexicon.game.language,
             pool,
             self._statistics,
@@ -165,7 +166,7 @@ class FinalistPolicy(Policy):
         buckets = self._room_for_buckets(candidates)
         letters = len(self.lexicon.game.alphabet) + 1
         return finalists.Scratch(
-            buckets=new_buckets(self.lexicon.pattern_count, candidates),
+            buckets=new_buckets(self.lexicon.pattern_count, self.lexicon.table.lookup, candidates),
             sorted_words=np.empty(candidates, np.uint16),
             entries=np.empty(buckets, np.int32),
             rows=np.empty((buckets, finalists.BUCKET_WIDTH), np.int32),

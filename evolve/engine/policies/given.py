@@ -12,7 +12,7 @@ from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy, Ranking
 from evolve.errors import EvolveError, located
-from evolve.wordle.feedback import Clue
+from evolve.wordle.feedback import Clue, pattern_of
 from evolve.wordle.notation import position_name
 
 
@@ -44,7 +44,10 @@ class State:
         """The words that may be played now."""
         lexicon = self._lexicon
         position = self._position
-        return lexicon.words(lexicon.legal(lexicon.everything, position.greens, position.required))
+        legal = lexicon.legal(lexicon.everything, position.greens, position.required)
+        for guess, tiles in self.rows if lexicon.game.rules.consistent else ():
+            legal = legal[lexicon.patterns_of(guess, legal) == pattern_of(tiles)]
+        return lexicon.words(legal)
 
     def __repr__(self) -> str:
         return f"State({position_name(self.rows)}, {len(self.candidates)} candidates)"

@@ -70,6 +70,7 @@ class _Solver:
         self._search = Search(
             words=words,
             hard=rules.hard,
+            consistent=rules.consistent,
             turns=rules.turns,
             costs=np.array([rules.cost(guesses) for guesses in range(rules.turns + 3)]),
             breadth=breadth,
@@ -87,7 +88,7 @@ class _Solver:
             children=np.empty((depths, lexicon.pattern_count), lookahead.CHILD),
             depth=np.empty(1, np.int64),
             root_costs=np.empty(breadth if exhaustive else 0, np.int64),
-            buckets=new_buckets(lexicon.pattern_count, most),
+            buckets=new_buckets(lexicon.pattern_count, lexicon.table.lookup, most),
         )
 
     def solve(self, position: Position) -> Stack:

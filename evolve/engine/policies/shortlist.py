@@ -54,7 +54,7 @@ class ShortlistPolicy(LinearPolicy):
         game = self.lexicon.game
         scope = (
             game.digest,
-            game.guesses_digest,
+            self.lexicon.table_key,
             game.language,
             self.features,
             len(self.pool),

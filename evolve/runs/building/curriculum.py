@@ -38,6 +38,11 @@ class Curriculum:
             notify(notice)
         if experiment.boss is not None:
             check_boss_game(game)
+        if experiment.loss_penalty is not None and experiment.loss_penalty < game.rules.turns:
+            raise EvolveError(
+                f"loss_penalty = {experiment.loss_penalty:g}: should be greater than or equal to "
+                f"{game.rules.turns}, or losing would beat winning"
+            )
         unseen = _drawn(game, "holdout", experiment.holdout, seed)
         seen = revision.without_answers(game, unseen)
         kept_back = _drawn(seen, "validation_share", experiment.validation_share, seed)
@@ -121,6 +126,11 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
 
 def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
     settings = table_game(experiment, table)
+    if settings.rules.turns != experiment.rules.turns:
+        raise EvolveError(
+            f"it has {settings.rules.turns} turns, and the experiment's own game has "
+            f"{experiment.rules.turns}; set one number of turns for the whole experiment"
+        )
     count = table.suite or table.seasons
     if not count:
         return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}

@@ -9,6 +9,7 @@ from pydantic import Field, create_model
 from evolve.documents import Document
 from evolve.representations import FAMILIES
 from evolve.search.algorithms import ALGORITHMS
+from evolve.solvers.game_settings import RuleKeys
 
 LATEST_REVISION = 2
 
@@ -25,7 +26,13 @@ class TargetKey(Document):
     target_fitness: float | None = None
 
 
-RUN_KEYS = ("revision", "target_fitness")
+class OwnerKey(Document):
+    """A new run records this, so that it can be read without the code of its algorithm."""
+
+    keys_of_game: list[str] | None = None
+
+
+RUN_KEYS = ("revision", "target_fitness", *OwnerKey.model_fields, *RuleKeys.model_fields)
 
 
 def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
@@ -35,7 +42,7 @@ def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
 
 ALGORITHM_KEYS = _keys_of(*(algorithm.Settings for algorithm in ALGORITHMS.values()))
 FAMILY_KEYS = _keys_of(*(family.Settings for family in FAMILIES.values()))
-DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey, TargetKey)
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey, TargetKey, OwnerKey, RuleKeys)
 
 
 def check_alone(key: str, value: object) -> None:

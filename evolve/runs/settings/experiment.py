@@ -28,14 +28,17 @@ from evolve.runs.settings.declared_keys import (
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
 from evolve.search.operators import OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import GameSettings
+from evolve.solvers.game_settings import KEYS_OF_GAME, GameSettings, ListKeys, RuleKeys, game_keys
 from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
+from evolve.wordle.game import Game
+from evolve.wordle.rules import Rules
 from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
 MAX_GAMES = 100
+_RULES = ("hard", "feedback", "turns", "consistent")
 
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
 
@@ -64,7 +67,7 @@ class GameTable(GameSettings):
 
     @model_validator(mode="after")
     def _check_series(self) -> Self:
-        list_keys = [key for key in GameSettings.model_fields if key != "hard"]
+        list_keys = [key for key in GameSettings.model_fields if key not in _RULES]
         named = [key for key in (*list_keys, "suite", "seasons") if getattr(self, key)]
         if (self.suite or self.seasons) and len(named) > 1:
             kind = "a suite has its" if self.suite else "seasons have their"
@@ -72,7 +75,7 @@ class GameTable(GameSettings):
         return self
 
 
-class Experiment(Space, GameSettings, AlgorithmSettings):
+class Experiment(Space, ListKeys, AlgorithmSettings):
     """What to evolve, against which game, for how long. docs/experiments.md explains each key.
 
     Any further key is for the algorithm or the family, which declare those that they take.
@@ -118,11 +121,6 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def _check_combinations(self) -> Self:
         if self.generations and self.evaluations:
             raise ValueError("set generations or evaluations, not both")
-        if self.loss_penalty is not None and self.loss_penalty < self.rules.turns:
-            raise ValueError(
-                f"loss_penalty = {self.loss_penalty:g}: should be greater than or equal to "
-                f"{self.rules.turns}, or losing would beat winning"
-            )
         has_boss = self.boss is not None or any(game.boss is not None for game in self.games)
         if self.sample and has_boss:
             raise ValueError("a boss is scored exactly over all answers, so it takes no sample")
@@ -138,6 +136,20 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def declared_keys(self) -> dict[str, Any]:
         """The keys that are set for the algorithm or the family, whether those use them or not."""
         return self.__pydantic_extra__ or {}
+
+    @property
+    def game_settings(self) -> GameSettings:
+        """The keys of the experiment's own game."""
+        return GameSettings(**game_keys(dict(self), {}))
+
+    @property
+    def rules(self) -> Rules:
+        """That game's rules."""
+        return self.game_settings.rules
+
+    def load_game(self) -> Game:
+        """Return that game."""
+        return self.game_settings.load_game()
 
     def settings_for(self, algorithm: type[Algorithm]) -> AlgorithmSettings:
         """Return an algorithm's settings, having checked the keys that it leaves unused too."""
@@ -167,11 +179,15 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         return TargetKey(**self.values_for(TargetKey)).target_fitness
 
     def as_new_run(self, code: Code) -> Self:
-        """Return the experiment with the latest revision, unless it pins one."""
+        """Return the experiment with `keys_of_game`, and the latest revision unless it pins one."""
         taken = find_algorithm(self.algorithm, code).Settings.model_fields
-        if "revision" in taken or self.declared_keys.get("revision") is not None:
-            return self
-        return self.with_settings({"revision": LATEST_REVISION})
+        changes: dict[str, Any] = {}
+        if "revision" not in taken and self.declared_keys.get("revision") is None:
+            changes["revision"] = LATEST_REVISION
+        of_game = [key for key in self.values_for(RuleKeys) if key not in taken]
+        if is_reference(self.algorithm) and (of_game or KEYS_OF_GAME in self.declared_keys):
+            changes[KEYS_OF_GAME] = of_game
+        return self.with_settings(changes)
 
     def family_settings(self) -> Document:
         """Return the settings that the family declares."""
