@@ -114,8 +114,11 @@ def headline() -> pd.DataFrame:
     ]
     columns = [*SCORE, "gap_to_optimum", "versus_entropy", "interval_low", "interval_high"]
     table = evolve.compare(*solvers).table()[columns]
-    opened = scores("entropy", opener="salet").assign(solver="entropy from SALET")
-    return pd.concat([table, opened], ignore_index=True)
+    opened = [
+        scores("entropy", opener=word).assign(solver=f"entropy from {word}")
+        for word in ("SALET", "SLATE", "CRANE")
+    ]
+    return pd.concat([table, *opened], ignore_index=True)
 
 
 def random_play() -> pd.DataFrame:
@@ -275,7 +278,17 @@ def backtest() -> pd.DataFrame:
 def transfer() -> pd.DataFrame:
     """The champions, unchanged, on other lists."""
     solvers = ["search", *CHAMPIONS, "most-parts", "entropy"]
-    return stacked("lists", {name: scores(*solvers, game=g) for name, g in unseen_games().items()})
+    parts = {name: scores(*solvers, game=game) for name, game in unseen_games().items()}
+    return stacked("lists", parts)
+
+
+def overlap_from_crane() -> pd.DataFrame:
+    """`overlap` and entropy on other lists, both made to open as `overlap` does at home."""
+    games = {name: game for name, game in unseen_games().items() if "crane" in game.index}
+    parts = {
+        name: scores("overlap", "entropy", game=g, opener="crane") for name, g in games.items()
+    }
+    return stacked("lists", parts)
 
 
 def boss_by_exponent() -> pd.DataFrame:
@@ -339,6 +352,7 @@ RECIPES: dict[str, Recipe] = {
     "random-play": Recipe(random_play),
     "agreement": Recipe(agreement_with_entropy),
     "transfer": Recipe(transfer),
+    "overlap-from-crane": Recipe(overlap_from_crane),
     "test-suite": Recipe(on_test_lists),
     "formulas-by-hand": Recipe(formulas_by_hand),
     "boss-by-exponent": Recipe(boss_by_exponent),
