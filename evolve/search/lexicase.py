@@ -7,7 +7,7 @@ import numpy as np
 
 from evolve.arrays import Floats
 from evolve.engine.kernels.hashing import Hash
-from evolve.engine.kernels.lexicase import Contest, choose_by_lexicase
+from evolve.engine.kernels.lexicase import Contest, Scratch, choose_by_lexicase
 from evolve.search.agents import Agent
 
 
@@ -26,9 +26,12 @@ def select_by_lexicase(agents: Sequence[Agent], count: int, *, epsilon: bool) ->
         epsilons = _medians(np.abs(costs - _medians(costs)[:, None]))
     contest = Contest(costs, epsilons, weights[is_telling])
     chosen = np.empty(count, np.int64)
-    pool = np.empty(len(agents), np.int64)
-    cases = np.empty(len(costs), np.int64)
-    choose_by_lexicase(contest, Hash(random.getrandbits(64)), pool, cases, chosen)
+    scratch = Scratch(
+        pool=np.empty(len(agents), np.int64),
+        cases=np.empty(len(costs), np.int64),
+        totals=np.empty(len(costs)),
+    )
+    choose_by_lexicase(contest, Hash(random.getrandbits(64)), scratch, chosen)
     return [agents[place] for place in chosen.tolist()]
 
 

@@ -2,8 +2,8 @@
 
 To choose one parent, take the cases in a random order, and at each keep only the agents that are
 within `epsilon` of the best that are left. A case on which they are all that close removes nobody,
-now or later. So it is exact to draw each next case from among those that do remove somebody, and a
-parent then takes a few steps instead of thousands.
+now or later, and that is so of every case that has had its turn. So it is exact to draw cases with
+replacement, and to strike such cases from the list whenever many draws in a row remove nobody.
 """
 
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from evolve.arrays import Floats, Ints
 from evolve.engine.kernels.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Hash, mixed
 
+_PATIENCE = 64  # draws in a row that remove nobody
+
 
 class Contest(NamedTuple):
     """The cases on which agents differ."""
@@ -23,9 +25,18 @@ class Contest(NamedTuple):
     weights: Floats  # by case: its chance of coming next is in proportion
 
 
+class Scratch(NamedTuple):
+    """Working space for choosing one parent."""
+
+    pool: Ints  # the agents that are left come first
+    cases: Ints  # and so do the cases
+    totals: Floats  # the running sum of their weights
+
+
 @kernel
-def choose_by_lexicase(contest: Contest, seed: Hash, pool: Ints, cases: Ints, out: Ints) -> None:
-    """Write an agent's number to each place of `out`. `pool` and `cases` are working space."""
+def choose_by_lexicase(contest: Contest, seed: Hash, scratch: Scratch, out: Ints) -> None:
+    """Write an agent's number to each place of `out`."""
+    pool, cases, totals = scratch
     for parent in range(len(out)):
         agents = len(pool)
         for agent in range(agents):
@@ -33,11 +44,18 @@ def choose_by_lexicase(contest: Contest, seed: Hash, pool: Ints, cases: Ints, ou
         telling = len(cases)
         for case in range(telling):
             cases[case] = case
-        while telling:
+        _add_up(contest.weights, cases, totals)
+        idle_draws = 0
+        while agents > 1 and telling:
             seed = mixed(seed)
-            case = _draw_case(contest.weights, cases[:telling], _share_of(seed))
-            agents = _keep_best(contest.costs[case], contest.epsilons[case], pool[:agents])
-            telling = _keep_telling(contest, pool[:agents], cases[:telling])
+            case = cases[_draw_place(totals[:telling], _share_of(seed))]
+            kept = _keep_best(contest.costs[case], contest.epsilons[case], pool[:agents])
+            idle_draws = idle_draws + 1 if kept == agents else 0
+            agents = kept
+            if idle_draws == _PATIENCE:
+                telling = _keep_telling(contest, pool[:agents], cases[:telling])
+                _add_up(contest.weights, cases[:telling], totals)
+                idle_draws = 0
         seed = mixed(seed)
         out[parent] = pool[int(_share_of(seed) * agents)]
 
@@ -49,16 +67,26 @@ def _share_of(bits: Hash) -> float:
 
 
 @inner
-def _draw_case(weights: Floats, cases: Ints, share: float) -> int:
+def _add_up(weights: Floats, cases: Ints, totals: Floats) -> None:
     total = 0.0
-    for case in cases:
+    for place, case in enumerate(cases):
         total += weights[case]
-    left = share * total
-    for case in cases:
-        left -= weights[case]
-        if left < 0:
-            return int(case)
-    return int(cases[-1])
+        totals[place] = total
+
+
+@inner
+def _draw_place(totals: Floats, share: float) -> int:
+    """Return the first place whose running sum is above that share of the whole, by halving."""
+    wanted = share * totals[-1]
+    low = 0
+    high = len(totals) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if totals[middle] > wanted:
+            high = middle
+        else:
+            low = middle + 1
+    return low
 
 
 @inner
@@ -78,8 +106,6 @@ def _keep_best(costs: Floats, epsilon: float, pool: Ints) -> int:
 @inner
 def _keep_telling(contest: Contest, pool: Ints, cases: Ints) -> int:
     """Move the cases that would remove one of `pool` to the front, and count them."""
-    if len(pool) == 1:
-        return 0
     kept = 0
     for case in cases:
         costs = contest.costs[case]
