@@ -6,8 +6,10 @@ game's lists and rules.
 
 import math
 from collections import Counter, defaultdict
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from evolve.wordle.frequency import commonness
@@ -20,6 +22,7 @@ PHASES = {  # by turn; the last goes on to the end of the game
     "curve": ["opener", "later"],
     "contents": ["opener", "later"],
     "phased": ["opener", "second", "third", "later"],
+    "clues": ["opener", "second", "third", "later"],
     "odds": ["opener", "second", "third", "later"],
 }
 
@@ -31,8 +34,33 @@ def phase_prefix(family, turn):
     return phases[min(turn, len(phases)) - 1] + "_"
 
 
-@cache
+_feedback_kind = ContextVar("feedback", default="tiles")
+
+
+@contextmanager
+def under(rules):
+    """Give all the players within the feedback of these rules."""
+    before = _feedback_kind.set(rules.feedback)
+    try:
+        yield
+    finally:
+        _feedback_kind.reset(before)
+
+
 def feedback(guess, answer):
+    return counts(guess, answer) if _feedback_kind.get() == "counts" else tiles(guess, answer)
+
+
+@cache
+def counts(guess, answer):
+    """Mastermind's own definition, which knows nothing of tiles."""
+    greens = sum(ours == theirs for ours, theirs in zip(guess, answer, strict=True))
+    shared = (Counter(guess) & Counter(answer)).total()
+    return "G" * greens + "Y" * (shared - greens) + "B" * (len(guess) - shared)
+
+
+@cache
+def tiles(guess, answer):
     tiles = ["B"] * len(guess)
     left = list(answer)
     for slot, letter in enumerate(guess):
@@ -120,7 +148,7 @@ class Player:
         if len(candidates) <= 2 or turn == self.rules.turns:
             guess = best(candidates)
             return guess if self.weight(guess) == self.weight(candidates[0]) else candidates[0]
-        if self.commits(turn, len(candidates)):
+        if self.commits(turn, len(candidates)) or (self.rules.consistent and clues):
             return best(candidates)
         legal = [w for w in self.probes if not self.rules.hard or legal_in_hard_mode(w, clues)]
         guess = best(legal + candidates)
@@ -365,6 +393,44 @@ def overlap_score(genome, game, zipf):
     return score
 
 
+def kinds_and_sizes(guess, candidates):
+    """Return (greens, yellows, size) for each bucket of two words or more."""
+    sizes = Counter(feedback(guess, word) for word in candidates)
+    return sorted((seen.count("G"), seen.count("Y"), k) for seen, k in sizes.items() if k > 1)
+
+
+def clue_options(zipf, words, candidates):
+    size = len(candidates)
+
+    def split_score(word):
+        sizes = bucket_sizes(word, candidates)
+        return 2 * size * (len(sizes) + (word in candidates)) - sum(k * k for k in sizes)
+
+    perfect = [word for word in candidates if not kinds_and_sizes(word, candidates)]
+    first = {}
+    for word in sorted(set(perfect or words), key=lambda word: tie(word, candidates)):
+        common = zipf[word] if word in candidates else None
+        first.setdefault((common, *kinds_and_sizes(word, candidates)), word)
+    return sorted(first.values(), key=lambda word: -split_score(word))[: min(256, 4 * size)]
+
+
+def clues_score(genes, weights, ramps, zipf):
+    def score(guess, candidates, turn):
+        now = weights(turn)
+        total = (
+            1024
+            * (guess in candidates)
+            * (now["win_bonus"] + now["common_word_bias"] * zipf[guess])
+        )
+        for greens, yellows, k in kinds_and_sizes(guess, candidates):
+            curve = sum(now[name] * min(max(k - a, 0), b - a) for name, (a, b) in ramps.items())
+            factor = genes.get(f"{phase_prefix('clues', turn)}factor_{greens}g{yellows}y", 1)
+            total -= k * curve * round(1024 * factor)
+        return total
+
+    return score
+
+
 def protected(function, fallback):
     return lambda *values: fallback if abs(values[-1]) < 1e-9 else function(*values)
 
@@ -426,6 +492,7 @@ def genome_player(game, genome, own_features=(), **own_statistics):
             name.removeprefix(prefix): value
             for name, value in genes.items()
             if (name.startswith(prefix) or name in own_features) and not name.startswith("commit")
+            if "_factor_" not in name
         }
         top = max(map(abs, chosen.values())) or 1
         return {n: round(v / top * FIXED_POINT / divisors.get(n, 1)) for n, v in chosen.items()}
@@ -450,6 +517,9 @@ def genome_player(game, genome, own_features=(), **own_statistics):
     if genome.family == "overlap":
         score = overlap_score(genome, game, zipf)
         return Player(game, score, commits, probes, genome.opener, shortlist)
+    if genome.family == "clues":
+        score = clues_score(genes, weights, ramps, zipf)
+        return Player(game, score, commits, probes, genome.opener, partial(clue_options, zipf))
     if genome.family == "contents":
         score = contents_score(genome, own_statistics)
         return Player(game, score, commits, probes, genome.opener, finalists)
@@ -502,6 +572,9 @@ def least_cost(game):
         return min(costs)
 
     def legal_after(legal, guess, target):
+        if rules.consistent:  # of the words that fit, our solvers play only the answers
+            clues = [(guess, feedback(guess, target))]
+            return tuple(word for word in legal if word in game.answers and fits(word, clues))
         if not rules.hard:
             return legal
         clues = [(guess, feedback(guess, target))]
