@@ -8,7 +8,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -185,6 +185,7 @@ def agreement_with_entropy() -> pd.DataFrame:
     return groups.agg(positions="size", agreement="mean").reset_index()
 
 
+@cache
 def unseen_games() -> dict[str, object]:
     """The built-in lists, and others made from wordfreq, that `general` never trained on."""
     original = evolve.load_game()
@@ -284,6 +285,14 @@ def transfer() -> pd.DataFrame:
     return stacked("lists", parts)
 
 
+def on_other_lists(run: evolve.Run) -> pd.DataFrame:
+    """A run's champion on each of those lists."""
+    totals = {
+        name: scores(run.champion, game=game).total[0] for name, game in unseen_games().items()
+    }
+    return pd.DataFrame([totals])
+
+
 def overlap_from_crane() -> pd.DataFrame:
     """`overlap` and entropy on other lists, both made to open as `overlap` does at home."""
     games = {name: game for name, game in unseen_games().items() if "crane" in game.index}
@@ -341,6 +350,7 @@ RECIPES: dict[str, Recipe] = {
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
         for name in ("general", "formula", "sizes", "idea", "network")
     },
+    "first-run-transfer": _over_runs("first-run", ["overlap"], on_other_lists),
     "first-run-paths": _over_runs("first-run", ["overlap"], fitness_path),
     "published-drift": Recipe(published_drift, "published"),
     "published-luck": _over_runs("published", ["published"], luckiest_agent),

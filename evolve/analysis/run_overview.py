@@ -6,12 +6,13 @@ from typing import Any, Protocol
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, fragment, notice_table
-from evolve.analysis.run_story import journey, verdict, why_fitness_differs
+from evolve.analysis.run_story import journey, part_of_the_opener, verdict, why_fitness_differs
 from evolve.files import shipped_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
 from evolve.solvers.genome import Genome
 from evolve.wordle.game import LIVE
+from evolve.wordle.words import Script
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 _GAME_CAPTIONS = {"games": "Training games", "validation": "Validation (chose the champion)"}
@@ -45,6 +46,10 @@ class RunData(Protocol):
     @property
     def varying_targets(self) -> str | None:
         """Words for each generation's own targets, if they are not the same throughout."""
+
+    @property
+    def script(self) -> Script:
+        """How its words are written."""
 
     @property
     def champion(self) -> Genome:
@@ -94,19 +99,19 @@ def run_lead(run: RunData) -> str:
 
 
 def run_story(run: RunData) -> list[str]:
-    """Return the verdict, how the run got there, and why fitness is not the mean, if it is not."""
+    """Return the verdict, what qualifies it, and how the run got there."""
     experiment = run.experiment
     summary = run.summary
     if "champion" not in summary:
         return []
+    champion = summary["champion"]
     story = [
         verdict(experiment, summary, run.trains_on_answers),
+        part_of_the_opener(summary, run.script.capitals(champion["opener"])),
+        why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
         journey(experiment, run.history, run.entropy_fitness, run.varying_targets),
     ]
-    fitness = run.champion.provenance["fitness"]
-    if why := why_fitness_differs(experiment, fitness, summary["champion"]["mean"]):
-        story.append(why)
-    return story
+    return [sentence for sentence in story if sentence]
 
 
 def bounds_warning(run: RunData) -> str | None:

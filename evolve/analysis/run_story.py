@@ -26,8 +26,23 @@ def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answer
     elif trains_on_answers:
         words = f"the {ours['games']:,} answers that it trained on"
     return (
-        f"This run's champion {outcome} entropy on {words}: "
+        f"This run's champion {outcome} entropy on {experiment.rules.titled(words)}: "
         f"{ours['mean']:.4f} guesses a game against {entropy['mean']:.4f}."
+    )
+
+
+def part_of_the_opener(summary: Mapping[str, Any], opener: str) -> str | None:
+    """Say how a lead over entropy stands when both open alike, since it often is the opener."""
+    same_opener = summary.get("baseline_from_same_opener")
+    ours = summary["champion"]["mean"]
+    if same_opener is None or ours >= summary["baseline"]["mean"]:
+        return None
+    if same_opener["mean"] <= ours:
+        return (
+            f"The lead is its opener: from {opener} too, entropy needs {same_opener['mean']:.4f}."
+        )
+    return (
+        f"It is ahead even if entropy opens with {opener} too, and needs {same_opener['mean']:.4f}."
     )
 
 
@@ -39,21 +54,20 @@ def journey(
 ) -> str:
     """Say how far the population came, and when it passed `entropy`, which is a fitness."""
     medians = history["median_fitness"]
-    unit = "in fitness" if any(_fitness_causes(experiment)) else "guesses a game"
+    is_mean = fitness_is_mean(experiment)
+    figure = "guesses a game" if is_mean else "fitness"
+    story = f"The median agent's {figure} began at {medians.iloc[0]:.3f}"
+    if len(history) > 1:
+        story += f", and ended at {medians.iloc[-1]:.3f} after {len(history):,} generations"
     if varying_targets:
-        unit += f", on {varying_targets}"
-    if len(history) == 1:
-        return f"The median agent has {medians.iloc[0]:.3f} {unit}."
-    story = (
-        f"In {len(history):,} generations the median agent went "
-        f"from {medians.iloc[0]:.3f} to {medians.iloc[-1]:.3f} {unit}."
-    )
-    if entropy is None or varying_targets:  # on those, passing it may be luck
-        return story
+        return f"{story}. Each generation played {varying_targets}, so its scores are partly luck."
+    if entropy is None:
+        return f"{story}."
+    mark = f"entropy's {entropy:.3f}" if is_mean else f"entropy's fitness of {entropy:.3f}"
     ahead = history.loc[history["best_fitness"] < entropy, "generation"]
     if ahead.empty:
-        return f"{story} No agent passed entropy's {entropy:.3f}."
-    return f"{story} The best passed entropy's {entropy:.3f} in generation {ahead.iloc[0]}."
+        return f"{story}. No agent did better than {mark}."
+    return f"{story}. The best passed {mark} in generation {ahead.iloc[0]}."
 
 
 def why_fitness_differs(experiment: Experiment, fitness: float, mean: float) -> str | None:
@@ -67,10 +81,17 @@ def why_fitness_differs(experiment: Experiment, fitness: float, mean: float) -> 
     )
 
 
+def fitness_is_mean(experiment: Experiment) -> bool:
+    """Say whether fitness is simply the guesses a game on the answers."""
+    return not any(_fitness_causes(experiment))
+
+
 def _fitness_causes(experiment: Experiment) -> Iterator[str]:
     """Yield each way in which fitness departs from the mean on the answers."""
     if experiment.objective not in (None, "cost", "fitness", "mean"):
-        yield f"is the objective {str(experiment.objective).rpartition(':')[2]}"
+        module, _, name = str(experiment.objective).rpartition(":")
+        is_negated = not module and name.endswith("solve_rate")
+        yield f"is minus the objective {name}" if is_negated else f"is the objective {name}"
         return
     if experiment.games:
         yield "is taken over the training games"

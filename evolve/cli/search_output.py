@@ -10,14 +10,17 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
 from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
+from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
+from evolve.solvers.game_settings import GameSettings
 from evolve.solvers.genome import CHAMPION_FILE
 
 _FIRST_RUNS = ("classic", "overlap")
 _MOST_ASPECTS = 4
 _MOST_GENES = 12
 _MOST_TESTS = 15
+_SEEN = 0.0005  # the least rise that shows in three decimals
 
 
 def print_run(run: Run, *, has_report: bool) -> None:
@@ -42,13 +45,11 @@ def print_run(run: Run, *, has_report: bool) -> None:
 
 def _print_findings(run: Run) -> None:
     """Print what the champion relies on, and its genes if they are few enough to read."""
-    rises = [(aspect, rise) for aspect, rise in reliance(run).items() if rise > 0]
+    rises = [[aspect, f"{rise:+.3f}"] for aspect, rise in reliance(run).items() if rise >= _SEEN]
     if rises:
-        print_table(
-            "What it relies on most, in a guess",
-            ["aspect", "fitness without it"],
-            [[aspect, f"{rise:+.3f}"] for aspect, rise in rises[:_MOST_ASPECTS]],
-        )
+        cost = "guesses a game" if fitness_is_mean(run.experiment) else "fitness"
+        columns = ["in judging a guess, it relies on", f"added to {cost} without that"]
+        print_table("What evolution found", columns, rises[:_MOST_ASPECTS])
     genes = [[name, _gene_text(value)] for name, value in run.champion_shown.items()]
     if len(genes) <= _MOST_GENES:
         print_table("Its genes", ["gene", "value"], genes)
@@ -60,7 +61,8 @@ def _print_next_step(run: Run) -> None:
     is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
     if run.experiment.name == "classic" and is_behind_entropy:
         print("\nTo evolve an agent that beats entropy: evolve run overlap")
-    if run.experiment.name in _FIRST_RUNS:
+    is_usual_game = not GameSettings.stored_in(run.folder).flags() and run.experiment.boss is None
+    if run.experiment.name in _FIRST_RUNS and is_usual_game:
         print(
             "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
             f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"

@@ -34,7 +34,7 @@ _ASPECTS = {
     ),
     **dict.fromkeys(
         ("letter_overlap", "slot_overlap", "same_letter_overlap", "empty_cells"),
-        "how far its letters ask the same question twice",
+        "whether its letters tend to come together in the words",
     ),
     "late_answer_bias": _WINNING,
     "formula": "what its formula makes of the groups of words that it could leave",

@@ -66,7 +66,9 @@ class Linear(Vector):
         """Take the genes that `overlap` has too. It sums over letters where `letters` averages."""
         ours = self.family.gene_names
         if lost := [name for name in genes if name not in ours]:
-            notify(f"the family 'overlap' has no gene like {', '.join(lost)}")
+            notify(
+                f"the family 'overlap' has no gene like {', '.join(lost)}, so it plays otherwise"
+            )
         per_word = ("answer_bias", "common_word_bias", "commit_threshold")
         taken = {
             name: value if name in per_word else value / self._length

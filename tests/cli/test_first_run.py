@@ -25,6 +25,9 @@ def test_the_summary_leads_with_a_verdict_and_keeps_many_genes_off_the_screen(sm
     [
         ({"human_share": 0.2}, "20% of its weight"),
         ({"human_share": 0, "objective": "worst"}, "the objective worst"),
+        ({"human_share": 0, "objective": "solve_rate"}, "minus the objective"),
+        ({"human_share": 0, "sample": 20}, "partly luck"),
+        ({"human_share": 1}, "on all 2,315 answers"),
         ({"human_share": 0, "holdout": 0.5}, "held-out"),
         ({"human_share": 0, "games": [{"hard": True}]}, "training games"),
         ({"human_share": 0, "loss_penalty": 50, "knockout": WEIGHTS}, "loss as 50"),
@@ -32,12 +35,18 @@ def test_the_summary_leads_with_a_verdict_and_keeps_many_genes_off_the_screen(sm
 )
 def test_the_summary_says_why_fitness_is_not_the_mean(settings, cause):
     run = evolve.run(population=4, generations=1, report=False, **settings)
-    assert cause in run_story(run)[-1]
+    assert cause in " ".join(run_story(run))
 
 
 def test_the_summary_is_silent_where_fitness_is_the_mean():
     run = evolve.run(population=4, generations=2, human_share=0, report=False)
     assert "fitness" not in " ".join(run_story(run))
+
+
+def test_the_summary_says_when_the_lead_is_the_opener():
+    run = evolve.run("overlap", start_from="overlap", population=4, generations=1, report=False)
+    assert run.summary["baseline_from_same_opener"]["total"] == 7960
+    assert run_story(run)[1].startswith("The lead is its opener: from CRANE too")
 
 
 def test_reliance_is_what_the_champion_loses_without_an_aspect():

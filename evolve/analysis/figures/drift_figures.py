@@ -4,6 +4,7 @@ Across is an agent's mean guesses. Up is a second measure, chosen to vary in tha
 """
 
 import io
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -80,7 +81,7 @@ def _standing(run: Run, now: pd.DataFrame, *, on_all_words: bool) -> str:
 
 @chart(
     "How the population's play changed. On the left are some generations from first to last, a "
-    "dot for each agent. On the right is a close-up of where the best ended."
+    "dot for each agent. On the right is a close-up of the end, with earlier generations in grey."
 )
 def drift(run: Run) -> Figure:
     """Draw a few generations on one pair of axes, and a close-up of the last beside them."""
@@ -93,11 +94,14 @@ def drift(run: Run) -> Figure:
     generations = dict(list(agents.groupby("generation")))
     medians = agents.groupby("generation")[["mean", y]].median()
     colours = mpl.colormaps["viridis"](np.linspace(0, 0.9, len(numbers)))[::-1]  # dark is last
-    for axes in stage:
-        for number, colour in zip(numbers, colours, strict=True):
-            now = generations[number]
-            label = f"generation {number}"
-            axes.scatter(now["mean"], now[y], s=16, color=colour, alpha=0.7, lw=0, label=label)
+    for number, colour in zip(numbers, colours, strict=True):
+        now = generations[number]
+        dots: dict[str, Any] = {"s": 16, "alpha": 0.7, "lw": 0}
+        stage.journey.scatter(
+            now["mean"], now[y], color=colour, label=f"generation {number}", **dots
+        )
+        in_close_up = colour if number == numbers[-1] else GREY
+        stage.close_up.scatter(now["mean"], now[y], color=in_close_up, **dots)
     journey = stage.journey
     if len(numbers) > 1:
         journey.plot(medians["mean"], medians[y], color=INK, lw=1.2, label="path of the median")

@@ -32,7 +32,7 @@ def set_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str, x_label: s
     journey.set_xlabel(x_label)
     _frame_journey(journey, run, agents, y, ending=last["mean"].median())
     (left, right), (bottom, top) = _close_up_spans(run, agents, last, y)
-    close_up.set(xlim=(left, right), ylim=(bottom, top), xlabel="The box, enlarged")
+    close_up.set(xlim=(left, right), ylim=(bottom, top), xlabel="Mean guesses, within the box")
     close_up.locator_params(nbins=4)
     box = Rectangle((left, bottom), right - left, top - bottom, fill=False, ec=INK, zorder=6)
     journey.add_artist(box)

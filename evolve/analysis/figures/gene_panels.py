@@ -75,7 +75,7 @@ def _over_size(
         medians = ended.loc[at_bounds, _MEDIAN]
         axes.plot(at_bounds, medians, "x", color=RED, label="most end with this gene at a bound")
     if curve.base:
-        _note_bound(axes, run, curve.base, subject="base gene: ")
+        _note_bound(axes, run, curve.base, subject="weight: ")
     if curve.is_cost:
         axes.tick_params(axis="x", labelsize=7)  # or its ten sizes would touch
     label_panel(axes, curve.name, across=curve.size_is)
@@ -102,7 +102,7 @@ def _spread(axes: Axes, quantiles: pd.DataFrame, **line: Any) -> None:
 
 def _note_bound(axes: Axes, run: Run, gene: str, subject: str = "") -> None:
     if bound := run.genes_at_bounds.get(gene):
-        note = f"{subject}{bound.share:.0%} end at {bound.value:g}, its bound"
+        note = f"{subject}{bound.share:.0%} end at a bound"
         bottom, top = axes.get_ylim()
         axes.set_ylim(bottom, top + 0.15 * (top - bottom))  # room for the note
         axes.text(

@@ -66,4 +66,5 @@ def diversity(run: Run) -> Figure:
 @chart("How many guesses the champion and entropy take on each answer.")
 def histogram(run: Run) -> Figure:
     """Draw the champion's guess counts beside entropy's."""
-    return score_figures.histograms([run.summary["champion"], run.summary["baseline"]])
+    ours = run.summary["champion"] | {"solver": "this run"}
+    return score_figures.histograms([ours, run.summary["baseline"]])

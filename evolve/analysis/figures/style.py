@@ -27,6 +27,7 @@ INK = "#222222"
 PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, INK, "#8C6D31", "#6A3D9A")
 _SOLVER_COLOURS = {
     "champion": ORANGE,
+    "this run": ORANGE,
     "entropy": RED,
     "search": INK,
     "most-parts": GREEN,

@@ -70,7 +70,9 @@ def description_of(problem: Problem) -> Facts:
         "entropy": _without_nan(problem.measure_entropy()),
         "optimum": _optimal_mean(problem),
         "trains_on_answers": any(
-            task.lexicon.game.answers == problem.curriculum.game.answers and task.share
+            task.lexicon.game.answers == problem.curriculum.game.answers
+            and task.share * task.part
+            and not task.human
             for task in problem.objective.tasks
         ),
     }

@@ -66,6 +66,11 @@ def _scores(problem: Problem, champion: Genome) -> dict[str, Any]:
 
     game = curriculum.game
     scores = both(game, game.answers, experiment.boss)
+    opener = scores["champion"]["opener"]
+    if opener != scores["baseline"]["opener"]:
+        alike = find_solver("entropy", opener)
+        played = play(alike, game, boss=experiment.boss, threads=problem.objective.threads)
+        scores["baseline_from_same_opener"] = played.as_dict()
     if human := human_benchmark(game):
         scores["human"] = both(game, human, None)
     if curriculum.held_out:
