@@ -407,8 +407,10 @@ def clue_options(zipf, words, candidates):
         return 2 * size * (len(sizes) + (word in candidates)) - sum(k * k for k in sizes)
 
     perfect = [word for word in candidates if not kinds_and_sizes(word, candidates)]
+    probes = sorted(set(words) - set(candidates))
+    probes = [word for word in probes if not kinds_and_sizes(word, candidates)][:1] or probes
     first = {}
-    for word in sorted(set(perfect or words), key=lambda word: tie(word, candidates)):
+    for word in perfect or candidates + probes:
         common = zipf[word] if word in candidates else None
         first.setdefault((common, *kinds_and_sizes(word, candidates)), word)
     return sorted(first.values(), key=lambda word: -split_score(word))[: min(256, 4 * size)]

@@ -93,7 +93,8 @@ def _list_options(
 ) -> int:
     """Put the options in `screen.best`, best first, and count them.
 
-    If some candidates tell all the others apart, only those are options.
+    If some candidates tell all the others apart, only those are options. If a probe does, the
+    first such is the only probe: it costs nothing, so no other could be cheaper.
     """
     size = len(candidates)
     keep = min(MOST_OPTIONS, OPTIONS_A_CANDIDATE * size)
@@ -107,16 +108,31 @@ def _list_options(
     if commit or is_settled:
         return count
     screening.split_by_probes(words, candidates, screen)
-    for probe in range(len(words.packed)):
+    first, end = _probes_to_try(words, rule, screen)
+    for probe in range(first, end):
         score = screening.split_score(screen.buckets[probe], screen.clashes[probe], size)
-        if (
-            (count < keep or score > scratch.scores[keep - 1])
-            and words.in_pool[probe]
-            and not screen.places[probe]
-            and is_legal(words.packed[probe], rule[0], rule[1])
-        ):
+        is_good = count < keep or score > scratch.scores[keep - 1]
+        if is_good and _may_probe(words, probe, rule, screen):
             count = _offer(words, candidates, probe, score, count, keep, screen, scratch)
     return count
+
+
+@inner
+def _probes_to_try(
+    words: Words, rule: tuple[Packed, Packed], screen: screening.Scratch
+) -> tuple[int, int]:
+    for probe in range(len(words.packed)):
+        if screen.clashes[probe] == 0 and _may_probe(words, probe, rule, screen):
+            return probe, probe + 1
+    return 0, len(words.packed)
+
+
+@inner
+def _may_probe(
+    words: Words, word: int, rule: tuple[Packed, Packed], screen: screening.Scratch
+) -> bool:
+    is_probe = words.in_pool[word] and not screen.places[word]
+    return bool(is_probe and is_legal(words.packed[word], rule[0], rule[1]))
 
 
 @inner
