@@ -30,6 +30,12 @@ HEADINGS = {
 }
 
 
+class Word(str):
+    """A cell that is known to be a word, though it may look like a number."""
+
+    __slots__ = ()
+
+
 class Row(NamedTuple):
     """A line or an item, and where it stands."""
 
@@ -49,6 +55,8 @@ class Row(NamedTuple):
 
 def kind_of(cell: str) -> Kind:
     """Return what a cell looks like. Any other text counts as a word."""
+    if isinstance(cell, Word):
+        return "word"
     if _BLANK.fullmatch(cell):
         return "blank"
     if cell.isalpha():

@@ -12,20 +12,27 @@ from evolve.sheets.lines import Line, unquoted
 # In order of preference. A comma between digits may be part of a number.
 _DELIMITERS = {"\t": "\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
 _SPACES = re.compile(r"[:=]?\s+|(?<!\d)[:=]|[:=](?!\d)")  # but not the colon of 12:30
+_SPACES_AMONG_SIGNS = re.compile(r":?\s+|:")
 _IN_PARENTHESES = re.compile(r"\(([^()]*)\),?")
 _NOTHING = re.compile(r"[-=_:|,;\"\s]*")  # empty cells, or a rule under a header
 
 Record = tuple[Line, list[str]]  # a row's text, and its fields
 
 
-def split_rows(lines: list[Line], path: Path) -> tuple[list[Row], str]:
-    """Return the distinct rows that hold something, and the delimiter between their cells."""
-    lines = _with_dates_joined(lines)
-    delimiter = _delimiter(lines)
+def split_rows(lines: list[Line], path: Path, signs: str) -> tuple[list[Row], str]:
+    """Return the distinct rows that hold something, and the delimiter between their cells.
+
+    `signs` are the characters other than letters that words may hold, and so part nothing.
+    """
+    if not signs:
+        lines = _with_dates_joined(lines)
+    delimiter = _delimiter(lines, _DELIMITERS | {",": ","} if signs else _DELIMITERS)
+    spaces = _SPACES_AMONG_SIGNS if "=" in signs else _SPACES
     rows: dict[str, Row] = {}
     for line, fields in _records(lines, delimiter):
-        if line.text not in rows and not _NOTHING.fullmatch(line.text):
-            cells = _cells(fields, delimiter)
+        is_empty = _NOTHING.fullmatch(line.text) and not set(line.text) <= set(signs)
+        if line.text not in rows and not is_empty:
+            cells = _cells(fields, delimiter, spaces)
             rows[line.text] = Row(f"{path}, line {line.number}", cells, line.text)
     return [row for row in rows.values() if row.cells], delimiter
 
@@ -45,13 +52,13 @@ def _with_dates_joined(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _delimiter(lines: list[Line]) -> str:
+def _delimiter(lines: list[Line], patterns: dict[str, str]) -> str:
     """Return the mark that parts at least half of the lines with several cells, or a space."""
     sample = [text for text in _sample(lines) if not text.isalpha()]
     sample = [dates.DATE.sub("date", text) for text in sample]  # a comma beside one is no decimal
     below_any_titles = sample[len(sample) // 2 :]
     for texts in (sample, below_any_titles):
-        for mark, pattern in _DELIMITERS.items():
+        for mark, pattern in patterns.items():
             parted = [text for text in texts if re.search(pattern, text)]
             if parted and 2 * len(parted) >= len(texts):
                 return mark
@@ -87,11 +94,11 @@ def _fields_of_one_line(text: str, delimiter: str) -> list[str]:
         return [text]
 
 
-def _cells(fields: list[str], delimiter: str) -> list[str]:
+def _cells(fields: list[str], delimiter: str, spaces: re.Pattern[str]) -> list[str]:
     if len(fields) == 1 and fields[0].isalpha():
         return fields
     if len(fields) == 1 and (delimiter == " " or delimiter not in fields[0]):
-        fields = _SPACES.split(_without_parentheses(fields[0].strip()))
+        fields = spaces.split(_without_parentheses(fields[0].strip()))
     cells = [unquoted(_without_parentheses(field.strip())).strip() for field in fields]
     while cells and not cells[-1]:
         cells.pop()

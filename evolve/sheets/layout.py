@@ -9,7 +9,6 @@ from evolve.notices import notify
 from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row, kind_of
 from evolve.sheets.delimited import split_rows
 from evolve.sheets.header import (
-    CountLetters,
     UsualRow,
     count_titles,
     find_header,
@@ -18,21 +17,23 @@ from evolve.sheets.header import (
 )
 from evolve.sheets.lines import Line, words_of
 from evolve.sheets.sheet import Sheet, column_named
+from evolve.sheets.symbols import Spelling, with_words_marked
 
 
 def sheet_of_lines(
     lines: list[Line],
     path: Path,
     wanted: str | None,
-    count_letters: CountLetters,
-    length: int | None,
+    spelling: Spelling,
+    has_weights: bool,
 ) -> Sheet:
     """Set the titles, header and units aside. All but a plain header get a notice."""
-    rows, delimiter = split_rows(lines, path)
+    rows, delimiter = split_rows(lines, path, spelling.signs)
     if not rows:
         return Sheet(str(path), [])
     is_csv = path.suffix.lower() in (".csv", ".tsv")
-    usual = UsualRow.of(rows, count_letters, length)
+    rows = with_words_marked(rows, (), wanted, spelling, has_weights)
+    usual = UsualRow.of(rows, spelling.counter_for(rows), spelling.length)
     header = find_header(rows, usual, wanted)
     start = rows.index(header) + 1 if header else count_titles(rows, usual, is_csv)
     above = rows[:start]

@@ -88,9 +88,9 @@ def _sheet_of_items(items: Sequence[Any], source: str, wanted: str | None) -> Sh
 def _sheet_of_words(items: Sequence[Any], places: list[str], source: str) -> Sheet:
     rows = []
     for place, item in zip(places, items, strict=True):
-        if not isinstance(item, str):
+        if not isinstance(item, str) and type(item) is not int:  # 1123 may be a code
             raise EvolveError(f"{place}: {item!r:.40} is not a word")
-        rows.append(Row(place, [item]))
+        rows.append(Row(place, [str(item)]))
     return Sheet(source, rows)
 
 

@@ -21,6 +21,7 @@ LISTS = {
     "original": ("answers-2315.txt", "guesses-12972.txt"),
     "nyt": ("answers-2309.txt", "guesses-14855.txt"),
 }
+NO_FREQUENCIES = "words of digits or signs have no frequencies"
 MAX_PAIRS = 400_000_000  # answers times guesses: the cells of the feedback table
 MAX_LETTERS = 255  # the engine gives a letter one byte
 

@@ -29,7 +29,7 @@ _USED_HEADING = re.compile(r"((is|was)[ _]?)?(used|played)\??", re.IGNORECASE)
 def read_history(source: Source, reader: Reader) -> History:
     """Read words, with or without their dates."""
     sheet = reader.open(source, "history")
-    plain_reader = Reader()  # --length and --language are for the game's other files
+    plain_reader = Reader(sign_advice="")  # options such as --length are for the other files
     date_column = _date_column(sheet)
     sheet = _without_open_days(sheet, plain_reader.word_column(sheet), date_column)
     entries = plain_reader.entries(sheet, advice="")

@@ -10,7 +10,7 @@ from pathlib import Path
 from evolve.errors import EvolveError, located
 from evolve.files import Source
 from evolve.notices import notify
-from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, Game, built_in_game
+from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, NO_FREQUENCIES, Game, built_in_game
 from evolve.wordle.history import HISTORY_VARIABLE, History
 from evolve.wordle.history_files import read_history
 from evolve.wordle.relatives import find_relative, usual_rules
@@ -18,6 +18,8 @@ from evolve.wordle.rules import COUNTS, WORDLE, Rules
 from evolve.wordle.weights import with_weights
 from evolve.wordle.word_files import Reader
 from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script
+
+_SEPARATORS = ',;:|#"[]{}'  # they part or surround words, in files and in typed rows
 
 
 def load_game(
@@ -61,6 +63,7 @@ def load_game(
         >>> evolve.load_game(answers=["Stone", "plant"], hard=True).answers
         ('plant', 'stone')
     """
+    check_alphabet(alphabet, answers, guesses, weights)
     reader = Reader(script_for(lists, language, ignore_accents, alphabet), length, column)
     rules = usual_rules(lists).changed(
         hard=bool(hard), feedback=feedback, turns=turns, consistent=bool(consistent)
@@ -71,6 +74,20 @@ def load_game(
     if notice := game_notice(game):
         notify(notice)
     return game
+
+
+def check_alphabet(alphabet: str | None, *own_lists: Source | None) -> None:
+    """Refuse an alphabet that no list would use, or in which words could not be written."""
+    if not isinstance(alphabet, str | None):
+        raise EvolveError(f'alphabet must be text, such as "0123456789", not {alphabet!r:.40}')
+    if alphabet and all(words is None for words in own_lists):
+        raise EvolveError("alphabet names the tiles of your own words, so it needs a file of them")
+    for symbol in alphabet or "":
+        if symbol in _SEPARATORS or symbol.isspace() or not symbol.isprintable():
+            raise EvolveError(
+                f"alphabet: {symbol!r} parts words, so it cannot be a tile; "
+                "write the tiles with nothing between them, as in 0123456789"
+            )
 
 
 def script_for(
@@ -134,11 +151,19 @@ def open_game(
     else:
         game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
-    if reader.script.language != "en":
-        from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
+    game = _written_in(reader.script, replace(game, rules=rules))
+    if game.language != "en":
+        _notice_language(game)
+    return game
 
-        notice_substitute(reader.script.language)
-    return _written_in(reader.script, replace(game, rules=rules))
+
+def _notice_language(game: Game) -> None:
+    from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
+
+    if game.has_frequencies:
+        notice_substitute(game.language)
+    else:
+        notify("The language %r has no effect, because %s.", game.language, NO_FREQUENCIES)
 
 
 def _todays_game(history: History) -> Game:
@@ -188,7 +213,7 @@ def _fixed_game(
     length = len(script.letters(answer_words[0]))
     if guesses is not None:
         guess_words = reader.words(guesses, "guesses")
-    elif lists or (answers is None and length == built_in.length):
+    elif lists or (answers is None and length == built_in.length and not script.symbols):
         guess_words = built_in.guesses
     else:
         guess_words = answer_words

@@ -17,6 +17,7 @@ from evolve.sheets.totals import notice_possible_total
 from evolve.wordle.words import MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script, letters_of
 
 _LENGTH_ADVICE = "; to take only the words of one length, add --length N"
+_ALPHABET_ADVICE = "; if digits or signs are tiles in your game, name them all in --alphabet"
 
 
 class Entry(NamedTuple):
@@ -33,13 +34,17 @@ class Reader:
     script: Script = field(default_factory=Script)
     length: int | None = None  # leave out all but the words of so many letters
     column: str | None = None
+    sign_advice: str = _ALPHABET_ADVICE  # ends the error about a character that is no letter
     sheets: list[Sheet] = field(default_factory=list)
 
     def open(self, source: Source, role: str) -> Sheet:
         """Return a file's rows."""
         from evolve.sheets.reading import open_sheet  # whose patterns take a while to compile
+        from evolve.sheets.symbols import Spelling
 
-        sheet = open_sheet(source, role, self.column, self._count_letters, self.length)
+        signs = "" if role == "history" else self.script.signs
+        spelling = Spelling(self._count_letters, self.length, self._is_playable, signs)
+        sheet = open_sheet(source, role, self.column, spelling)
         self.sheets.append(sheet)
         return sheet
 
@@ -87,7 +92,7 @@ class Reader:
             return None
         column = sheet.column("word", self._look_like_a_list)
         if column is None:
-            raise EvolveError(f"{sheet.source} has no column of words")
+            raise EvolveError(f"{sheet.source} has no column of words{self.sign_advice}")
         sheet.check_filled(column)
         return column
 
@@ -110,7 +115,10 @@ class Reader:
                 break
         if not entries:
             of_length = f" of {self.length} letters" if left_out else ""
-            raise EvolveError(f"{sheet.source} holds no words{of_length}{recounted}")
+            has_signs = not all(map(self._count_letters, left_out))
+            why = recounted or (self.sign_advice if has_signs else "")
+            raise EvolveError(f"{sheet.source} holds no words{of_length}{why}")
+        self._refuse_header_of_codes(entries)
         self._check_lengths(entries, sheet.source, recounted or advice, recounted)
         if len(distinct) > MAX_WORDS:
             raise EvolveError(f"{sheet.source} has more than the limit of {MAX_WORDS:,} words")
@@ -124,13 +132,24 @@ class Reader:
             )
         return entries
 
+    def _refuse_header_of_codes(self, entries: list[Entry]) -> None:
+        """Letters are tiles in every game, so `code` above 0123 would pass for a word."""
+        (first, row), *others = entries
+        signs = set(self.script.signs)
+        are_codes = others and all(set(entry.word) <= signs for entry in others)
+        if are_codes and not set(first) & set(self.script.symbols):
+            raise EvolveError(
+                f"{row.place}: {first[:40]!r} has none of the alphabet's tiles; "
+                "if it is a header, name it with --column"
+            )
+
     def _check_lengths(self, entries: list[Entry], source: str, advice: str, note: str) -> None:
         lengths = []
         for word, row in entries:
             try:
                 lengths.append(len(self.script.letters(word)))
             except EvolveError as error:
-                raise EvolveError(f"{row.place}: {error}{advice}") from error
+                raise EvolveError(f"{row.place}: {error}{advice}{self.sign_advice}") from error
         usual = mode(lengths)
         for (word, row), length in zip(entries, lengths, strict=True):
             if length != usual:
@@ -145,7 +164,7 @@ class Reader:
     def _notice_recounted_tiles(self, text: str, row: Row) -> str:
         """Say so if Unicode splits or joins a word's letters. Return the same, to end an error."""
         try:
-            written = letters_of(text.strip())
+            written = letters_of(text.strip(), self.script.symbols)
             tiles = self.script.letters(self.script.normalise(text))
         except EvolveError:
             return ""
@@ -154,7 +173,7 @@ class Reader:
         notice = (
             f"{text[:40]!r} is written with {len(written)} letters, which Unicode makes "
             f"{len(tiles)} tiles: {' '.join(tiles[:20])}. If each is one tile in your game, "
-            "write letters that stay as they are, such as ÿ for ĳ, or ㅎㅏㄴ for 한"
+            "name those letters in --alphabet"
         )
         notify("%s: %s", row.place, notice)
         return f"; {notice}"
@@ -164,6 +183,9 @@ class Reader:
             return len(self.script.letters(self.script.normalise(text)))
         except EvolveError:
             return None
+
+    def _is_playable(self, text: str) -> bool:
+        return self._count_letters(text) in range(MIN_LENGTH, MAX_LENGTH + 1)
 
     def _look_like_a_list(self, cells: list[str]) -> bool:
         """Say whether cells are mostly different words of one length that can be played."""

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from evolve.errors import EvolveError
 
@@ -19,6 +21,7 @@ _NOT_JAMO = re.compile(r"[^\u3131-\u318e]+")  # Korean letters as they are typed
 _ACCENTS = re.compile(
     r"(?<=[a-z\u00df-\u02af\u0370-\u03ff\u0435])[\u0300-\u036f]+|[\u0591-\u05c7\u064b-\u0652]"
 )
+_COMPOSING_MARK = r"[\u0300-\u036f\u3099\u309a]"
 
 
 @dataclass(frozen=True)
@@ -30,22 +33,44 @@ class Script:
     rules: int = LETTER_RULES  # the version of the rules for letters; a stored run keeps its own
     symbols: str = ""  # each is one tile, whether or not it is a letter
 
+    @property
+    def signs(self) -> str:
+        """Those of the symbols that are no letters, such as digits."""
+        return "".join(symbol for symbol in self.symbols if not symbol.isalpha())
+
     def normalise(self, text: str) -> str:
         """Return the one spelling of a word: trimmed, lower case and composed."""
         has_dotless_i = self._language_is("tr", "az")
         if text.isascii() and not has_dotless_i:
             return text.strip().lower()
-        if self.rules == 1:
-            word = unicodedata.normalize("NFKC", text)
-        else:
-            word = _NOT_JAMO.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
+        word = self._between_symbols(self._in_plain_forms, text)
         word = word.replace("\u200b", "").strip().replace("İ", "i")
         if has_dotless_i:
             word = word.replace("I", _DOTLESS_I)
         word = word.lower().replace("ς", _SIGMA)
         if self.rules > 1 and word.endswith(_SIGMA):
             word = word[:-1] + "ς"
-        return unicodedata.normalize("NFC", word)
+        return self._between_symbols(partial(unicodedata.normalize, "NFC"), word)
+
+    def _in_plain_forms(self, text: str) -> str:
+        if self.rules == 1:
+            return unicodedata.normalize("NFKC", text)
+        return _NOT_JAMO.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
+
+    def _between_symbols(self, change: Callable[[str], str], text: str) -> str:
+        """Change all of some text but its symbols, which Unicode might split or join."""
+        if self._kept_symbol is None:
+            return change(text)
+        parts = self._kept_symbol.split(text)  # every second part is a symbol
+        parts[::2] = map(change, parts[::2])
+        return "".join(parts)
+
+    @cached_property
+    def _kept_symbol(self) -> re.Pattern[str] | None:
+        """Matches a symbol in either case, unless an accent follows that makes it another."""
+        both_cases = self.symbols + self.symbols.upper()
+        kept = "".join(symbol for symbol in both_cases if not symbol.isascii())
+        return re.compile(f"([{kept}])(?!{_COMPOSING_MARK})") if kept else None
 
     def folded(self, text: str) -> str:
         """Return normalised text with one way of writing each tile.
@@ -55,11 +80,14 @@ class Script:
         if text.isascii() or self.rules == 1:
             return text
         if self.ignore_accents:
-            # In Spanish, ñ is a letter of its own, and not an n with an accent.
-            parts = text.split("ñ") if self._language_is("es") else [text]
-            bare = (_ACCENTS.sub("", unicodedata.normalize("NFD", part)) for part in parts)
-            text = unicodedata.normalize("NFC", "ñ".join(bare))
+            text = self._between_symbols(self._without_accents, text)
         return text.translate(_FINAL_FORMS)
+
+    def _without_accents(self, text: str) -> str:
+        # In Spanish, ñ is a letter of its own, and not an n with an accent.
+        parts = text.split("ñ") if self._language_is("es") else [text]
+        bare = (_ACCENTS.sub("", unicodedata.normalize("NFD", part)) for part in parts)
+        return unicodedata.normalize("NFC", "ñ".join(bare))
 
     def letters(self, word: str) -> list[str]:
         """Return the tiles of a normalised word."""
