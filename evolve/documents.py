@@ -3,14 +3,21 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from evolve.errors import EvolveError, check_format, located, unknown
 from evolve.files import parse_json, pasted_marks, read_text
 
 _MOST_PROBLEMS = 5  # in one message
+
+
+def _digits_as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+Symbols = Annotated[str, BeforeValidator(_digits_as_text)]  # text, which may be written as 1123
 
 
 class Document(BaseModel):

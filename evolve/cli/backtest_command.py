@@ -28,7 +28,11 @@ def backtest(
     column: options.Column = None,
     language: options.Language = None,
     ignore_accents: options.IgnoreAccents = False,
+    alphabet: options.Alphabet = None,
     hard: options.Hard = False,
+    feedback: options.Feedback = None,
+    turns: options.Turns = None,
+    consistent: options.Consistent = False,
     plugin: options.Plugins = None,
 ) -> None:
     """Play the real days, each knowing only the days before it.
@@ -37,19 +41,22 @@ def backtest(
     """
     from evolve.cli import output
     from evolve.wordle.game import LIVE
-    from evolve.wordle.loading import open_game
-    from evolve.wordle.rules import Rules
+    from evolve.wordle.loading import check_alphabet, open_game, script_for
+    from evolve.wordle.relatives import usual_rules
     from evolve.wordle.word_files import Reader
-    from evolve.wordle.words import Script
     from evolve.workflows import backtesting
 
     options.check_new_files(csv, plot)
     options.load_plugins(plugin)
-    reader = Reader(Script(language or "en", ignore_accents), length, column)
+    check_alphabet(alphabet, answers, guesses, weights)
+    reader = Reader(script_for(lists, language or "en", ignore_accents, alphabet), length, column)
     known = backtesting.open_history(history, reader)
     if not (lists or answers or guesses or weights):
         lists = LIVE
-    game = open_game(reader, lists, answers, guesses, weights, rules=Rules(hard=hard))
+    rules = usual_rules(lists).changed(
+        hard=hard, feedback=feedback, turns=turns, consistent=consistent
+    )
+    game = open_game(reader, lists, answers, guesses, weights, rules=rules)
     with output.progress_bar("Backtesting") if lists == LIVE else nullcontext() as watch:
         played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
     output.save_files(played, csv, plot)

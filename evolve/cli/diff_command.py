@@ -62,6 +62,7 @@ def _print_totals(found: "Difference", game: "Game") -> None:
 
 def _print_positions(found: "Difference", game: "Game", top: int) -> None:
     from evolve.cli.output import print_table, signed
+    from evolve.wordle.notation import feedback_text
 
     if not found.positions:
         print("After the opener they play the same games.")
@@ -70,7 +71,9 @@ def _print_positions(found: "Difference", game: "Game", top: int) -> None:
     shown = [parting for parting in found.positions[:top] if parting.difference]
     rows = []
     for parting in shown:
-        after = " ".join(f"{capitals(guess)}={tiles}" for guess, tiles in parting.rows)
+        after = " ".join(
+            f"{capitals(guess)}={feedback_text(tiles, game.rules)}" for guess, tiles in parting.rows
+        )
         rows.append(
             [
                 after or "the start",

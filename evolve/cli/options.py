@@ -17,7 +17,11 @@ SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or F
 
 Lists = Annotated[
     str | None,
-    Option(metavar="original|nyt|live", help="Built-in word lists; live is the daily game now."),
+    Option(
+        metavar="NAME",
+        help="Built-in lists: original, nyt, live (the daily game now), dictionary, "
+        "mastermind-4x6 or another size, bulls-and-cows, primel, nerdle or mini-nerdle.",
+    ),
 ]
 Answers = Annotated[Path | None, Option(metavar="FILE", help="Your own answers.")]
 Guesses = Annotated[Path | None, Option(metavar="FILE", help="Your own legal guesses.")]
@@ -28,6 +32,17 @@ Column = Annotated[str | None, Option(metavar="NAME", help="The column of your f
 Language = Annotated[str | None, Option(metavar="CODE", help="For word frequencies [default: en].")]
 IgnoreAccents = Annotated[bool, Option("--ignore-accents", help="Count É as E, and so on.")]
 Hard = Annotated[bool, Option("--hard", help="Play in hard mode.")]
+Feedback = Annotated[
+    str | None,
+    Option(metavar="tiles|counts", help="Tell which tiles are green and yellow, or only how many."),
+]
+Turns = Annotated[
+    int | None, Option(metavar="N", help="Guesses allowed, 1 to 20 [default: 6; Mastermind, 10].")
+]
+Consistent = Annotated[bool, Option("--consistent", help="Each guess must fit every clue.")]
+Alphabet = Annotated[
+    str | None, Option(metavar="SYMBOLS", help="Characters that are one tile each in your words.")
+]
 Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
 Plugins = Annotated[
     list[str] | None,
@@ -44,9 +59,7 @@ Boss = Annotated[
 Solver = Annotated[str, Option("--solver", metavar="SOLVER", help=SOLVER_HELP)]
 Adviser = Annotated[
     str | None,
-    Option(
-        "--solver", metavar="SOLVER", help=f"{SOLVER_HELP} [default: champion; with weights, live]"
-    ),
+    Option("--solver", metavar="SOLVER", help=f"{SOLVER_HELP} [default: one that suits the game]"),
 ]
 GreenDigit = Annotated[
     int | None, Option(metavar="1|2", help="Read tiles typed as digits, with this one as green.")
@@ -65,7 +78,11 @@ def _open_game(
     column: Column = None,
     language: Language = None,
     ignore_accents: IgnoreAccents = False,
+    alphabet: Alphabet = None,
     hard: Hard = False,
+    feedback: Feedback = None,
+    turns: Turns = None,
+    consistent: Consistent = False,
     plugin: Plugins = None,
 ) -> "Game":
     """Return the game that the options name."""
@@ -83,6 +100,10 @@ def _open_game(
         hard=hard,
         ignore_accents=ignore_accents,
         language=language or "en",
+        alphabet=alphabet,
+        feedback=feedback,
+        turns=turns,
+        consistent=consistent,
     )
 
 

@@ -10,24 +10,30 @@ from evolve.errors import EvolveError
 from evolve.play.assistant import Assistant
 from evolve.play.hints import Hint
 from evolve.play.race import Race
-from evolve.wordle.words import Script
+from evolve.wordle.game import Game
+from evolve.wordle.rules import COUNTS, TILES
 
 _QUIT = ("q", ":q", "quit")
+_HOW_TO_TYPE = {
+    TILES: "G green, Y yellow, B grey, as in BBYBG",
+    COUNTS: "how many are in place and how many elsewhere, as in 2,1",
+}
 _ASSIST_HELP = """\
-Play the proposed word, then type its tiles: G green, Y yellow, B grey, as in BBYBG.
-Or type another word and its tiles, ! if your game refuses the word, undo, or q to quit.
+Play the proposed word, then type its {feedback}: {how}.
+Or type another word and its {feedback}, ! if your game refuses the word, undo, or q to quit.
 """
 
 
 def assist_until_done(assistant: Assistant) -> None:
     """Propose words until the puzzle is solved or the person leaves."""
     screen = console()
-    screen.print(_ASSIST_HELP)
+    feedback = assistant.game.rules.feedback
+    screen.print(_ASSIST_HELP.format(feedback=feedback, how=_HOW_TO_TYPE[feedback]))
     shown = None
     while True:
         hint = assistant.hint
         if hint is not shown:  # after a mistyped reply, the position is still on the screen
-            _print_proposal(assistant.game.script, hint)
+            _print_proposal(assistant.game, hint)
             shown = hint
         if not hint.suggestions:
             return
@@ -40,11 +46,11 @@ def assist_until_done(assistant: Assistant) -> None:
             screen.print(str(error))
 
 
-def _print_proposal(script: Script, hint: Hint) -> None:
-    puzzle_output.print_position(script, hint)
+def _print_proposal(game: Game, hint: Hint) -> None:
+    puzzle_output.print_position(game, hint)
     if not hint.suggestions:
         return
-    best, *others = (script.capitals(suggestion.word) for suggestion in hint.suggestions)
+    best, *others = (game.script.capitals(suggestion.word) for suggestion in hint.suggestions)
     proposal = f"Try {best}"
     if others:
         proposal += f" (or {', '.join(others)})"
@@ -56,6 +62,7 @@ def race_until_done(race: Race) -> None:
     screen = console()
     view = race.view()
     screen.print(f"You against {view['solver']}: {view['title']}. Type a guess, or q to give up.")
+    puzzle_output.print_legend(race.game)
     if view["commitment"]:
         screen.print(f"SHA-256 of the boss's seed: {view['commitment']}", soft_wrap=True)
     try:
@@ -83,8 +90,8 @@ def _take_turn(race: Race) -> Race:
 
 def _print_boards(race: Race) -> None:
     view = race.view()
-    yours = [puzzle_output.row(race.game.script, **row) for row in view["rows"]]
-    theirs = [puzzle_output.row(race.game.script, **row) for row in view["solver_rows"]]
+    yours = [puzzle_output.row(race.game, **row) for row in view["rows"]]
+    theirs = [puzzle_output.row(race.game, **row) for row in view["solver_rows"]]
     width = len(theirs[0]) + 4
     console().print(f"{'you':<{width}}{view['solver']}", style="bold")
     for left, right in zip_longest(yours, theirs, fillvalue=Text()):

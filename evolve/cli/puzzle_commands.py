@@ -28,6 +28,7 @@ def hint(
     """Suggest the next guess, as in: hint crane=BBYBG.
 
     Tiles are G for green, Y for yellow and B for grey. C/L/X and emoji work too.
+    Under counts, 1123=2,1 is two in place and one elsewhere.
     """
     from evolve.cli import output, puzzle_output
     from evolve.play import hints
@@ -38,7 +39,7 @@ def hint(
     if json:
         output.print_json(asdict(found))
     else:
-        puzzle_output.print_hint(game.script, found, genes=genes)
+        puzzle_output.print_hint(game, found, genes=genes)
 
 
 @options.takes_game
@@ -46,23 +47,22 @@ def solve(
     game: "Game",
     word: Annotated[str, Argument(help="Any legal word.")],
     solvers: Annotated[
-        list[str] | None, Argument(metavar="SOLVER", help="[default: entropy champion random]")
+        list[str] | None, Argument(metavar="SOLVER", help="[default: entropy, a champion, random]")
     ] = None,
     opener: options.Opener = None,
     json: options.Json = False,
 ) -> None:
     """Watch solvers find a word, side by side."""
     from evolve.cli import output, puzzle_output
-    from evolve.play.traces import DEFAULT_SOLVERS, trace
+    from evolve.play.traces import default_solvers, trace
     from evolve.solvers.lookup import find_solver
 
-    traces = [
-        trace(find_solver(name, opener, game), game, word) for name in solvers or DEFAULT_SOLVERS
-    ]
+    names = solvers or default_solvers(game)
+    traces = [trace(find_solver(name, opener, game), game, word) for name in names]
     if json:
         output.print_json({"traces": list(map(asdict, traces))})
     else:
-        puzzle_output.print_traces(game.script, traces)
+        puzzle_output.print_traces(game, traces)
 
 
 @options.takes_game
@@ -86,7 +86,7 @@ def review(
     if json:
         output.print_json(asdict(reviewed))
     else:
-        puzzle_output.print_review(game.script, reviewed)
+        puzzle_output.print_review(game, reviewed)
 
 
 @options.takes_game
@@ -125,6 +125,6 @@ def patterns(
                 del split["sizes"]
         output.print_json(shown[0] if word else {"openers": shown})
     elif word:
-        puzzle_output.print_split(game.script, first, every_row=every_row)
+        puzzle_output.print_split(game, first, every_row=every_row)
     else:
         puzzle_output.print_splits(game.script, f"The best openers by {ranker.name}", splits)

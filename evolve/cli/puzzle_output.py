@@ -11,6 +11,9 @@ from evolve.play.hints import Hint
 from evolve.play.openers import Split
 from evolve.play.review import Review
 from evolve.play.traces import Trace
+from evolve.wordle.game import Game
+from evolve.wordle.notation import feedback_text
+from evolve.wordle.rules import COUNTS
 from evolve.wordle.words import Script, letters_of
 
 _STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
@@ -18,28 +21,38 @@ _GENE_COLUMNS = 5
 _BUCKETS_SHOWN = 10
 
 
-def row(script: Script, guess: str | None, tiles: str) -> Text:
-    """Return a coloured word, hidden if None, followed by its tiles as G, Y and B."""
-    letters = letters_of(script.capitals(guess)) if guess else "?" * len(tiles)
-    cells = ((letter, _STYLES[tile]) for letter, tile in zip(letters, tiles, strict=True))
-    return Text.assemble(*cells, f" {tiles}")
+def row(game: Game, guess: str | None, tiles: str) -> Text:
+    """Return a word, hidden if None, and its feedback. Counts belong to no slot, so colour none."""
+    letters = letters_of(guess, game.symbols) if guess else ["?"] * len(tiles)
+    shown = Text()
+    for letter, tile in zip(letters, tiles, strict=True):
+        style = "bold" if game.rules.feedback == COUNTS else _STYLES[tile]
+        shown.append(game.script.capitals(letter), style)
+    return shown.append(f" {feedback_text(tiles, game.rules)}")
 
 
-def print_position(script: Script, hint: Hint) -> None:
+def print_legend(game: Game) -> None:
+    """Say how to read counts, in a game that has them."""
+    if game.rules.feedback == COUNTS:
+        console().print("Counts such as 2,1 mean two in place and one elsewhere.")
+
+
+def print_position(game: Game, hint: Hint) -> None:
     """Print the rows so far, and what they leave."""
     screen = console()
     for clue in hint.clues:
-        screen.print(row(script, *clue))
-    screen.print(f"Solved in {len(hint.clues)}." if hint.solved else words_left(hint, script))
+        screen.print(row(game, *clue))
+    screen.print(f"Solved in {len(hint.clues)}." if hint.solved else words_left(hint, game.script))
     for notice in hint.notices:
         screen.print(notice)
     if not (hint.suggestions or hint.solved):
         screen.print("No turns are left.")
 
 
-def print_hint(script: Script, hint: Hint, *, genes: bool) -> None:
+def print_hint(game: Game, hint: Hint, *, genes: bool) -> None:
     """Print the position, the suggestions, and perhaps what each gene sees in them."""
-    print_position(script, hint)
+    script = game.script
+    print_position(game, hint)
     if not hint.suggestions:
         return
     console().print()
@@ -76,19 +89,19 @@ def _print_genes(script: Script, hint: Hint) -> None:
     print_table("What each gene adds", ["gene", *words], rows)
 
 
-def _trace_column(script: Script, trace: Trace) -> list[Text]:
+def _trace_column(game: Game, trace: Trace) -> list[Text]:
     """Return a cell for each turn of a game."""
     cells = []
     for turn in trace.turns:
         candidates = f" {turn.before:>4}>{turn.after}".ljust(9)
         footnote = "*" if turn.off_list else " "
-        cells.append(row(script, turn.guess, turn.tiles) + candidates + footnote)
+        cells.append(row(game, turn.guess, turn.tiles) + candidates + footnote)
     return cells
 
 
-def print_traces(script: Script, traces: Sequence[Trace]) -> None:
+def print_traces(game: Game, traces: Sequence[Trace]) -> None:
     """Print games side by side."""
-    columns = [_trace_column(script, trace) for trace in traces]
+    columns = [_trace_column(game, trace) for trace in traces]
     rows: list[list[Text | str]] = []
     for turn, cells in enumerate(zip_longest(*columns, fillvalue=Text()), start=1):
         rows.append([str(turn), *cells])
@@ -96,17 +109,19 @@ def print_traces(script: Script, traces: Sequence[Trace]) -> None:
     rows.append(["", *endings])
     title = "Each guess, with the candidates before>after"
     print_table(title, ["", *(trace.solver for trace in traces)], rows, justify="left")
+    print_legend(game)
     if any(turn.off_list for trace in traces for turn in trace.turns):
         console().print(
             "* No word on the answer list fits, so candidates are from the full dictionary."
         )
 
 
-def print_review(script: Script, review: Review) -> None:
+def print_review(game: Game, review: Review) -> None:
     """Print each turn's skill and luck."""
+    script = game.script
     rows: list[list[Text | str]] = [
         [
-            row(script, turn.guess, turn.tiles),
+            row(game, turn.guess, turn.tiles),
             f"{turn.before:,}>{turn.after:,}",
             script.capitals(turn.solver_guess),
             f"{turn.skill:+z.2f}",
@@ -117,6 +132,7 @@ def print_review(script: Script, review: Review) -> None:
     rows.append(["total", "", "", f"{review.skill:+z.2f}", f"{review.luck:+z.2f}"])
     columns = ["your guess", "candidates", review.solver, "skill", "luck"]
     print_table("Skill and luck, in guesses saved", columns, rows)
+    print_legend(game)
     for turn in review.turns:
         if turn.likeliest and set(turn.tiles) != {"G"}:
             likeliest = with_chances(turn.likeliest[:4], script)
@@ -147,9 +163,9 @@ def print_splits(script: Script, title: str, splits: Sequence[Split]) -> None:
     print_table(title, columns, rows)
 
 
-def print_split(script: Script, split: Split, *, every_row: bool) -> None:
+def print_split(game: Game, split: Split, *, every_row: bool) -> None:
     """Print an opener's figures and its largest buckets, or all of its patterns."""
-    print_splits(script, "", [split])
+    print_splits(game.script, "", [split])
     by_exponent = split.remaining_by_exponent
     left = ["words left", *(f"{words:.2f}" for words in by_exponent.values())]
     print_table("Against the lazy boss", ["exponent", *by_exponent], [left])
@@ -158,7 +174,8 @@ def print_split(script: Script, split: Split, *, every_row: bool) -> None:
     if not every_row:
         shown = shown[: min(_BUCKETS_SHOWN, split.buckets)]
     rows: list[list[Text | str]] = [
-        [row(script, split.word, tiles), str(size), f"{size / total:.2%}"] for tiles, size in shown
+        [row(game, split.word, tiles), str(size), f"{size / total:.2%}"] for tiles, size in shown
     ]
     title = "Every pattern" if every_row else "The largest buckets (--all shows every pattern)"
     print_table(title, ["pattern", "words", "share"], rows)
+    print_legend(game)

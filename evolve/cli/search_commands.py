@@ -44,13 +44,18 @@ def run(
     column: options.Column = None,
     language: options.Language = None,
     ignore_accents: options.IgnoreAccents = False,
+    alphabet: options.Alphabet = None,
     hard: options.Hard = False,
+    feedback: options.Feedback = None,
+    turns: options.Turns = None,
+    consistent: options.Consistent = False,
     opener: options.Opener = None,
     no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
     """Evolve a population, and print its champion beside entropy."""
     from evolve.runs.settings.sources import parse_assignments
+    from evolve.solvers.game_settings import claimed_for_game
     from evolve.workflows.one_run import create_run, prepare
 
     if targets and targets not in _HUMAN_SHARES:
@@ -68,12 +73,16 @@ def run(
         "column": column,
         "language": language,
         "ignore_accents": ignore_accents or None,
+        "alphabet": alphabet,
         "hard": hard or None,
+        "feedback": feedback,
+        "turns": turns,
+        "consistent": consistent or None,
         "opener": opener,
     }
     # A flag that was not given is None, and leaves the experiment's own setting alone.
     given = {key: value for key, value in flags.items() if value is not None}
-    settings = parse_assignments(assignments or []) | given
+    settings = parse_assignments(assignments or []) | claimed_for_game(given)
     problem, notices = prepare(experiment, settings, threads)
     folder = create_run(problem, notices, out)
     _finish_and_print(folder, json=json, report=not no_report, threads=threads)

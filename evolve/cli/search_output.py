@@ -12,6 +12,7 @@ from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
 from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
+from evolve.play.hints import is_like_wordle
 from evolve.solvers.genome import CHAMPION_FILE
 
 _FIRST_RUNS = ("classic", "overlap")
@@ -56,15 +57,16 @@ def _print_findings(run: Run) -> None:
 
 def _print_next_step(run: Run) -> None:
     """After a first run, say where the better genomes are."""
+    if run.experiment.name not in _FIRST_RUNS or not is_like_wordle(run.game):
+        return
     summary = run.summary
     is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
     if run.experiment.name == "classic" and is_behind_entropy:
         print("\nTo evolve an agent that beats entropy: evolve run overlap")
-    if run.experiment.name in _FIRST_RUNS:
-        print(
-            "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
-            f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"
-        )
+    print(
+        "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
+        f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"
+    )
 
 
 def print_study(study: Study, *, has_report: bool) -> None:

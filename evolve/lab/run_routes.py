@@ -18,6 +18,7 @@ from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS
+from evolve.wordle.game import LISTS, LIVE
 from evolve.wordle.rules import WORDLE, Rules
 from evolve.workflows.one_run import create_run, prepare
 
@@ -142,7 +143,9 @@ def _rules(rules: Rules) -> dict[str, Any]:
 
 def _settings(experiment: Experiment) -> dict[str, Any]:
     """What the page says of a run's settings, and the nearest game that Play offers."""
-    race = {"lists": experiment.lists or "original", "hard": experiment.hard, "mode": "random"}
+    lists = experiment.lists or "original"
+    is_offered = lists in (*LISTS, LIVE)
+    race = {"lists": lists if is_offered else "original", "hard": experiment.hard, "mode": "random"}
     if experiment.boss is not None:
         race |= {"mode": "boss", "exponent": f"{experiment.boss:g}"}
     return {
@@ -152,5 +155,5 @@ def _settings(experiment: Experiment) -> dict[str, Any]:
         "rules": _rules(experiment.rules),
         "sampled": bool(experiment.sample),
         "race": race,
-        "own_lists": bool(experiment.answers or experiment.guesses),
+        "own_lists": bool(experiment.answers or experiment.guesses) or not is_offered,
     }

@@ -8,6 +8,7 @@ from evolve.analysis.run_overview import score_groups
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment
 from evolve.wordle.game import LIVE
+from evolve.wordle.rules import COUNTS
 
 FAMILIES = {
     "classic": "Eight genes, which see only the letters of the words that are left.",
@@ -71,6 +72,8 @@ def game(experiment: Experiment) -> str:
         parts.append("weighted by how likely each is")
     if experiment.rules.hard:
         parts.append("in hard mode")
+    if experiment.rules.feedback == COUNTS:
+        parts.append("with counts only (so a row's colours are sorted, and belong to no slot)")
     if experiment.boss is not None:
         parts.append(f"against the lazy boss, exponent {experiment.boss}")
     if experiment.holdout:

@@ -7,7 +7,7 @@ from evolve.play.hints import Hint, hint_after
 from evolve.solvers.lookup import Solver
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
-from evolve.wordle.notation import parse_clue, parse_tiles
+from evolve.wordle.notation import parse_clue, parse_feedback, starts_with_a_guess
 
 _SUGGESTIONS = 4
 
@@ -57,11 +57,9 @@ class Assistant:
             self._advance([*hint.clues, self._clue(reply)], rejected)
 
     def _clue(self, reply: str) -> Clue:
-        parts = reply.replace("=", " ").replace(":", " ").split()
-        starts_with_a_word = len(parts) > 1 and len(parts[0]) > 2  # unlike "G Y B B B"
-        if starts_with_a_word:
+        if starts_with_a_guess(reply, self._game):
             return parse_clue(reply, self._game, self._green_digit)
-        tiles = parse_tiles(reply, self._game.length, self._green_digit)
+        tiles = parse_feedback(reply, self._game, self._green_digit)
         return Clue(self.hint.suggestions[0].word, tiles)
 
     def _advance(self, clues: list[Clue], rejected: frozenset[str]) -> None:

@@ -13,6 +13,7 @@ from evolve.errors import EvolveError
 from evolve.wordle.feedback import Clue, pattern_of
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.hard_mode import HardRule
+from evolve.wordle.notation import feedback_text
 
 _LIKELIEST = 12
 
@@ -78,9 +79,10 @@ def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
         if not len(fitting):
             together = " together with the rows above it" if row > 1 else ""
             typed = [clue.guess for clue in clues]
+            shown = f"{game.script.capitals(guess)}={feedback_text(tiles, game.rules)}"
             raise EvolveError(
-                f"row {row}, {game.script.capitals(guess)}={tiles}, leaves no word{together}; "
-                f"check the tiles{game.accent_advice(*typed)}"
+                f"row {row}, {shown}, leaves no word{together}; "
+                f"check the {game.rules.feedback}{game.accent_advice(*typed)}"
             )
     return lexicon.heaviest_first(fitting)
 

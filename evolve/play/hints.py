@@ -11,14 +11,18 @@ from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.play.reasons import reason
-from evolve.solvers.lookup import Solver, SolverLike, find_solver
+from evolve.solvers.lookup import Solver, SolverLike, find_solver, solver_names
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
+from evolve.wordle.relatives import usual_rules
+from evolve.wordle.rules import COUNTS
 
 DEFAULT_SOLVER = "champion"
 WEIGHING_SOLVER = "live"  # for games in which some words are likelier than others
+GENERAL_SOLVER = "entropy"  # for games unlike those on which the others evolved
+_SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
 MAX_SUGGESTIONS = 1000
 
 
@@ -54,7 +58,17 @@ class Hint:
 
 def default_solver(game: Game) -> str:
     """Return the shipped solver that suits a game."""
-    return WEIGHING_SOLVER if game.weights else DEFAULT_SOLVER
+    if is_like_wordle(game):
+        return WEIGHING_SOLVER if game.weights else DEFAULT_SOLVER
+    specialist = _SPECIALISTS.get(game.lists or "")
+    if specialist and specialist in solver_names() and game.rules == usual_rules(game.lists):
+        return specialist
+    return GENERAL_SOLVER
+
+
+def is_like_wordle(game: Game) -> bool:
+    """Say whether a game has words and tiles, as did those on which most champions evolved."""
+    return game.has_frequencies and game.rules.feedback != COUNTS
 
 
 def live_advice(game: Game) -> str:
@@ -75,8 +89,8 @@ def hint(
     """Return where a puzzle stands, and a solver's best next guesses.
 
     Args:
-        *rows: The rows so far, each written GUESS=TILES.
-        solver, game, opener: As for `compare`. The solver is "champion", or with weights "live".
+        *rows: The rows so far, each written GUESS=TILES, or under counts as in "1123=2,1".
+        solver, game, opener: As for `compare`. By default the solver is one that suits the game.
         top: How many guesses to suggest.
         green_digit: 1 or 2, to read tiles typed as digits.
 

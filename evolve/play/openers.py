@@ -43,7 +43,9 @@ def split(word: str, game: Game) -> Split:
         kept_by_boss[f"{exponent:g}"] = float(np.average(sizes, weights=odds))
     size_by_tiles = {}
     for pattern in np.argsort(-buckets.sizes, kind="stable").tolist():
-        size_by_tiles[tiles_of(pattern, game.length)] = int(buckets.sizes[pattern])
+        tiles = tiles_of(pattern, game.length)
+        if tiles == game.rules.told(tiles):  # under counts, no other order occurs
+            size_by_tiles[tiles] = int(buckets.sizes[pattern])
     return Split(
         word=word,
         buckets=len(sizes),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.play import board
+from evolve.play.hints import default_solver, is_like_wordle
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game
@@ -33,6 +34,13 @@ class Trace:
     guesses: list[str]
     solved: bool
     turns: list[Turn]
+
+
+def default_solvers(game: Game) -> Sequence[str]:
+    """Return the solvers to show side by side on a game."""
+    if is_like_wordle(game):
+        return DEFAULT_SOLVERS
+    return list(dict.fromkeys(["entropy", default_solver(game), "random"]))
 
 
 def trace(solver: Solver, game: Game, word: str) -> Trace:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from evolve.documents import Document
+from evolve.documents import Document, Symbols
 from evolve.usercode.functions import is_reference
 
 Range = Annotated[list[float], Field(min_length=2, max_length=2)]
@@ -16,7 +16,7 @@ class PlayKeys(Document):
     family: str = "classic"
     features: list[str] = Field(default_factory=list)
     statistics: list[str] = Field(default_factory=list)
-    opener: str | None = None
+    opener: Symbols | None = None
     probe_pool: int | None = Field(None, ge=1)
 
     @property

@@ -17,6 +17,8 @@ from evolve.engine.policies.linear import Team
 from evolve.engine.policies.lookahead import LookaheadPolicy
 from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.policies.shortlist import ShortlistPolicy
+from evolve.notices import notify
+from evolve.wordle.game import NO_FREQUENCIES
 
 _LOG_SCALE = 2**32
 _FREQUENCY_OPENER = "soare"
@@ -54,6 +56,8 @@ def _maximiser(features: Features, lexicon: Lexicon, *, probes: bool = True) -> 
 
 def _frequency(lexicon: Lexicon) -> Policy:
     """Return the solver that plays the commonest candidate, after a fixed opener."""
+    if not lexicon.game.has_frequencies:
+        notify("The solver frequency plays the first candidate, because %s.", NO_FREQUENCIES)
     commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
     policy = _maximiser(commonest, lexicon, probes=False)
     policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)

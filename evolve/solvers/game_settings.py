@@ -8,22 +8,22 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from evolve.documents import Document, read_toml
+from evolve.documents import Document, Symbols, read_toml
 from evolve.errors import EvolveError
 from evolve.usercode.functions import is_reference
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.history_files import read_history
-from evolve.wordle.loading import open_game, script_for
+from evolve.wordle.loading import check_alphabet, open_game, script_for
 from evolve.wordle.relatives import usual_rules
 from evolve.wordle.rules import MAX_TURNS, Rules
 from evolve.wordle.word_files import Reader
-from evolve.wordle.words import LETTER_RULES
+from evolve.wordle.words import LETTER_RULES, Script
 
 EXPERIMENT_FILE = "experiment.toml"
 FILE_KEYS = ("answers", "guesses", "weights", "history")
 # With an algorithm of the user's, this key lists those of `RuleKeys` that are not its settings.
 KEYS_OF_GAME = "keys_of_game"
-_READING_KEYS = ("length", "column")
+_READING_KEYS = ("length", "column", "alphabet")
 
 
 class RuleKeys(Document):
@@ -32,7 +32,7 @@ class RuleKeys(Document):
     feedback: Literal["tiles", "counts"] | None = None  # by default, as goes with the lists
     turns: int | None = Field(default=None, ge=1, le=MAX_TURNS)
     consistent: bool | None = None
-    alphabet: str | None = None
+    alphabet: Symbols | None = None
 
 
 class ListKeys(Document):
@@ -88,6 +88,7 @@ class GameSettings(RuleKeys, ListKeys):
     def load_game(self) -> Game:
         """Return the game."""
         files = {key: getattr(self, key) for key in FILE_KEYS}
+        check_alphabet(self.alphabet, self.answers, self.guesses, self.weights)
         return open_game(self._reader(), self.lists, rules=self.rules, **files)
 
     def copy_of(self, key: str) -> str:
@@ -106,15 +107,19 @@ class GameSettings(RuleKeys, ListKeys):
             return f"{{{json.dumps(self.column)}: [{items}]}}\n"
         return f"[{items}]\n"
 
-    def _reader(self) -> Reader:
-        script = script_for(
+    @property
+    def script(self) -> Script:
+        """How the game's words are written."""
+        return script_for(
             self.lists,
             self.language,
             self.ignore_accents,
             self.alphabet,
             self.letter_rules or LETTER_RULES,
         )
-        return Reader(script, self.length, self.column)
+
+    def _reader(self) -> Reader:
+        return Reader(self.script, self.length, self.column)
 
     def differs_from(self, game: Game) -> bool:
         """Say whether this is another game, or one whose lists are gone."""
@@ -158,6 +163,12 @@ def _unusual_rules(game: Game) -> dict[str, Any]:
     if game.symbols and not game.lists:
         unusual["alphabet"] = game.symbols
     return unusual
+
+
+def claimed_for_game(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings that surely mean the game, with `KEYS_OF_GAME` to say so."""
+    rules = [key for key in RuleKeys.model_fields if key in settings]
+    return {**settings, KEYS_OF_GAME: rules} if rules else dict(settings)
 
 
 def with_first_letter_rules_if_unset(experiment: Mapping[str, Any]) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
         raise EvolveError(unknown("solver", name, solver_names()))
     if file.suffix == ".py":
         raise EvolveError(f"name the function too, as in {file}:my_solver")
-    if lines := tree_files.read_tree(file):
+    if lines := tree_files.read_tree(file, game.symbols if game else ""):
         return _tree_solver(name, lines)
     genome = Genome.from_file(file)
     if game and file.name == CHAMPION_FILE:

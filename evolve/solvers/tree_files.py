@@ -16,11 +16,11 @@ _FORMATS = (
 )
 _GENOME_KEYS = ("family", "genes")
 _TILES_AND_TURN = re.compile(r"([BYG]{4,8})([1-9]\d?)", re.IGNORECASE)
-_OF_ANOTHER_FORMAT = re.compile(r"[\[\]{}=]|\b[BYG]{4,8}\b")  # brackets, or tiles with no turn
+_OF_ANOTHER_FORMAT = re.compile(r"[\[\]{}]|\b[BYG]{4,8}\b")  # brackets, or tiles with no turn
 
 
-def read_tree(path: Path) -> list[Line] | None:
-    """Return the games of a tree file, or None if the file is meant as a genome."""
+def read_tree(path: Path, symbols: str = "") -> list[Line] | None:
+    """Return the games of a tree file, or None if it is a genome. Words may hold `symbols`."""
     text = read_text(path)
     if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
         return _lines_of_json(text, path)
@@ -29,7 +29,8 @@ def read_tree(path: Path) -> list[Line] | None:
     lines = [line for line in lines if line.words]
     if not lines:
         raise EvolveError(f"{path} is empty")
-    if any(_OF_ANOTHER_FORMAT.search(line.text) for line in content):
+    has_rows = "=" not in symbols and any("=" in line.text for line in content)  # as crane=BBYBG
+    if has_rows or any(_OF_ANOTHER_FORMAT.search(line.text) for line in content):
         raise EvolveError(f"{path} is not in a format that can be read. {_FORMATS}")
     if any(_TILES_AND_TURN.fullmatch(line.words[-1]) for line in lines):
         return _lines_of_selby(lines, path)

@@ -84,7 +84,7 @@ class TreePolicy(GivenPolicy):
                         "after the same clues"
                     )
                 clue = game.clue(guess, answer)
-                if line.tiles and line.tiles[turn] != clue.tiles:
+                if line.tiles and game.rules.told(line.tiles[turn]) != clue.tiles:
                     raise EvolveError(
                         f"{guess!r} gets {clue.tiles} from {answer!r}, not {line.tiles[turn]}"
                     )

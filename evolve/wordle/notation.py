@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from evolve.errors import EvolveError
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
-from evolve.wordle.rules import Rules
+from evolve.wordle.rules import COUNTS, Rules
 
 _SYMBOLS = {
     **dict.fromkeys("GC🟩🟧", "G"),
@@ -19,6 +19,38 @@ _IGNORED = re.compile(r"[\s\ufe0e\ufe0f]")
 _SHARED_GRID = re.compile(r"^[\s🟩🟧🟨🟦⬛⬜\ufe0f]{4,}$")
 _SHARED_TITLE = re.compile(r"^wordle\s+\d[\d,.]*$", re.IGNORECASE)  # such as "Wordle 1,234"
 _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
+_EQUATION_ROW = re.compile(r"\s*([^\s:]+)[\s=:]+([^=]+)")  # the guess ends as late as it can
+_COUNTS = re.compile(r"\s*\(?([0-9]{1,2})\s*[\s,]\s*([0-9]{1,2})\)?\s*")
+
+
+def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str:
+    """Return typed tiles, or counts such as 2,1, as the tiles of a clue."""
+    if game.rules.feedback != COUNTS:
+        return parse_tiles(text, game.length, green_digit)
+    if counts := _COUNTS.fullmatch(text):
+        greens, yellows = map(int, counts.groups())
+    elif green_digit is None and any(map(str.isdigit, text)):
+        raise EvolveError(
+            f"write how many are in place and how many elsewhere, as in 2,1, not {text[:40]!r}"
+        )
+    else:
+        tiles = parse_tiles(text, game.length, green_digit)
+        greens = tiles.count("G")
+        yellows = tiles.count("Y")
+    greys = game.length - greens - yellows
+    impossible = f"{greens} in place and {yellows} elsewhere is impossible"
+    if greys < 0:
+        raise EvolveError(f"{impossible}: there are only {game.length} slots")
+    if yellows == 1 and greys == 0:
+        raise EvolveError(f"{impossible}: the last one has no other slot to be in")
+    return "G" * greens + "Y" * yellows + "B" * greys
+
+
+def feedback_text(tiles: str, rules: Rules) -> str:
+    """Return a clue's tiles as people read and type them: GGYB, or under counts 2,1."""
+    if rules.feedback == COUNTS:
+        return f"{tiles.count('G')},{tiles.count('Y')}"
+    return tiles
 
 
 def parse_tiles(text: str, length: int, green_digit: int | None = None) -> str:
@@ -50,7 +82,8 @@ def result_text(guesses: int, won: bool, rules: Rules) -> str:
 def refuse_share_text(text: str, rules: Rules) -> None:
     """Explain that what a game gives to share is not enough."""
     turns = "|".join(str(turn) for turn in rules.every_turn)
-    has_result = re.search(rf"\b({turns}|X)/{rules.turns}", text)
+    result = rf"\b({turns}|X)/{rules.turns}"
+    has_result = re.search(rf"(?<![-+*/=]){result}(?![-+*/=]?\d)", text)  # not in 12+6/6=13
     if has_result or _SHARED_GRID.search(text) or _SHARED_TITLE.search(text):
         raise EvolveError(
             "a shared result has only the colours, and the words are needed too: "
@@ -61,11 +94,33 @@ def refuse_share_text(text: str, rules: Rules) -> None:
 def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
     """Read GUESS=TILES. The guess need not be on our list, since the user's game may differ."""
     refuse_share_text(text, game.rules)
-    row = _ROW.fullmatch(text)
-    if row is None:
-        raise EvolveError(f"write a row as GUESS=TILES, such as crane=BBYBG, not {text[:40]!r}")
-    guess, tiles = row.groups()
-    return Clue(game.spelling(guess), parse_tiles(tiles, game.length, green_digit))
+    row = _match_row(text, game)
+    is_guess_alone = "=" in game.symbols and len(text.strip()) == game.length
+    if row is None or is_guess_alone:
+        raise EvolveError(f"write a row as {_row_form(game)}, not {text[:40]!r}")
+    guess, feedback = row.groups()
+    return Clue(game.spelling(guess), parse_feedback(feedback, game, green_digit))
+
+
+def starts_with_a_guess(text: str, game: Game) -> bool:
+    """Tell a whole row from its feedback alone, even if that is spaced out as G Y B B B."""
+    row = _match_row(text, game)
+    return row is not None and len(row[1]) > 2
+
+
+def _match_row(text: str, game: Game) -> re.Match[str] | None:
+    if "=" not in game.symbols:
+        return _ROW.fullmatch(text)
+    of_right_length = re.fullmatch(rf"\s*([^\s:]{{{game.length}}})\s*[\s=:](.+)", text)
+    return of_right_length or _EQUATION_ROW.fullmatch(text)
+
+
+def _row_form(game: Game) -> str:
+    if game.rules.feedback == COUNTS:
+        return f"GUESS=COUNTS, such as {game.answers[0]}=2,1"
+    if game.symbols:
+        return f"GUESS=TILES, such as {game.answers[0]}={'GY'.ljust(game.length, 'B')}"
+    return "GUESS=TILES, such as crane=BBYBG"
 
 
 def parse_clues(text: str, game: Game) -> list[Clue]:

@@ -82,8 +82,11 @@ class Rules:
 
     def clue(self, guess: str, answer: str, script: Script) -> Clue:
         """Return a guess with the feedback that an answer gives it."""
-        tiles = tiles_between(guess, answer, script)
-        return Clue(guess, as_counts(tiles) if self.feedback == COUNTS else tiles)
+        return Clue(guess, self.told(tiles_between(guess, answer, script)))
+
+    def told(self, tiles: str) -> str:
+        """Return what a player is told of some tiles."""
+        return as_counts(tiles) if self.feedback == COUNTS else tiles
 
     def breach(self, guess: str, clues: Sequence[Clue], script: Script) -> str | None:
         """Say why a guess may not follow some clues, as in "breaks hard mode: ...", if so."""

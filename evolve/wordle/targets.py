@@ -14,7 +14,7 @@ import numpy as np
 
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.frequency import commonness
-from evolve.wordle.game import Game
+from evolve.wordle.game import NO_FREQUENCIES, Game
 from evolve.wordle.weights import whole_numbers
 
 HUMAN_WORDS = 300
@@ -51,6 +51,8 @@ def chosen_targets(game: Game, targets: str | Iterable[str]) -> Targets:
     if isinstance(targets, str):
         if targets not in ("answers", "human"):
             raise EvolveError(unknown("targets", targets, ("answers", "human")))
+        if targets == "human" and not game.has_frequencies:
+            raise EvolveError(f"human targets are the commonest words, and {NO_FREQUENCIES}")
         words = game.answers if targets == "answers" else human_benchmark(game)
         chosen = Targets.once_each(game, words)
     elif weights := _weights_in(targets):

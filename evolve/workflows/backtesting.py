@@ -91,6 +91,8 @@ def backtest_watched(
     """Backtest, telling `watch` of each day."""
     if not solvers:
         raise EvolveError("name at least one of solvers")
+    if game and game.symbols:
+        raise EvolveError("a backtest plays Wordle's real days, whose tiles are ordinary letters")
     days = _days_between(history, start, end)
     rules = game.rules if game else WORDLE
     is_live = game is None or game.lists == LIVE

@@ -101,7 +101,10 @@ def _compare_on_suite(
     if type(count) is not int or not 1 <= count <= suites.MAX_LISTS:
         raise EvolveError(f"suite must be 1 to {suites.MAX_LISTS} lists, not {count!r}")
     if replace(game, rules=WORDLE) != load_game():
-        raise EvolveError("a suite has its own lists, so of a game's options it takes only hard")
+        raise EvolveError(
+            "a suite has its own lists, so of a game's options it takes only the rules: "
+            "hard, feedback, turns and consistent"
+        )
     lists = suites.suite(suites.TEST_SERIES, count, game.rules)
     found = [find_solver(solver, opener) for solver in solvers]
     for solver in found:

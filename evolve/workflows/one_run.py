@@ -12,7 +12,7 @@ from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.building.dry_run import dry_run
 from evolve.runs.building.problem import Problem
-from evolve.runs.building.unused_keys import unused_keys
+from evolve.runs.building.unused_keys import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.starting import restore_experiment_file
 from evolve.runs.folders import run_folder
@@ -87,6 +87,7 @@ def new_problem(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
+    notices += unused_human_share(experiment, problem, user_keys)
     return problem, [*notices, *unused_keys(problem, user_keys)]
 
 

@@ -18,6 +18,7 @@ from evolve.analysis.figures.parts import spread_generations
 from evolve.analysis.figures.style import BLUE, GREY, INK, Figure, styled
 from evolve.analysis.frames.run_frames import Run
 from evolve.errors import EvolveError
+from evolve.wordle.rules import MAX_TURNS
 
 _SNAPSHOTS = 6
 _FRAMES = 48
@@ -26,8 +27,10 @@ _RARE = 0.1  # a share of games too small to tell agents apart
 _FIRST_PAUSE_MS = 1200
 _PAUSE_MS = 200
 _LAST_PAUSE_MS = 3000
+_WINS = {f"won_in_{turn}": f"Games won on guess {turn}" for turn in range(3, MAX_TURNS + 1)}
 LABELS = {
     "solve_rate": "Games won",
+    **_WINS,
     "won_in_3": "Games won on the third guess",
     "won_in_4": "Games won on the fourth guess",
     "human_mean": "Mean guesses on human targets",
@@ -39,9 +42,10 @@ def second_measure(agents: pd.DataFrame) -> str:
     """Return the solve rate where agents lose enough games to differ in it, and else another."""
     if agents["solve_rate"].quantile(0.25) < 0.998 and agents["solve_rate"].nunique() > 4:
         return "solve_rate"
-    if "won_in_3" in agents:  # format 1 has no histograms, and a short game no third turn
-        is_rare = agents["won_in_3"].median() <= _RARE  # as it is against the boss
-        return "won_in_4" if is_rare and "won_in_4" in agents else "won_in_3"
+    wins = agents.filter(list(_WINS)).median()
+    if len(wins):  # format 1 has no histograms, and a short game no third turn
+        common = wins.index[wins > _RARE]  # early wins are rare against the boss, or under counts
+        return str(common[0] if len(common) else wins.idxmax())
     return "human_mean" if agents["human_mean"].notna().any() else "fitness"
 
 

@@ -13,7 +13,7 @@ from evolve.analysis.frames.run_frames import Run
 _FRAMED = 0.8  # of the last generation: immigrants and bad mutants would squeeze the rest
 _NEAR = 0.15  # of the journey's length: entropy is left out of a close-up that is further from it
 _LEAST_MARGIN = 0.0005
-_SHARES = ("solve_rate", "won_in_3", "won_in_4")
+_SHARES = ("solve_rate", "won_in_")  # how their names begin
 
 Span = tuple[float, float]
 
@@ -39,7 +39,7 @@ def set_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str, x_label: s
     for axes in (journey, close_up):
         _mark_references(axes, run, y)
         axes.tick_params(labelsize=9)
-        if y in _SHARES:
+        if y.startswith(_SHARES):
             axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 3):g}%")
     return Stage(journey, close_up)
 

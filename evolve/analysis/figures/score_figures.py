@@ -13,6 +13,7 @@ from evolve.arrays import Floats, Ints
 Rows = Sequence[Mapping[str, Any]]
 _RECENT_DAYS = 45
 _LONGEST_NAME = 30
+_MOST_WIDE_BARS = 16  # over more bars than this, the counts fit only upright
 
 
 @styled
@@ -46,7 +47,7 @@ def _draw_histograms(axes: Axes, scores: Rows) -> None:
     turns = len(scores[0]["histogram"])
     endings = [*map(str, range(1, turns + 1)), "lost"]
     width = 0.84 / len(scores)
-    rotation = 90 if len(scores) > 2 else 0  # of the counts, to fit over narrow bars
+    rotation = 90 if len(scores) * len(endings) > _MOST_WIDE_BARS else 0
     for place, score in enumerate(scores):
         offset = (place - (len(scores) - 1) / 2) * width
         bars = axes.bar(

@@ -170,7 +170,9 @@ class Run:
     @property
     def script(self) -> Script:
         """How its words are written."""
-        return Script(self.experiment.language)
+        return Script(
+            self.experiment.language, symbols=self.experiment.game_settings.script.symbols
+        )
 
     def problem(self) -> Problem:
         """Return what can play its agents again, if any code of the user's has been loaded."""

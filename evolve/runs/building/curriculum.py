@@ -16,6 +16,8 @@ from evolve.wordle.boss import check_boss_game
 from evolve.wordle.game import Game
 from evolve.wordle.live import seasons
 from evolve.wordle.loading import game_notice
+from evolve.wordle.relatives import find_relative
+from evolve.wordle.rules import COUNTS
 from evolve.wordle.suites import suite
 from evolve.wordle.targets import Targets, held_out, human_training
 
@@ -134,6 +136,10 @@ def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> d
     count = table.suite or table.seasons
     if not count:
         return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
+    if find_relative(settings.lists):
+        raise EvolveError(f"suites and seasons are of Wordle's words, and not of {settings.lists}")
+    if table.seasons and settings.rules.feedback == COUNTS:
+        raise EvolveError("seasons are of the real game, whose feedback is tiles")
     # Each seed trains on lists of its own, and all are validated on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
     name = "suite" if table.suite else "season"
@@ -158,7 +164,7 @@ def _tasks(
         check_boss_game(game)
     drawn = human_training(entry.game, seed) if part or needs_human else ()
     human = [word for word in drawn if word not in withheld]
-    if part and not human:
+    if part and not human and game.has_frequencies:  # else see `unused_human_share`
         notify(f"The lists of {name} have no human targets, so its human_share is 0.")
     lexicon = lexicon_of(game)
     answers = Targets.once_each(game, game.answers)

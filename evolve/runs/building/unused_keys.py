@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 
 from evolve.runs.building.problem import Problem, declares_settings
 from evolve.runs.settings.declared_keys import FAMILY_KEYS, RUN_KEYS
+from evolve.runs.settings.experiment import Experiment
 from evolve.search.operators import TO_DO_WITHOUT
+from evolve.wordle.game import NO_FREQUENCIES
 
 
 def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
@@ -21,6 +23,18 @@ def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     if ignored:
         yield f"The family {problem.experiment.family} does not use {', '.join(ignored)}."
     yield from _of_the_algorithm(problem, [key for key in keys if key not in ignored])
+
+
+def unused_human_share(
+    asked: Experiment, problem: Problem, user_keys: Collection[str]
+) -> Iterator[str]:
+    """Yield a notice for each game of digits, if the user `asked` for human targets."""
+    shares = [table.human_share for table in asked.games]
+    if "human_share" in user_keys:
+        shares.append(asked.human_share)
+    for task in problem.curriculum.training if any(shares) else ():
+        if not task.lexicon.game.has_frequencies:
+            yield f"The human_share of {task.name} is 0, because {NO_FREQUENCIES}."
 
 
 def _beside_the_objective(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:

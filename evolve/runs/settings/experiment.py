@@ -20,6 +20,7 @@ from evolve.runs.settings.changes import GAME_LIST_KEYS, LENGTH_KEYS, map_files,
 from evolve.runs.settings.declared_keys import (
     DECLARED_KEYS,
     LATEST_REVISION,
+    OwnerKey,
     RevisionKey,
     TargetKey,
     check_alone,
@@ -185,8 +186,16 @@ class Experiment(Space, ListKeys, AlgorithmSettings):
         if "revision" not in taken and self.declared_keys.get("revision") is None:
             changes["revision"] = LATEST_REVISION
         of_game = [key for key in self.values_for(RuleKeys) if key not in taken]
-        if is_reference(self.algorithm) and (of_game or KEYS_OF_GAME in self.declared_keys):
+        for key in OwnerKey(**self.values_for(OwnerKey)).keys_of_game or ():
+            if key in taken:
+                raise EvolveError(
+                    f"{key} is a setting of the algorithm {self.algorithm}, so it cannot be a "
+                    "rule of the game too; give that setting another name"
+                )
+        if is_reference(self.algorithm) and of_game:
             changes[KEYS_OF_GAME] = of_game
+        elif KEYS_OF_GAME in self.declared_keys:
+            changes[KEYS_OF_GAME] = None
         return self.with_settings(changes)
 
     def family_settings(self) -> Document:

@@ -11,7 +11,7 @@ from typing import Any
 from evolve.errors import EvolveError
 from evolve.runs.settings.changes import GAME_LIST_KEYS
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import settings_of
+from evolve.solvers.game_settings import claimed_for_game, settings_of
 from evolve.solvers.genome import Genome
 from evolve.usercode.code import HandedOver
 from evolve.wordle.game import Game
@@ -19,7 +19,10 @@ from evolve.wordle.game import Game
 
 def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
     """Return settings as a file would hold them. `code` adopts the functions among them."""
-    return {key: _plain(value, key, code) for key, value in _spelt_out(settings).items()}
+    spelt_out = _spelt_out(settings)
+    if settings.get("game") is not None:
+        spelt_out |= claimed_for_game(settings_of(settings["game"]))
+    return {key: _plain(value, key, code) for key, value in spelt_out.items()}
 
 
 def study_from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
