@@ -82,7 +82,7 @@ def test_a_run_on_lists_without_human_targets_says_so(cli):
         ("compare entropy --opener abc", "opener 'abc' has 3 letters, not 5"),
         ("tree entropy --answers nowhere.txt", "cannot read nowhere.txt"),
         ("compare entropy --suite 0", "suite must be 1 to 100"),
-        ("compare entropy --suite 2 --lists nyt", "takes only hard"),
+        ("compare entropy --suite 2 --lists nyt", "takes only the rules"),
         ("compare entropy --suite 2 --boss", "no targets or boss"),
         ("run --set algorithm=islands --set islands=7", "not a multiple of islands"),
         ("run --set algorithm=map-elites --set cells=['opner']", "did you mean 'opener'"),

@@ -57,7 +57,7 @@ def test_a_csv_without_a_header_keeps_its_first_word():
         ("cigars\n" + CLEAN, "line 1: 'cigars' has 6 letters"),
         ("cigar\nre8ut\n", "line 2: 're8ut' is not a word"),
         (CLEAN.encode("cp1252"), "line 3: not UTF-8"),
-        ('["cigar", 5]', "item 2: 5 is not a word"),
+        ('["cigar", 5]', "item 2: '5' is not a word"),
         ('["cigar",', "not valid JSON"),
         ("# nothing\n", "holds no words"),
         ("word\n", "holds no words"),
