@@ -57,6 +57,8 @@ def _print_findings(run: Run) -> None:
 
 def _print_next_step(run: Run) -> None:
     """After a first run, say where the better genomes are."""
+    if run.experiment.name not in _FIRST_RUNS or not is_like_wordle(run.game):
+        return
     summary = run.summary
     is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
     if run.experiment.name == "classic" and is_behind_entropy:
