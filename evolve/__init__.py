@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.search.algorithms.breeder import Breeder as Breeder
     from evolve.search.archive import Archive as Archive
+    from evolve.search.lexicase import lexicase as lexicase
     from evolve.solvers.genome import Genome as Genome
     from evolve.usercode.loaded import load_plugin as load_plugin
     from evolve.wordle.feedback import feedback as feedback
@@ -52,6 +53,7 @@ _HOMES = {
     "figures": "workflows.resuming",
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
+    "lexicase": "search.lexicase",
     "load_game": "wordle.loading",
     "load_plugin": "usercode.loaded",
     "report": "workflows.resuming",

@@ -38,15 +38,14 @@ class HardWords(evolve.Breeder):
         kept = list(dict.fromkeys(state.get("fame", []) + state.get("hard", [])))
         others = sorted(set(self.run_context.answers) - set(kept))
         wanted = self.settings.words - len(state.get("hard", []))
-        state["words"] = kept + random.sample(others, min(wanted, len(others)))
-        return state["words"]
+        return kept + random.sample(others, min(wanted, len(others)))
 
     def tell(self, state, agents):
         """Rank the agents, and the words."""
         ranked = sorted(agents, key=lambda agent: agent.fitness, reverse=True)
         for place, agent in enumerate(ranked):
             agent.fate = "elite" if place < self.settings.elites else "survivor"
-        words = state["words"]
+        words = agents[0].case_words
         hardness = np.mean([agent.cases for agent in agents], axis=0)
         hardest = np.argsort(-hardness, kind="stable")[: self.settings.words // 2]
         state["hard"] = [words[place] for place in hardest]

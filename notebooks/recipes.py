@@ -41,7 +41,7 @@ STUDIES = {
     "knockouts": 2,
     "live": 10,
     "network": 3,
-    "never-lose": 8,
+    "never-lose": 5,
     "nyt": 6,
     "optimum": 35,
     "overlap": 4,

@@ -57,6 +57,9 @@ class Representation(ABC):
     # What `diversity` means, and its value for agents that are drawn at random.
     diversity_is: ClassVar[tuple[str, float]] = ("the share of genomes that differ", 1.0)
 
+    scores_with_user_code: ClassVar[bool] = False  # as a user's `Family` does
+    breeds_with_user_code: ClassVar[bool] = False
+
     genes: tuple[Gene, ...] = ()  # with the experiment's ranges; the columns of `tabulate`
     frozen: Mapping[str, float] = {}
     grid: GeneGrid | None = None  # only vectors have one
@@ -191,9 +194,21 @@ class Representation(ABC):
         return (len(distinct) - 1) / max(len(agents) - 1, 1)
 
 
+def _plain(data: Any) -> Any:
+    """Turn NumPy's numbers into Python's, and refuse the keys that JSON would turn into text."""
+    if isinstance(data, dict):
+        for key in data:
+            if not isinstance(key, str):
+                raise TypeError(f"the key {key!r} is not text")
+        return {key: _plain(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return list(map(_plain, data))
+    return data.item() if isinstance(data, np.generic) else data
+
+
 def _through_json(data: Any) -> Any:
     try:
-        return json.loads(json.dumps(data, allow_nan=False))
+        return json.loads(json.dumps(_plain(data), allow_nan=False))
     except (TypeError, ValueError) as error:
         raise EvolveError(
             f"a genome must be JSON data, with finite numbers and no arrays or sets: {error}"

@@ -2,8 +2,10 @@
 
 import inspect
 import linecache
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from types import CodeType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -47,15 +49,24 @@ class Family:
         raise NotImplementedError
 
 
-def is_family(thing: object) -> bool:
+def is_family(thing: Any) -> bool:
     """Tell a user's kind of genome from a function of features, which can be a family too."""
-    return isinstance(thing, type) and issubclass(thing, Family)
+    kind = _class_of(thing)
+    if not isinstance(kind, type):
+        return False
+    if hasattr(kind, "score") and not issubclass(kind, Family):
+        raise EvolveError(f"the family {kind.__name__!r} must be a subclass of evolve.Family")
+    return issubclass(kind, Family)
 
 
-def started(kind: type[Family]) -> Family:
+def _class_of(thing: Any) -> Any:
+    return thing.func if isinstance(thing, partial) else thing
+
+
+def started(kind: Callable[[], Family]) -> Family:
     """Return an instance of a class that has all that it needs, and nothing that is not used."""
-    name = kind.__name__
-    if kind.score is Family.score:
+    name = _class_of(kind).__name__
+    if _class_of(kind).score is Family.score:
         raise EvolveError(f"the family {name!r} needs a method score(self, genome, options)")
     with blamed(f"the family {name!r} cannot start"):
         family = kind()
@@ -81,7 +92,8 @@ def checked_scores(family: Family, genome: Any, options: Mapping[str, Floats], r
     if scores.shape != (rows,):
         raise _bad_score(family, f"one number for each row: shape ({rows},), not {scores.shape}")
     if not np.isfinite(scores).all():
-        raise _bad_score(family, f"finite numbers, not {scores[~np.isfinite(scores)][0]}")
+        wrong = scores[~np.isfinite(scores)][0]
+        raise _bad_score(family, f"finite numbers, not {wrong}; to rule a guess out, give it -1e30")
     return scores.astype(np.float64, copy=False)
 
 
@@ -89,7 +101,14 @@ def _bad_score(family: Family, wanted: str) -> EvolveError:
     message = f"the score of {type(family).__name__!r} must return {wanted}"
     with suppress(AttributeError):  # a compiled function has no lines
         code = inspect.unwrap(family.score).__code__
-        last_line = max(line or 0 for _, _, line in code.co_lines())
-        text = linecache.getline(code.co_filename, last_line).strip()
-        message += f"\n  {code.co_filename}, line {last_line}: {text}".removesuffix(": ")
+        line = _line_to_blame(code)
+        text = linecache.getline(code.co_filename, line).strip()
+        message += f"\n  {code.co_filename}, line {line}: {text}".removesuffix(": ")
     return EvolveError(message)
+
+
+def _line_to_blame(code: CodeType) -> int:
+    """Return the line of a function's one `return`, or its first line if it has several."""
+    lines = {line for _, _, line in code.co_lines() if line}
+    returns = [line for line in lines if "return" in linecache.getline(code.co_filename, line)]
+    return returns[0] if len(returns) == 1 else code.co_firstlineno

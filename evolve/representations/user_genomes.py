@@ -29,7 +29,7 @@ MAX_GENES = 10_000
 _NOT_A_LIST = "__genome__"  # an agent is a list, so other data is its one item, under this key
 
 
-class _Teams:
+class _PolicyMaker:
     """Makes the policies of a user's family."""
 
     def __init__(self, family: Family, space: Space, code: Code, game: Game) -> None:
@@ -58,8 +58,10 @@ class _NamedGenes(np.ndarray[Any, Any]):
 class UserVector(Vector):
     """The genes that a user's family declares."""
 
+    scores_with_user_code = True
+
     def __init__(self, family: Family, space: Space, code: Code, game: Game) -> None:
-        self._teams = _Teams(family, space, code, game)
+        self._policy_maker = _PolicyMaker(family, space, code, game)
         self._has_names = isinstance(family.genes, Mapping)
         super().__init__(space, code, game, GeneSet(type(family).__name__, _genes_of(family)))
 
@@ -73,7 +75,7 @@ class UserVector(Vector):
             rows = [row.view(_NamedGenes) for row in rows]
             for row in rows:
                 row.places = places
-        return self._teams.policy(lexicon, rows)
+        return self._policy_maker.policy(lexicon, rows)
 
     def term_names(self, turn: int) -> dict[str, str]:
         """A hint shows the whole score."""
@@ -84,12 +86,14 @@ class UserData(Representation):
     """Genomes of any shape, which the user's own methods draw and vary."""
 
     ignores = (*Variation.model_fields, "mutation_decay", "mutation_spread")
+    scores_with_user_code = True
+    breeds_with_user_code = True
 
     def __init__(self, family: Any, space: Space, code: Code, game: Game) -> None:
         super().__init__(space, code, game)
         self._family = family
         self._name = type(family).__name__
-        self._teams = _Teams(family, space, code, game)
+        self._policy_maker = _PolicyMaker(family, space, code, game)
         if space.ranges or space.frozen or space.knockout:
             raise EvolveError(f"the family {self._name!r} has no genes to limit or to knock out")
 
@@ -114,7 +118,7 @@ class UserData(Representation):
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
         """Return one policy that plays copies of all these genomes."""
-        return self._teams.policy(lexicon, [_own_genome(list(genome)) for genome in genomes])
+        return self._policy_maker.policy(lexicon, [_own_genome(list(genome)) for genome in genomes])
 
     def describe(self, genome: Any) -> dict[str, Any]:
         """Return the genome as JSON text."""
@@ -125,7 +129,9 @@ class UserData(Representation):
         return _as_values(super().read(genes))
 
     def from_loop(self, genome: Any) -> Any:
-        """Take the data as it is, even a dictionary."""
+        """Take the data as it is, even a dictionary, or as a frame or a genome file has it."""
+        if isinstance(genome, Mapping) and isinstance(genome.get(DATA_GENE), str):
+            genome = self.read(genome)
         return self.accept(_as_values(genome))
 
     def term_names(self, turn: int) -> dict[str, str]:

@@ -56,7 +56,16 @@ class Agent(list[Any]):
         'offspring'
     """
 
-    __slots__ = ("fate", "fitness", "id", "measures", "origin", "parents", "played", "step_sizes")
+    __slots__ = (
+        "case_record",
+        "fate",
+        "fitness",
+        "id",
+        "measures",
+        "origin",
+        "parents",
+        "step_sizes",
+    )
 
     def __init__(
         self, values: Iterable[Any], parents: Sequence["Agent"] = (), origin: str | None = None
@@ -68,7 +77,7 @@ class Agent(list[Any]):
         self.fate = DEAD
         self.fitness: Any = Cost()
         self.measures = Measures()
-        self.played: Cases | None = None
+        self.case_record: Cases | None = None
         self.step_sizes: list[float] | None = None  # `strategy`, once anything has used it
         if isinstance(values, Agent):
             self.inherit_from(values)
@@ -79,6 +88,11 @@ class Agent(list[Any]):
     def cases(self) -> Floats:
         """Its cost on each target of its generation, as a read-only array."""
         return self._cases().read()
+
+    @property
+    def case_words(self) -> tuple[str, ...]:
+        """Each case's target."""
+        return self._cases().group.words
 
     @property
     def case_weights(self) -> Floats:
@@ -98,7 +112,7 @@ class Agent(list[Any]):
 
     def inherit_from(self, other: "Agent") -> None:
         """Take another's cases, and a copy of its step sizes if they fit."""
-        self.played = other.played
+        self.case_record = other.case_record
         if other.step_sizes is not None and len(other) == len(self):
             self.step_sizes = list(other.step_sizes)
 
@@ -115,9 +129,9 @@ class Agent(list[Any]):
         self.fitness.wvalues = (-measures["fitness"],)
 
     def _cases(self) -> Cases:
-        if self.played is None:
+        if self.case_record is None:
             raise EvolveError("this agent has no cases: it has not played, and has no parent")
-        return self.played
+        return self.case_record
 
 
 def ranked(agents: Iterable[Agent], ties: Ties) -> list[Agent]:

@@ -18,7 +18,7 @@ from evolve.search.objective import Objective
 class Demand:
     """Whether anything in a run has read cases."""
 
-    is_known: bool = False
+    has_read: bool = False
 
 
 class Cases:
@@ -64,6 +64,11 @@ class CaseGroup:
         """Each case's part in the mean cost."""
         return self._objective.case_weights()
 
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Each case's target."""
+        return tuple(word for task in self._objective.tasks for word in task.targets.listed)
+
     def add(self, genomes: Sequence[Any]) -> list[Cases]:
         """Return the cases of some genomes, as yet unplayed."""
         added = [Cases(genome, self) for genome in genomes]
@@ -72,7 +77,7 @@ class CaseGroup:
 
     def play_the_missing(self) -> None:
         """Fill in the costs of every member that lacks them."""
-        self._demand.is_known = True
+        self._demand.has_read = True
         members = [member() for member in self._members]
         missing = [cases for cases in members if cases and cases.costs is None]
         _, costs = self._objective.measure_cases([cases.genome for cases in missing])

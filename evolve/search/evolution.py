@@ -22,7 +22,7 @@ from evolve.search.archive import Archive
 from evolve.search.cases import CaseGroup, Cases, Demand
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
-from evolve.search.tasks import Host
+from evolve.search.tasks import TargetCheck
 from evolve.usercode.failures import blamed
 from evolve.wordle.targets import Targets
 
@@ -67,8 +67,9 @@ class Evolution:
     seed: int
     sample: int | None = None
     starts: Sequence[Values] = ()
-    host: Host | None = None  # if the algorithm chooses each generation's targets
+    target_check: TargetCheck | None = None  # if the algorithm chooses each generation's targets
     demand: Demand = field(default_factory=Demand)  # for cases
+    changed_copies_are_new: bool = True
 
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
@@ -77,11 +78,15 @@ class Evolution:
         state = json.loads(last.state)
         self._give_cases(last)
         known = self._known_scores(last)
+        before = {agent.id: agent for agent in last.agents}
         with _seeded(f"generation {self.seed} {number}"), self._setting_first_step_size():
             with self._blaming_user_algorithm():
                 agents = self.algorithm.ask(state, list(last.agents))
-            newborn = _name_newborn(agents, last)
+            _check_proposal(agents, last)
             agents = list(agents)
+            if self.changed_copies_are_new:
+                agents = [_reborn_if_changed(agent, before) for agent in agents]
+            newborn = _name_newborn(agents, last)
             if previous is None:
                 self._place_starts(agents)
             genomes = self.objective.representation.repair(agents)
@@ -107,7 +112,7 @@ class Evolution:
     @property
     def targets_vary(self) -> bool:
         """Whether each generation has other targets, so that its scores hold for it alone."""
-        return bool(self.sample or self.host)
+        return bool(self.sample or self.target_check)
 
     @property
     def archive(self) -> Archive | None:
@@ -128,20 +133,20 @@ class Evolution:
         return self.objective.sampled(self.sample, self.seed, generation)
 
     def _choose_targets(self, state: State) -> Targets | None:
-        if self.host is None:
+        if self.target_check is None:
             return None
         with self._blaming_user_algorithm():
             chosen = self.algorithm.choose_targets(state)
             if isinstance(chosen, Iterator):
                 chosen = list(chosen)
-        return None if chosen is None else self.host.accept(chosen)
+        return self.target_check.accept(chosen)
 
     def _give_cases(self, stored: Generation) -> None:
         """Let agents that were read from a store play again if their cases are wanted."""
-        if stored.agents and stored.agents[0].played is None:
+        if stored.agents and stored.agents[0].case_record is None:
             group = CaseGroup(self.objective_in(stored.number, stored.targets), self.demand)
             for agent, cases in zip(stored.agents, group.add(stored.genomes), strict=True):
-                agent.played = cases
+                agent.case_record = cases
 
     @contextmanager
     def _setting_first_step_size(self) -> Iterator[None]:
@@ -170,7 +175,7 @@ class Evolution:
             return {}
         keys = map(self.objective.representation.key, last.genomes)
         return {
-            key: _Scored(Measures(agent.measures), agent.played)
+            key: _Scored(Measures(agent.measures), agent.case_record)
             for key, agent in zip(keys, last.agents, strict=True)
         }
 
@@ -203,7 +208,7 @@ class Evolution:
         fresh = {key: genome for key, genome in zip(keys, genomes, strict=True) if key not in known}
         new_genomes = list(fresh.values())
         cases = CaseGroup(objective, self.demand).add(new_genomes)
-        if self.demand.is_known:
+        if self.demand.has_read:
             objective.check_cases(len(agents) + len(self.archive or ()))
             measured, costs = objective.measure_cases(new_genomes)
             for of_genome, row in zip(cases, costs, strict=True):
@@ -213,7 +218,7 @@ class Evolution:
         known.update(zip(fresh, map(_Scored, measured, cases), strict=True))
         for agent, key in zip(agents, keys, strict=True):
             agent.take_measures(known[key].measures)
-            agent.played = known[key].cases
+            agent.case_record = known[key].cases
         return len(fresh) * objective.games
 
 
@@ -240,12 +245,23 @@ def _as_json(state: State) -> str:
         ) from error
 
 
-def _name_newborn(agents: list[Agent], last: Generation) -> int:
-    """Number new agents in order of birth, and count them."""
+def _check_proposal(agents: list[Agent], last: Generation) -> None:
     if not isinstance(agents, list | tuple) or not all(isinstance(a, Agent) for a in agents):
         raise EvolveError("an algorithm's ask must return a list of evolve.Agent")
     if {id(agent) for agent in agents} & {id(agent) for agent in last.agents}:
         raise EvolveError("an algorithm must keep an agent with agent.carried_over()")
+
+
+def _reborn_if_changed(agent: Agent, before: dict[int | None, Agent]) -> Agent:
+    """DEAP's way to make a child is to clone its parent, id and all, and to change the clone."""
+    original = before.get(agent.id)
+    if original is None or list(agent) == list(original):
+        return agent
+    return Agent(agent, parents=[original])
+
+
+def _name_newborn(agents: list[Agent], last: Generation) -> int:
+    """Number new agents in order of birth, and count them."""
     newborn = [agent for agent in agents if agent.id is None]
     if not newborn:
         raise EvolveError("the algorithm proposed no new agent")

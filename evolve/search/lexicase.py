@@ -8,15 +8,33 @@ import numpy as np
 from evolve.arrays import Floats
 from evolve.engine.kernels.hashing import Hash
 from evolve.engine.kernels.lexicase import Contest, Scratch, choose_by_lexicase
+from evolve.errors import EvolveError
 from evolve.search.agents import Agent
 
 
-def select_by_lexicase(agents: Sequence[Agent], count: int, *, epsilon: bool) -> list[Agent]:
-    """Return so many parents. A case comes early in proportion to its part in the fitness.
+def lexicase(agents: Sequence[Agent], count: int, *, epsilon: bool = False) -> list[Agent]:
+    """Choose parents by lexicase. A case comes early in proportion to its part in the fitness.
 
-    With `epsilon`, an agent passes a case if it is within the agents' median absolute deviation
-    of the best.
+    Args:
+        agents: Agents of one generation, which have played.
+        count: How many parents to return.
+        epsilon: Whether an agent passes a case if it is near the best: within the agents' median
+            absolute deviation.
+
+    Example:
+        >>> class Specialists(evolve.Breeder):
+        ...     def ask(self, state, previous):
+        ...         if not previous:
+        ...             return self.random_agents(self.settings.population)
+        ...         return self.breed(evolve.lexicase(previous, len(previous)), state)
+        ...
+        ...     def tell(self, state, agents):
+        ...         pass
+        >>> evolve.run(algorithm=Specialists, population=4, generations=2, report=False).finished
+        True
     """
+    if not agents or any(agent.case_words != agents[0].case_words for agent in agents):
+        raise EvolveError("lexicase needs some agents that have all played the same targets")
     costs = np.array([agent.cases for agent in agents]).T
     weights = agents[0].case_weights
     is_telling = (np.ptp(costs, axis=1) > 0) & (weights > 0)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from evolve.engine.lexicon import Lexicon
 from evolve.errors import EvolveError, located
+from evolve.notices import notify
 from evolve.wordle.game import Game
 from evolve.wordle.targets import Targets, chosen_targets
 
@@ -29,22 +30,26 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Host:
+class TargetCheck:
     """Checks the targets that an algorithm chooses."""
 
     game: Game
     held_out: frozenset[str]
+    benchmark: frozenset[str]  # the human one
 
     def accept(self, chosen: Iterable[str]) -> Targets:
         """Return some words, or words with weights, as targets."""
         with located("choose_targets"):
-            if not isinstance(chosen, Iterable):
-                raise EvolveError(f"return words, or {{word: weight}}, not {chosen!r:.40}")
+            # A set's order changes between processes, and cases follow the order.
+            if isinstance(chosen, str | set | frozenset) or not isinstance(chosen, Iterable):
+                raise EvolveError(f"return a list of words or {{word: weight}}, not {chosen!r:.40}")
             targets = chosen_targets(self.game, chosen)
             if leaked := self.held_out.intersection(targets.listed):
                 raise EvolveError(
                     f"{min(leaked)!r} is held out; choose among self.run_context.answers"
                 )
+        if not self.benchmark.isdisjoint(targets.words):
+            notify("choose_targets chose words of the human benchmark, so that is no unseen test.")
         return targets
 
 

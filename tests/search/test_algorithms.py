@@ -1,3 +1,4 @@
+import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,6 +38,23 @@ def test_every_algorithm_resumes_exactly(small, settings, finished):
     whole = evolve.run(report=False, **small | settings)
     assert_same_run(continue_run(Path("part"), {"generations": 5}, report=False), whole)
     assert whole.history.median_fitness.tolist() != finished.history.median_fitness.tolist()
+
+
+class Cloning(evolve.Algorithm):
+    def ask(self, state, previous):
+        clones = copy.deepcopy(previous)
+        for clone in clones:
+            clone[0] = np.random.random()
+        return clones or self.random_agents(self.settings.population)
+
+    def tell(self, state, agents):
+        pass
+
+
+def test_a_changed_clone_is_a_child_and_an_evaluation(small):
+    run = evolve.run(algorithm=Cloning, report=False, **small)
+    assert run.summary["evaluations"] == run.agents().agent.nunique() == 80
+    assert run.agents([1]).parent_1.tolist() == list(range(16))
 
 
 class Bowl(Objective):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.search.lexicase import select_by_lexicase
+from evolve.search.lexicase import lexicase
 from evolve.workflows.one_run import continue_run, prepare
 from tests.helpers import assert_same_run
 
@@ -56,6 +56,7 @@ def test_an_agent_s_cases_add_up_to_its_fitness(small, settings):
     for _ in range(3):  # the first reading plays again; later ones are noted in the walk
         generation = problem.evolution.after(generation)
         for agent in generation.agents:
+            assert len(agent.case_words) == len(agent.cases)
             assert agent.cases @ agent.case_weights == pytest.approx(agent.measures.fitness)
     assert not agent.cases.flags.writeable and copy.deepcopy(agent).cases is agent.cases
     assert pickle.loads(pickle.dumps(agent)) == agent
@@ -79,10 +80,13 @@ def test_lexicase_picks_as_its_definition_does(epsilon, seed):
     costs = dice.integers(2, 7, (7, 5)).astype(float)
     costs[6] = costs[0]
     weights = dice.random(5)
-    agents = [SimpleNamespace(cases=row, case_weights=weights, id=n) for n, row in enumerate(costs)]
+    agents = [
+        SimpleNamespace(cases=row, case_weights=weights, case_words=(), id=n)
+        for n, row in enumerate(costs)
+    ]
     deviations = np.median(np.abs(costs - np.median(costs, axis=0)), axis=0)
     random.seed(seed)
-    picks = Counter(agent.id for agent in select_by_lexicase(agents, 20_000, epsilon=epsilon))
+    picks = Counter(agent.id for agent in lexicase(agents, 20_000, epsilon=epsilon))
     expected = chances_by_definition(costs, weights, deviations if epsilon else np.zeros(5))
     assert [picks[n] / 20_000 for n in range(7)] == pytest.approx(expected, abs=0.012)
 

@@ -52,6 +52,11 @@ class Hoarder(Quiz):
     archive = evolve.Archive()
 
 
+class Forgetful(Quiz):
+    def choose_targets(self, state):
+        pass
+
+
 class Cheat(Quiz):
     def choose_targets(self, state):
         return evolve.load_game().answers
@@ -65,6 +70,9 @@ class Cheat(Quiz):
         ({"boss": 1}, "takes no boss"),
         ({"patience": 2}, "patience cannot"),
         ({"target_fitness": 3}, "target_fitness cannot"),
+        ({"objective": "human_mean"}, "no objective on human"),
+        ({"algorithm": Forgetful}, "return a list of words"),
+        ({"algorithm": "ga", "objective": "solve_rate", "target_fitness": 1}, "= -1"),
         ({"algorithm": Hoarder}, "lucky"),
         ({"algorithm": Cheat, "holdout": 0.1}, "is held out"),
     ],

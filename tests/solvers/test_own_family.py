@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -201,3 +202,38 @@ def test_a_bad_score_names_the_user_s_line(small, result, message):
 def test_a_family_that_is_not_whole_is_refused(body, message):
     with pytest.raises(evolve.EvolveError, match=message):
         evolve.run(family=type("Odd", (Split,), body))
+
+
+class Masked(evolve.Family):
+    def __init__(self, mask):
+        self.genes = 1
+        self.mask = mask
+
+    def score(self, genome, options):
+        return np.where(options["is_candidate"], options["common_word_bias"], self.mask)
+
+
+def test_a_huge_mask_leaves_the_other_scores_apart(small):
+    lists = {key: small[key] for key in ("answers", "guesses")}
+    mild, huge = (evolve.fitness(family=partial(Masked, m), **lists) for m in (-9, -1e30))
+    assert mild.cases([[0]]).equals(huge.cases([[0]]))
+
+
+class Centred(Split):
+    def score(self, genome, options):
+        return options["sum_of_squares"] - options["sum_of_squares"].mean()
+
+
+def test_a_score_that_reads_other_rows_is_refused(small):
+    with pytest.raises(evolve.EvolveError, match="only on its own row"):
+        evolve.run(**small, family=Centred)
+
+
+def test_data_genomes_go_from_a_frame_back_to_fitness_and_keys_stay_as_they_are(small):
+    run = evolve.run(**small, family="mine:Table", report=False)
+    fitness = evolve.fitness(family="mine:Table", game=run.game)
+    last = run.agents([4])
+    assert fitness(last[["genome"]]) == pytest.approx(last.fitness)
+    assert fitness([{"rules": [["buckets", np.int64(1)]]}]) < 5
+    with pytest.raises(evolve.EvolveError, match="the key 5 is not text"):
+        fitness([{5: 1}])

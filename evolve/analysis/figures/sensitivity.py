@@ -40,6 +40,8 @@ def sensitivity(run: Run) -> Figure | None:
 
     A sweep is the champion with one gene set to each of several values.
     """
+    if run.genes.empty:
+        return None
     try:
         problem = run.problem()
     except EvolveError as error:

@@ -9,7 +9,7 @@ from evolve.arrays import Floats, Ints
 from evolve.engine.features.buckets import BucketSum
 from evolve.engine.features.options import Columns, Options, OptionTable
 from evolve.engine.features.user_statistics import Statistic
-from evolve.engine.frontier import Frontier, runs
+from evolve.engine.frontier import Frontier, Position, runs
 from evolve.engine.kernels import options
 from evolve.engine.kernels.finalists import FINALIST_COUNT, HEADER_WIDTH, STATISTICS, Sums
 from evolve.engine.kernels.hashing import Fetched
@@ -17,7 +17,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
 
 SCORE = "score"
-# Scores this close, as a share of a position's largest, are a tie. The last bits of a matrix
+# Scores this close, as a share of a position's highest, are a tie. The last bits of a matrix
 # product depend on the other rows, which must not pick the word.
 _TIE = 1e-11
 
@@ -75,10 +75,18 @@ class ScoredPolicy(FinalistPolicy):
     def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
         return {SCORE: self._scores_of_first_agent(frontier, records)}, {}
 
-    def _scores_of_first_agent(self, frontier: Frontier, records: Fetched) -> Floats:
+    def scores_rows_alone(self) -> bool:
+        """Say whether the first agent gives the openers the same scores with some left out."""
+        frontier = Frontier.at(Position(1, self.lexicon.answers), 1)
+        records = self._records(frontier, np.array([False]))
+        of_all = self._scores_of_first_agent(frontier, records)
+        of_some = self._scores_of_first_agent(frontier, records, step=3)
+        return np.allclose(of_some, of_all[::3], rtol=1e-5, atol=1e-9)
+
+    def _scores_of_first_agent(self, frontier: Frontier, records: Fetched, step: int = 1) -> Floats:
         headers, _ = _headers(records)
         table = OptionTable(self.lexicon, self._columns, frontier, records, headers, np.array([0]))
-        rows = np.arange(len(table.words))
+        rows = np.arange(0, len(table.words), step)
         return self._scorer(self._genomes[0], Options(table, rows), len(rows))
 
 
@@ -93,7 +101,7 @@ def _first_highest(scores: Floats, counts: Ints) -> Ints:
     """Return the row of the first highest score in each position, which has so many rows."""
     starts = counts.cumsum() - counts
     highest = np.maximum.reduceat(scores, starts)
-    margins = _TIE * np.maximum.reduceat(np.abs(scores), starts)
+    margins = _TIE * np.abs(highest)
     good_enough = np.flatnonzero(scores >= np.repeat(highest - margins, counts))
     first: Ints = good_enough[good_enough.searchsorted(starts)]
     return first

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from evolve.arrays import Floats
+from evolve.engine.policies.scored import ScoredPolicy
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
-from evolve.representations.user_genomes import UserData, UserVector
 from evolve.runs.building.problem import Problem
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures
@@ -50,8 +50,8 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
     if fault and revision >= fault.is_refused_since:
         raise EvolveError(fault.text)
     _check_imports_from_copies(problem.code)
-    if isinstance(problem.representation, UserVector | UserData):
-        _rebuilt(problem, problem.code.as_it_was()).play_one_game()
+    if problem.representation.scores_with_user_code:
+        _try_scores(_rebuilt(problem, problem.code.as_it_was()))
     tries_breeding = _should_try_breeding(problem, user_operators)
     if not tries_breeding and experiment.objective not in problem.code:
         return
@@ -67,9 +67,20 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
             )
 
 
+def _try_scores(problem: Problem) -> None:
+    problem.play_one_game()
+    representation = problem.representation
+    policy = representation.policy(problem.objective.tasks[0].lexicon, [representation.example()])
+    if isinstance(policy, ScoredPolicy) and not policy.scores_rows_alone():
+        raise EvolveError(
+            f"the score of {problem.experiment.family!r} changes when other rows are left out. It "
+            "must depend only on its own row and the genome: not on a column's mean, nor on chance"
+        )
+
+
 def _should_try_breeding(problem: Problem, user_operators: bool) -> bool:
     operators = problem.experiment.operator_references
-    if isinstance(problem.representation, UserData):
+    if problem.representation.breeds_with_user_code:
         operators.append(problem.experiment.family)
     if not operators or problem.experiment.algorithm in problem.code:
         return False

@@ -12,7 +12,7 @@ from evolve.representations.base import Representation
 from evolve.runs.building.curriculum import Curriculum
 from evolve.runs.building.revisions import REVISIONS, Revision, older_faults
 from evolve.runs.building.starts import start_values
-from evolve.runs.building.varying_targets import check_comparable, host_for
+from evolve.runs.building.varying_targets import check_comparable, target_check_for
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.search.agents import AGENT_COLUMNS
@@ -31,6 +31,7 @@ from evolve.search.breeding import BreedingKeys
 from evolve.search.cases import Demand
 from evolve.search.evolution import Evolution
 from evolve.search.measures import (
+    Better,
     Measure,
     Measures,
     measure_of_genomes,
@@ -68,7 +69,8 @@ class Problem:
         kind = revision.algorithms.get(experiment.algorithm, kind)
         settings = experiment.settings_for(kind)
         needed = _measures_needed(kind, settings)
-        curriculum = Curriculum.of(experiment, _needs_human(experiment, needed), revision)
+        needs_human = _needs_human(experiment, needed)
+        curriculum = Curriculum.of(experiment, needs_human, revision)
         experiment = _spelt_out(experiment, settings, curriculum)
 
         game = curriculum.training[0].lexicon.game
@@ -92,23 +94,28 @@ class Problem:
             objective.sampled(experiment.sample, experiment.seed, 0).check_cases(
                 settings.population
             )
-            demand.is_known = True
+            demand.has_read = True
 
         answers = curriculum.training[0].targets.words
-        targets = [word for task in curriculum.training for word in task.targets.listed]
-        context = RunContext(
-            representation, measures, code, starts, game, answers, targets, require_cases
-        )
+        context = RunContext(representation, measures, code, starts, game, answers, require_cases)
         algorithm = _algorithm(kind, experiment, settings, context, revision)
         archive = archive_of(algorithm)
         if archive is not None:
             _check_archive(archive, experiment, curriculum, measures)
         _notice_unknown_figures(algorithm)
-        host = host_for(algorithm, experiment, curriculum, revision)
+        target_check = target_check_for(algorithm, experiment, curriculum, revision, needs_human)
         evolution = Evolution(
-            algorithm, objective, experiment.seed, experiment.sample, starts, host, demand
+            algorithm,
+            objective,
+            experiment.seed,
+            experiment.sample,
+            starts,
+            target_check,
+            demand,
+            revision.changed_copies_are_new,
         )
         check_comparable(evolution, experiment)
+        _check_sign_of_target(experiment.target_for(kind), measures.get(experiment.objective or ""))
         return cls(experiment, curriculum, code, evolution)
 
     @property
@@ -201,8 +208,11 @@ def _spelt_out(
 def _representation(experiment: Experiment, code: Code, game: Game) -> Representation:
     representation = new_representation(experiment, code, game)
     representation.check_searchable()
+    taken = {*AGENT_COLUMNS}
+    if representation.scores_with_user_code:  # a feature has always been free to take these
+        taken |= {measure.name for measure in usual_measures(experiment.rules)}
     for gene in representation.genes:
-        if gene.name in AGENT_COLUMNS:
+        if gene.name in taken:
             raise EvolveError(f"the name {gene.name!r} is taken; give your feature or gene another")
     return representation
 
@@ -262,6 +272,14 @@ def _measures(
         if name not in measures:
             raise EvolveError(unknown("measure", name, measures))
     return measures
+
+
+def _check_sign_of_target(target: float | None, objective: Measure | None) -> None:
+    if target is not None and target > 0 and objective and objective.better == Better.HIGHER:
+        raise EvolveError(
+            f"more {objective.name} is better, so fitness is minus that; "
+            f"write target_fitness = {-target:g}"
+        )
 
 
 def _fitness_rule(name: str | None, measures: dict[str, Measure], code: Code) -> FitnessRule | None:

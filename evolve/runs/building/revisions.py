@@ -30,6 +30,7 @@ class Revision(NamedTuple):
     breeding: type[Breeding]
     without_answers: Callable[[Game, Collection[str]], Game]
     calls_choose_targets: bool  # before, a method of that name was the user's own affair
+    changed_copies_are_new: bool  # before, such an agent kept its id, and was no evaluation
 
 
 class _FirstOperator(Operator):
@@ -81,9 +82,15 @@ class _FirstCmaEs(CmaEs):
 _FIRST_ALGORITHMS = ALGORITHMS | {"nsga2": _FirstNsga2, "cma-es": _FirstCmaEs}
 REVISIONS = {
     1: Revision(
-        _FIRST_ALGORITHMS, _FirstBreeding, Game.without_answers, calls_choose_targets=False
+        _FIRST_ALGORITHMS,
+        _FirstBreeding,
+        Game.without_answers,
+        calls_choose_targets=False,
+        changed_copies_are_new=False,
     ),
-    LATEST_REVISION: Revision(ALGORITHMS, Breeding, withheld, calls_choose_targets=True),
+    LATEST_REVISION: Revision(
+        ALGORITHMS, Breeding, withheld, calls_choose_targets=True, changed_copies_are_new=True
+    ),
 }
 
 

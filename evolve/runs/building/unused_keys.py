@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from evolve.runs.building.problem import Problem, declares_settings
 from evolve.runs.settings.declared_keys import FAMILY_KEYS, RUN_KEYS
-from evolve.search.operators import TO_DO_WITHOUT
+from evolve.search.operators import LEXICASE, TO_DO_WITHOUT
 
 
 def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
@@ -25,6 +25,13 @@ def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
 
 def _beside_the_objective(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     objective = problem.experiment.objective
+    uses_lexicase = problem.experiment.declared_keys.get("selection") in LEXICASE
+    if uses_lexicase and objective not in (None, "cost", "fitness"):
+        yield (
+            f"The objective {objective} picks only the elites and the champion. Lexicase picks "
+            "parents by their cases, in which a loss costs loss_penalty."
+        )
+        return
     if objective in (None, "cost", "fitness", *problem.code):
         return
     for key in ("loss_penalty", "human_share"):

@@ -7,12 +7,17 @@ from evolve.runs.building.revisions import Revision
 from evolve.runs.settings.experiment import Experiment
 from evolve.search.algorithms.base import Algorithm, defines_targets
 from evolve.search.evolution import Evolution
-from evolve.search.tasks import Host
+from evolve.search.tasks import TargetCheck
+from evolve.wordle.targets import human_benchmark
 
 
-def host_for(
-    algorithm: Algorithm, experiment: Experiment, curriculum: Curriculum, revision: Revision
-) -> Host | None:
+def target_check_for(
+    algorithm: Algorithm,
+    experiment: Experiment,
+    curriculum: Curriculum,
+    revision: Revision,
+    needs_human: bool,
+) -> TargetCheck | None:
     """Return what checks an algorithm's targets, if it chooses any."""
     if not defines_targets(type(algorithm)):
         return None
@@ -23,6 +28,7 @@ def host_for(
         "sample": experiment.sample,
         "[[games]]": experiment.games,
         "boss": experiment.boss is not None,
+        "objective on human targets": needs_human,
     }
     for key, is_set in others.items():
         if is_set:
@@ -30,7 +36,8 @@ def host_for(
                 f"{experiment.algorithm} chooses its own targets, so it takes no {key}"
             )
     game = curriculum.training[0].lexicon.game
-    return Host(game, held_out=frozenset(curriculum.game.answers) - set(game.answers))
+    held_out = frozenset(curriculum.game.answers) - set(game.answers)
+    return TargetCheck(game, held_out, frozenset(human_benchmark(curriculum.game)))
 
 
 def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
@@ -40,8 +47,8 @@ def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
     cause = "sample" if experiment.sample else "choose_targets"
     if evolution.archive is not None:
         raise EvolveError(
-            f"{experiment.algorithm} never scores an agent of its archive again, so it would keep "
-            f"those with a lucky sample of words; do without {cause}"
+            f"{experiment.algorithm} never scores an agent again once it is in the archive, so it "
+            f"would keep those with a lucky sample of words; do without {cause}"
         )
     target = experiment.target_for(type(evolution.algorithm))
     for key, value in {"patience": experiment.patience, "target_fitness": target}.items():

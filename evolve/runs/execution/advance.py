@@ -76,7 +76,7 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
         generation = store.last()
         seconds = store.effort().seconds
         # On words that a host has picked, entropy's usual score would mislead.
-        entropy = None if problem.evolution.host else entropy_fitness(store.facts())
+        entropy = None if problem.evolution.target_check else entropy_fitness(store.facts())
         while not _is_complete(experiment, generation) and not stop.cause:
             started = time.perf_counter()
             generation = problem.evolution.after(generation)

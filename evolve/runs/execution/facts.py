@@ -66,7 +66,7 @@ def description_of(problem: Problem) -> Facts:
         "figures": [*known_figures, *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
         "archive": None if archive is None else archive.to_json(),
-        "chooses_targets": problem.evolution.host is not None,
+        "chooses_targets": problem.evolution.target_check is not None,
         "entropy": _without_nan(problem.measure_entropy()),
         "optimum": _optimal_mean(problem),
         "trains_on_answers": any(

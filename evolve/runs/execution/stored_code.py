@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from evolve.errors import DamageError, EvolveError
 from evolve.notices import collecting_notices, notify
-from evolve.representations.user_genomes import UserData
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
@@ -214,7 +213,7 @@ def _blame(folder: Path, problem: Problem, stored: Generation, store: Store) -> 
         if name in problem.experiment.scoring_references
     ]
     breeding = [name for name in problem.code.user_references if name not in scoring]
-    if isinstance(problem.representation, UserData):  # which breeds, as well as scores
+    if problem.representation.breeds_with_user_code:
         breeding.append(problem.experiment.family)
     if scoring:
         again = problem.evolution.objective_in(stored.number, stored.targets).measure(

@@ -20,7 +20,7 @@ class RevisionKey(Document):
 
 
 class TargetKey(Document):
-    """Not a field of `Experiment` either, and for the same reason."""
+    """Not a field of `Experiment`, so that a user's algorithm may have a setting of this name."""
 
     target_fitness: float | None = None
 

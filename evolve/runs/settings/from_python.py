@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.errors import EvolveError
+from evolve.representations.user_family import Family
 from evolve.runs.settings.changes import GAME_LIST_KEYS
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
 from evolve.solvers.game_settings import settings_of
@@ -65,6 +66,8 @@ def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
 def _plain(value: Any, key: object, code: HandedOver) -> Any:
     if isinstance(value, Game) and key in GAME_LIST_KEYS:
         return settings_of(value)
+    if isinstance(value, Family):
+        raise EvolveError(f"give the class {type(value).__name__}, and not an instance of it")
     if isinstance(value, Genome):
         return value.model_dump()
     if isinstance(value, os.PathLike):

@@ -54,7 +54,6 @@ class RunContext(NamedTuple):
     starts: Sequence[Values]  # they take the first places in generation 0
     game: Game  # the one that it trains on, or the first of several
     answers: Sequence[str]  # that game's, without any that are held out
-    targets: Sequence[str]  # the word of each case, unless a generation has other targets
     require_cases: Callable[[], None]  # refuses a run that cannot have them
 
 
@@ -67,8 +66,8 @@ class Algorithm(ABC):
     Attributes:
         settings: The `population`, and the keys that a nested class `Settings` declares.
         dimensions: The number of values in an agent.
-        run_context: The run's `game`, training `answers` and `measures` by name, the word of
-            each case as `targets`, and the values of its `starts`.
+        run_context: The run's `game`, training `answers` and `measures` by name, and the
+            values of its `starts`.
         archive: An `Archive`, if the algorithm declares one.
         figures: The figures that it adds to a report: "lineage", "archive", "pareto" or "islands".
         fates: What each fate that `tell` sets means, for the lab and `run.fates`.
@@ -117,12 +116,12 @@ class Algorithm(ABC):
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Learn from the scored agents, and set the `fate` of those that do not die."""
 
-    def choose_targets(self, state: State) -> Iterable[str] | None:
+    def choose_targets(self, state: State) -> Iterable[str]:
         """Return the words, or {word: weight}, on which the agents just asked for are scored.
 
-        This is optional. Their `cases` come in the same order. None is the experiment's own.
+        This is optional. Their `cases` come in the same order.
         """
-        return None
+        return self.run_context.answers
 
     def random_agents(self, count: int) -> list[Agent]:
         """Return agents drawn from the whole space."""

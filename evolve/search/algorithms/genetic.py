@@ -13,7 +13,7 @@ from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent, Ties, ranked
 from evolve.search.algorithms.base import AlgorithmSettings, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
-from evolve.search.lexicase import select_by_lexicase
+from evolve.search.lexicase import lexicase
 from evolve.search.operators import LEXICASE, Operator, OperatorSetting
 
 
@@ -89,7 +89,7 @@ class GeneticAlgorithm(Breeder):
         self._selection: Callable[[list[Agent], int], list[Agent]] | None = None
         if named in LEXICASE:
             self.run_context.require_cases()
-            self._selection = partial(select_by_lexicase, epsilon=named == "epsilon-lexicase")
+            self._selection = partial(lexicase, epsilon=named == "epsilon-lexicase")
         elif named:
             self._selection = Operator("selection", named, self.run_context.code, {})
 
