@@ -64,7 +64,7 @@ def _print_next_step(run: Run) -> None:
     if run.experiment.name == "classic" and is_behind_entropy:
         print("\nTo evolve an agent that beats entropy: evolve run overlap")
     is_usual_game = not GameSettings.stored_in(run.folder).flags() and run.experiment.boss is None
-    if run.experiment.name in _FIRST_RUNS and is_usual_game:
+    if is_usual_game:
         print(
             "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
             f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"

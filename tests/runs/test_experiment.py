@@ -23,7 +23,7 @@ from evolve.runs.settings.sources import load_experiment, parse_assignments
         ("elite_share = 0.6\nimmigrant_share = 0.5", "no room for offspring"),
         ("[ranges]\nsplit_seking = [0, 1]", "did you mean 'split_seeking'"),
         ("[ranges]\nsplit_seeking = [2, 1]", "runs backwards"),
-        ("[frozen]\ncommit_turn = 0", "'commit_turn' must be 1 to 6"),
+        ("[frozen]\ncommit_turn = 0", "'commit_turn' must be 1 to 20"),
         ('features = ["nowhere:f"]', "cannot import 'nowhere'"),
         ("mutation = 'deap.tools:mutGaussian'", "missing a required argument: 'mu'"),
         ("crossover = {function = 'deap.tools:cxBlend', alfa = 1}", "cxBlend(ind1, ind2, alpha)"),
