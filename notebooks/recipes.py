@@ -40,6 +40,8 @@ STUDIES = {
     "idea": 2,
     "knockouts": 2,
     "live": 10,
+    "mastermind": 4,
+    "mastermind-4x7": 8,
     "network": 3,
     "never-lose": 5,
     "nyt": 6,
@@ -53,6 +55,7 @@ STUDIES = {
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
+TESTED += ["mastermind", "mastermind-4x7"]
 
 
 class Recipe(NamedTuple):
