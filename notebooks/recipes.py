@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
+import harder_games
 import pandas as pd
 import wordfreq
 from studies import RESULTS, study
@@ -31,9 +32,11 @@ STUDIES = {
     "cma": 1,
     "contents": 5,
     "default": 1,
+    "dictionary": 2,
     "families": 2,
     "first-run": 12,
     "formula": 25,
+    "games": 15,
     "general": 6,
     "hard-safe": 2,
     "holdout": 1,
@@ -55,7 +58,7 @@ STUDIES = {
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
-TESTED += ["mastermind", "mastermind-4x7"]
+TESTED += ["mastermind", "mastermind-4x7", "dictionary"]
 
 
 class Recipe(NamedTuple):
@@ -363,6 +366,7 @@ RECIPES: dict[str, Recipe] = {
     "holdout-gap": _over_runs("holdout", ["base"], holdout_gap),
     "live-expected": Recipe(live_expected, "live"),
     "backtest": Recipe(backtest, "live", 4),
+    "games-benchmark": Recipe(harder_games.benchmark, "games", 2),
     "headline": Recipe(headline),
     "random-play": Recipe(random_play),
     "agreement": Recipe(agreement_with_entropy),
