@@ -15,6 +15,7 @@ from evolve.runs.settings.study_file import StudyFile
 ROOT = Path(__file__).parents[1]
 CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
 LONG_CHAMPIONS = ["champion", "formula", "general", "hard-safe", "live", "overlap"]
+LONG_CHAMPIONS += ["mastermind-4x7"]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,14 @@ LONG_CHAMPIONS = ["champion", "formula", "general", "hard-safe", "live", "overla
 def test_a_champion_is_as_good_as_promised(name, total, losses):
     (score,) = evolve.compare(name, game=evolve.load_game(hard="hard" in name)).scores
     assert score.total <= total and score.losses <= losses
+
+
+@pytest.mark.parametrize(
+    ("name", "lists", "total"),
+    [("mastermind", "mastermind-4x6", 5635), ("mastermind-4x7", "mastermind-4x7", 11_300)],
+)
+def test_a_mastermind_champion_is_as_good_as_promised(name, lists, total):
+    assert evolve.compare(name, game=evolve.load_game(lists)).scores[0].total <= total
 
 
 def test_the_human_champion_solves_the_benchmark():

@@ -13,6 +13,7 @@ from evolve.analysis.run_overview import bounds_warning, game_tables, run_story,
 from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
+from evolve.play.hints import is_like_wordle
 from evolve.solvers.game_settings import GameSettings
 from evolve.solvers.genome import CHAMPION_FILE
 

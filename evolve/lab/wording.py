@@ -29,6 +29,8 @@ SOLVERS = {
     "live": "Evolved for the daily game: it weighs how likely each word is.",
     "hard-safe": "Evolved for hard mode, in which it never loses on the original answers.",
     "hard": "Evolved for the fewest guesses in hard mode, though it loses a few games.",
+    "mastermind": "Evolved for Mastermind with six colours, and not for words.",
+    "mastermind-4x7": "Evolved for Mastermind with seven colours, and not for words.",
     "human": "Evolved to cope with the odd words that people choose, too.",
     **{
         name: f"The champion of its family. {FAMILIES[name]}"
