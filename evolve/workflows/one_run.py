@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from evolve.analysis.figures.catalog import unknown_figures
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
@@ -20,6 +21,7 @@ from evolve.runs.folders.kept_notices import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
 from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in
+from evolve.search.algorithms.base import figures_of
 from evolve.storage.rewriting import set_damage_aside
 from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
@@ -87,6 +89,7 @@ def new_problem(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
+    notices += unknown_figures(figures_of(problem.evolution.algorithm))
     notices += unused_human_share(experiment, problem, user_keys)
     return problem, [*notices, *unused_keys(problem, user_keys)]
 

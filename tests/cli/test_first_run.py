@@ -9,8 +9,9 @@ from evolve.analysis.run_overview import bounds_warning, run_story
 WEIGHTS = ["*_frequency", "*_bias", "split_*", "unique_*"]  # without them, games are lost
 
 
-def test_the_summary_leads_with_a_verdict_and_keeps_many_genes_off_the_screen(small_flags, cli):
-    printed = cli("run", "overlap", *small_flags, "--no-report", "--out", "run")
+def test_the_summary_leads_with_a_verdict_and_keeps_many_genes_off_the_screen(cli):
+    brief = ["--set=population=6", "--set=generations=2"]
+    printed = cli("run", "overlap", *brief, "--no-report", "--out", "run")
     summary = evolve.Run("run").summary
     verdict = printed.out.splitlines()[0]
     assert verdict.startswith("This run's champion") and verdict.endswith(".")

@@ -7,10 +7,7 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.analysis.figures import algorithm_figures
 from evolve.analysis.figures.catalog import extra_charts
-from evolve.analysis.figures.charts import Chart
-from evolve.search.algorithms.base import FIGURE_NAMES
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run
 
@@ -115,18 +112,13 @@ def test_later_cells_that_need_human_targets_must_say_so(run):
     assert len(run(Announced).archive())
 
 
-def test_the_names_that_are_checked_are_those_of_the_charts():
-    charts = [each for each in vars(algorithm_figures).values() if isinstance(each, Chart)]
-    assert {chart.name for chart in charts} == set(FIGURE_NAMES)
-
-
 @pytest.mark.parametrize(
     ("listed", "expected", "notices"),
     [
         ("lineage", ["lineage"], 0),
         (("linage", "sizes"), [], 2),
         (3, [], 0),
-        (FIGURE_NAMES, ["lineage"], 0),
+        (("lineage", "archive", "pareto", "islands"), ["lineage"], 0),
     ],
 )
 def test_figures_are_checked_and_those_that_do_not_suit_are_left_out(

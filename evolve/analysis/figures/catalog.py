@@ -1,9 +1,10 @@
 """Which charts a run has, and in which order.
 
 To give an algorithm or a kind of genome a chart of its own, write a function under `@chart` in
-`algorithm_figures` or `genome_figures`, and add its name to that class's `figures`. An
-algorithm's chart goes in `FIGURE_NAMES` too, by which a run checks the names at its start.
+`algorithm_figures` or `genome_figures`, and add its name to that class's `figures`.
 """
+
+from collections.abc import Iterable
 
 from evolve.analysis.figures import (
     algorithm_figures,
@@ -15,6 +16,7 @@ from evolve.analysis.figures import (
 )
 from evolve.analysis.figures.charts import Chart
 from evolve.analysis.frames.run_frames import Run
+from evolve.errors import unknown
 
 _OF_ANY_RUN = [
     drift_figures.drift,
@@ -40,3 +42,13 @@ def extra_charts(run: Run) -> list[Chart[Run]]:
     """Return the charts that a run's algorithm and genome list. An unknown name is passed over."""
     known = vars(algorithm_figures) | vars(genome_figures)
     return [known[name] for name in run.extra_figures if isinstance(known.get(name), Chart)]
+
+
+def unknown_figures(listed: Iterable[str]) -> list[str]:
+    """Return a notice for each name in an algorithm's `figures` that is no chart of algorithms.
+
+    It is no error, since an algorithm may have other uses for that attribute.
+    """
+    known = [name for name, each in vars(algorithm_figures).items() if isinstance(each, Chart)]
+    wrong = [unknown("figure", name, known) for name in listed if name not in known]
+    return [f"The report leaves out a figure: {message}" for message in wrong]

@@ -6,12 +6,14 @@ from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.parts import generation_axis, marker_for, some_generations
 from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
-from evolve.representations.formulas.formula import USES
+from evolve.representations.formulas.formula import USES, Formula
 
 
 @chart("What each further node of a formula buys.")
-def sizes(run: Run) -> Figure:
+def sizes(run: Run) -> Figure | None:
     """Draw the front of cost against size: each formula that no smaller one equals or beats."""
+    if run.representation is not Formula:
+        return None
     agents = run.measures().drop_duplicates(["size", "cost"])
     best_by_size = agents.groupby("size")["cost"].min()
     front = best_by_size[~best_by_size.cummin().duplicated()]
@@ -48,8 +50,10 @@ def sizes(run: Run) -> Figure:
 
 
 @chart("Which inputs spread through the population, and which died out.")
-def inputs(run: Run) -> Figure:
+def inputs(run: Run) -> Figure | None:
     """Draw the share of the population that uses each input."""
+    if run.representation is not Formula:
+        return None
     agents = run.agents(some_generations(run))
     used = [name for name in run.genes.index if name.startswith(USES) and agents[name].any()]
     shares = (agents[used] > 0).groupby(agents["generation"]).mean()

@@ -18,12 +18,10 @@ from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
 from evolve.search.algorithms.base import (
-    FIGURE_NAMES,
     Algorithm,
     AlgorithmSettings,
     RunContext,
     archive_of,
-    figures_of,
 )
 from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
@@ -102,7 +100,6 @@ class Problem:
         archive = archive_of(algorithm)
         if archive is not None:
             _check_archive(archive, experiment, curriculum, measures)
-        _notice_unknown_figures(algorithm)
         target_check = target_check_for(algorithm, experiment, curriculum, revision, needs_human)
         evolution = Evolution(
             algorithm,
@@ -246,13 +243,6 @@ def _check_archive(
             f"the archive of {experiment.algorithm} holds agents already; "
             "make a new one for each run"
         )
-
-
-def _notice_unknown_figures(algorithm: Algorithm) -> None:
-    """It is no error, since an algorithm may have other uses for the attribute `figures`."""
-    for name in figures_of(algorithm):
-        if name not in FIGURE_NAMES:
-            notify(f"The report leaves out a figure: {unknown('figure', name, FIGURE_NAMES)}")
 
 
 def _measures(

@@ -10,7 +10,7 @@ from typing import Any
 
 from evolve.representations import representation_of
 from evolve.runs.building.problem import Problem
-from evolve.search.algorithms.base import FIGURE_NAMES, figures_of
+from evolve.search.algorithms.base import figures_of
 from evolve.solvers.scores import optimal_total
 from evolve.storage.database import Facts
 from evolve.wordle.frequency import commonness_digest
@@ -55,7 +55,6 @@ def description_of(problem: Problem) -> Facts:
     representation = problem.representation
     algorithm = problem.evolution.algorithm
     archive = problem.evolution.archive
-    known_figures = [name for name in figures_of(algorithm) if name in FIGURE_NAMES]
     return {
         "genes": _genes(problem),
         "grid": representation.grid.to_json() if representation.grid else None,
@@ -63,7 +62,7 @@ def description_of(problem: Problem) -> Facts:
             measure.name: {"better": measure.better, "is_text": measure.is_text}
             for measure in problem.objective.measures
         },
-        "figures": [*known_figures, *representation.figures],
+        "figures": [*figures_of(algorithm), *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
         "archive": None if archive is None else archive.to_json(),
         "chooses_targets": problem.evolution.target_check is not None,

@@ -15,7 +15,6 @@ from evolve.usercode.code import Code
 from evolve.wordle.game import Game
 
 MAX_POPULATION = 100_000
-FIGURE_NAMES = ("lineage", "archive", "pareto", "islands")  # the charts in `algorithm_figures`
 
 State = dict[str, Any]
 
@@ -92,7 +91,7 @@ class Algorithm(ABC):
     Settings: ClassVar[type[AlgorithmSettings]] = AlgorithmSettings
     description: ClassVar[str] = ""  # one sentence for the lab's menu of built-in algorithms
     fates: ClassVar[Mapping[str, str]] = {}  # each finishes the sentence "This agent ..."
-    # The charts that a report adds for this algorithm. Each is one of FIGURE_NAMES.
+    # The charts that a report adds for this algorithm. Each is named in `algorithm_figures`.
     figures: ClassVar[tuple[str, ...]] = ()
     run_context: RunContext
 
