@@ -43,7 +43,8 @@ STUDIES = {
     "idea": 2,
     "knockouts": 2,
     "live": 10,
-    "mastermind": 4,
+    "mastermind": 7,
+    "mastermind-short": 4,
     "mastermind-4x7": 8,
     "network": 3,
     "never-lose": 5,
@@ -58,7 +59,7 @@ STUDIES = {
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
-TESTED += ["mastermind", "mastermind-4x7", "dictionary"]
+TESTED += ["mastermind", "mastermind-short", "mastermind-4x7", "dictionary"]
 
 
 class Recipe(NamedTuple):
