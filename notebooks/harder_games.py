@@ -53,7 +53,7 @@ def _row(lists: str) -> dict[str, object]:
 
 def _milliseconds(lists: str, family: str) -> float:
     """Time an evaluation of the genetic algorithm on one thread, in a process with cold caches."""
-    settings = {"lists": lists, "family": family, "population": 50, "evaluations": 3000}
+    settings = {"lists": lists, "family": family, "population": 50, "evaluations": 2000}
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "evolve", "run", str(experiment("mastermind"))]
         command += [f"--set={key}={value}" for key, value in settings.items()]

@@ -73,7 +73,7 @@ def is_like_wordle(game: Game) -> bool:
 
 def live_advice(game: Game) -> str:
     """Return a sentence to follow one about words that built-in lists do not have as answers."""
-    if not game.lists:
+    if not game.lists or not is_like_wordle(game):
         return ""
     return f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
 

@@ -2,13 +2,15 @@
 
 import re
 
+from evolve.representations.genes import Gene
+
 _SIZES = "the sizes of the groups of words that it could leave"
 _WINNING = "whether it could be the answer"
 # What each term looks at. A weight may have either sign, so no direction is claimed.
 _ASPECTS = {
     **dict.fromkeys(("bucket_sizes", "rise_to", "squares", "sum_of_squares"), _SIZES),
     **dict.fromkeys(("win_bonus", "win_chance", "answer_bias"), _WINNING),
-    "entropy": "the information that its colours would give",
+    "entropy": "the information that its feedback would give",
     "buckets": "how many groups it sorts the words into",
     "singletons": "how many words it would leave on their own",
     "pairs": "how many words it would leave in pairs",
@@ -58,3 +60,10 @@ def aspect_of(feature: str) -> str:
     """Return what a feature looks at. One of the user's is described by its name."""
     stem = stem_of(feature)
     return _ASPECTS.get(stem, f"its {stem.replace('_', ' ')}")
+
+
+def aspect_of_gene(gene: Gene) -> str | None:
+    """Return what a gene looks at, unless it only says when to commit."""
+    if gene.feature:
+        return aspect_of(gene.feature)
+    return gene.aspect

@@ -1,6 +1,5 @@
 """The family `clues`: `phased`, with a factor on a bucket's cost for each kind of clue."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,21 +20,30 @@ from evolve.wordle.game import Game
 from evolve.wordle.words import MAX_LENGTH
 
 _PHASED = LINEAR_FAMILIES["phased"]
-_FACTOR = re.compile(r"\w+_factor_\dg\dy")
+_ASPECT = "how many greens and yellows make each group of words that it could leave"
+
+
+def _factor_name(phase: str, kind: tuple[int, int]) -> str:
+    greens, yellows = kind
+    return f"{phase}_factor_{greens}g{yellows}y"
+
+
+def _factors_for(length: int) -> list[Gene]:
+    any_factor = Gene("", 0.5, 1.5, limits=(0, 100), inert=1, aspect=_ASPECT)
+    return [
+        replace(any_factor, name=_factor_name(phase, kind), first_turn=first, last_turn=last)
+        for phase, (first, last) in TURN_BY_TURN.items()
+        for kind in kinds_of_clue(length)
+    ]
 
 
 def _family_for(length: int) -> WeightFamily:
-    factors = [
-        Gene(f"{phase}_factor_{greens}g{yellows}y", 0.5, 1.5, None, first, last, (0, 100), inert=1)
-        for phase, (first, last) in TURN_BY_TURN.items()
-        for greens, yellows in kinds_of_clue(length)
-    ]
-    return replace(_PHASED, name="clues", genes=(*_PHASED.genes, *factors))
+    return replace(_PHASED, name="clues", genes=(*_PHASED.genes, *_factors_for(length)))
 
 
 def _with_factors_of(family: WeightFamily, genes: Mapping[str, Any]) -> dict[str, Any]:
     """A genome from another length lacks some factors, which are 1, or has some to spare."""
-    unchanged = {name: 1.0 for name in family.gene_names if _FACTOR.fullmatch(name)}
+    unchanged = {gene.name: gene.inert for gene in family.genes if gene.aspect}
     spare = set(_family_for(MAX_LENGTH).gene_names) - set(family.gene_names)
     return unchanged | {name: value for name, value in genes.items() if name not in spare}
 
@@ -58,9 +66,9 @@ class Clues(Linear):
         factors = np.ones((*weights.shape[:2], len(kinds)))
         columns = dict(zip(self.family.gene_names, table.T, strict=True))
         for phase, (first, last) in TURN_BY_TURN.items():
-            for kind, (greens, yellows) in enumerate(kinds):
-                values = columns.get(f"{phase}_factor_{greens}g{yellows}y", np.ones(1))
-                factors[:, first - 1 : last, kind] = values[:, None]
+            for place, kind in enumerate(kinds):
+                values = columns.get(_factor_name(phase, kind), np.ones(1))
+                factors[:, first - 1 : last, place] = values[:, None]
         knots = (*KNOTS, last_knot(len(lexicon.answers)))
         return CluesPolicy(lexicon, knots, weights, factors, self.space.probe_pool)
 

@@ -26,6 +26,7 @@ class Gene:
     limits: tuple[float, float] = (-LARGEST_VALUE, LARGEST_VALUE)  # of any genome at all
     inert: float = 0  # the value at which the gene does nothing
     is_whole: bool = False
+    aspect: str | None = None  # what it looks at in a guess, if it weighs no feature
 
     def acts_on(self, turn: int) -> bool:
         """Say whether the gene has a say on a turn."""

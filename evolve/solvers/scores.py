@@ -18,7 +18,8 @@ from evolve.wordle.rules import WORDLE, Rules
 from evolve.wordle.score import Score
 from evolve.wordle.targets import Targets
 
-# Proven by Alex Selby, and by Bertsimas and Paskov; by (lists, hard mode). In hard mode these are
+# Wordle's were proven by Alex Selby, and by Bertsimas and Paskov; Mastermind's by Koyama and Lai;
+# and that of Bulls and Cows is from github.com/widmaN/mastermind-strategy. In hard mode these are
 # the best only among strategies that never lose: with a loss at 8, a lower total is possible.
 OPTIMAL_TOTALS: Mapping[tuple[str | None, Rules], int] = {
     ("original", WORDLE): 7920,

@@ -56,7 +56,7 @@ class TreePolicy(GivenPolicy):
         """Refuse a target that has no game in the tree."""
         for word in self.lexicon.words(targets):
             if word not in self._answers:
-                where = position_name(self._rows_towards_missing(word))
+                where = position_name(self._rows_towards_missing(word), self.lexicon.game.rules)
                 raise EvolveError(f"{self.name}, {where}: the tree has no game for {word!r}")
         return super().starting_at(position, targets)
 
@@ -73,7 +73,7 @@ class TreePolicy(GivenPolicy):
         answer = game.spelling(line.words[-1], "the answer")
         rows: tuple[Clue, ...] = ()
         for turn, text in enumerate(line.words[: game.rules.turns]):
-            with located(position_name(rows)):
+            with located(position_name(rows, self.lexicon.game.rules)):
                 if rows and rows[-1].won:
                     raise EvolveError("the game goes on after it is won")
                 guess = self.legal_guess(text, rows)

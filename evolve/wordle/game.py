@@ -113,7 +113,12 @@ class Game:
 
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""
-        word = self.script.normalise(text)
+        word = self.script.normalise(str(text) if isinstance(text, int) else text)
+        if word[:1].isdigit() and word[0] not in self.symbols:
+            raise EvolveError(
+                f"{word[:40]!r} is not a word: {word[0]!r} is not a letter; for a game of digits, "
+                "name its lists, such as mastermind-4x6"
+            )
         length = len(self.script.letters(word))
         if length != self.length:
             raise EvolveError(f"{role} {word[:40]!r} has {length} letters, not {self.length}")

@@ -83,6 +83,8 @@ def check_alphabet(alphabet: str | None, *own_lists: Source | None) -> None:
     if alphabet and all(words is None for words in own_lists):
         raise EvolveError("alphabet names the tiles of your own words, so it needs a file of them")
     for symbol in alphabet or "":
+        if symbol.isupper() and symbol.lower() in (alphabet or ""):
+            raise EvolveError(f"alphabet: case is ignored, so {symbol!r} would be there twice")
         if symbol in _SEPARATORS or symbol.isspace() or not symbol.isprintable():
             raise EvolveError(
                 f"alphabet: {symbol!r} parts words, so it cannot be a tile; "

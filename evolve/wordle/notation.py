@@ -21,6 +21,7 @@ _SHARED_TITLE = re.compile(r"^wordle\s+\d[\d,.]*$", re.IGNORECASE)  # such as "W
 _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
 _EQUATION_ROW = re.compile(r"\s*([^\s:]+)[\s=:]+([^=]+)")  # the guess ends as late as it can
 _COUNTS = re.compile(r"\s*\(?([0-9]{1,2})\s*[\s,]\s*([0-9]{1,2})\)?\s*")
+_PEGS = re.compile(r"W|B.*[-._]|[-._].*B", re.IGNORECASE)  # B beside another sign for nothing
 
 
 def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str:
@@ -29,6 +30,11 @@ def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str
         return parse_tiles(text, game.length, green_digit)
     if counts := _COUNTS.fullmatch(text):
         greens, yellows = map(int, counts.groups())
+    elif _PEGS.search(text):
+        raise EvolveError(
+            f"{text[:40]!r} may mean pegs, but here B is grey. Black pegs are in place and white "
+            "ones elsewhere, so write their counts, as in 2,1"
+        )
     elif green_digit is None and any(map(str.isdigit, text)):
         raise EvolveError(
             f"write how many are in place and how many elsewhere, as in 2,1, not {text[:40]!r}"
@@ -111,7 +117,7 @@ def starts_with_a_guess(text: str, game: Game) -> bool:
 def _match_row(text: str, game: Game) -> re.Match[str] | None:
     if "=" not in game.symbols:
         return _ROW.fullmatch(text)
-    of_right_length = re.fullmatch(rf"\s*([^\s:]{{{game.length}}})\s*[\s=:](.+)", text)
+    of_right_length = re.fullmatch(rf"\s*([^\s:]{{{game.length}}})\s*[\s=:]([^=]+)", text)
     return of_right_length or _EQUATION_ROW.fullmatch(text)
 
 
@@ -136,8 +142,8 @@ def squares(tiles: str) -> str:
     return tiles.translate(str.maketrans("GYB", "🟩🟨⬛"))
 
 
-def position_name(clues: Sequence[Clue]) -> str:
+def position_name(clues: Sequence[Clue], rules: Rules) -> str:
     """Name a position in a message, with its rows as they could be typed."""
     if not clues:
         return "at the start"
-    return "after " + " ".join(f"{guess}={tiles}" for guess, tiles in clues)
+    return "after " + " ".join(f"{guess}={feedback_text(tiles, rules)}" for guess, tiles in clues)

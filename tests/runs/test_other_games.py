@@ -111,3 +111,28 @@ def test_a_rule_is_never_silently_taken_by_an_algorithm(cli):
     assert status == 2 and "turns is a setting of the algorithm" in err
     with pytest.raises(evolve.EvolveError, match="turns is a setting of the algorithm"):
         evolve.run(algorithm="mine:Owner", game=evolve.load_game(turns=3), **TINY)
+
+
+def test_a_game_replaces_every_rule_of_its_base():
+    brief = {"population": 2, "generations": 1, "report": False}
+    odd = evolve.run(lists="mini-nerdle", turns=3, consistent=True, **brief)
+    stored = odd.folder / "experiment.toml"
+    usual = evolve.load_game("mini-nerdle")
+    again = evolve.run(stored, game=usual, report=False)
+    assert again.game == usual and again.experiment.loss_penalty == 8
+    fitness = evolve.fitness(lists="mini-nerdle", consistent=True, games=[usual])
+    assert fitness.game == usual
+    settings = {"game": odd.game, "population": 2}
+    plan = {"seeds": 1, "evaluations": 2, "settings": settings, "arms": {"usual": {"game": usual}}}
+    assert evolve.study(plan, workers=1, report=False).runs["usual", 1].game == usual
+
+
+@pytest.mark.parametrize("row", ["1123=BB..", "1123=BBWW", "1123=-B--"])
+def test_pegs_are_not_taken_for_tiles(row):
+    with pytest.raises(evolve.EvolveError, match="Black pegs are in place"):
+        evolve.hint(row, game=evolve.load_game("mastermind-4x4"))
+
+
+def test_an_alphabet_cannot_have_both_cases():
+    with pytest.raises(evolve.EvolveError, match="case is ignored"):
+        evolve.load_game(answers=["AaBb", "aABb"], alphabet="AaBb")

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from evolve.analysis.figures.parts import (
+    fit_labels,
     head_panels,
     label_panel,
     marker_for,
@@ -76,8 +77,7 @@ def _over_size(
         axes.plot(at_bounds, medians, "x", color=RED, label="most end with this gene at a bound")
     if curve.base:
         _note_bound(axes, run, curve.base, subject="weight: ")
-    if curve.is_cost:
-        axes.tick_params(axis="x", labelsize=7)  # or its ten sizes would touch
+    fit_labels(axes, len(sizes))
     label_panel(axes, curve.name, across=curve.size_is)
 
 

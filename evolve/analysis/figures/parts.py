@@ -96,3 +96,11 @@ def generation_axis(axes: Axes) -> None:
 def marker_for(points: int) -> str:
     """Return the marker for a line: dots if it is short, since a line of one point is unseen."""
     return "." if points <= _MOST_MARKED_POINTS else ""
+
+
+def fit_labels(axes: Axes, count: int) -> None:
+    """Make so many labels along a small panel fit without touching."""
+    if count > 10:
+        axes.tick_params(axis="x", labelsize=6, labelrotation=90)
+    elif count > 7:
+        axes.tick_params(axis="x", labelsize=7)

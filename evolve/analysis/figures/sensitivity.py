@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.parts import head_panels, label_panel, panel_grid
+from evolve.analysis.figures.parts import fit_labels, head_panels, label_panel, panel_grid
 from evolve.analysis.figures.style import BLUE, GREEN, INK, PURPLE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import SizeCurve, size_curves
@@ -92,6 +92,7 @@ def _over_size(axes: Axes, curve: SizeCurve, at_ends: Changes) -> None:
             axes.plot(_BASE_PLACE, at_ends[curve.base][end], **style)
             ticks[_BASE_PLACE] = "base"
     axes.set_xticks(list(ticks), list(ticks.values()))
+    fit_labels(axes, len(ticks))
     across = "Bucket size that the gene rises to" if curve.is_cost else curve.size_is
     label_panel(axes, curve.name, across)
 

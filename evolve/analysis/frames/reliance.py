@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.representations.aspects import aspect_of
+from evolve.representations.aspects import aspect_of_gene
 
 
 def reliance(run: Run) -> dict[str, float]:
-    """Return the rise in fitness when all weights on an aspect are set to 0, the largest first.
+    """Return the rise in fitness when all the genes of an aspect do nothing, the largest first.
 
     Nothing is evolved again, so this is more than a knockout in a study would cost.
     """
@@ -15,12 +15,12 @@ def reliance(run: Run) -> dict[str, float]:
     representation = problem.representation
     genes_of = defaultdict(list)
     for gene in representation.genes:
-        if gene.feature:
-            genes_of[aspect_of(gene.feature)].append(gene.name)
+        if aspect := aspect_of_gene(gene):
+            genes_of[aspect].append(gene)
     if len(genes_of) < 2:
         return {}
     whole = run.champion.genes
-    variants = [whole | dict.fromkeys(names, 0.0) for names in genes_of.values()]
+    variants = [whole | {gene.name: gene.inert for gene in genes} for genes in genes_of.values()]
     genomes = [representation.read(genes) for genes in (whole, *variants)]
     of_whole, *of_variants = problem.objective.measure(genomes)
     rises = [measures.fitness - of_whole.fitness for measures in of_variants]

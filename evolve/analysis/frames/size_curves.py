@@ -7,7 +7,7 @@ import pandas as pd
 
 from evolve.engine.policies.contents import CURVE_KNOTS, WEIGHT_KNOTS
 from evolve.engine.policies.overlap import SIZES
-from evolve.representations.families import KNOTS
+from evolve.representations.families import KNOTS, TURN_BY_TURN
 
 _RISE = "_rise_to_"
 _AT = "_at_"
@@ -72,6 +72,7 @@ _PATTERNS = {
     "contents": [_Pattern(_RISE, CURVE_KNOTS[1:], _BUCKET), _Pattern(_AT, WEIGHT_KNOTS, _BUCKET)],
     "curve": [_COST],
     "phased": [_COST],
+    "clues": [_COST],
 }
 
 
@@ -83,7 +84,16 @@ def size_curves(family: str, genes: Sequence[str]) -> list[SizeCurve]:
             curve = pattern.curve_from(gene)
             if curve and set(curve.members) <= set(genes):
                 curves.append(curve)
+    if family == "clues":
+        curves += [_factors(phase, genes) for phase in TURN_BY_TURN]
     return curves
+
+
+def _factors(phase: str, genes: Sequence[str]) -> SizeCurve:
+    """A phase's factors are over kinds of clue, and not sizes, but are drawn in the same way."""
+    stem = f"{phase}_factor_"
+    by_kind = {gene.removeprefix(stem): gene for gene in genes if gene.startswith(stem)}
+    return SizeCurve(f"{phase}_factors", "Greens and yellows", by_kind, base=None, is_cost=False)
 
 
 def without_sizes(genes: Sequence[str], curves: Sequence[SizeCurve]) -> list[str]:

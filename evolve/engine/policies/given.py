@@ -50,7 +50,8 @@ class State:
         return lexicon.words(legal)
 
     def __repr__(self) -> str:
-        return f"State({position_name(self.rows)}, {len(self.candidates)} candidates)"
+        where = position_name(self.rows, self._lexicon.game.rules)
+        return f"State({where}, {len(self.candidates)} candidates)"
 
 
 class GivenPolicy(Policy):
@@ -107,7 +108,7 @@ class GivenPolicy(Policy):
         game = self.lexicon.game
         rows = self._rows_towards(game.guesses[position.candidates[0]], position.turn)
         if rows not in self._played:
-            with located(f"{self.name}, {position_name(rows)}"):
+            with located(f"{self.name}, {position_name(rows, game.rules)}"):
                 reply = self._ask(State(rows, position, self.lexicon))
                 self._played[rows] = self.legal_guess(reply, rows)
         return self._played[rows]

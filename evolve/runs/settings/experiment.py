@@ -257,7 +257,11 @@ class Experiment(Space, ListKeys, AlgorithmSettings):
 
     def with_settings(self, settings: Mapping[str, Any], source: object = "settings") -> Self:
         """Return a copy with some settings changed."""
-        return self.parse(merged(self.model_dump(), settings), source)
+        base = self.model_dump()
+        changes_turns = settings.keys() & {"turns", "lists"}
+        if changes_turns and self.loss_penalty == self.rules.loss_cost:
+            base["loss_penalty"] = None  # a stored run spells out the default for its own turns
+        return self.parse(merged(base, settings), source)
 
     def with_files(self, rename: Callable[[str, Any], Any]) -> Self:
         """Return a copy in which `rename` has been given each file that it names."""

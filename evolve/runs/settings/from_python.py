@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.representations.user_family import Family
-from evolve.runs.settings.changes import GAME_LIST_KEYS
+from evolve.runs.settings.changes import GAME_LIST_KEYS, WHOLE_GAME
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
 from evolve.solvers.game_settings import claimed_for_game, settings_of
 from evolve.solvers.genome import Genome
@@ -22,7 +23,7 @@ def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]
     """Return settings as a file would hold them. `code` adopts the functions among them."""
     spelt_out = _spelt_out(settings)
     if settings.get("game") is not None:
-        spelt_out |= claimed_for_game(settings_of(settings["game"]))
+        spelt_out |= claimed_for_game(settings_of(settings["game"])) | {WHOLE_GAME: True}
     return {key: _plain(value, key, code) for key, value in spelt_out.items()}
 
 
@@ -68,7 +69,7 @@ def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def _plain(value: Any, key: object, code: HandedOver) -> Any:
     if isinstance(value, Game) and key in GAME_LIST_KEYS:
-        return settings_of(value)
+        return settings_of(value) | asdict(value.rules)  # so that it inherits no rule
     if isinstance(value, Family):
         raise EvolveError(f"give the class {type(value).__name__}, and not an instance of it")
     if isinstance(value, Genome):
@@ -81,6 +82,8 @@ def _plain(value: Any, key: object, code: HandedOver) -> Any:
         value = value.to_dict()
     if isinstance(value, Mapping):
         table = _spelt_out(value) if key in GAME_LIST_KEYS else value
+        if key in GAME_LIST_KEYS and value.get("game") is not None:
+            table = asdict(value["game"].rules) | dict(table)
         return {name: _plain(item, name, code) for name, item in table.items()}
     if callable(value):
         return _operator(value, code) if key in OPERATOR_KEYS else code.adopt(value)
