@@ -55,10 +55,11 @@ def journey(
     """Say how far the population came, and when it passed `entropy`, which is a fitness."""
     medians = history["median_fitness"]
     is_mean = fitness_is_mean(experiment)
-    figure = "guesses a game" if is_mean else "fitness"
-    story = f"The median agent's {figure} began at {medians.iloc[0]:.3f}"
+    first = f"{medians.iloc[0]:.3f}"
+    played = f"needed {first} guesses a game" if is_mean else f"had a fitness of {first}"
+    story = f"The median agent {played}"
     if len(history) > 1:
-        story += f", and ended at {medians.iloc[-1]:.3f} after {len(history):,} generations"
+        story += f" at first, and {medians.iloc[-1]:.3f} after {len(history):,} generations"
     if varying_targets:
         return f"{story}. Each generation played {varying_targets}, so its scores are partly luck."
     if entropy is None:
