@@ -100,7 +100,8 @@ def task_arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
 
 def new_worker() -> Any:
     """Return an executor of one process that ignores Ctrl-C and ends with its parent."""
-    environment = {"OPENBLAS_NUM_THREADS": "1"}
+    # By default loky takes 300 MB of growth for a leak, and our bounded caches are larger.
+    environment = {"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
     return ProcessPoolExecutor(
         1, initializer=follow_parent, initargs=(os.getpid(),), env=environment
     )
