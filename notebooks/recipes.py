@@ -61,6 +61,8 @@ TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"
 TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
 TESTED += ["mastermind", "mastermind-short", "mastermind-4x7", "dictionary"]
 
+NEED_HISTORY = ["backtest", "backtest-unused"]
+
 
 class Recipe(NamedTuple):
     """How to compute a table, the study that it reads, and about how many more minutes it takes."""
@@ -77,8 +79,8 @@ def table(name: str, recompute: bool = False) -> pd.DataFrame:
     if not recompute:
         return pd.read_csv(RESULTS / f"{name}.csv")
     compute, needs, minutes = RECIPES[name]
-    if name == "backtest" and not os.environ.get("HISTORY"):
-        print("backtest: not recomputed. It needs the daily answers, in os.environ['HISTORY'].")
+    if name in NEED_HISTORY and not os.environ.get("HISTORY"):
+        print(f"{name}: not recomputed. It needs the daily answers, in os.environ['HISTORY'].")
         return table(name)
     minutes += STUDIES.get(needs, 0)
     lasts = f"about {minutes} min" if minutes > 1 else "a minute or less"
@@ -285,6 +287,12 @@ def backtest() -> pd.DataFrame:
     return stacked("lists", {lists: real_days(solvers, lists) for lists, solvers in parts.items()})
 
 
+def backtest_unused() -> pd.DataFrame:
+    """The strongest simple control: past answers are struck from the list, with no weights."""
+    names = ("live", "champion", "most-parts", "entropy")
+    return real_days({name: name for name in names}, "unused")
+
+
 def transfer() -> pd.DataFrame:
     """The champions, unchanged, on other lists."""
     solvers = ["search", *CHAMPIONS, "most-parts", "entropy"]
@@ -367,6 +375,7 @@ RECIPES: dict[str, Recipe] = {
     "holdout-gap": _over_runs("holdout", ["base"], holdout_gap),
     "live-expected": Recipe(live_expected, "live"),
     "backtest": Recipe(backtest, "live", 4),
+    "backtest-unused": Recipe(backtest_unused, minutes=2),
     "games-benchmark": Recipe(harder_games.benchmark, "games", 2),
     "headline": Recipe(headline),
     "random-play": Recipe(random_play),

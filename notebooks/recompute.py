@@ -1,11 +1,13 @@
 """Rewrite the tables in results/: those that are named, or all, going on where it was stopped."""
 
+import argparse
 import os
 import sys
 import time
 from itertools import groupby
 
 import recipes
+import sources
 import studies
 
 _DONE = studies.WORK / "done.txt"
@@ -18,9 +20,10 @@ def main(named: list[str]) -> None:
     os.environ.pop("EVOLVE_HISTORY", None)  # no table may depend on whose machine this is
     done = _DONE.read_text().split() if _DONE.exists() and not named else []
     waiting = [name for name in named or recipes.RECIPES if name not in done]
-    if "backtest" in waiting and not os.environ.get("HISTORY"):
-        print("backtest: skipped. It needs the daily answers, as HISTORY=FILE.")
-        waiting.remove("backtest")
+    for name in recipes.NEED_HISTORY:
+        if name in waiting and not os.environ.get("HISTORY"):
+            print(f"{name}: skipped. It needs the daily answers, as HISTORY=FILE.")
+            waiting.remove(name)
     waiting.sort(key=_study_of)
     studies.WORK.mkdir(parents=True, exist_ok=True)
     for study, names in groupby(waiting, key=_study_of):
@@ -44,8 +47,27 @@ def _rewrite(table: str) -> None:
     draft = studies.WORK / "draft.csv"  # so that an interruption leaves the stored table whole
     recipes.table(table, recompute=True).round(9).to_csv(draft, index=False)
     draft.replace(studies.RESULTS / f"{table}.csv")
+    sources.record(table)
     print(f"{table}: {time.monotonic() - started:.0f} s", flush=True)
 
 
+def report_stale() -> None:
+    """Print the tables that are out of date, and fail if there are any."""
+    if stale := sources.stale_tables():
+        print("\n".join(stale))
+        sys.exit("The experiments of these tables have changed since they were computed.")
+    print("Every table matches its experiments.")
+
+
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "tables", nargs="*", default=[], help=f"any of: {' '.join(recipes.RECIPES)}"
+    )
+    choice.add_argument("--stale", action="store_true", help="only list the tables out of date")
+    arguments = parser.parse_args()
+    if arguments.stale:
+        report_stale()
+    else:
+        main(arguments.tables)

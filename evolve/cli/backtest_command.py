@@ -40,7 +40,7 @@ def backtest(
     The lists are live unless you name others.
     """
     from evolve.cli import output
-    from evolve.wordle.game import LIVE
+    from evolve.wordle.game import DAILY, LIVE
     from evolve.wordle.loading import check_alphabet, open_game, script_for
     from evolve.wordle.relatives import usual_rules
     from evolve.wordle.word_files import Reader
@@ -57,7 +57,7 @@ def backtest(
         hard=hard, feedback=feedback, turns=turns, consistent=consistent
     )
     game = open_game(reader, lists, answers, guesses, weights, rules=rules)
-    with output.progress_bar("Backtesting") if lists == LIVE else nullcontext() as watch:
+    with output.progress_bar("Backtesting") if lists in DAILY else nullcontext() as watch:
         played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
     output.save_files(played, csv, plot)
     if json:

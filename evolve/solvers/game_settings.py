@@ -11,7 +11,7 @@ from pydantic import Field
 from evolve.documents import Document, Symbols, read_toml
 from evolve.errors import EvolveError
 from evolve.usercode.functions import is_reference
-from evolve.wordle.game import LIVE, Game
+from evolve.wordle.game import DAILY, Game
 from evolve.wordle.history_files import read_history
 from evolve.wordle.loading import check_alphabet, open_game, script_for
 from evolve.wordle.relatives import usual_rules
@@ -146,7 +146,7 @@ class GameSettings(RuleKeys, ListKeys):
 def settings_of(game: Game) -> dict[str, Any]:
     """Return the keys that name a game."""
     files: dict[str, Any] = dict.fromkeys(FILE_KEYS)
-    if game.lists == LIVE and game.history:
+    if game.history:
         files["history"] = game.history.as_data() or None
     elif not game.lists:
         files |= {"answers": list(game.answers), "guesses": list(game.guesses)}
@@ -180,10 +180,10 @@ def game_keys(experiment: Mapping[str, Any], table: Mapping[str, Any]) -> dict[s
     """Return the keys of the game that one of an experiment's `[[games]]` tables describes.
 
     The table inherits what it leaves out. But one that names built-in `lists` inherits none of the
-    experiment's own files, except that the live lists keep its history.
+    experiment's own files, except that the daily lists keep its history.
     """
     aside = {*FILE_KEYS, *_READING_KEYS} if table.get("lists") else set()
-    if table.get("lists") == LIVE and experiment.get("history"):
+    if table.get("lists") in DAILY and experiment.get("history"):
         aside -= {"history", "column"}
     if is_reference(experiment.get("algorithm")):
         aside |= set(RuleKeys.model_fields) - set(experiment.get(KEYS_OF_GAME) or ())

@@ -16,6 +16,8 @@ from evolve.wordle.rules import WORDLE, Rules
 from evolve.wordle.words import LETTER_RULES, Script, letters_of
 
 LIVE = "live"
+UNUSED = "unused"  # the lists "nyt", less the answers so far
+DAILY = (LIVE, UNUSED)  # the lists that follow from a history
 DICTIONARY = "dictionary"  # every one of the original guesses may be the answer
 LISTS = {
     "original": ("answers-2315.txt", "guesses-12972.txt"),
@@ -35,7 +37,7 @@ class Game:
     rules: Rules = WORDLE
     language: str = "en"
     weights: tuple[int, ...] | None = field(default=None, repr=False, hash=False)  # by legal guess
-    history: History | None = field(default=None, repr=False, compare=False)  # of a live game
+    history: History | None = field(default=None, repr=False, compare=False)  # of daily lists
     ignore_accents: bool = field(default=False, repr=False)
     letter_rules: int = field(default=LETTER_RULES, repr=False)
     symbols: str = field(default="", repr=False)  # see `Script`
@@ -86,8 +88,10 @@ class Game:
     @property
     def lists(self) -> str | None:
         """The name of the built-in lists that these are, if they are."""
+        if self.history is not None:
+            return LIVE if self.weights else UNUSED
         if self.weights:
-            return LIVE if self.history is not None else None
+            return None
         for name in [self.made_from] if self.made_from else [*LISTS, DICTIONARY]:
             built_in = built_in_game(name)
             if self.answers == built_in.answers and self.guesses == built_in.guesses:
@@ -170,7 +174,7 @@ def built_in_game(name: str) -> Game:
         words = built_in_game("original").guesses
         return Game(words, words)
     if name not in LISTS:
-        raise EvolveError(unknown("lists", name, [*LISTS, LIVE, DICTIONARY, *RELATIVE_NAMES]))
+        raise EvolveError(unknown("lists", name, [*LISTS, *DAILY, DICTIONARY, *RELATIVE_NAMES]))
     answers, guesses = map(built_in_words, LISTS[name])
     return Game(answers, guesses)
 

@@ -8,7 +8,8 @@ from datetime import date, timedelta
 import numpy as np
 
 from evolve.arrays import Bools, Ints
-from evolve.wordle.game import Game, built_in_game, built_in_words
+from evolve.errors import EvolveError
+from evolve.wordle.game import LIVE, UNUSED, Game, built_in_game, built_in_words
 from evolve.wordle.history import FIRST_PUZZLE, HISTORY_VARIABLE, History
 from evolve.wordle.live_model import Model, fit
 from evolve.wordle.rules import WORDLE, Rules
@@ -43,6 +44,20 @@ def live_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
     else:
         model = _DEFAULTS.with_shares(used, **_DEFAULT_SHARES)
     return replace(_weighted(model, used), rules=rules, history=history)
+
+
+def unused_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
+    """Return the lists "nyt" without the answers before a day, which stay legal guesses."""
+    history = history.before(day)
+    whole = built_in_game("nyt")
+    is_used = _first_used(history) < day.toordinal()
+    answers = tuple(word for word in whole.answers if not is_used[whole.index[word]])
+    if not answers:
+        raise EvolveError(f"the history has used every answer, so the lists {UNUSED!r} have none")
+    return replace(whole, answers=answers, rules=rules, history=history)
+
+
+DAILY_GAMES = {LIVE: live_game, UNUSED: unused_game}
 
 
 def fitted_days(history: History) -> list[tuple[int, int]]:

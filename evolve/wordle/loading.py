@@ -10,7 +10,16 @@ from pathlib import Path
 from evolve.errors import EvolveError, located
 from evolve.files import Source
 from evolve.notices import notify
-from evolve.wordle.game import LIVE, MAX_LETTERS, MAX_PAIRS, NO_FREQUENCIES, Game, built_in_game
+from evolve.wordle.game import (
+    DAILY,
+    LIVE,
+    MAX_LETTERS,
+    MAX_PAIRS,
+    NO_FREQUENCIES,
+    UNUSED,
+    Game,
+    built_in_game,
+)
 from evolve.wordle.history import HISTORY_VARIABLE, History
 from evolve.wordle.history_files import read_history
 from evolve.wordle.relatives import find_relative, usual_rules
@@ -42,7 +51,8 @@ def load_game(
     """Return a game on built-in `lists`, or on your own words, given as files or in memory.
 
     Args:
-        lists: "original", the default, "nyt" as it was in 2022, or "live" for the game today;
+        lists: "original", the default, "nyt" as it was in 2022, "live" for the game today,
+            "unused" for "nyt" less the past answers;
             or "dictionary", "mastermind-4x6", "bulls-and-cows", "primel", "nerdle", "mini-nerdle".
         answers: Your own answers, which are the only legal guesses unless `guesses` or `lists`
             adds more.
@@ -68,7 +78,7 @@ def load_game(
     rules = usual_rules(lists).changed(
         hard=bool(hard), feedback=feedback, turns=turns, consistent=bool(consistent)
     )
-    if lists == LIVE and history is None:
+    if lists in DAILY and history is None:
         history = history_in_environment()
     game = open_game(reader, lists, answers, guesses, weights, history, rules)
     if notice := game_notice(game):
@@ -105,7 +115,7 @@ def script_for(
 
 def named_game(lists: str, *, hard: bool = False) -> Game:
     """Return built-in lists for a server, which tells its players of any notice itself."""
-    history = history_in_environment() if lists == LIVE else None
+    history = history_in_environment() if lists in DAILY else None
     return open_game(Reader(), lists, history=history, rules=usual_rules(lists).changed(hard=hard))
 
 
@@ -140,14 +150,14 @@ def open_game(
     _check_length(reader.length, has_own_words)
     if history is not None and lists is None and not has_own_words:
         lists = LIVE
-    if lists == LIVE:
+    if lists in DAILY:
         if has_own_words or reader.script.language != "en":
-            raise EvolveError(f"the lists {LIVE!r} have their own words, weights and language")
+            raise EvolveError(f"the lists {lists!r} have their own words, weights and language")
         if rules.feedback == COUNTS:
-            raise EvolveError(f"the lists {LIVE!r} are the real game, whose feedback is tiles")
-        game = _todays_game(History() if history is None else read_history(history, reader))
+            raise EvolveError(f"the lists {lists!r} are the real game, whose feedback is tiles")
+        game = _todays_game(lists, History() if history is None else read_history(history, reader))
     elif history is not None:
-        raise EvolveError(f"a history is for the lists {LIVE!r} only")
+        raise EvolveError(f"a history is for the lists {LIVE!r} only, or {UNUSED!r}")
     else:
         game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
@@ -166,13 +176,13 @@ def _notice_language(game: Game) -> None:
         notify("The language %r has no effect, because %s.", game.language, NO_FREQUENCIES)
 
 
-def _todays_game(history: History) -> Game:
-    from evolve.wordle.live import live_game
+def _todays_game(lists: str, history: History) -> Game:
+    from evolve.wordle.live import DAILY_GAMES
 
     today = date.today()
     if coming := {day for day, _ in history.days if day >= today}:
         notify("Left out %d of the history's days, from today on.", len(coming))
-    return live_game(history, today)
+    return DAILY_GAMES[lists](history, today)
 
 
 def _written_in(script: Script, game: Game) -> Game:

@@ -13,15 +13,15 @@ from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.sheets.dates import parse_dates
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
-from evolve.wordle.game import LIVE, Game
+from evolve.wordle.game import DAILY, LIVE, Game
 from evolve.wordle.history import FIRST_PUZZLE, Day, History
 from evolve.wordle.history_files import read_history
 from evolve.wordle.live import (
+    DAILY_GAMES,
     FEWEST_FITTED_DAYS,
     days_not_known,
     fitted_days,
     knows_past,
-    live_game,
 )
 from evolve.wordle.loading import history_in_environment
 from evolve.wordle.rules import WORDLE
@@ -47,7 +47,8 @@ def backtest(
         *solvers, opener: As for `compare`.
         history: The daily answers with their dates; by default the game's, or EVOLVE_HISTORY.
         start, end: The first day to play, and the last; by default the history's last.
-        game: By default the live game, which is made anew for each day. Any other stays the same.
+        game: By default the live game. That and the lists "unused" are made anew for each day,
+            and any other stays the same.
 
     Example:
         >>> days = {"2025-10-01": "spoon", "2025-10-02": "widow"}
@@ -95,9 +96,12 @@ def backtest_watched(
         raise EvolveError("a backtest plays Wordle's real days, whose tiles are ordinary letters")
     days = _days_between(history, start, end)
     rules = game.rules if game else WORDLE
-    is_live = game is None or game.lists == LIVE
+    lists = game.lists if game else LIVE
+    is_daily = lists in DAILY
     first_day, _ = days[0]
-    first_game = game if game and not is_live else live_game(history, first_day, rules)
+    first_game = (
+        game if game and not is_daily else DAILY_GAMES[str(lists)](history, first_day, rules)
+    )
     named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
     playing = [find_solver(solver, opener) for solver in named]
     policies = [solver.policy(first_game) for solver in playing]  # a faulty solver fails here
@@ -105,11 +109,11 @@ def backtest_watched(
 
     def play_day(day: Day) -> Games:
         today, _ = day
-        todays_game = live_game(history, today, rules)
+        todays_game = DAILY_GAMES[str(lists)](history, today, rules)
         return [_games_of(solver, todays_game, [day], threads=1)[0] for solver in playing]
 
-    if is_live:
-        _notice_thin_history(history, first_day)
+    if is_daily:
+        _notice_thin_history(history, first_day, fits_a_model=lists == LIVE)
         at_once = all(policy.thread_safe for policy in policies)
         by_day = _day_by_day(play_day, days, at_once, watch)
         by_solver = [list(games) for games in zip(*by_day, strict=True)]
@@ -160,7 +164,7 @@ def _notice_illegal_answers(days: list[Day], game: Game) -> None:
         logger.warning("Lost for not being legal guesses: %s", " ".join(illegal[:20]))
 
 
-def _notice_thin_history(history: History, first_day: date) -> None:
+def _notice_thin_history(history: History, first_day: date, *, fits_a_model: bool) -> None:
     """Warn if too little is known of the days before the first, which the live game needs."""
     past = history.before(first_day)
     earlier_days = len({day for day, _ in past.days})
@@ -179,7 +183,7 @@ def _notice_thin_history(history: History, first_day: date) -> None:
             missing[0],
             missing[-1],
         )
-    if len(fitted_days(past)) < FEWEST_FITTED_DAYS:
+    if fits_a_model and len(fitted_days(past)) < FEWEST_FITTED_DAYS:
         logger.warning(
             "Until it has %d days to fit, the model keeps its defaults, which were set in 2026.",
             FEWEST_FITTED_DAYS,

@@ -7,7 +7,7 @@ from evolve.runs.folders.run_folder import create
 
 _PARTS = {
     "notebooks": ("", (".ipynb", ".py")),
-    "results": ("results/", (".csv",)),
+    "results": ("results/", (".csv", ".json")),
     "experiments": ("experiments/", (".toml", ".py")),
 }
 

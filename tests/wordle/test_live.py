@@ -205,3 +205,15 @@ def test_a_fixed_list_claims_no_certainty_and_the_live_game_knows_balsa(cli):
     assert found["solver"] == "live" and 0 < chances["balsa"] < chances["palsy"] < 1
     assert found["suggestions"][0]["win_chance"] == chances["palsy"]
     assert "SALTE is not a word that we know" in cli("hint", "salte=YGGBB").out
+
+
+def test_unused_strikes_past_answers_and_a_backtest_only_earlier_ones():
+    days = {"2025-10-01": "spoon", "2025-10-02": "widow"}
+    game = evolve.load_game("unused", history=days)
+    struck = set(evolve.load_game("nyt").answers) - set(game.answers)
+    assert {"spoon", "widow", "cigar"} < struck and not game.weights and game.lists == "unused"
+    (score,) = evolve.backtest("entropy", game=game, start="2025-10-02").scores
+    that_morning = evolve.load_game("unused", history={"2025-10-01": "spoon"})
+    assert score["days"][0]["guesses"] == evolve.tree("entropy", game=that_morning)["widow"]
+    run = evolve.run(game=game, population=2, generations=1, human_share=0, report=False)
+    assert run.game == game
