@@ -173,6 +173,16 @@ class Representation(ABC):
         """Refuse what is wrong with a genome file, as far as that shows without its code."""
 
     @staticmethod
+    def describe_crossover(variation: Variation) -> str:
+        """Return words for `mate` that can follow "crossed by", for a report's methods."""
+        return "the family's own mate"
+
+    @staticmethod
+    def describe_mutation(variation: Variation) -> str:
+        """Return words for `mutate` that can follow "mutated by"."""
+        return "the family's own mutate"
+
+    @staticmethod
     def present(keys: PlayKeys, genes: Mapping[str, Any]) -> dict[str, Any]:
         """Return what a report shows of a genome file's genes."""
         return dict(genes)

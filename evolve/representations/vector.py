@@ -68,6 +68,25 @@ class Vector(Representation):
         tools.mutGaussian(values, mu=0.0, sigma=scale, indpb=variation.mutation_rate)
         return (values,)
 
+    @staticmethod
+    def describe_crossover(variation: Variation) -> str:
+        """Say what `mate` does."""
+        if not variation.blend_share:
+            return "uniform crossover"
+        return (
+            f"uniform crossover, with each gene blended with probability {variation.blend_share:g} "
+            f"(BLX, alpha = {variation.blend_alpha:g})"
+        )
+
+    @staticmethod
+    def describe_mutation(variation: Variation) -> str:
+        """Say what `mutate` and `repair` do."""
+        return (
+            f"giving each gene, with probability {variation.mutation_rate:g}, a Gaussian step with "
+            f"a standard deviation of {variation.mutation_scale:g} of its range, clipped to that "
+            "range"
+        )
+
     def check_searchable(self) -> None:
         """Refuse a space of one genome."""
         if not self.dimensions:

@@ -9,7 +9,7 @@ from pydantic import Field
 from evolve.representations.base import Representation, Values
 from evolve.representations.keys import Variation
 from evolve.search.agents import Agent
-from evolve.search.operators import Operator, OperatorSetting
+from evolve.search.operators import Operator, OperatorSetting, describe_operator, reads_step_sizes
 from evolve.usercode.code import Code
 
 
@@ -58,14 +58,34 @@ class Breeding:
             mutants.append(as_child(self._mutate(child, scale), parents, child))
         return mutants
 
-    def _crossover_rate(self) -> float | None:
-        if self.keys.crossover_rate is None and not self.named_crossover:
-            return self.representation.usual_crossover_rate
-        return self.keys.crossover_rate
+    @classmethod
+    def crossover_rate(cls, keys: BreedingKeys, genomes: type[Representation]) -> float | None:
+        """Return the chance that a couple crosses, or None if every couple does."""
+        if keys.crossover_rate is None and not keys.crossover:
+            return genomes.usual_crossover_rate
+        return keys.crossover_rate
+
+    @classmethod
+    def describe(cls, keys: BreedingKeys, genomes: type[Representation]) -> list[str]:
+        """Return sentences on how children are made, for a report's methods."""
+        rate = cls.crossover_rate(keys, genomes)
+        way = genomes.describe_crossover(keys)
+        if keys.crossover:
+            way = describe_operator(keys.crossover)
+        if rate == 0:
+            crossover = "Offspring began as copies of their parents, with no crossover."
+        elif rate in (None, 1):
+            crossover = f"To make offspring, every couple was crossed by {way}."
+        else:
+            crossover = (
+                f"To make offspring, a couple was crossed with probability {rate:g}, and otherwise "
+                f"copied; crossing was by {way}."
+            )
+        return [crossover, *_describe_mutation(keys, genomes)]
 
     def _will_cross(self) -> bool:
         """Without a rate every couple crosses, and no random number is drawn."""
-        rate = self._crossover_rate()
+        rate = self.crossover_rate(self.keys, type(self.representation))
         return rate is None or random.random() < rate
 
     def _cross(self, first: Agent, second: Agent) -> Sequence[Values]:
@@ -87,6 +107,28 @@ class Breeding:
             return None
         offered = self.representation.offered_parameters()
         return self.representation.adapt(self.operator_class(role, setting, code, offered))
+
+
+def _describe_mutation(keys: BreedingKeys, genomes: type[Representation]) -> list[str]:
+    if keys.mutation:
+        sentences = [f"Each child was then mutated by {describe_operator(keys.mutation)}."]
+        if reads_step_sizes(keys.mutation):
+            sentences.append(f"Its inherited step sizes began at {keys.mutation_scale:g}.")
+        return sentences
+    if keys.mutation_rate == 0 and "mutation_rate" not in genomes.ignores:
+        return ["There was no mutation."]
+    sentences = [f"Each child was then mutated by {genomes.describe_mutation(keys)}."]
+    if keys.mutation_spread > 1 and "mutation_spread" not in genomes.ignores:
+        sentences.append(
+            "For each child, the steps were divided by a factor drawn log-uniformly from 1 to "
+            f"{keys.mutation_spread:g}."
+        )
+    if keys.mutation_decay < 1 and "mutation_decay" not in genomes.ignores:
+        sentences.append(
+            "After each generation of breeding, the steps were multiplied by "
+            f"{keys.mutation_decay:g}."
+        )
+    return sentences
 
 
 def as_child(values: Values, parents: Sequence[Agent], given: Agent | None = None) -> Agent:

@@ -40,6 +40,14 @@ def reference_in(setting: object) -> object:
     return setting.get(FUNCTION_KEY) if isinstance(setting, dict) else setting
 
 
+def describe_operator(setting: object) -> str:
+    """Return words such as "deap.tools:cxBlend (alpha = 0.5)"."""
+    table = setting if isinstance(setting, dict) else {}
+    parameters = [f"{key} = {value!r}" for key, value in table.items() if key != FUNCTION_KEY]
+    name = str(reference_in(setting))
+    return f"{name} ({', '.join(parameters)})" if parameters else name
+
+
 def _check_setting(setting: Any, field: ValidationInfo) -> Any:
     if setting is False or (isinstance(setting, str) and setting.lower() == "none"):
         raise ValueError(

@@ -14,6 +14,7 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices
 from evolve.representations import stored_representation
 from evolve.runs.building.problem import Problem
+from evolve.runs.building.steps import steps_from_settings
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.kept_notices import notices_of
@@ -127,6 +128,18 @@ class Run:
     def fates(self) -> dict[str, str]:
         """What each fate means under its algorithm, as words that follow "This agent"."""
         return dict(self._facts["fates"])
+
+    @property
+    def steps(self) -> list[str]:
+        """The steps of a generation in order, in the words of its algorithm and operators."""
+        if "steps" in self._facts:
+            return list(self._facts["steps"])
+        return steps_from_settings(self.experiment, self.representation)
+
+    @property
+    def target_fitness(self) -> float | None:
+        """The fitness at which it was to stop. A user's algorithm may have that key as its own."""
+        return self._facts.get("target_fitness")
 
     @property
     def rules(self) -> Rules:

@@ -141,6 +141,20 @@ class Formula(Representation):
                 values[place] += random.gauss(0, scale * width)
         return (values,)
 
+    @staticmethod
+    def describe_crossover(variation: Variation) -> str:
+        """Say what `mate` does."""
+        return "swapping two random subtrees"
+
+    @staticmethod
+    def describe_mutation(variation: Variation) -> str:
+        """Say what `mutate` does."""
+        return (
+            f"reshaping its tree with probability {variation.mutation_rate:g} (a subtree or a node "
+            "was replaced, or an operator inserted or removed), and giving each number, with the "
+            f"same probability, a Gaussian step of relative scale {variation.mutation_scale:g}"
+        )
+
     def adapt(self, operator: Callable[..., Sequence[Any]]) -> Callable[..., Sequence[Any]]:
         """Give the operator DEAP's trees. A child beyond the limits stays as its parent was."""
 

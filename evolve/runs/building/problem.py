@@ -12,6 +12,7 @@ from evolve.representations.base import Representation
 from evolve.runs.building.curriculum import Curriculum
 from evolve.runs.building.revisions import REVISIONS, Revision, older_faults
 from evolve.runs.building.starts import start_values
+from evolve.runs.building.steps import steps_of
 from evolve.runs.building.varying_targets import check_comparable, target_check_for
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.flat_experiment import FlatExperiment
@@ -58,6 +59,7 @@ class Problem:
     curriculum: Curriculum
     code: Code
     evolution: Evolution
+    steps: list[str]  # of a generation, in words
 
     @classmethod
     def of(cls, experiment: Experiment, code: Code, threads: int | None = None) -> Self:
@@ -116,7 +118,8 @@ class Problem:
         )
         check_comparable(evolution, experiment)
         _check_sign_of_target(experiment.target_for(kind), measures.get(experiment.objective or ""))
-        return cls(experiment, curriculum, code, evolution)
+        steps = steps_of(algorithm, type(representation), revision)
+        return cls(experiment, curriculum, code, evolution, steps)
 
     @property
     def objective(self) -> Objective:

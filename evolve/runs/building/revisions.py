@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from evolve.arrays import Floats
 from evolve.notices import notify
 from evolve.representations import representation_of
+from evolve.representations.base import Representation
 from evolve.runs.settings.declared_keys import LATEST_REVISION
 from evolve.runs.settings.experiment import Experiment
 from evolve.search.agents import Agent
@@ -52,11 +53,12 @@ class _FirstBreeding(Breeding):
 
     operator_class = _FirstOperator
 
-    def _crossover_rate(self) -> float | None:
+    @classmethod
+    def crossover_rate(cls, keys: BreedingKeys, genomes: type[Representation]) -> float | None:
         """Only the built-in crossover of formulas had a rate."""
-        if self.named_crossover or self.representation.usual_crossover_rate is None:
+        if keys.crossover or genomes.usual_crossover_rate is None:
             return None
-        return super()._crossover_rate()
+        return super().crossover_rate(keys, genomes)
 
     def _children_of(self, mother: Agent, father: Agent, scale: float) -> list[Agent]:
         couple = (mother, father)
@@ -70,6 +72,9 @@ class _FirstNsga2(Nsga2):
     def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         return agents
 
+    def _describe_duplicates(self) -> str:
+        return "Agents with equal objectives were all kept."
+
 
 class _FirstCmaEs(CmaEs):
     def _new_centre(self, is_restart: bool) -> Floats:
@@ -77,6 +82,12 @@ class _FirstCmaEs(CmaEs):
 
     def _to_learn_from(self, samples: Floats, mirrored: Floats) -> Floats:
         return samples
+
+    def _describe_start_and_learning(self) -> str:
+        return (
+            "The distribution began at a random point, or the mean of any given genomes, and "
+            "learnt from the samples as they were before mirroring."
+        )
 
 
 _FIRST_ALGORITHMS = ALGORITHMS | {"nsga2": _FirstNsga2, "cma-es": _FirstCmaEs}

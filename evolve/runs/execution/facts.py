@@ -65,6 +65,8 @@ def description_of(problem: Problem) -> Facts:
         },
         "figures": [*known_figures, *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
+        "steps": problem.steps,
+        "target_fitness": problem.target_fitness,
         "archive": None if archive is None else archive.to_json(),
         "chooses_targets": problem.evolution.target_check is not None,
         "entropy": _without_nan(problem.measure_entropy()),

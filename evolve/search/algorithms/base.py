@@ -17,6 +17,8 @@ from evolve.wordle.game import Game
 MAX_POPULATION = 100_000
 FIGURE_NAMES = ("lineage", "archive", "pareto", "islands")  # the charts in `algorithm_figures`
 
+RANDOM_START = "The first generation was drawn at random."
+
 State = dict[str, Any]
 
 
@@ -123,12 +125,24 @@ class Algorithm(ABC):
         """
         return self.run_context.answers
 
+    def describe_generation(self) -> Sequence[str]:
+        """Return the steps of a generation in order, as sentences for a report's methods.
+
+        This is optional. Write in the past tense, with the numbers from `settings`.
+        """
+        return ()
+
     def random_agents(self, count: int) -> list[Agent]:
         """Return agents drawn from the whole space."""
         return [Agent(self.run_context.representation.draw()) for _ in range(count)]
 
     def prepare_run(self) -> None:  # noqa: B027
         """Look at `run_context` before the first generation, and refuse what does not suit."""
+
+
+def counted(count: int, noun: str) -> str:
+    """Return words such as "1 elite" or "8 elites"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def defines_targets(kind: type[Algorithm]) -> bool:

@@ -1,6 +1,6 @@
 """CMA-ES, by `deap.cma`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -79,6 +79,25 @@ class CmaEs(Algorithm):
         state.clear()
         if not _has_collapsed(strategy):
             state |= {name: np.asarray(getattr(strategy, name)).tolist() for name in _LEARNED}
+
+    def describe_generation(self) -> Sequence[str]:
+        """Sample, mirror, score and update."""
+        settings = self.settings
+        return [
+            "Each generation was sampled from a normal distribution, mirrored into the genes' "
+            "ranges and scored.",
+            "DEAP's CMA-ES then updated the distribution's mean, covariance and step size from "
+            f"the best {settings.population // 2:,}.",
+            f"The first step size was {settings.cma_sigma:g} of each range.",
+            self._describe_start_and_learning(),
+            "A distribution that collapsed began again at a random point.",
+        ]
+
+    def _describe_start_and_learning(self) -> str:
+        return (
+            "The distribution began at the middle of the ranges, or the mean of any given "
+            "genomes, and learnt from the mirrored samples."
+        )
 
     def _new_centre(self, is_restart: bool) -> Floats:
         """A first cloud covers the ranges best from their middle. A later one tries elsewhere."""

@@ -1,7 +1,7 @@
 """Controls, which show how much of a result is due to selection."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from deap import tools
@@ -31,6 +31,10 @@ class RandomSearch(Algorithm):
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Learn nothing."""
 
+    def describe_generation(self) -> Sequence[str]:
+        """There is one step."""
+        return ["Every generation was drawn at random and scored, with no selection or breeding."]
+
 
 class NoSelection(GeneticAlgorithm):
     """The genetic algorithm with elites, survivors and parents drawn by lot."""
@@ -50,3 +54,15 @@ class NoSelection(GeneticAlgorithm):
     def choose_parents(self, survivors: list[Agent], count: int) -> list[Agent]:
         """Draw them by lot."""
         return list(tools.selRandom(survivors, count))
+
+    def describe_culling(self) -> str:
+        """Fitness has no say."""
+        settings = self.settings
+        return (
+            f"Each generation was scored, but {settings.survivors:,} of {settings.group_size:,} "
+            f"were drawn by lot to survive, with {settings.elites:,} of those as the elite."
+        )
+
+    def describe_parents(self) -> str:
+        """Nor has it here."""
+        return "Parents were drawn by lot from the survivors, with replacement."

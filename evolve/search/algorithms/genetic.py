@@ -1,7 +1,7 @@
 """The genetic algorithm: elites, culling, tournaments, breeding and immigrants."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import cycle, islice
 from typing import ClassVar, Self
@@ -11,10 +11,10 @@ from pydantic import Field, model_validator
 
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent, Ties, ranked
-from evolve.search.algorithms.base import AlgorithmSettings, State
+from evolve.search.algorithms.base import RANDOM_START, AlgorithmSettings, State, counted
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.lexicase import lexicase
-from evolve.search.operators import LEXICASE, Operator, OperatorSetting
+from evolve.search.operators import LEXICASE, Operator, OperatorSetting, describe_operator
 
 
 class CullingSettings(BreedingSettings):
@@ -104,6 +104,41 @@ class GeneticAlgorithm(Breeder):
         elites = self.settings.elites
         for place, agent in enumerate(self.choose_survivors(agents)):
             agent.fate = ELITE if place < elites else SURVIVOR
+
+    def describe_generation(self) -> Sequence[str]:
+        """Culling comes first, then the choice of parents, then breeding."""
+        settings = self.settings
+        births = settings.group_size - settings.elites - settings.immigrants
+        return [
+            RANDOM_START,
+            self.describe_culling(),
+            self.describe_parents(),
+            f"The next generation was {counted(settings.elites, 'unchanged elite')}, {births:,} "
+            f"offspring of those parents and {counted(settings.immigrants, 'random immigrant')}.",
+        ]
+
+    def describe_culling(self) -> str:
+        """Say what `choose_survivors` does."""
+        settings = self.settings
+        survivors = f"the best {settings.survivors:,} of {settings.group_size:,} survived"
+        if settings.survivors == settings.group_size:
+            survivors = "all survived"
+        elites = f", with the best {settings.elites:,} as the elite" if settings.elites else ""
+        return (
+            f"Each generation was scored and ranked by fitness, the {settings.ties} first among "
+            f"equals, and {survivors}{elites}."
+        )
+
+    def describe_parents(self) -> str:
+        """Say what `choose_parents` does."""
+        selection = self.settings.selection
+        if selection in LEXICASE:
+            way = f"{selection} selection, with each target as a case"
+        elif selection:
+            way = describe_operator(selection)
+        else:
+            way = f"tournaments of {self.settings.tournament}, drawn with replacement"
+        return f"Parents were chosen from the survivors by {way}."
 
     def next_generation(
         self, state: State, previous: list[Agent], arrivals: list[Agent]

@@ -1,11 +1,12 @@
 """Islands: several genetic algorithms side by side, whose best now and then move on."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from evolve.search.agents import DEAD, MIGRANT, Agent, ranked
-from evolve.search.algorithms.base import Onset, State
+from evolve.search.algorithms.base import Onset, State, counted
 from evolve.search.algorithms.genetic import GeneticAlgorithm, GeneticSettings
 
 
@@ -72,6 +73,21 @@ class Islands(GeneticAlgorithm):
         """Cull each island by itself."""
         for island in self._split(agents):
             super().tell(state, island)
+
+    def describe_generation(self) -> Sequence[str]:
+        """An island's steps are those of the genetic algorithm."""
+        settings = self.settings
+        division = (
+            f"The population was divided into {settings.islands} islands of "
+            f"{settings.group_size:,}, and each took the following steps by itself."
+        )
+        migration = (
+            f"Every {counted(settings.migration_interval, 'generation')}, copies of each island's "
+            f"best {settings.migrants:,} replaced as many offspring on the next island of a ring."
+        )
+        if not settings.migrants:
+            migration = "No agent migrated."
+        return [division, *super().describe_generation(), migration]
 
     def _migrants_from(self, island: list[Agent]) -> list[Agent]:
         survivors = [agent for agent in island if agent.fate != DEAD]

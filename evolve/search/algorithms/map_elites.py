@@ -9,7 +9,7 @@ from deap import tools
 from pydantic import Field, field_validator
 
 from evolve.search.agents import DEAD, ELITE, Agent
-from evolve.search.algorithms.base import Onset, State
+from evolve.search.algorithms.base import RANDOM_START, Onset, State, counted
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.archive import Archive, ArchiveKeys
 
@@ -78,7 +78,7 @@ class MapElites(Breeder):
         state["generation"] = state.get("generation", -1) + 1
         if not previous:
             return self.random_agents(population)
-        immigrants = min(round(self.settings.immigrant_share * population), population - 1)
+        immigrants = self._immigrants
         births = population - immigrants
         cells = self._cells_in_focus(state["generation"])
         parents = []
@@ -90,6 +90,36 @@ class MapElites(Breeder):
         """Mark those that the archive has taken."""
         for agent in agents:
             agent.fate = ELITE if agent in self.archive else DEAD
+
+    def describe_generation(self) -> Sequence[str]:
+        """Fill the archive, and breed from it."""
+        settings = self.settings
+        parents = "Each parent was the agent of a cell drawn at random."
+        if settings.cell_size > 1:
+            parents = (
+                "Each couple came from one cell drawn at random, by tournaments of "
+                f"{settings.tournament} within it."
+            )
+        focus = [
+            f"From generation {generation:,}, only the best {counted(count, 'cell')} bred."
+            for generation, count in settings.focus
+        ]
+        return [
+            RANDOM_START,
+            "Each generation was scored and offered to an archive (MAP-Elites), whose cells were "
+            f"set apart by {', '.join(settings.cells)}.",
+            f"Each cell kept its best {counted(settings.cell_size, 'agent')}, the {settings.ties} "
+            "among equals.",
+            parents,
+            *focus,
+            f"The next generation was {settings.population - self._immigrants:,} offspring and "
+            f"{counted(self._immigrants, 'random immigrant')}.",
+        ]
+
+    @property
+    def _immigrants(self) -> int:
+        population = self.settings.population
+        return min(round(self.settings.immigrant_share * population), population - 1)
 
     def _couple(self, cells: list[list[Agent]]) -> list[Agent]:
         """Parents are of one cell or, if a cell holds just one agent, of any two."""

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from evolve.errors import EvolveError
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent
-from evolve.search.algorithms.base import State
+from evolve.search.algorithms.base import RANDOM_START, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 
 _MOST_OBJECTIVES = 100
@@ -78,6 +78,23 @@ class Nsga2(Breeder):
         for entrant in kept:
             dominated = any(other.fitness.dominates(entrant.fitness) for other in kept)
             entrant.agent.fate = SURVIVOR if dominated else ELITE
+
+    def describe_generation(self) -> Sequence[str]:
+        """Sort into fronts, keep half, and breed the rest."""
+        settings = self.settings
+        return [
+            RANDOM_START,
+            f"Each generation was scored on the objectives {', '.join(settings.objectives)}.",
+            self._describe_duplicates(),
+            f"Up to {settings.population // 2:,} survived, by Pareto rank and then by crowding "
+            "distance (NSGA-II).",
+            "Parents were chosen from the survivors by tournaments of 2, on dominance and then "
+            "on crowding distance.",
+            "The next generation was the survivors, unchanged, and enough offspring to fill it.",
+        ]
+
+    def _describe_duplicates(self) -> str:
+        return "Of agents with equal objectives, only the oldest was kept."
 
     def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         """Keep the first agent at each point, or clones of a few would fill the first front."""
