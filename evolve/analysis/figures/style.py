@@ -54,6 +54,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
     "figure.figsize": (7.2, 4.2),
+    "pdf.fonttype": 42,  # TrueType: many publishers refuse the default, Type 3
     "text.parse_math": False,  # a dollar in a user's name is just a dollar
 }
 
