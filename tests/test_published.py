@@ -108,10 +108,14 @@ def test_a_table_of_scores_is_current(name):
 
 @pytest.mark.parametrize("name", recipes.TESTED)
 def test_the_published_p_values_follow_from_the_published_runs(name):
-    metric = read_toml(ROOT / "experiments" / f"study-{name}.toml").get("metric", "mean")
+    study = read_toml(ROOT / "experiments" / f"study-{name}.toml")
+    metric = study.get("metric", "mean")
     arms = recipes.table(f"{name}-runs").groupby("arm", sort=False)[metric]
-    fresh = rank_tests({arm: values.to_numpy() for arm, values in arms})
-    pd.testing.assert_frame_equal(fresh, recipes.table(f"{name}-tests"), atol=2e-6)
+    fresh = rank_tests({arm: values.to_numpy() for arm, values in arms}, study.get("control"))
+    published = recipes.table(f"{name}-tests")
+    if "at" in published:  # the table of runs holds only their ends
+        published = published[published["at"].isna()].drop(columns="at")
+    pd.testing.assert_frame_equal(fresh, published, atol=2e-6)
 
 
 def test_results_holds_exactly_the_tables_that_have_recipes():

@@ -8,8 +8,9 @@ import pandas as pd
 
 from evolve.arrays import Floats
 
-_RESAMPLES = 10_000
-_MOST_COUNTED = 100  # runs in two arms; beyond that, the normal approximation serves
+RESAMPLES = 10_000
+MOST_COUNTED = 100  # runs in two arms; beyond that, the normal approximation serves
+_FEWEST_FOR_FRIEDMAN = 3  # of arms, and of problems
 
 
 def median_interval(values: Floats) -> tuple[float, float]:
@@ -19,24 +20,27 @@ def median_interval(values: Floats) -> tuple[float, float]:
     if len(values) < 2:
         return np.nan, np.nan
     result = stats.bootstrap(
-        [values], np.median, n_resamples=_RESAMPLES, batch=500, method="percentile", rng=0
+        [values], np.median, n_resamples=RESAMPLES, batch=500, method="percentile", rng=0
     )
     return float(result.confidence_interval.low), float(result.confidence_interval.high)
 
 
-def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
-    """Compare each pair by a two-sided Mann-Whitney test, with Holm's correction over all pairs.
+def rank_tests(samples: Mapping[str, Floats], control: str | None = None) -> pd.DataFrame:
+    """Compare pairs by two-sided Mann-Whitney tests, with Holm's correction over those pairs.
 
+    With a `control`, each other arm is paired with that one. Without, every two arms are a pair.
     `chance_lower` is Vargha and Delaney's effect size: how often a run of `arm` has the lower
     value against a run of `other`, ties counting half.
     """
     from scipy import stats
 
     rows = []
-    for (arm, ours), (other, theirs) in combinations(samples.items(), 2):
+    for arm, other in _pairs(list(samples), control):
+        ours = samples[arm]
+        theirs = samples[other]
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
         effect = float(test.statistic) / (len(ours) * len(theirs))
-        if len(ours) + len(theirs) <= _MOST_COUNTED:
+        if len(ours) + len(theirs) <= MOST_COUNTED:
             p = _exact_p(ours, theirs)
         else:
             p = float(np.nan_to_num(test.pvalue, nan=1))
@@ -44,6 +48,36 @@ def rank_tests(samples: Mapping[str, Floats]) -> pd.DataFrame:
         rows.append((arm, other, median_difference, effect, p))
     table = pd.DataFrame(rows, columns=["arm", "other", "median_difference", "chance_lower", "p"])
     return table.assign(p_holm=holm(table["p"].to_numpy(np.float64)))
+
+
+def _pairs(arms: list[str], control: str | None) -> list[tuple[str, str]]:
+    if control is None:
+        return list(combinations(arms, 2))
+    if control not in arms:  # it has no result yet
+        return []
+    return [(arm, control) for arm in arms if arm != control]
+
+
+def why_no_friedman(ranks: pd.DataFrame) -> str | None:
+    """Say why ranks, with a row a problem and a column an arm, allow no Friedman test."""
+    problems, arms = ranks.shape
+    if arms < _FEWEST_FOR_FRIEDMAN:
+        return f"it needs {_FEWEST_FOR_FRIEDMAN} or more arms"
+    if problems < _FEWEST_FOR_FRIEDMAN:
+        return f"it needs {_FEWEST_FOR_FRIEDMAN} or more problems on which every arm has a result"
+    if (ranks.nunique(axis=1) == 1).all():
+        return "the arms tie on every problem"
+    return None
+
+
+def friedman(ranks: pd.DataFrame) -> tuple[float, float]:
+    """Return Friedman's chi-squared, corrected for ties, and its p-value; or NaN for no test."""
+    from scipy import stats
+
+    if why_no_friedman(ranks):
+        return np.nan, np.nan
+    test = stats.friedmanchisquare(*ranks.to_numpy().T)
+    return float(test.statistic), float(test.pvalue)
 
 
 def _exact_p(ours: Floats, theirs: Floats) -> float:

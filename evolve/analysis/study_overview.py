@@ -7,6 +7,7 @@ import pandas as pd
 
 from evolve.analysis.fragments import Tables, notice_table
 from evolve.analysis.run_overview import RunData
+from evolve.runs.folders.study_folder import Plan
 from evolve.search.measures import Better
 
 
@@ -28,12 +29,23 @@ METRICS = {
 }
 
 
+class Captioned(NamedTuple):
+    """A table with the words that go above it."""
+
+    caption: str
+    table: pd.DataFrame
+
+
 class StudyData(Protocol):
     """The plain data that an overview is made from. `Study` has it all."""
 
     @property
-    def runs(self) -> Mapping[tuple[str, int], RunData]:
-        """The finished runs, by arm and seed."""
+    def runs(self) -> Mapping[tuple[Any, ...], RunData]:
+        """The finished runs, by any problem, arm and seed."""
+
+    @property
+    def plan(self) -> Plan:
+        """What the study was to run and to test."""
 
     @property
     def metric(self) -> str:
@@ -52,6 +64,14 @@ class StudyData(Protocol):
         """A row for each pair of arms."""
 
     @property
+    def ranks(self) -> pd.DataFrame:
+        """A row for each arm, across the problems."""
+
+    @property
+    def friedman(self) -> str:
+        """A sentence on Friedman's test."""
+
+    @property
     def failures(self) -> list[dict[str, Any]]:
         """The arm, seed and error of each run that failed."""
 
@@ -63,29 +83,57 @@ class StudyData(Protocol):
 def study_lead(study: StudyData) -> str:
     """Return the paragraph that opens a study's page: how to read its numbers."""
     runs = study.runs.values()
+    parts = "runs" if study.plan.problems else "arms"
     sentences = [f"{len(runs)} runs."]
     about_losses = {run.experiment.rules.loss_sentence for run in runs}
     if len(about_losses) > 1:
-        sentences.append("The arms differ in what a loss counts.")
+        sentences.append(f"The {parts} differ in what a loss counts.")
     else:
         sentences.extend(about_losses)
     trained_on_answers = [run.trains_on_answers for run in runs]
     if all(trained_on_answers):
         sentences.append("The answers are training words.")
     elif any(trained_on_answers):
-        sentences.append("In some arms the answers are training words.")
+        sentences.append(f"In some {parts} the answers are training words.")
     if not study.finished:
         sentences.append("This study is not finished.")
     return " ".join(sentences)
 
 
 def study_tables(study: StudyData) -> Tables:
-    """Return those of a study's notices, failures, arms and tests that have any rows."""
-    label = METRICS[study.metric].label
-    tables = {
-        **notice_table(study.warnings),
-        "Failed runs": pd.DataFrame(study.failures),
-        f"{label}: median over seeds, with a 95% bootstrap interval": study.arms,
-        "Mann-Whitney tests between arms, with Holm's correction": study.tests,
-    }
+    """Return those of a study's notices, failures and result tables that have any rows."""
+    tables = {**notice_table(study.warnings), "Failed runs": pd.DataFrame(study.failures)}
+    tables |= dict(result_tables(study).values())
     return {caption: table for caption, table in tables.items() if len(table)}
+
+
+def result_tables(study: StudyData) -> dict[str, Captioned]:
+    """Return the arms, the tests and any ranks as people read them, by the name of their file."""
+    label = METRICS[study.metric].label
+    tests = study.tests if study.plan.at else study.tests.drop(columns="at")
+    tables = {
+        "arms": Captioned(f"{label}: median over seeds, with a 95% bootstrap interval", study.arms),
+        "tests": Captioned(_tests_caption(study.plan), tests),
+    }
+    if study.plan.problems:
+        caption = f"Mean rank over the problems, where 1 is best. {study.friedman}"
+        tables["ranks"] = Captioned(caption, study.ranks[["arm", "mean_rank", "problems"]])
+    return tables
+
+
+def _tests_caption(plan: Plan) -> str:
+    pairs = "between arms" if plan.control is None else f"against {plan.control}"
+    caption = f"Mann-Whitney tests {pairs}, with Holm's correction{holm_scope(plan)}"
+    if plan.at:
+        caption += ". A number in the last column marks a test of the best fitness at that budget"
+    return caption
+
+
+def holm_scope(plan: Plan) -> str:
+    """Return words such as " within each problem", for what is corrected apart."""
+    parts = []
+    if plan.problems:
+        parts.append("problem")
+    if plan.at:
+        parts.append("budget")
+    return f" within each {' and '.join(parts)}" if parts else ""

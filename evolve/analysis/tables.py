@@ -1,6 +1,7 @@
 """Tables as text: in CSV files, and in the cells that people read."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,11 @@ def _never_a_formula(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
+def records(frame: pd.DataFrame) -> list[Any]:
+    """Return a dictionary for each row, in which a missing value is None, as JSON needs."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
 def rows_as_text(frame: pd.DataFrame) -> list[list[str]]:
     """Return the text of every cell, a row at a time."""
     return [list(map(cell_text, row)) for row in frame.itertuples(index=False)]
@@ -29,11 +35,11 @@ def rows_as_text(frame: pd.DataFrame) -> list[list[str]]:
 
 def cell_text(value: object) -> str:
     """Return a value as a table shows it. A missing one is blank."""
-    if value is None:
+    if value is None or value is pd.NA:
         return ""
     if isinstance(value, float):
         return _float_text(value)
-    if isinstance(value, int):
+    if isinstance(value, int | np.integer):
         return f"{value:,}"
     return str(value)
 

@@ -169,6 +169,7 @@ def _finish_and_print(folder: Path, *, json: bool, report: bool, **how: Any) -> 
     """Carry a run or a study to its end. `how` holds the other arguments of `evolve.resume`."""
     from evolve.analysis.frames.run_frames import Run
     from evolve.cli import output, search_output
+    from evolve.runs.folders.study_folder import run_title
     from evolve.workflows import resuming
 
     with _resumable(folder), output.progress_bar("Evolving") as watch:
@@ -180,6 +181,6 @@ def _finish_and_print(folder: Path, *, json: bool, report: bool, **how: Any) -> 
     else:
         search_output.print_study(finished, has_report=report)
     for failure in finished.summary.get("failures", []):
-        echo("failed: {arm}, seed {seed}: {error}".format(**failure), err=True)
+        echo(f"failed: {run_title(failure)}: {failure['error']}", err=True)
     if not finished.finished:
         raise Exit(1)

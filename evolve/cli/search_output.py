@@ -11,6 +11,7 @@ from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
 from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
 from evolve.analysis.run_story import fitness_is_mean
+from evolve.analysis.study_overview import result_tables
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
 from evolve.play.hints import is_like_wordle
@@ -73,15 +74,27 @@ def _print_next_step(run: Run) -> None:
 
 
 def print_study(study: Study, *, has_report: bool) -> None:
-    """Print the arms, and the tests between them unless they are too many to read."""
-    _print_frame(f"The champions' {study.metric} over seeds, with a 95% interval", study.arms)
-    if 0 < len(study.tests) <= _MOST_TESTS:
-        _print_frame("Mann-Whitney tests", study.tests.drop(columns="p"))
+    """Print the arms, the tests between them unless they are too many to read, and any ranks."""
+    for problem in study.by_problem:
+        place = "" if problem.name is None else f" on {problem.name}"
+        title = f"The champions' {study.metric}{place} over seeds, with a 95% interval"
+        _print_frame(title, problem.arms)
+        _print_tests(f"Mann-Whitney tests{place}", problem.tests[problem.tests["at"].isna()])
+        for budget in study.plan.at or ():
+            title = f"Mann-Whitney tests{place} of the best fitness at {budget:,} evaluations"
+            _print_tests(title, problem.tests[problem.tests["at"] == budget])
+    if study.problems:
+        _print_frame(*result_tables(study)["ranks"])
     if has_report:
         print(f"Tables: {study.folder / '*.csv'}")
         print_where(study.folder)
     else:
         print(f"Folder: {study.folder}")
+
+
+def _print_tests(title: str, tests: pd.DataFrame) -> None:
+    if 0 < len(tests) <= _MOST_TESTS:
+        _print_frame(title, tests.drop(columns=["p", "at"]))
 
 
 def print_where(folder: Path) -> None:

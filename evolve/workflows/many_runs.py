@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.frames.study_frames import Study, arm_notices, unlike
+from evolve.analysis.frames.study_frames import Study
+from evolve.analysis.frames.study_notices import arm_notices, unlike
 from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
@@ -15,16 +16,17 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
+from evolve.runs.building.budgets import check_budgets, unlike_fitness
 from evolve.runs.building.dry_run import dry_run
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.folders import run_folder, study_folder
 from evolve.runs.folders.kept_notices import NOTICES_FILE, keep_notices
-from evolve.runs.folders.study_folder import Slot
+from evolve.runs.folders.study_folder import Slot, run_title
 from evolve.runs.settings.from_python import study_from_python
 from evolve.runs.settings.sources import find_file, stored_experiment
-from evolve.runs.settings.study_file import StudyFile
+from evolve.runs.settings.study_file import Cell, StudyFile
 from evolve.solvers.genome import CHAMPION_FILE
 from evolve.storage.checks import check_for_damage
 from evolve.storage.database import STORE_FILE
@@ -48,7 +50,7 @@ def study(
     scheduler: str | None = None,
     report: bool = True,
 ) -> Study:
-    """Run every arm of a study with every seed.
+    """Run every arm of a study with every seed, on each of its problems.
 
     Args:
         study: A shipped study's name, a TOML file, or a dictionary with the keys of such a file.
@@ -86,26 +88,38 @@ def create_study(
         data = read_toml(source)
     described = StudyFile.parse(data, source)
     home = source.parent
-    for arm, (experiment, base, user_keys) in described.build_arms(home, source).items():
-        with located(f"{source}, arm {arm!r}"):
+    cells = described.build_cells(home, source)
+    arms = list(dict.fromkeys(cell.arm for cell in cells))
+    for cell, (experiment, base, user_keys, overridden) in cells.items():
+        with located(f"{source}, arm {cell.label}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
             code.for_workers()  # refuses what cannot be sent
             problem, notices = new_problem(experiment, code, user_keys, threads=1)
             if "seed" in described.settings:
                 notices.append("The seed in settings is not used; a study has its seeds.")
+            if overridden:
+                notices.append(f"The arm replaces its problem's {', '.join(overridden)}.")
+            if described.at:
+                is_control = cell.arm == described.control
+                notices += check_budgets(described.at, problem, is_control=is_control)
+                reference = Cell(cell.problem, described.control or arms[0])
+                notices += unlike_fitness(experiment, cells[reference].experiment, reference.arm)
             if described.metric == "holdout_mean" and not experiment.holdout:
                 raise EvolveError("the metric holdout_mean needs a holdout")
             if described.metric == "validation" and not experiment.validates:
                 raise EvolveError("the metric validation needs a validation set")
             dry_run(problem, user_operators=False)
-            inputs[arm] = run_folder.input_files(problem, notices)
+            inputs[cell] = run_folder.input_files(problem, notices)
     name = described.name or source.stem
     plan = study_folder.Plan(
         name=name,
-        arms=list(inputs),
+        arms=arms,
         seeds=described.seeds,
         metric=described.metric,
         target=described.target,
+        control=described.control,
+        at=described.at or None,
+        problems=list(described.problems) or None,
     )
     files = study_folder.study_files(plan, inputs)
     if out is None:
@@ -140,7 +154,7 @@ def continue_study(
                 slot.record(outcome)
                 done += 1
                 if watch:
-                    watch(Progress(done, len(every), f"{slot.arm}, seed {slot.seed}"))
+                    watch(Progress(done, len(every), run_title(slot.names)))
         finished = Study(folder)
         if report:
             write_study_report(finished)
@@ -152,27 +166,27 @@ def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
 
     Finished runs go first, since they tell which of several look-alikes the others cannot have.
     """
-    inputs = {slot.arm: slot.inputs for slot in every}
-    finished = {slot.arm: slot.folder for slot in every if slot.folder.is_dir()}
-    needed = {slot.arm for slot in waiting}
+    inputs = {slot.cell: slot.inputs for slot in every}
+    finished = {slot.cell: slot.folder for slot in every if slot.folder.is_dir()}
+    needed = {slot.cell for slot in waiting}
     known: dict[str, UserFunction] = {}
     pickled = {}
-    for arm in dict.fromkeys([*finished, *inputs]):
-        folder = finished.get(arm, inputs[arm])
+    for cell in dict.fromkeys([*finished, *inputs]):
+        folder = finished.get(cell, inputs[cell])
         has_no_file = IN_MEMORY in CodeRecord.read(folder).versions.values()
-        if arm not in needed and not (needed and has_no_file):
+        if cell not in needed and not (needed and has_no_file):
             continue
         try:
             with collecting_notices() as doubts:
                 code = code_to_resume(folder, stored_experiment(folder), known)
         except EvolveError:
-            if arm in needed:
+            if cell in needed:
                 raise
             continue
-        keep_notices(inputs[arm], doubts)
+        keep_notices(inputs[cell], doubts)
         known |= {name: function for name, function in code.items() if function.is_handed_over}
-        pickled[arm] = code.for_workers()
-    return [slot._replace(functions=pickled[slot.arm]) for slot in waiting]
+        pickled[cell] = code.for_workers()
+    return [slot._replace(functions=pickled[slot.cell]) for slot in waiting]
 
 
 def _waiting(every: list[Slot]) -> list[Slot]:
@@ -180,8 +194,8 @@ def _waiting(every: list[Slot]) -> list[Slot]:
     done = [slot for slot in every if slot.folder.is_dir()]
     damaged = {slot: damage for slot in done if (damage := _damage_in(slot))}
     waiting = [slot for slot in every if slot in damaged or not slot.folder.is_dir()]
-    for arm in dict.fromkeys(slot.arm for slot in waiting):
-        _refuse_edited_arm([slot for slot in done if slot.arm == arm])
+    for cell in dict.fromkeys(slot.cell for slot in waiting):
+        _refuse_edited_arm([slot for slot in done if slot.cell == cell])
     for slot, damage in damaged.items():
         aside = slot.folder.rename(free_name(slot.folder))
         logger.warning("%s. It is kept as %s, and will be run again.", damage, aside)

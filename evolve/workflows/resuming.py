@@ -13,7 +13,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike
 from evolve.notices import notify
 from evolve.progress import Watcher, notebook_progress
-from evolve.runs.folders.study_folder import is_study
+from evolve.runs.folders.study_folder import is_study, read_plan
 from evolve.workflows.many_runs import continue_study
 from evolve.workflows.one_run import continue_run
 
@@ -108,7 +108,8 @@ def report(
             logger.warning("This run has no checksums, so damage may not show; resume checks it.")
         return write_run_report(run, animate=animate, all_figures=all_figures, kind=format)
     if animate:
-        raise EvolveError(f"only a run can be animated; choose one under {Path(folder) / 'arms'}")
+        home = Path(folder) / ("problems" if read_plan(Path(folder)).problems else "arms")
+        raise EvolveError(f"only a run can be animated; choose one under {home}")
     return write_study_report(Study(folder), format)
 
 

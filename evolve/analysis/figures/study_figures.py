@@ -1,68 +1,148 @@
-"""The charts of a study: its arms side by side."""
+"""The charts of a study: its arms side by side, with a panel for each problem."""
+
+import math
+from typing import Any
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogFormatter, PercentFormatter
 
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.style import BLUE, INK, Figure
+from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure
+from evolve.analysis.frames.across_problems import TARGETS_PER_PROBLEM
+from evolve.analysis.frames.problem_frames import ProblemFrames
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.study_overview import METRICS
 
 _MOST_IN_A_LEGEND = 20
-
-
-def _legend_label(arm: object) -> str:
-    """The space keeps Matplotlib from hiding an arm whose name starts with an underscore."""
-    return f" {arm}"[:40]
+_MOST_PANELS = 24
+_CURVES_SIZE = (8.4, 4.2)
+_PANEL_HEIGHT = 2.6
 
 
 @chart("Arms whose dots overlap cannot be told apart.")
 def arms(study: Study) -> Figure:
     """Draw each seed's result, with its arm's median and interval."""
-    table = study.arms
-    rows = range(len(table))
-    figure = Figure(figsize=(7.2, 1.3 + 0.42 * min(len(table), 100)))
-    axes = figure.subplots()
-    for row, arm in enumerate(table["arm"]):
-        values = study.results.loc[study.results["arm"] == arm, study.metric]
-        heights = row + np.linspace(-0.2, 0.2, len(values))  # so that equal results show apart
-        axes.scatter(values, heights, s=16, color=BLUE, alpha=0.6, linewidths=0)
-    axes.hlines(rows, table["low"], table["high"], color=INK)
-    axes.scatter(table["median"], rows, marker="|", s=220, color=INK)
-    axes.set_yticks(rows, [name[:50] for name in table["arm"]])
-    axes.set_ylim(len(table) - 0.5, -0.5)
-    axes.set_xlabel(METRICS[study.metric].label)
-    axes.set_title("Each seed, the median and its 95% interval")
+    names = study.plan.arms
+    rows = range(len(names))
+    height = 0.42 * min(len(names), 100)
+    figure, panels = _panels(study, (7.2, 1.3 + height), panel_height=0.7 + height)
+    for problem, axes in panels.items():
+        for arm, values in problem.metric_by_arm.items():
+            spread = np.linspace(-0.2, 0.2, len(values))  # so that equal results show apart
+            heights = names.index(arm) + spread
+            axes.scatter(values, heights, s=16, color=BLUE, alpha=0.6, linewidths=0)
+        table = problem.arms
+        axes.hlines(rows, table["low"], table["high"], color=INK)
+        axes.scatter(table["median"], rows, marker="|", s=220, color=INK)
+        axes.set_yticks(rows, [name[:50] for name in names])
+        axes.set_ylim(len(names) - 0.5, -0.5)
+    for on_the_right in figure.axes[1::2]:
+        on_the_right.tick_params(labelleft=False)
+    _label(figure, study, "Each seed, the median and its 95% interval", METRICS[study.metric].label)
     return figure
 
 
 @chart("How fast each arm improves.")
 def convergence(study: Study) -> Figure:
     """Draw each arm's best fitness by evaluations, as the median and quartiles of its seeds."""
-    figure = Figure(figsize=(8.4, 4.2))
-    axes = figure.subplots()
-    for arm, band in study.convergence.groupby("arm", sort=False):
-        (line,) = axes.plot(band["evaluations"], band["median"], label=_legend_label(arm))
-        axes.fill_between(
-            band["evaluations"], band["q25"], band["q75"], color=line.get_color(), alpha=0.15, lw=0
-        )
-    axes.set(xlabel="Evaluations", ylabel="Best fitness", title="Median and middle half of seeds")
-    figure.legend(handles=axes.lines[:_MOST_IN_A_LEGEND], loc="outside right upper")
+    figure, panels = _panels(study, _CURVES_SIZE, _PANEL_HEIGHT)
+    for problem, axes in panels.items():
+        for arm, band in problem.convergence.groupby("arm", sort=False):
+            look = _look_of(str(arm), study)
+            marks = band["evaluations"]
+            axes.plot(marks, band["median"], **look)
+            axes.fill_between(
+                marks, band["q25"], band["q75"], color=look["color"], alpha=0.15, lw=0
+            )
+        axes.set_ylabel("Best fitness")
+    _label(figure, study, "Median and middle half of seeds", "Evaluations")
+    _add_legend(figure)
     return figure
 
 
 @chart("How reliably each arm gets to one fitness, sampled arms apart.")
 def attainment(study: Study) -> Figure | None:
     """Draw the share of each arm's seeds that have reached one fitness, by evaluations."""
-    table = study.attainment
+    if study.attainment.empty:
+        return None
+    figure, panels = _panels(study, _CURVES_SIZE, _PANEL_HEIGHT)
+    for problem, axes in panels.items():
+        table = problem.attainment
+        _draw_shares(axes, table, study, "Seeds")
+        if problem.name is not None and len(table):
+            axes.set_title(f"{problem.name[:30]}: {table['target'].iloc[0]:.4f}")
+    target = study.attainment["target"].iloc[0]
+    fitness = "each problem's target" if study.problems else f"a fitness of {target:.4f}"
+    _label(figure, study, f"The seeds that have reached {fitness}", "Evaluations")
+    _add_legend(figure)
+    return figure
+
+
+@chart(
+    f"Each problem has {TARGETS_PER_PROBLEM} targets, evenly spaced from the worst fitness that a "
+    "run began with to the best that any found. Higher is better. Sampled runs are left out."
+)
+def anytime(study: Study) -> Figure | None:
+    """Draw the share of all (problem, seed, target) that each arm has reached, by evaluations."""
+    table = study.anytime
     if table.empty:
         return None
-    figure = Figure(figsize=(8.4, 4.2))
+    figure = Figure(figsize=_CURVES_SIZE)
     axes = figure.subplots()
-    for arm, curve in table.groupby("arm", sort=False):
-        axes.step(curve["evaluations"], curve["share"], where="post", label=_legend_label(arm))
-    axes.set(xlabel="Evaluations", ylabel="Seeds", ylim=(-0.03, 1.03))
-    axes.set_title(f"The seeds that have reached a fitness of {table['target'].iloc[0]:.4f}")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(handles=axes.lines[:_MOST_IN_A_LEGEND], loc="outside right upper")
+    _draw_shares(axes, table, study, "Share of (problem, seed, target)")
+    axes.set(xscale="log", xlabel="Evaluations")
+    # The usual labels of a log axis are formulas, which our style shows as raw text.
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
+    pooled = table["problems"].iloc[0]
+    axes.set_title(f"Targets reached, over {pooled} of {len(study.problems)} problems")
+    _add_legend(figure)
     return figure
+
+
+def _panels(
+    study: Study, size: tuple[float, float], panel_height: float
+) -> tuple[Figure, dict[ProblemFrames, Axes]]:
+    """Return a figure of that size, or with problems a grid that has a titled panel for each."""
+    problems = study.by_problem[:_MOST_PANELS]
+    columns = min(len(problems), 2)
+    rows = math.ceil(len(problems) / columns)
+    figure = Figure(figsize=(9.6, 0.7 + rows * panel_height) if study.problems else size)
+    panels = {}
+    for place, problem in enumerate(problems, start=1):
+        panels[problem] = figure.add_subplot(rows, columns, place)
+        if problem.name is not None:
+            panels[problem].set_title(problem.name[:40])
+    return figure, panels
+
+
+def _label(figure: Figure, study: Study, title: str, x_label: str) -> None:
+    """Panels share one title and one label."""
+    if not study.problems:
+        figure.axes[0].set(title=title, xlabel=x_label)
+        return
+    if len(study.problems) > _MOST_PANELS:
+        title += f", on the first {_MOST_PANELS} problems"
+    figure.suptitle(title, x=0.01, ha="left")
+    figure.supxlabel(x_label, fontsize="medium")
+
+
+def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) -> None:
+    for arm, curve in table.groupby("arm", sort=False):
+        axes.step(curve["evaluations"], curve["share"], where="post", **_look_of(str(arm), study))
+    axes.set(ylabel=y_label, ylim=(-0.03, 1.03))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _look_of(arm: str, study: Study) -> dict[str, Any]:
+    """Return an arm's label, and the colour that it has in every panel and figure."""
+    colour = PALETTE[study.plan.arms.index(arm) % len(PALETTE)]
+    label = f" {arm}"[:40]  # without the space, Matplotlib hides a name that starts with "_"
+    return {"color": colour, "label": label}
+
+
+def _add_legend(figure: Figure) -> None:
+    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
+    figure.legend(handles=list(lines.values())[:_MOST_IN_A_LEGEND], loc="outside right upper")

@@ -8,7 +8,7 @@ from evolve.arrays import Floats, Ints
 
 def even_marks(runs: list[Run], count: int) -> Ints:
     """Return marks evenly spaced, from when all the runs have a fitness until the last one ends."""
-    first = max(map(_first_mark, runs))
+    first = max(map(first_mark, runs))
     last = max(first, *(run.summary["evaluations"] for run in runs))
     return np.unique(np.linspace(first, last, count).astype(int))
 
@@ -43,8 +43,16 @@ def best_by(run: Run, marks: Ints) -> Floats:
 def best_within_budget(run: Run, marks: Ints) -> Floats:
     """Return `best_by`, without a generation that overran the budget, unless it is the only one."""
     within = np.minimum(marks, run.summary["evaluations"])
-    return best_by(run, np.maximum(within, _first_mark(run)))
+    return best_by(run, np.maximum(within, first_mark(run)))
 
 
-def _first_mark(run: Run) -> int:
+def evaluations_to_reach(run: Run, targets: Floats) -> Floats:
+    """Return the mark at which the run first has each fitness or a better one, or infinity."""
+    marks = marks_of_change([run])
+    has_reached = best_within_budget(run, marks) <= targets[:, None]
+    return np.asarray(np.where(has_reached, marks, np.inf).min(axis=1))
+
+
+def first_mark(run: Run) -> int:
+    """Return the evaluations after which the run first has a fitness."""
     return int(run.history["evaluations"].iloc[0])

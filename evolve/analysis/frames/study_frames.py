@@ -1,46 +1,35 @@
 """A stored study, read as tidy pandas frames. An arm is one set of settings, with a run a seed."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from evolve.analysis.fragments import fragment
-from evolve.analysis.frames import curves
+from evolve.analysis.frames import across_problems
+from evolve.analysis.frames.problem_frames import ProblemFrames, RunsByArm, result_of, stacked
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.statistics import median_interval, rank_tests
-from evolve.analysis.study_overview import study_lead, study_tables
-from evolve.arrays import Floats, Ints
+from evolve.analysis.frames.study_notices import arm_notices, unlike
+from evolve.analysis.study_overview import METRICS, study_lead, study_tables
+from evolve.analysis.tables import records
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.study_folder import Slot, read_plan, slots
-from evolve.runs.settings.experiment import Experiment
-from evolve.runs.settings.sources import stored_experiment
-from evolve.solvers.game_settings import with_first_letter_rules_if_unset
 
-_CONVERGENCE_POINTS = 40
 _MOST_WARNINGS = 5
 _MOST_IOH_ROWS = 500_000
-_IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimension", "run"]
 
 logger = logging.getLogger(__name__)
 
 
-class _ArmCurves(NamedTuple):
-    """The best fitness of an arm's runs, by some numbers of evaluations."""
-
-    marks: Ints  # those numbers
-    best: Floats  # a row a seed, a column a mark
-
-
 class Study:
     """A study folder as it stood when opened.
+
+    In a study with problems, a key of `runs` is (problem, arm, seed) and not (arm, seed), and each
+    table that compares arms within a problem begins with the column `problem`.
 
     Args:
         folder: The study's folder. Opening it imports none of its code.
@@ -53,37 +42,44 @@ class Study:
 
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
-        plan = read_plan(self.folder)
-        self.name = plan.name
-        self.metric = plan.metric
-        self._arm_names = plan.arms
-        self._target = plan.target
-        self.runs: dict[tuple[str, int], Run] = {}
+        self.plan = read_plan(self.folder)
+        self.name = self.plan.name
+        self.metric = self.plan.metric
+        self.problems = self.plan.problems or []
         self.failures: list[dict[str, Any]] = []
-        every_slot = list(slots(self.folder, plan))
-        for slot in every_slot:
-            self._read(slot)
-        self.warnings = [*self._warn_of_unlike_runs(every_slot), *arm_notices(every_slot)]
+        every_slot = list(slots(self.folder, self.plan))
+        done = {slot: run for slot in every_slot if (run := self._read(slot))}
+        self.runs = {tuple(slot.names.values()): run for slot, run in done.items()}
+        self.by_problem = self._grouped(done)
+        self.warnings = [*self._warn_of_runs(done), *arm_notices(every_slot)]
         self.finished = len(self.runs) == len(every_slot)
 
-    def _read(self, slot: Slot) -> None:
-        """Add a slot to the runs or to the failures, unless it has yet to be tried."""
+    def _read(self, slot: Slot) -> Run | None:
+        """Return a slot's run. If it was tried and has no result, add it to the failures."""
         try:
             if slot.folder.is_dir():
-                self.runs[slot.arm, slot.seed] = _run_with_result(slot)
-            elif slot.error_file.is_file():
+                return _run_with_result(slot)
+            if slot.error_file.is_file():
                 raise EvolveError(slot.error_file.read_text("utf-8"))
         except EvolveError as error:
-            self.failures.append({"arm": slot.arm, "seed": slot.seed, "error": str(error)})
+            self.failures.append(slot.names | {"error": str(error)})
+        return None
 
-    def _warn_of_unlike_runs(self, every_slot: list[Slot]) -> list[str]:
-        """Return a warning for each run that is not what its arm describes, and log a few."""
+    def _grouped(self, done: dict[Slot, Run]) -> list[ProblemFrames]:
+        grouped: dict[str | None, RunsByArm] = {cell.problem: {} for cell in self.plan.cells}
+        for slot, run in done.items():
+            of_arm = grouped[slot.cell.problem].setdefault(slot.cell.arm, {})
+            of_arm[slot.seed] = run
+        return [ProblemFrames(self.plan, name, runs) for name, runs in grouped.items()]
+
+    def _warn_of_runs(self, done: dict[Slot, Run]) -> list[str]:
+        """Return warnings of runs that are unlike their arm or miss a test, and log a few."""
         warnings = []
-        for slot in every_slot:
-            run = self.runs.get((slot.arm, slot.seed))
-            difference = unlike(slot, run) if run else None
-            if difference:
+        for slot, run in done.items():
+            if difference := unlike(slot, run):
                 warnings.append(f"This study pools unlike runs: {difference}.")
+        for problem in self.by_problem:
+            warnings += problem.late_starts()
         for warning in warnings[:_MOST_WARNINGS]:
             logger.warning("%s", warning)
         return warnings
@@ -100,49 +96,43 @@ class Study:
     @property
     def summary(self) -> dict[str, Any]:
         """What `evolve study --json` prints."""
-        arms = self.arms.astype(object).where(self.arms.notna(), None).to_dict("records")
-        return {
+        summary = {
             "out": str(self.folder),
             "finished": self.finished,
             "metric": self.metric,
-            "arms": arms,
-            "tests": self.tests.to_dict("records"),
+            "arms": records(self.arms),
+            "tests": records(self.tests),
             "failures": self.failures,
             "warnings": self.warnings,
         }
+        if self.problems:
+            summary["problems"] = self.problems
+            summary["ranks"] = records(self.ranks)
+            summary["friedman"] = self.friedman
+        return summary
 
     @cached_property
     def results(self) -> pd.DataFrame:
         """A row for each finished run: its champion's scores."""
-        rows = [
-            {"arm": arm, "seed": seed, **_result(run)} for (arm, seed), run in self.runs.items()
-        ]
-        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["arm", "seed"])
+        return self._of_each_problem(lambda problem: problem.results)
 
     @cached_property
     def arms(self) -> pd.DataFrame:
         """A row for each arm: the median of the metric over seeds, its 95% interval and range."""
-        rows = []
-        for arm in self._arm_names:
-            values = self._metric_by_arm.get(arm, np.array([np.nan]))
-            low, high = median_interval(values)
-            count = len(self._runs_of(arm))
-            rows.append((arm, count, np.median(values), low, high, values.min(), values.max()))
-        return pd.DataFrame(rows, columns=["arm", "runs", "median", "low", "high", "min", "max"])
+        return self._of_each_problem(lambda problem: problem.arms)
 
     @cached_property
     def tests(self) -> pd.DataFrame:
-        """A row for each pair of arms: a rank test of the metric, with its effect size."""
-        return rank_tests(self._metric_by_arm)
+        """A row for each planned pair of arms: a rank test, with its effect size.
+
+        It tests the metric where `at` is missing, and else the best fitness within that budget.
+        """
+        return self._of_each_problem(lambda problem: problem.tests)
 
     @cached_property
     def convergence(self) -> pd.DataFrame:
         """For each arm, quartiles over seeds of the best fitness within some evaluations."""
-        rows = []
-        for arm, (marks, best) in self._curves.items():
-            quartiles = np.quantile(best, [0.25, 0.5, 0.75], axis=0)
-            rows += [(arm, mark, *row) for mark, row in zip(marks, quartiles.T, strict=True)]
-        return pd.DataFrame(rows, columns=["arm", "evaluations", "q25", "median", "q75"])
+        return self._of_each_problem(lambda problem: problem.convergence)
 
     @cached_property
     def attainment(self) -> pd.DataFrame:
@@ -150,16 +140,7 @@ class Study:
 
         Unless the study names a target, it is the median fitness at which the best arm ends.
         """
-        exact = {arm: own for arm, own in self._curves.items() if arm not in self._sampled_arms}
-        target = self._target
-        if target is None:
-            final_medians = [np.median(own.best[:, -1]) for own in exact.values()]
-            target = min(final_medians, default=np.nan)
-        rows = []
-        for arm, (marks, best) in exact.items():
-            shares = (best <= target).mean(axis=0)
-            rows += [(arm, target, mark, share) for mark, share in zip(marks, shares, strict=True)]
-        return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
+        return self._of_each_problem(lambda problem: problem.attainment)
 
     @cached_property
     def trajectories(self) -> pd.DataFrame:
@@ -168,111 +149,48 @@ class Study:
         The runs of an arm share their numbers of evaluations, since IOHanalyzer sets them side by
         side and stops reading a run at its first gap.
         """
-        rows = []
-        for arm in self._arm_names:
-            runs = self._runs_of(arm)
-            if not runs or arm in self._sampled_arms:
-                continue
-            marks = self._thinned(curves.marks_of_change(list(runs.values())), arm)
-            for seed, run in runs.items():
-                for mark, best in zip(marks, curves.best_within_budget(run, marks), strict=True):
-                    rows.append((mark, best, self.name, arm, 1, seed))
-        return pd.DataFrame(rows, columns=_IOH_COLUMNS)
+        most_marks = _MOST_IOH_ROWS // max(len(self.runs), 1)
+        return stacked([problem.trajectories(most_marks) for problem in self.by_problem])
 
-    def _thinned(self, marks: Ints, arm: str) -> Ints:
-        """Return as many of an arm's marks as fit in its part of `trajectories`."""
-        most = _MOST_IOH_ROWS // len(self.runs)
-        if len(marks) <= most:
-            return marks
-        logger.warning(
-            "To stay small, iohanalyzer.csv has %s of the %s steps of arm %r.",
-            most,
-            len(marks),
-            arm,
+    @cached_property
+    def lineage(self) -> pd.DataFrame:
+        """The ancestors of the best run's champion."""
+        return self._of_each_problem(
+            lambda problem: problem.best_run.lineage() if problem.best_run else pd.DataFrame()
         )
-        return marks.take(np.linspace(0, len(marks) - 1, most).round().astype(int))
-
-    def _runs_of(self, arm: str) -> dict[int, Run]:
-        """Return an arm's finished runs, by seed."""
-        return {seed: run for (name, seed), run in self.runs.items() if name == arm}
 
     @cached_property
-    def _sampled_arms(self) -> set[str]:
-        """The arms whose best fitness so far would be their luckiest sample."""
-        arms = {arm for (arm, _), run in self.runs.items() if run.varying_targets}
-        if arms:
-            logger.warning(
-                "Attainment and iohanalyzer.csv leave out %s: a sampled fitness is partly luck.",
-                ", ".join(sorted(arms)),
-            )
-        return arms
+    def ranks(self) -> pd.DataFrame:
+        """A row for each arm: its mean rank over the problems, Friedman's test, and each rank."""
+        return across_problems.mean_ranks(self._rank_by_problem)
+
+    @property
+    def friedman(self) -> str:
+        """A sentence on Friedman's test of those ranks: its result, or why there is none."""
+        return across_problems.friedman_sentence(self._rank_by_problem)
 
     @cached_property
-    def _curves(self) -> dict[str, _ArmCurves]:
-        by_arm = {}
-        for arm in self._arm_names:
-            runs = list(self._runs_of(arm).values())
-            if runs:
-                marks = curves.even_marks(runs, _CONVERGENCE_POINTS)
-                best = np.array([curves.best_by(run, marks) for run in runs])
-                by_arm[arm] = _ArmCurves(marks, best)
-        return by_arm
+    def anytime(self) -> pd.DataFrame:
+        """For each arm, the share of all (problem, seed, target) reached, by evaluations."""
+        return across_problems.anytime(self.by_problem, self.plan.arms)
 
     @cached_property
-    def _metric_by_arm(self) -> dict[str, Floats]:
-        if self.metric not in self.results:
-            return {}
-        groups = self.results.dropna(subset=self.metric).groupby("arm", sort=False)[self.metric]
-        return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+    def _rank_by_problem(self) -> pd.DataFrame:
+        better = METRICS[self.metric].better
+        return across_problems.rank_by_problem(self.by_problem, self.plan.arms, better)
 
-
-def arm_notices(every_slot: list[Slot]) -> list[str]:
-    """Return each notice that is kept with an arm or its runs, and the arms that have it."""
-    arms_by_notice: dict[str, list[str]] = {}
-    for arm, group in groupby(every_slot, key=lambda slot: slot.arm):
-        own_slots = list(group)
-        inputs = own_slots[0].inputs
-        folders = [inputs, *(slot.folder for slot in own_slots)]
-        with suppress(EvolveError):  # an arm that cannot be read has a warning of its own
-            for notice in notices_of(stored_experiment(inputs), *folders):
-                arms_by_notice.setdefault(notice, []).append(repr(arm))
-    notices = []
-    for notice, arms in arms_by_notice.items():
-        noun = "arms" if len(arms) > 1 else "arm"
-        notices.append(f"{notice} (In {noun} {', '.join(arms)}.)")
-    return notices
+    def _of_each_problem(self, table_of: Callable[[ProblemFrames], pd.DataFrame]) -> pd.DataFrame:
+        tables = []
+        for problem in self.by_problem:
+            table = table_of(problem).copy()
+            if problem.name is not None:
+                table.insert(0, "problem", problem.name)
+            tables.append(table)
+        return stacked(tables)
 
 
 def _run_with_result(slot: Slot) -> Run:
     """Return a slot's run, or raise the reason why it has no result."""
     run = Run(slot.folder)
-    _result(run)
+    result_of(run)
     return run
-
-
-def unlike(slot: Slot, run: Run) -> str | None:
-    """Say how a run is not what its arm describes, if it is not."""
-    try:
-        stored = with_first_letter_rules_if_unset(run.experiment.model_dump())
-        began = Experiment.parse(stored, run.folder)
-        names = slot.differences(began)
-    except EvolveError as error:
-        return f"the inputs of arm {slot.arm!r} cannot be read ({error})"
-    if not names:
-        return None
-    return f"seed {slot.seed} of arm {slot.arm!r} differs from {slot.inputs} in {', '.join(names)}"
-
-
-def _result(run: Run) -> dict[str, Any]:
-    """Return a run's row of `Study.results`."""
-    summary = run.summary
-    provenance = run.champion.provenance
-    row: dict[str, Any] = {
-        key: provenance[key] for key in ("fitness", "validation") if key in provenance
-    }
-    row |= {key: summary["champion"][key] for key in ("opener", "total", "mean", "losses")}
-    for targets in ("human", "holdout"):
-        if targets in summary:
-            score = summary[targets]["champion"]
-            row |= {f"{targets}_{key}": score[key] for key in ("mean", "solve_rate")}
-    return row | {key: summary[key] for key in ("evaluations", "games_played")}

@@ -1,7 +1,7 @@
 """One self-contained HTML page of tables and figures."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,14 +22,15 @@ def write_page(
     lead: str,
     tables: Tables,
     figures: Mapping[str, Drawing],
+    methods: Sequence[str],
     listings: Mapping[str, str],
     kind: str = "png",
     threads: int | None = None,
 ) -> Path:
     """Write each figure as a PNG and as a file of that `kind`, and a page that holds them all.
 
-    The page has the `lead` paragraph, the tables, the figures, and last the `listings`: plain
-    texts by heading.
+    The page has the `lead` paragraph, the tables, the figures, the paragraphs of `methods`, and
+    last the `listings`: plain texts by heading.
     """
     jobs = [
         partial(_write_figure, drawing, folder / FIGURES_FOLDER, name, kind)
@@ -40,7 +41,7 @@ def write_page(
     captions = {name: figures[name].caption for name in images}
     body = fragment(lead, tables, images, captions)
     template = Path(__file__).with_name("page.html")
-    page = fill_template(template, title=title, body=body, listings=listings)
+    page = fill_template(template, title=title, body=body, methods=methods, listings=listings)
     write_atomically(folder / REPORT_FILE, page)
     return folder / REPORT_FILE
 

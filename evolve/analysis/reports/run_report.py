@@ -11,6 +11,7 @@ from evolve.analysis.figures.drift_figures import drift_animation
 from evolve.analysis.fragments import notice_table
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.page import FIGURES_FOLDER, write_page
+from evolve.analysis.reports.run_methods import run_methods
 from evolve.analysis.run_overview import run_lead, score_tables
 from evolve.analysis.tables import save_csv
 from evolve.errors import EvolveError
@@ -48,6 +49,7 @@ def write_run_report(
         lead=run_lead(run),
         tables=tables,
         figures=run_drawings(run) if all_figures else _usual_drawings(run),
+        methods=[run_methods(run)],
         listings={"Experiment": run.experiment.to_toml(), "Versions": versions},
         kind=kind,
         threads=threads,

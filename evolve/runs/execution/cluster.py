@@ -123,9 +123,9 @@ class _SubmittedRuns:
         if losses:
             slot = self._slots[slot_index]
             logger.warning(
-                "Seed %s of arm %r lost its worker, and starts again (try %s of %s).",
+                "Seed %s of arm %s lost its worker, and starts again (try %s of %s).",
                 slot.seed,
-                slot.arm,
+                slot.cell.label,
                 losses + 1,
                 MOST_LOSSES,
             )

@@ -1,8 +1,8 @@
 """The study folder: each arm's inputs, and a run folder for each run that has finished."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
@@ -11,7 +11,7 @@ from evolve.runs.folders.kept_notices import NOTICES_FILE
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, Files, create, read_files, slug
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.runs.settings.study_file import Metric
+from evolve.runs.settings.study_file import Cell, Metric
 
 PLAN_FILE = "study.json"
 
@@ -27,16 +27,32 @@ class Plan(Document):
     seeds: list[int]
     metric: Metric
     target: float | None = None
+    control: str | None = None
+    at: list[int] | None = None
+    problems: list[str] | None = None
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Each arm on each problem, problem by problem."""
+        if not self.problems:
+            return [Cell(None, arm) for arm in self.arms]
+        return [Cell(problem, arm) for problem in self.problems for arm in self.arms]
 
 
 class Slot(NamedTuple):
     """One run of a study, finished or not."""
 
-    arm: str
+    cell: Cell
     seed: int
     inputs: Path
     folder: Path
     functions: bytes = b""  # those that the program handed over, pickled for a worker
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """What tells the run from the others: its problem if it has one, its arm and its seed."""
+        names = {"problem": self.cell.problem, "arm": self.cell.arm, "seed": self.seed}
+        return {key: value for key, value in names.items() if value is not None}
 
     @property
     def error_file(self) -> Path:
@@ -70,6 +86,12 @@ class Slot(NamedTuple):
         return read_files(self.inputs)
 
 
+def run_title(names: Mapping[str, Any]) -> str:
+    """Return words such as "primel, ga, seed 3" for the `names` of a slot."""
+    parts = [names[key] for key in ("problem", "arm") if key in names]
+    return ", ".join([*parts, f"seed {names['seed']}"])
+
+
 def is_study(folder: Path) -> bool:
     """Say whether `folder` holds a study."""
     return (folder / PLAN_FILE).is_file()
@@ -82,23 +104,30 @@ def read_plan(folder: Path) -> Plan:
     return Plan.parse(read_json(folder / PLAN_FILE), folder / PLAN_FILE)
 
 
-def study_files(plan: Plan, inputs: dict[str, Files]) -> Files:
+def study_files(plan: Plan, inputs: dict[Cell, Files]) -> Files:
     """Return the files of a new study, the plan last."""
     files = {
-        (_arm_folder(Path(), plan, arm) / "inputs" / name).as_posix(): content
-        for arm, own in inputs.items()
+        (_arm_folder(Path(), plan, cell) / "inputs" / name).as_posix(): content
+        for cell, own in inputs.items()
         for name, content in own.items()
     }
     return files | {PLAN_FILE: (plan.model_dump_json(indent=2, exclude_none=True) + "\n").encode()}
 
 
 def slots(folder: Path, plan: Plan) -> Iterator[Slot]:
-    """Yield every run, arm by arm."""
-    for arm in plan.arms:
-        home = _arm_folder(folder, plan, arm)
+    """Yield every run, cell by cell."""
+    for cell in plan.cells:
+        home = _arm_folder(folder, plan, cell)
         for seed in plan.seeds:
-            yield Slot(arm, seed, home / "inputs", home / f"seed-{seed}")
+            yield Slot(cell, seed, home / "inputs", home / f"seed-{seed}")
 
 
-def _arm_folder(folder: Path, plan: Plan, arm: str) -> Path:
-    return folder / "arms" / f"{plan.arms.index(arm) + 1}-{slug(arm)}"
+def _arm_folder(folder: Path, plan: Plan, cell: Cell) -> Path:
+    if plan.problems and cell.problem is not None:
+        folder = folder / "problems" / _numbered(cell.problem, plan.problems)
+    return folder / "arms" / _numbered(cell.arm, plan.arms)
+
+
+def _numbered(name: str, names: list[str]) -> str:
+    """The number keeps apart two names that have one slug."""
+    return f"{names.index(name) + 1}-{slug(name)}"

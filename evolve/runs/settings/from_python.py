@@ -32,8 +32,8 @@ def study_from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, A
     for key, value in study.items():
         if key == "settings":
             plain[key] = _table(value, code)
-        elif key == "arms" and isinstance(value, Mapping):
-            plain[key] = {name: _table(arm, code) for name, arm in value.items()}
+        elif key in ("arms", "problems") and isinstance(value, Mapping):
+            plain[key] = {name: _table(table, code) for name, table in value.items()}
         elif key == "grid" and isinstance(value, Mapping):
             plain[key] = {name: _grid_axis(name, values, code) for name, values in value.items()}
         else:
@@ -50,7 +50,7 @@ def _grid_axis(key: str, values: Any, code: HandedOver) -> Any:
     if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         return values
     if key == "game":
-        raise EvolveError("a grid cannot vary game; give each game an arm")
+        raise EvolveError("a grid cannot vary game; give each game an arm or a problem")
     return [_plain(value, key, code) for value in values]
 
 

@@ -51,7 +51,7 @@ def _notice_own_copy(shipped: Path) -> None:
 
 def is_study_file(path: Path) -> bool:
     """Tell a study from an experiment."""
-    return bool(read_toml(path).keys() & {"arms", "grid", "base"})
+    return bool(read_toml(path).keys() & {"arms", "grid", "base", "problems"})
 
 
 def load_experiment(

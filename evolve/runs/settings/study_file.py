@@ -1,7 +1,7 @@
-"""The study file: a base experiment, arms that change it, and seeds."""
+"""The study file: a base experiment, the arms and problems that change it, and seeds."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field, field_validator
 
 from evolve.documents import Document
-from evolve.errors import EvolveError
+from evolve.errors import EvolveError, unknown
 from evolve.runs.settings.changes import LENGTH_KEYS, merged
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import (
@@ -21,10 +21,25 @@ from evolve.runs.settings.sources import (
 )
 
 MAX_RUNS = 10_000
+MAX_BUDGETS = 100
 
 Metric = Literal[
     "mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean", "validation"
 ]
+
+
+class Cell(NamedTuple):
+    """One arm on one problem, which has a run for each seed."""
+
+    problem: str | None  # None in a study without problems
+    arm: str
+
+    @property
+    def label(self) -> str:
+        """What follows the word "arm" in a message."""
+        if self.problem is None:
+            return repr(self.arm)
+        return f"{self.arm!r} on problem {self.problem!r}"
 
 
 class Arm(NamedTuple):
@@ -33,6 +48,7 @@ class Arm(NamedTuple):
     experiment: Experiment
     base: Path
     user_keys: set[str]
+    overridden: list[str]  # the keys of its problem that the arm sets too
 
 
 class StudyFile(Document):
@@ -45,7 +61,10 @@ class StudyFile(Document):
     evaluations: int | None = Field(None, ge=1)
     metric: Metric = "mean"
     target: float | None = None
+    control: str | None = None
+    at: list[Annotated[int, Field(ge=1)]] = Field(default_factory=list, max_length=MAX_BUDGETS)
     settings: dict[str, Any] = Field(default_factory=dict)
+    problems: dict[str, dict[str, Any]] = Field(default_factory=dict)
     arms: dict[str, dict[str, Any]] = Field(default_factory=dict)
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
 
@@ -64,36 +83,77 @@ class StudyFile(Document):
             raise ValueError("a seed is repeated")
         return seeds
 
+    @field_validator("at", mode="before")
+    @classmethod
+    def _take_one(cls, at: object) -> object:
+        return [at] if type(at) is int else at
+
+    @field_validator("at")
+    @classmethod
+    def _sort_budgets(cls, at: list[int]) -> list[int]:
+        if len(set(at)) < len(at):
+            raise ValueError("a budget is repeated")
+        return sorted(at)
+
+    @field_validator("problems")
+    @classmethod
+    def _require_names(cls, problems: dict[str, Any]) -> dict[str, Any]:
+        if not all(name.strip() for name in problems):
+            raise ValueError("a problem needs a name")
+        return problems
+
     @field_validator("grid", mode="before")
     @classmethod
     def _join_dotted_keys(cls, grid: object) -> object:
         """TOML reads `mutation.sigma = [...]` as a table."""
         return dict(_flattened(grid)) if isinstance(grid, dict) else grid
 
-    def build_arms(self, folder: Path, source: object) -> dict[str, Arm]:
+    def build_cells(self, folder: Path, source: object) -> dict[Cell, Arm]:
+        """Return each arm on each problem, problem by problem."""
+        cells = {}
+        problems: Sequence[str | None] = list(self.problems)
+        for problem in problems or [None]:
+            for name, arm in self.build_arms(folder, source, problem).items():
+                cells[Cell(problem, name)] = arm
+        return cells
+
+    def build_arms(
+        self, folder: Path, source: object, problem: str | None = None
+    ) -> dict[str, Arm]:
         """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
         arms = self._crossed_arms(source)
+        self._check_comparisons(list(arms), source)
         settings = anchored(self.settings, folder)
+        of_problem = {} if problem is None else anchored(self.problems[problem], folder)
+        _refuse_seed_and_length(of_problem, "a problem", f"{source}, problem {problem!r}")
         budget = self.evaluations
         if budget is None and len(arms) > 1:
             budget = self._budget_of_base(settings, folder, source)
         built = {}
         for name, changes in arms.items():
-            place = f"{source}, arm {name!r}"
-            if fixed := changes.keys() & {"seed", *LENGTH_KEYS}:
-                raise EvolveError(
-                    f"{place}: an arm cannot set {min(fixed)}; "
-                    "all arms share the study's seeds and evaluations"
-                )
-            file = self._base(str(changes.pop("base", self.base)), folder)
+            place = f"{source}, arm {Cell(problem, name).label}"
+            _refuse_seed_and_length(changes, "an arm", place)
             changes = anchored(changes, folder)
+            overridden = _set_by_both(of_problem, changes)
             if budget:
                 changes["evaluations"] = budget
+            base = changes.pop("base", of_problem.get("base", self.base))
+            file = self._base(str(base), folder)
+            shared = {key: value for key, value in of_problem.items() if key != "base"}
             # All at once, since a shared key may be one that only the arm's algorithm declares.
-            data = merged(merged(load_experiment(file, {}).model_dump(), settings), changes)
-            user_keys = {*user_keys_in(file), *settings, *changes}
-            built[name] = Arm(Experiment.parse(data, place), file, user_keys)
+            data = load_experiment(file, {}).model_dump()
+            for layer in (settings, shared, changes):
+                data = merged(data, layer)
+            user_keys = {*user_keys_in(file), *settings, *shared, *changes}
+            built[name] = Arm(Experiment.parse(data, place), file, user_keys, overridden)
         return built
+
+    def _check_comparisons(self, arms: list[str], source: object) -> None:
+        if self.control is not None and self.control not in arms:
+            raise EvolveError(f"{source}: control: {unknown('arm', self.control, arms)}")
+        for key in ("control", "at"):
+            if getattr(self, key) and len(arms) < 2:
+                raise EvolveError(f"{source}: {key} is for tests between arms, and there is one")
 
     def _budget_of_base(self, settings: dict[str, Any], folder: Path, source: object) -> int:
         base = load_experiment(self._base(self.base, folder), {})
@@ -118,7 +178,7 @@ class StudyFile(Document):
                 crossed[label] = dict(changes)
                 for key, value in point.items():
                     crossed[label] = merged(crossed[label], nested(key, value))
-                if len(crossed) * len(self.seeds) > MAX_RUNS:
+                if len(crossed) * len(self.seeds) * max(len(self.problems), 1) > MAX_RUNS:
                     raise EvolveError(f"{source}: a study may have at most {MAX_RUNS:,} runs")
         return crossed
 
@@ -126,6 +186,20 @@ class StudyFile(Document):
         """Yield each way to choose one value for every key. No grid has one point, an empty one."""
         for values in product(*self.grid.values()):
             yield dict(zip(self.grid, values, strict=True))
+
+
+def _refuse_seed_and_length(table: Mapping[str, Any], kind: str, place: str) -> None:
+    if fixed := table.keys() & {"seed", *LENGTH_KEYS}:
+        raise EvolveError(
+            f"{place}: {kind} cannot set {min(fixed)}; "
+            "all arms share the study's seeds and evaluations"
+        )
+
+
+def _set_by_both(problem: Mapping[str, Any], arm: Mapping[str, Any]) -> list[str]:
+    """Return the keys to which both give a value. Tables are joined, so only their keys count."""
+    of_problem = dict(_flattened(problem))
+    return [key for key, value in _flattened(arm) if of_problem.get(key, value) != value]
 
 
 def _label(arm: str, point: Mapping[str, Any]) -> str:

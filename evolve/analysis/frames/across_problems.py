@@ -1,0 +1,96 @@
+"""Arms compared over several problems. Each has its own scale, so only ranks and shares pool."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from evolve.analysis.frames import curves
+from evolve.analysis.frames.problem_frames import ProblemFrames
+from evolve.analysis.statistics import friedman, why_no_friedman
+from evolve.analysis.tables import cell_text
+from evolve.arrays import Floats
+from evolve.search.measures import Better
+
+TARGETS_PER_PROBLEM = 10
+_ROUGH_UP_TO = 10  # problems; with more, chi-squared describes Friedman's statistic well
+_DECIMALS = 10  # so that two medians which differ only by rounding are a tie
+
+
+def rank_by_problem(
+    problems: Sequence[ProblemFrames], arms: list[str], better: Better
+) -> pd.DataFrame:
+    """Rank the arms' medians, with a row for each problem on which all arms have a result.
+
+    The best has rank 1. Arms that tie share the mean of their ranks.
+    """
+    medians = pd.DataFrame(
+        [problem.arms["median"].to_numpy() for problem in problems],
+        index=[problem.name for problem in problems],
+        columns=arms,
+    )
+    complete = medians.dropna().round(_DECIMALS)
+    return complete.rank(axis=1, ascending=better == Better.LOWER)
+
+
+def mean_ranks(ranks: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each arm. Friedman's test is of all arms, so each row has the same."""
+    chi_squared, p = friedman(ranks)
+    summary = pd.DataFrame(
+        {
+            "mean_rank": ranks.mean(),
+            "problems": len(ranks),
+            "friedman_chi2": chi_squared,
+            "friedman_p": p,
+        }
+    )
+    return summary.join(ranks.T.add_prefix("rank_")).reset_index(names="arm")
+
+
+def friedman_sentence(ranks: pd.DataFrame) -> str:
+    """Give the result of Friedman's test, or say why there is none."""
+    if reason := why_no_friedman(ranks):
+        return f"There is no Friedman test: {reason}."
+    chi_squared, p = friedman(ranks)
+    problems, arms = ranks.shape
+    sentence = (
+        f"Friedman's test gives chi-squared = {chi_squared:.2f} "
+        f"on {arms - 1} degrees of freedom, and p = {cell_text(p)}"
+    )
+    if problems <= _ROUGH_UP_TO:
+        sentence += f", which is rough with only {problems} problems"
+    return f"{sentence}."
+
+
+def anytime(problems: Sequence[ProblemFrames], arms: list[str]) -> pd.DataFrame:
+    """Return, for each arm, the share of (problem, seed, target) reached by some evaluations.
+
+    This is the distribution of running times that COCO and IOHprofiler draw. All curves are of
+    the same problems: those on which each of their arms has a run whose targets do not vary.
+    """
+    shown = [arm for arm in arms if any(arm in problem.exact_runs for problem in problems)]
+    pooled = [each for each in problems if shown and set(shown) <= set(each.exact_runs)]
+    times: dict[str, list[Floats]] = {}
+    end = 0
+    for problem in pooled:
+        targets = _targets(problem)
+        for arm, runs in problem.exact_runs.items():
+            for run in runs.values():
+                times.setdefault(arm, []).append(curves.evaluations_to_reach(run, targets))
+                end = max(end, run.summary["evaluations"])
+    rows = []
+    for arm, of_runs in times.items():
+        in_order = np.sort(np.concatenate(of_runs))
+        marks = np.union1d(in_order[np.isfinite(in_order)], [end])
+        reached = np.searchsorted(in_order, marks, side="right")
+        for mark, count in zip(marks, reached, strict=True):
+            rows.append((arm, int(mark), count / len(in_order), len(pooled)))
+    return pd.DataFrame(rows, columns=["arm", "evaluations", "share", "problems"])
+
+
+def _targets(problem: ProblemFrames) -> Floats:
+    """Space them evenly, from the worst that any run began with to the best that any found."""
+    runs = [run for of_arm in problem.exact_runs.values() for run in of_arm.values()]
+    best = [curves.best_within_budget(run, curves.marks_of_change([run])) for run in runs]
+    seen = np.concatenate(best)
+    return np.linspace(seen.max(), seen.min(), TARGETS_PER_PROBLEM)

@@ -1,0 +1,206 @@
+"""A run's methods, as a paper would give them, from what the run has stored."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from evolve.analysis.frames.run_frames import Run
+from evolve.runs.building.curriculum import table_game
+from evolve.runs.settings.experiment import Experiment, GameTable
+from evolve.search.algorithms.base import counted
+from evolve.solvers.game_settings import FILE_KEYS, GameSettings
+from evolve.usercode.functions import is_reference
+from evolve.wordle.game import LIVE
+from evolve.wordle.rules import COUNTS
+
+_MOST_NAMED = 8  # genes; more are only counted
+
+
+def run_methods(run: Run) -> str:
+    """Return the paragraph."""
+    sentences = [sentence for topic in topics_of(run) for sentence in topic]
+    sentences.append(f"The seed was {run.experiment.seed}.")
+    if "stopped_by" in run.summary or not run.finished:
+        sentences.append(f"The run stopped after {counted(run.generations, 'generation')}.")
+    sentences.append(f"The software was {software(run.versions)}.")
+    return " ".join(sentences)
+
+
+def topics_of(run: Run) -> list[list[str]]:
+    """Return the sentences that hold for any seed, by topic."""
+    experiment = run.experiment
+    search = (
+        f"The algorithm was {experiment.algorithm}, with a population of {experiment.population:,}."
+    )
+    return [
+        [f"The game had {_game(experiment.game_settings, experiment.boss)}."],
+        list(_genomes(run)),
+        list(_fitness(run)),
+        list(_training_targets(run)),
+        list(_holdout(experiment)),
+        [search, *run.steps],
+        list(_ending(run)),
+    ]
+
+
+def software(versions: Mapping[str, str]) -> str:
+    """Return each package with its version."""
+    return listed([f"{name} {number}" for name, number in versions.items()])
+
+
+def listed(items: list[str]) -> str:
+    """Return words such as "a, b and c"."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _game(game: GameSettings, boss: float | None, lists: str | None = None) -> str:
+    rules = game.rules
+    parts = [lists or _lists(game), counted(rules.turns, "turn")]
+    parts.append("feedback by counts only" if rules.feedback == COUNTS else "feedback on each tile")
+    if rules.hard:
+        parts.append("hard mode")
+    if rules.consistent:
+        parts.append("only guesses that fit every clue")
+    if boss is not None:
+        parts.append(f"the lazy boss (exponent {boss:g}) in place of a fixed answer")
+    return listed(parts)
+
+
+def _lists(game: GameSettings) -> str:
+    files = [key for key in FILE_KEYS if getattr(game, key) is not None]
+    if not files:
+        return f"the {game.lists or 'original'} lists"
+    own = f"the experiment's own {listed(files)}"
+    return f"the {game.lists} lists with {own}" if game.lists else own
+
+
+def _genomes(run: Run) -> Iterator[str]:
+    experiment = run.experiment
+    if details := _assignments(dict(experiment.family_settings())):
+        yield f"Genomes were of the family {experiment.family}, with {listed(details)}."
+    elif len(run.genes):
+        free = len(run.genes.query("low < high"))
+        yield f"Genomes were of the family {experiment.family}, with {counted(free, 'free gene')}."
+    else:
+        yield f"Genomes were of the family {experiment.family}."
+    if own := [*experiment.features, *experiment.statistics]:
+        yield f"They also used {listed(own)}."
+    if experiment.ranges:
+        yield f"Ranges were set for {_genes(_assignments(experiment.ranges))}."
+    if experiment.frozen:
+        yield f"The experiment froze {_genes(_assignments(experiment.frozen))}."
+    if experiment.knockout:
+        yield f"The experiment knocked out {_genes(experiment.knockout)}."
+    if experiment.opener:
+        yield f"Every game opened with {run.script.capitals(experiment.opener)}."
+    if experiment.probe_pool:
+        yield f"Besides candidates, agents could guess {counted(experiment.probe_pool, 'word')}."
+    if experiment.start_from:
+        starts = counted(len(experiment.start_from), "given genome")
+        yield f"The first generation had {starts} in place of as many new ones."
+
+
+def _assignments(values: Mapping[str, Any]) -> list[str]:
+    return [f"{key} = {value}" for key, value in values.items() if value is not None]
+
+
+def _genes(items: list[str]) -> str:
+    return listed(items) if len(items) <= _MOST_NAMED else f"{len(items)} genes or patterns of them"
+
+
+def _fitness(run: Run) -> Iterator[str]:
+    experiment = run.experiment
+    penalty = experiment.loss_penalty or experiment.rules.loss_cost
+    if experiment.objective in (None, "cost"):
+        yield (
+            "Fitness, to be minimised, was the mean number of guesses, "
+            f"with a loss counting {penalty:g}."
+        )
+    elif is_reference(experiment.objective):
+        yield f"Fitness, to be minimised, was given by {experiment.objective}."
+    else:
+        yield (
+            f"Fitness, to be minimised, was the measure {experiment.objective}, "
+            "negated if more of it is better."
+        )
+
+
+def _holdout(experiment: Experiment) -> Iterator[str]:
+    if experiment.holdout:
+        yield (
+            f"A share of {experiment.holdout:g} of the answers, drawn by the seed, was held out "
+            "of training for a test."
+        )
+
+
+def _training_targets(run: Run) -> Iterator[str]:
+    experiment = run.experiment
+    game = experiment.game_settings
+    if run.varying_targets and not experiment.sample:
+        yield "Each generation was scored on the words that the algorithm chose for it."
+        return
+    if experiment.games:
+        games = [_table(experiment, table, experiment.human_share) for table in experiment.games]
+        yield f"Agents were scored on the answers of these games: {'; '.join(games)}."
+    else:
+        is_weighted = game.weights or game.history or game.lists == LIVE
+        answers = (
+            "the training answers, by their weights" if is_weighted else "the training answers"
+        )
+        human = ""
+        if experiment.human_share:
+            human = f", and on human-style targets with a share of {experiment.human_share:g}"
+        yield f"Agents were scored on {answers}{human}."
+    if experiment.sample:
+        yield (
+            f"Each generation played only a fresh sample of up to {experiment.sample:,} "
+            "targets from each game."
+        )
+
+
+def _table(experiment: Experiment, table: GameTable, usual_human_share: float) -> str:
+    """Return words for one of `[[games]]` or `[[validation]]`."""
+    lists = None
+    if table.suite:
+        lists = f"a suite of {counted(table.suite, 'list')}"
+    if table.seasons:
+        lists = f"{counted(table.seasons, 'season')} of the daily game"
+    boss = experiment.boss if table.boss is None else table.boss
+    human_share = usual_human_share if table.human_share is None else table.human_share
+    share = f"share {table.share:g}"
+    if human_share:
+        share += f", of which any human-style targets had {human_share:g}"
+    return f"{_game(table_game(experiment, table), boss, lists)} ({share})"
+
+
+def _ending(run: Run) -> Iterator[str]:
+    experiment = run.experiment
+    if experiment.evaluations:
+        each = "each agent of each generation" if run.varying_targets else "each new agent"
+        yield f"The budget was {counted(experiment.evaluations, 'evaluation')}, one for {each}."
+    else:
+        generations = counted(experiment.generations or 0, "generation")
+        yield f"The budget was {generations}, the first included."
+    if experiment.patience:
+        waited = counted(experiment.patience, "generation")
+        yield f"A run was to stop early after {waited} without a new best fitness."
+    if run.target_fitness is not None:
+        yield f"A run was to stop early at a fitness of {run.target_fitness:g}."
+    yield _champion(run)
+
+
+def _champion(run: Run) -> str:
+    experiment = run.experiment
+    among = "Of each generation's leader and the whole last generation, the champion was"
+    if experiment.validation:
+        games = "; ".join(_table(experiment, table, 0) for table in experiment.validation)
+        return f"{among} the one with the lowest mean cost on these validation games: {games}."
+    if experiment.validation_share:
+        return (
+            f"{among} the one with the lowest mean cost on a share of "
+            f"{experiment.validation_share:g} of the answers, kept out of training to validate."
+        )
+    if run.varying_targets:
+        return f"{among} the fittest on all training targets."
+    return "The champion was the fittest agent within the budget."

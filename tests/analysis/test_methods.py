@@ -1,0 +1,110 @@
+"""The methods paragraph says what a run did."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import evolve
+from evolve.analysis.reports.run_methods import run_methods
+from evolve.search.algorithms import ALGORITHMS
+
+TINY = {"lists": "mini-nerdle", "population": 20, "generations": 2, "human_share": 0}
+STORED = Path(__file__).parents[1] / "fixtures" / "format-2" / "runs"
+CODE = """
+import evolve
+
+class Host(evolve.Algorithm):
+    class Settings(evolve.Algorithm.Settings):
+        words: int = 5
+
+    def ask(self, state, previous):
+        return self.random_agents(4)
+
+    def tell(self, state, agents):
+        pass
+
+    def choose_targets(self, state):
+        return self.run_context.answers[: self.settings.words]
+
+    def describe_generation(self):
+        return [f"A host picked {self.settings.words} words."]
+
+class Heir(Host):
+    pass
+
+class Wrong(Host):
+    def describe_generation(self):
+        return 3
+"""
+
+
+def run(**settings):
+    return evolve.run(report=False, **TINY | settings)
+
+
+def test_the_steps_come_in_order_and_match_what_was_bred():
+    done = run(elite_share=0.2, immigrant_share=0.1, seed=7)
+    assert sorted(done.agents([1]).origin.value_counts()) == [2, 4, 14]
+    methods = run_methods(done)
+    steps = [
+        "the best 10 of 20 survived",
+        "tournaments of 3",
+        "4 unchanged elites, 14 offspring of those parents and 2 random immigrants",
+        "uniform crossover",
+        "Gaussian step",
+        "2 generations",
+        "The seed was 7",
+        f"deap {done.versions['deap']}",
+    ]
+    assert sorted(steps, key=methods.index) == steps
+
+
+@pytest.mark.parametrize(
+    ("settings", "said", "unsaid"),
+    [
+        ({"selection": "lexicase", "sample": 9}, "all survived", "tournament"),
+        ({"crossover_rate": 0, "mutation_rate": 0}, "no crossover", "Gaussian"),
+        ({"crossover": {"function": "deap.tools:cxBlend", "alpha": 1}}, "(alpha = 1)", "uniform"),
+        ({"family": "formula"}, "crossed with probability 0.5", "gene,"),
+        ({"algorithm": "cma-es"}, "from the best 10", "offspring"),
+        ({"algorithm": "no-selection"}, "by lot", "ranked"),
+        ({"validation_share": 0.2, "patience": 5}, "kept out of training", "fittest"),
+    ],
+)
+def test_the_words_follow_the_settings(settings, said, unsaid):
+    methods = run_methods(run(**settings))
+    assert said in methods and unsaid not in methods
+
+
+def test_every_built_in_algorithm_has_words():
+    for kind in ALGORITHMS.values():
+        assert kind(kind.Settings(), 3).describe_generation()
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("ignored-crossover-rate", "every couple was crossed"),
+        ("nsga2", "were all kept"),
+        ("cma-es", "began at a random point"),
+        ("own-algorithm", "the algorithm's own code"),
+    ],
+)
+def test_a_run_of_an_older_revision_is_described_as_it_ran(name, said):
+    assert said in run_methods(evolve.Run(STORED / name))
+
+
+def test_a_user_s_words_are_kept_and_need_no_import():
+    Path("worded.py").write_text(CODE)
+    assert "A host picked" not in run_methods(run(algorithm="worded:Heir"))
+    with pytest.raises(evolve.EvolveError, match="must return a list of sentences"):
+        run(algorithm="worded:Wrong")
+    run(algorithm="worded:Host", out="out")
+    for copy in Path().rglob("worded.py"):
+        copy.write_text("raise SystemExit(1)")
+    script = "import evolve, evolve.analysis.reports.run_methods as m\n"
+    script += "print(m.run_methods(evolve.Run('out')))"
+    methods = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "A host picked 5 words." in methods and "words that the algorithm chose" in methods
