@@ -67,7 +67,6 @@ def test_the_steps_come_in_order_and_match_what_was_bred():
         ({"selection": "lexicase", "sample": 9}, "all survived", "tournament"),
         ({"crossover_rate": 0, "mutation_rate": 0}, "no crossover", "Gaussian"),
         ({"crossover": {"function": "deap.tools:cxBlend", "alpha": 1}}, "(alpha = 1)", "uniform"),
-        ({"family": "formula"}, "crossed with probability 0.5", "gene,"),
         ({"algorithm": "cma-es"}, "from the best 10", "offspring"),
         ({"algorithm": "no-selection"}, "by lot", "ranked"),
         ({"validation_share": 0.2, "patience": 5}, "kept out of training", "fittest"),
@@ -87,6 +86,7 @@ def test_every_built_in_algorithm_has_words():
     ("name", "said"),
     [
         ("ignored-crossover-rate", "every couple was crossed"),
+        ("formula", "crossed with probability 0.5"),
         ("nsga2", "were all kept"),
         ("cma-es", "began at a random point"),
         ("own-algorithm", "the algorithm's own code"),
@@ -96,6 +96,7 @@ def test_a_run_of_an_older_revision_is_described_as_it_ran(name, said):
     assert said in run_methods(evolve.Run(STORED / name))
 
 
+@pytest.mark.slow
 def test_a_user_s_words_are_kept_and_need_no_import():
     Path("worded.py").write_text(CODE)
     assert "A host picked" not in run_methods(run(algorithm="worded:Heir"))

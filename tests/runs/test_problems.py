@@ -120,6 +120,7 @@ def test_the_anytime_curve_counts_every_problem_seed_and_target(study):
         assert row.share == pytest.approx(np.mean(reached))
 
 
+@pytest.mark.slow
 def test_a_study_with_problems_reports_a_failure_and_resumes(study, cli):
     shutil.copytree(study.folder, "out")
     for seed in SEEDS:
@@ -187,6 +188,7 @@ def test_an_arm_comes_after_its_problem():
     assert arm.experiment.hard and arm.overridden == ["population"]
 
 
+@pytest.mark.slow
 def test_arms_without_a_fitness_at_a_budget_are_left_out_with_a_notice():
     class Big(evolve.Algorithm):
         def ask(self, state, previous):
