@@ -19,7 +19,7 @@ Lists = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="Built-in lists: original, nyt, live (the daily game now), dictionary, "
+        help="Built-in lists: original, nyt, live (the daily game now), unused, dictionary, "
         "mastermind-4x6 or another size, bulls-and-cows, primel, nerdle or mini-nerdle.",
     ),
 ]
