@@ -25,7 +25,7 @@ def test_a_genome_is_the_same_solver_as_an_object_a_file_and_a_run(finished, doc
         ({"family": "clasic"}, "did you mean 'classic'"),
         ({"genes": {"split_seking": 1}}, "did you mean 'split_seeking'"),
         ({"genes": {"split_seeking": 1}}, "genes are missing: positional_frequency"),
-        ({"genes": {"commit_turn": 9}}, "'commit_turn' must be 1 to 6, not 9"),
+        ({"genes": {"commit_turn": 21}}, "'commit_turn' must be 1 to 20, not 21"),
         ({"genes": {"split_seeking": float("nan")}}, "split_seeking = nan"),
         ({"genes": {"split_seeking": "high"}}, "split_seeking = 'high'"),
     ],
