@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 import evolve
 
+pytestmark = pytest.mark.slow
+
 
 def open_run(page, lab, name):
     page.goto(lab.address)
