@@ -1,6 +1,7 @@
 """What each table was computed from, as a hash, to tell which are out of date.
 
-The hash is of the settings, so comments do not count. It cannot see a change to the package.
+The hash is of the settings, so comments do not count. It cannot see a change to the package,
+or to a recipe.
 """
 
 import hashlib
@@ -18,7 +19,8 @@ SOURCES = RESULTS / "sources.json"
 def stale_tables() -> list[str]:
     """Return the tables whose experiments have changed since they were computed."""
     stored = _stored()
-    return [table for table in RECIPES if stored.get(table) != hash_of(table)]
+    missing = [table for table in RECIPES if not (RESULTS / f"{table}.csv").is_file()]
+    return [table for table in RECIPES if table in missing or stored.get(table) != hash_of(table)]
 
 
 def record(table: str) -> None:
@@ -40,7 +42,8 @@ def _parts(file: Path) -> Iterator[object]:
     settings = tomllib.loads(file.read_text("utf-8"))
     yield settings
     if "seeds" in settings:
-        for table in (settings, *settings.get("arms", {}).values()):
+        arms = settings.get("arms", {}).values()
+        for table in (settings, *arms, *settings.get("problems", {}).values()):
             yield from _parts(experiment(table.get("base", settings.get("base", "classic"))))
     for code in sorted(file.parent.glob("*.py")):
         if f"{code.stem}:" in json.dumps(settings):

@@ -48,6 +48,11 @@ def test_a_mastermind_champion_is_as_good_as_promised(name, lists, total):
     assert evolve.compare(name, game=evolve.load_game(lists)).scores[0].total <= total
 
 
+def test_the_tree_for_primel_has_its_published_total():
+    tree = ROOT / "results" / "primel-tree.txt"
+    assert evolve.compare(tree, game=evolve.load_game("primel")).scores[0].total == 29_009
+
+
 def test_the_human_champion_solves_the_benchmark():
     assert evolve.compare("human", targets="human").scores[0].losses <= 3
 

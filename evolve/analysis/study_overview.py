@@ -113,7 +113,7 @@ def result_tables(study: StudyData) -> dict[str, Captioned]:
     tests = study.tests if study.plan.at else study.tests.drop(columns="at")
     tables = {
         "arms": Captioned(f"{label}: median over seeds, with a 95% bootstrap interval", study.arms),
-        "tests": Captioned(_tests_caption(study.plan), tests),
+        "tests": Captioned(f"{label}: {_tests_caption(study.plan)}", tests),
     }
     if study.plan.problems:
         caption = f"Mean rank over the problems, where 1 is best. {study.friedman}"
@@ -124,6 +124,10 @@ def result_tables(study: StudyData) -> dict[str, Captioned]:
 def _tests_caption(plan: Plan) -> str:
     pairs = "between arms" if plan.control is None else f"against {plan.control}"
     caption = f"Mann-Whitney tests {pairs}, with Holm's correction{holm_scope(plan)}"
+    caption += (
+        ". The difference is the arm's median less the other's, and chance lower is Vargha and "
+        "Delaney's effect size"
+    )
     if plan.at:
         caption += ". A number in the last column marks a test of the best fitness at that budget"
     return caption

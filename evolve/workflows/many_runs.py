@@ -102,6 +102,7 @@ def create_study(
             if described.at:
                 is_control = cell.arm == described.control
                 notices += check_budgets(described.at, problem, is_control=is_control)
+            if described.at or described.problems or described.metric == "fitness":
                 reference = Cell(cell.problem, described.control or arms[0])
                 notices += unlike_fitness(experiment, cells[reference].experiment, reference.arm)
             if described.metric == "holdout_mean" and not experiment.holdout:

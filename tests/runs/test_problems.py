@@ -225,3 +225,8 @@ def test_a_mistake_is_named_before_any_run(keys, message):
     with pytest.raises(evolve.EvolveError, match=message):
         evolve.study(plan | keys, out="out")
     assert not Path("out").exists()
+
+
+def test_the_noise_of_floating_point_is_no_difference():
+    samples = {"a": np.full(10, 2.7524271844660193), "b": np.full(10, 2.7524271844660184)}
+    assert rank_tests(samples).p[0] == 1

@@ -1,6 +1,7 @@
 """The charts of a study: its arms side by side, with a panel for each problem."""
 
 import math
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -139,7 +140,7 @@ def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) ->
 def _look_of(arm: str, study: Study) -> dict[str, Any]:
     """Return an arm's label, and the colour that it has in every panel and figure."""
     colour = PALETTE[study.plan.arms.index(arm) % len(PALETTE)]
-    label = f" {arm}"[:40]  # without the space, Matplotlib hides a name that starts with "_"
+    label = f" {fill(arm, 40)}"  # without the space, Matplotlib hides a name that starts with "_"
     return {"color": colour, "label": label}
 
 

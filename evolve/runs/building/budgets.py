@@ -1,4 +1,4 @@
-"""Whether an arm can be tested at the budgets that a study's `at` names."""
+"""Whether an arm's fitness can be compared with others', and at the budgets that `at` names."""
 
 from collections.abc import Sequence
 
@@ -41,6 +41,6 @@ def unlike_fitness(ours: Experiment, theirs: Experiment, other_arm: str) -> list
     if not keys:
         return []
     return [
-        f"The tests at a budget may compare unlike fitness: this arm and {other_arm!r} "
+        f"Tests and figures may compare unlike fitness: this arm and {other_arm!r} "
         f"differ in {', '.join(keys)}."
     ]

@@ -16,7 +16,7 @@ from evolve.wordle.game import Game
 
 MAX_POPULATION = 100_000
 
-RANDOM_START = "The first generation was drawn at random."
+RANDOM_START = "The first generation's new agents were drawn at random."
 
 State = dict[str, Any]
 
