@@ -78,6 +78,7 @@ def test_a_race_is_readable_without_colour(terminal):
 
 
 @pytest.mark.parametrize(("leave", "status"), [("sendeof", 0), ("sendintr", 130)])
+@pytest.mark.slow
 def test_the_boss_gives_up_its_seed_however_the_game_ends(
     terminal, cli, monkeypatch, leave, status
 ):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 import evolve
 
+pytestmark = pytest.mark.slow
+
 
 def test_lab(page, lab):
     page.goto(lab.address)

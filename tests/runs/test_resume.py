@@ -28,6 +28,7 @@ def finish(folder, **length):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_run_ends_as_an_unbroken_one(stop, small_flags, spawn, unbroken):
     def heed_ctrl_c():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -50,6 +51,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one(stop, small_flags, spawn, unbroke
     assert_same_run(finish("run"), unbroken)
 
 
+@pytest.mark.slow
 def test_a_run_that_filled_the_disk_ends_as_an_unbroken_one(small_flags, spawn, unbroken):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))

@@ -104,6 +104,7 @@ def test_an_algorithm_that_sorts_or_marks_its_agents_spoils_no_score(small):
     assert agents.fitness.tolist() == fitness(agents[done.genes.index]).tolist()
 
 
+@pytest.mark.slow
 def test_notices_are_kept_with_a_run_and_an_arm_and_shown_in_their_reports(small, caplog):
     settings = {key: small[key] for key in ("answers", "guesses", "population")}
     arms = {"plain": {}, "<odd>": {"algorithm": "random", "crossover_rate": 0}}

@@ -136,6 +136,7 @@ def test_a_family_resumes_exactly_at_any_threads(small, family, settings):
 
 
 @pytest.mark.parametrize("family", ["Net", "Table"])
+@pytest.mark.slow
 def test_a_champion_plays_in_a_new_process_and_a_run_opens_without_its_code(small, family):
     run = evolve.run(**small, family=f"mine:{family}", out="run", report=False)
     Path("mine.py").unlink()
@@ -160,6 +161,7 @@ def test_a_mutation_in_place_never_reaches_a_parent(small):
     assert run.champion.genes["genome"].startswith('{"rules"')
 
 
+@pytest.mark.slow
 def test_a_study_takes_a_class_from_the_program(small):
     settings = {key: value for key, value in small.items() if key != "generations"}
     arms = {"mine": {"family": Split}, "rules": {"family": "mine:Rules"}}

@@ -76,6 +76,7 @@ def test_a_history_with_gaps_keeps_the_shipped_words_and_a_backtest_says_what_it
     assert "lacks 1,442 of the answers before 2025-06-01" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_review_counts_as_a_hint_does(cli):
     review = json.loads(cli("review", "salet", "balsa", "--lists=live", "--json").out)
     hint = json.loads(cli("hint", "salet=YGGBB", "--lists=live", "--json").out)
@@ -151,6 +152,7 @@ def test_the_fit_finds_the_model_that_made_a_history(made_up):
     assert all(posterior(np.array(fitted) + step) < best for step in (0.1, -0.1))
 
 
+@pytest.mark.slow
 def test_changing_later_days_changes_no_earlier_game(made_up):
     start, change = made_up[-6][0], 3
     later = [(day, random.Random(str(day)).choice(NYT.answers)) for day, _ in made_up[-change:]]
