@@ -30,6 +30,7 @@ NOTICES = {
     "nsga2": ["keeps duplicates"],
     "one-child": ["does not return two children"],
     "own-operator": ["not clipped"],
+    "seasons": ["a past answer from off the list"],
     "weighted-holdout": ["weights of held-out words"],
 }
 

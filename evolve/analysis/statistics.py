@@ -9,7 +9,7 @@ import pandas as pd
 from evolve.arrays import Floats
 
 RESAMPLES = 10_000
-_DECIMALS = 10  # so that the noise of floating point breaks no tie
+DECIMALS = 10  # to which figures are compared, so that the noise of floating point breaks no tie
 MOST_COUNTED = 100  # runs in two arms; beyond that, the normal approximation serves
 _FEWEST_FOR_FRIEDMAN = 3  # of arms, and of problems
 
@@ -37,8 +37,8 @@ def rank_tests(samples: Mapping[str, Floats], control: str | None = None) -> pd.
 
     rows = []
     for arm, other in _pairs(list(samples), control):
-        ours = samples[arm].round(_DECIMALS)
-        theirs = samples[other].round(_DECIMALS)
+        ours = samples[arm].round(DECIMALS)
+        theirs = samples[other].round(DECIMALS)
         test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
         effect = float(test.statistic) / (len(ours) * len(theirs))
         if len(ours) + len(theirs) <= MOST_COUNTED:

@@ -129,7 +129,7 @@ def _tests_caption(plan: Plan) -> str:
         "Delaney's effect size"
     )
     if plan.at:
-        caption += ". A number in the last column marks a test of the best fitness at that budget"
+        caption += ". A test at a number of evaluations is of the best fitness by then"
     return caption
 
 

@@ -143,6 +143,15 @@ class GameSettings(RuleKeys, ListKeys):
         return flags
 
 
+def with_stored_weights(game: Game, experiment: Mapping[str, Any]) -> Game:
+    """Return a stored run's game, with the live weights of the run's revision."""
+    if (experiment.get("revision") or 1) != 1:
+        return game
+    from evolve.wordle.first_live_model import with_first_weights  # and NumPy
+
+    return with_first_weights(game)
+
+
 def settings_of(game: Game) -> dict[str, Any]:
     """Return the keys that name a game."""
     files: dict[str, Any] = dict.fromkeys(FILE_KEYS)

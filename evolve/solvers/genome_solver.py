@@ -9,7 +9,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy
 from evolve.errors import EvolveError
 from evolve.notices import notify
-from evolve.solvers.game_settings import GameSettings
+from evolve.solvers.game_settings import GameSettings, with_stored_weights
 from evolve.solvers.genome import Genome, StoredScore
 from evolve.solvers.scores import play
 from evolve.solvers.solver import Solver
@@ -79,6 +79,7 @@ def _stored_scores(genome: Genome, game: Game | None) -> Iterator[tuple[Game, St
             facts = store.facts()
             if facts["outcome"] and facts["champion"]["genes"] == genome.genes:
                 own = GameSettings.stored_in(folder).load_game()
+                own = with_stored_weights(own, facts["experiment"])
                 total = facts["outcome"]["champion"]["total"]
                 yield own, StoredScore.of(own, facts["experiment"].get("boss"), total)
     if genome.score:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -28,21 +29,23 @@ _SPANS_NAMED = 3
 _DEFAULTS = Model(5.9, -4, 0.43, 1.15, -2.7, -0.9)
 _DEFAULT_SHARES = {"repeats": 0.11, "unlisted": 0.14}
 
-SEASON_MODEL = Model(6.73, -6.85, 0.48, 1.28, -1.59, -1.84)  # as fitted to the days of 2024
+SEASON_MODEL = Model(6.73, -6.86, 0.48, 1.28, -1.59, -1.84)  # as fitted to the days of 2024
 _FEWEST_USED = 1300
 _MOST_USED = 2000
 
 
-def live_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
+def live_game(
+    history: History, day: date, rules: Rules = WORDLE, kind: type[Model] = Model
+) -> Game:
     """Return the game of a day, from what was known before it."""
     history = history.before(day)
     first_used = _first_used(history)
     year = fitted_days(history)
     used = first_used < day.toordinal()
     if len(year) >= FEWEST_FITTED_DAYS:
-        model = fit(first_used, year)
+        model = fit(first_used, year, kind)
     else:
-        model = _DEFAULTS.with_shares(used, **_DEFAULT_SHARES)
+        model = kind(*_DEFAULTS).with_shares(used, **_DEFAULT_SHARES)
     return replace(_weighted(model, used), rules=rules, history=history)
 
 
@@ -57,7 +60,10 @@ def unused_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
     return replace(whole, answers=answers, rules=rules, history=history)
 
 
-DAILY_GAMES = {LIVE: live_game, UNUSED: unused_game}
+DAILY_GAMES: dict[str, Callable[[History, date, Rules], Game]] = {
+    LIVE: live_game,
+    UNUSED: unused_game,
+}
 
 
 def fitted_days(history: History) -> list[tuple[int, int]]:
@@ -76,9 +82,12 @@ def knows_past(day: date, earlier_days: int) -> bool:
     return day > SHIPPED_UNTIL or earlier_days >= _KNOWN_SHARE * (day - FIRST_PUZZLE).days
 
 
-def seasons(series: str, count: int, rules: Rules = WORDLE) -> list[Game]:
+def seasons(
+    series: str, count: int, rules: Rules = WORDLE, model: Model = SEASON_MODEL
+) -> list[Game]:
     """Return the first `count` games of a series. Every second has repeats and more new words."""
-    return [replace(_season(series, number), rules=rules) for number in range(1, count + 1)]
+    games = (_season(series, number, model) for number in range(1, count + 1))
+    return [replace(game, rules=rules) for game in games]
 
 
 def history_notice(history: History, today: date) -> str:
@@ -124,14 +133,13 @@ def _spans(days: list[date]) -> str:
     return ", ".join(names)
 
 
-def _season(series: str, number: int) -> Game:
+def _season(series: str, number: int, model: Model) -> Game:
     dice = random.Random(f"season {series} {number}")
     used = np.zeros(len(built_in_game("nyt").guesses), np.bool_)
     # Gumbel's trick: this order is that of drawing by weight without putting back.
     luck = [-math.log(dice.expovariate(1)) for _ in used]
-    order = np.argsort(-(np.log(SEASON_MODEL.chances(used)) + luck), kind="stable")
+    order = np.argsort(-(np.log(model.chances(used)) + luck), kind="stable")
     used[order[: dice.randint(_FEWEST_USED, _MOST_USED)]] = True
-    model = SEASON_MODEL
     if number % 2 == 0:
         repeats = dice.uniform(0.03, 0.25)
         unlisted = dice.uniform(0.05, 0.25)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,30 +15,42 @@ _PRIOR_SPREAD = 4.0  # of each coefficient around 0, which keeps what has not ye
 _STEPS = 50
 _LONGEST_STEP = 1.5
 _DECIMALS = 2
-_LISTED = 0  # the places of two traits
-_USED = 1
+_LISTED = 0  # the place of that trait
 
 
 class Model(NamedTuple):
     """A word's weight is e to the sum of these, each times that trait of the word."""
 
-    listed: float  # on the list of 2,309
+    listed: float  # on the list of 2,309, or used
     used: float
     listed_frequency: float  # a Zipf point
     unlisted_frequency: float
     unlisted_plural: float
     unlisted_past: float
 
+    @staticmethod
+    def used_traits() -> Floats:
+        """Return each word's traits once it has been an answer.
+
+        It has then shown that it can be one, so it counts as listed.
+        """
+        return all_traits(listed=True, used=True)
+
+    @classmethod
+    def traits(cls, used: Bools) -> Floats:
+        """Return the traits of each of the legal guesses, given which have been used."""
+        return np.where(used[:, None], cls.used_traits(), all_traits())
+
     def chances(self, used: Bools) -> Floats:
         """Return the chance of each of the legal guesses, given which have been used."""
-        weights = np.exp(_traits(used) @ self)
+        weights = np.exp(self.traits(used) @ self)
         chances: Floats = weights / weights.sum()
         return chances
 
-    def with_shares(self, used: Bools, repeats: float, unlisted: float) -> "Model":
+    def with_shares(self, used: Bools, repeats: float, unlisted: float) -> Self:
         """Return the model under which those shares of answers are repeats, and new to the list."""
         chances = self._replace(listed=0, used=0).chances(used)
-        listed = _unused_traits()[:, _LISTED] > 0
+        listed = self.traits(used)[:, _LISTED] > 0
         unused_listed = chances[~used & listed].sum()
         unused_unlisted = chances[~used & ~listed].sum()
         if not (unused_listed and unused_unlisted and used.any()):
@@ -54,22 +66,24 @@ class Model(NamedTuple):
         )
 
 
-def fit(first_used: Ints, days: Sequence[tuple[int, int]]) -> Model:
+def fit(first_used: Ints, days: Sequence[tuple[int, int]], kind: type[Model] = Model) -> Model:
     """Return the likeliest model, by Newton's method.
 
     Args:
         first_used: For each legal guess, the number of the first day that had it.
         days: In order, the number of a day and of its answer.
+        kind: The class of the model, which gives the traits.
     """
     numbers, answers = np.array(days).T
-    chosen = _traits(first_used[answers] < numbers, answers).sum(axis=0)
+    is_repeat = first_used[answers] < numbers
+    chosen = np.where(is_repeat[:, None], kind.used_traits()[answers], all_traits()[answers])
     # Each day's sums over all words are the first day's, but for the words used since.
     since = np.flatnonzero((first_used >= numbers[0]) & (first_used < numbers[-1]))
     since = since[np.argsort(first_used[since], kind="stable")]
     changes = first_used[since].searchsorted(numbers)
-    at_first = _with_ones(_traits(first_used < numbers[0]))
-    before_use = _with_ones(_traits(False, since))
-    after_use = _with_ones(_traits(True, since))
+    at_first = _with_ones(kind.traits(first_used < numbers[0]))
+    before_use = _with_ones(all_traits()[since])
+    after_use = _with_ones(kind.used_traits()[since])
     model = np.zeros(len(Model._fields))
     for _ in range(_STEPS):
         first_day = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
@@ -77,13 +91,13 @@ def fit(first_used: Ints, days: Sequence[tuple[int, int]]) -> Model:
         sums = np.cumsum([first_day, *differences], axis=0)[changes]
         moments = sums / sums[:, :1, :1]  # for each day, divided by its whole weight
         means = moments[:, 0, 1:]
-        gradient = chosen - means.sum(axis=0) - model / _PRIOR_SPREAD**2
+        gradient = chosen.sum(axis=0) - means.sum(axis=0) - model / _PRIOR_SPREAD**2
         covariance = moments[:, 1:, 1:].sum(axis=0) - means.T @ means
         step = np.linalg.solve(covariance + np.eye(len(model)) / _PRIOR_SPREAD**2, gradient)
         model += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < 1e-6:
             break
-    return Model(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
+    return kind(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
 
 
 def _with_ones(traits: Floats) -> Floats:
@@ -97,26 +111,22 @@ def _moments(rows: Floats, model: Floats) -> Floats:
     return moments
 
 
-def _traits(used: Bools | bool, words: Ints | slice = slice(None)) -> Floats:
-    traits = _unused_traits()[words].copy()
-    traits[:, _USED] = used
-    return traits
-
-
 @cache
-def _unused_traits() -> Floats:
+def all_traits(*, listed: bool = False, used: bool = False) -> Floats:
+    """Return the traits of every legal guess; if asked, as though all were `listed` or `used`."""
     game = built_in_game("nyt")
     words = np.array(game.guesses)
     zipf = commonness(game) / 100
-    listed = np.isin(np.arange(len(words)), [game.index[word] for word in game.answers])
+    is_listed = np.full(len(words), listed)
+    is_listed[[game.index[word] for word in game.answers]] = True
     plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
     past = np.strings.endswith(words, "ed")
     traits = {
-        "listed": listed,
-        "used": np.zeros(len(words)),
-        "listed_frequency": np.where(listed, zipf, 0),
-        "unlisted_frequency": np.where(listed, 0, np.minimum(zipf, _FAMILIAR)),
-        "unlisted_plural": plural & ~listed,
-        "unlisted_past": past & ~listed,
+        "listed": is_listed,
+        "used": np.full(len(words), used),
+        "listed_frequency": np.where(is_listed, zipf, 0),
+        "unlisted_frequency": np.where(is_listed, 0, np.minimum(zipf, _FAMILIAR)),
+        "unlisted_plural": plural & ~is_listed,
+        "unlisted_past": past & ~is_listed,
     }
     return np.column_stack([traits[name] for name in Model._fields])

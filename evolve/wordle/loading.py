@@ -184,7 +184,7 @@ def _todays_game(lists: str, history: History) -> Game:
     today = date.today()
     if coming := {day for day, _ in history.days if day >= today}:
         notify("Left out %d of the history's days, from today on.", len(coming))
-    return DAILY_GAMES[lists](history, today)
+    return DAILY_GAMES[lists](history, today, WORDLE)
 
 
 def _written_in(script: Script, game: Game) -> Game:

@@ -90,15 +90,14 @@ def create_study(
     home = source.parent
     cells = described.build_cells(home, source)
     arms = list(dict.fromkeys(cell.arm for cell in cells))
-    for cell, (experiment, base, user_keys, overridden) in cells.items():
+    for cell, (experiment, base, user_keys, of_problem) in cells.items():
         with located(f"{source}, arm {cell.label}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
             code.for_workers()  # refuses what cannot be sent
             problem, notices = new_problem(experiment, code, user_keys, threads=1)
             if "seed" in described.settings:
                 notices.append("The seed in settings is not used; a study has its seeds.")
-            if overridden:
-                notices.append(f"The arm replaces its problem's {', '.join(overridden)}.")
+            notices += of_problem
             if described.at:
                 is_control = cell.arm == described.control
                 notices += check_budgets(described.at, problem, is_control=is_control)

@@ -67,6 +67,8 @@ def test_the_steps_come_in_order_and_match_what_was_bred():
         ({"selection": "lexicase", "sample": 9}, "all survived", "tournament"),
         ({"crossover_rate": 0, "mutation_rate": 0}, "no crossover", "Gaussian"),
         ({"crossover": {"function": "deap.tools:cxBlend", "alpha": 1}}, "(alpha = 1)", "uniform"),
+        ({"objective": "solve_rate"}, "was minus the measure solve_rate", "number of guesses"),
+        ({"objective": "worst"}, "one on the training words", "minus"),
         ({"algorithm": "cma-es"}, "from the best 10", "offspring"),
         ({"algorithm": "no-selection"}, "by lot", "ranked"),
         ({"validation_share": 0.2, "patience": 5}, "kept out of training", "fittest"),

@@ -163,20 +163,23 @@ def test_users_text_is_escaped():
         r"\#\textasciitilde{}"
     )
     assert escaped("é μ<λ\n\n--日\0") == r"\'{e} $\mu$$<$$\lambda$ -{}-(U+65E5)(U+0000)"
-    table = latex_table(pd.DataFrame({"arm": ["1e-9"], "p": [2e-20], "median": [-0.5]}), "50%")
-    assert r"1e-9 & $2.0 \times 10^{-20}$ & $-$0.5000 \\" in table and r"\caption{50\%}" in table
+    frame = pd.DataFrame({"arm": ["1e-9"], "p": [2e-20], "median": [-0.5], "at": [1000]})
+    table = latex_table(frame, "50%", "tests")
+    assert r"1e-9 & $2.0 \times 10^{-20}$ & $-$0.5000 \\" in table
+    assert r"\caption{50\%\label{tab:tests}}" in table and "by 1,000 evaluations" in table
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_tables_compile(study):
     names = [f"{chr(code)}{chr(code)}x" for code in range(0x400)]
     frame = pd.DataFrame({"problem": ODD, "arm": names, "p": 1e-9})
-    tables = latex_table(frame, ODD) + latex_table(study.tests, "Tests")
+    tables = latex_table(frame, ODD, "arms") + latex_table(study.tests, "Tests", "tests")
     document = rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}"
     Path("paper.tex").write_text(document, "ascii")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+    assert "Overfull \\hbox" not in done.stdout
 
 
 def test_an_arm_comes_after_its_problem():
@@ -185,7 +188,13 @@ def test_an_arm_comes_after_its_problem():
     cells = StudyFile.parse(plan, "s").build_cells(Path(), "s")
     arm = cells[Cell("p", "population=10")]
     assert (arm.experiment.family, arm.experiment.population) == ("overlap", 10)
-    assert arm.experiment.hard and arm.overridden == ["population"]
+    assert arm.experiment.hard and arm.notices == ["The arm replaces its problem's population."]
+
+
+def test_settings_that_change_the_game_of_a_problem_s_base_get_a_notice():
+    plan = {"seeds": 1, "settings": {"lists": "nyt"}, "problems": {"p": {"base": "mastermind"}}}
+    (arm,) = StudyFile.parse(plan, "s").build_cells(Path(), "s").values()
+    assert arm.notices == ["[settings] replaces lists of mastermind.toml."]
 
 
 @pytest.mark.slow

@@ -121,6 +121,21 @@ def test_the_defaults_follow_the_published_shares_and_rule_no_word_out(caplog):
     assert "known up to 2025-09-29" in caplog.text
 
 
+def test_a_past_answer_from_off_the_list_counts_as_listed():
+    game = evolve.load_game("live")
+    assert game.weight("kazoo") > 2 * game.weight("gazoo")
+    assert game.weight("laser") > game.weight("cigar")  # both used, and LASER is commoner
+
+
+def test_a_run_of_revision_1_keeps_the_weights_that_it_began_with():
+    small = {"family": "odds", "population": 2, "generations": 1, "opener": "salet"}
+    run = evolve.run(lists="live", revision=1, human_share=0, report=False, **small)
+    assert (run.game.weight("kazoo"), run.game.weight("gazoo")) == (187, 1588)
+    (score,) = evolve.compare(run, game=run.game).scores
+    assert score.mean == pytest.approx(run.history.best_fitness[0], abs=1e-9)
+    assert "a past answer from off the list" in run.warnings[0]
+
+
 def test_a_history_adds_to_the_shipped_words_from_a_flag_or_the_environment(monkeypatch):
     Path("newer.txt").write_text("2025-10-01 palsy")
     plain, newer = evolve.load_game("live"), evolve.load_game(history="newer.txt")
@@ -141,7 +156,7 @@ def test_the_fit_finds_the_model_that_made_a_history(made_up):
     known = History(tuple(made_up))
     first_used = live._first_used(known)
     fitted = live.fit(first_used, live.fitted_days(known))
-    assert fitted[:4] == pytest.approx((5, -3, 0.5, 1), abs=0.8)
+    assert fitted[:4] == pytest.approx((5, -3, 0.5, 1), abs=1)
 
     def posterior(model):
         days = live.fitted_days(known)

@@ -7,14 +7,13 @@ import pandas as pd
 
 from evolve.analysis.frames import curves
 from evolve.analysis.frames.problem_frames import ProblemFrames
-from evolve.analysis.statistics import friedman, why_no_friedman
+from evolve.analysis.statistics import DECIMALS, friedman, why_no_friedman
 from evolve.analysis.tables import cell_text
 from evolve.arrays import Floats
 from evolve.search.measures import Better
 
 TARGETS_PER_PROBLEM = 10
 _ROUGH_UP_TO = 10  # problems; with more, chi-squared describes Friedman's statistic well
-_DECIMALS = 10  # so that two medians which differ only by rounding are a tie
 
 
 def rank_by_problem(
@@ -29,7 +28,7 @@ def rank_by_problem(
         index=[problem.name for problem in problems],
         columns=arms,
     )
-    complete = medians.dropna().round(_DECIMALS)
+    complete = medians.dropna().round(DECIMALS)
     return complete.rank(axis=1, ascending=better == Better.LOWER)
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.arrays import Floats, Ints
+from evolve.analysis.statistics import DECIMALS
+from evolve.arrays import Bools, Floats, Ints
 
 
 def even_marks(runs: list[Run], count: int) -> Ints:
@@ -49,8 +50,13 @@ def best_within_budget(run: Run, marks: Ints) -> Floats:
 def evaluations_to_reach(run: Run, targets: Floats) -> Floats:
     """Return the mark at which the run first has each fitness or a better one, or infinity."""
     marks = marks_of_change([run])
-    has_reached = best_within_budget(run, marks) <= targets[:, None]
+    has_reached = reaches(best_within_budget(run, marks), targets[:, None])
     return np.asarray(np.where(has_reached, marks, np.inf).min(axis=1))
+
+
+def reaches(fitness: Floats, target: Floats | float) -> Bools:
+    """Say where a fitness is as good as the target, whatever the noise of floating point."""
+    return np.round(fitness - target, DECIMALS) <= 0
 
 
 def first_mark(run: Run) -> int:

@@ -133,7 +133,7 @@ class ProblemFrames:
             target = min(final_medians, default=np.nan)
         rows = []
         for arm, (marks, best) in exact.items():
-            shares = (best <= target).mean(axis=0)
+            shares = curves.reaches(best, target).mean(axis=0)
             rows += [(arm, target, mark, share) for mark, share in zip(marks, shares, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
 

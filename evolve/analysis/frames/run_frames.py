@@ -26,7 +26,7 @@ from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
 from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
-from evolve.solvers.game_settings import with_first_letter_rules_if_unset
+from evolve.solvers.game_settings import with_first_letter_rules_if_unset, with_stored_weights
 from evolve.solvers.genome import Genome
 from evolve.storage.database import STORE_FILE
 from evolve.storage.opening import has_store, reading
@@ -178,7 +178,8 @@ class Run:
     @cached_property
     def game(self) -> Game:
         """The game that the run plays, with any held-out answers."""
-        return self.located_experiment().load_game()
+        experiment = self.located_experiment()
+        return with_stored_weights(experiment.load_game(), dict(experiment))
 
     @property
     def script(self) -> Script:

@@ -3,12 +3,14 @@
 import string
 import unicodedata
 from numbers import Real
+from typing import Any
 
 import pandas as pd
 
 from evolve.analysis.tables import cell_text
 
-_MOST_LINES = 36  # a table cannot break across pages, so a longer one comes in parts
+_LONGEST_ON_A_LINE = 12  # characters of a name; a column with longer ones wraps
+_MOST_LINES = 18  # a table cannot break across pages, so a longer one comes in parts
 _HEADINGS = {
     "median_difference": "difference",
     "p": "$p$",
@@ -60,36 +62,54 @@ _ACCENTS = {
 }
 
 
-def latex_table(frame: pd.DataFrame, caption: str) -> str:
-    """Return a frame as a `table`. A column `problem` becomes a heading over each one's rows."""
+def latex_table(frame: pd.DataFrame, caption: str, name: str) -> str:
+    """Return a frame as a `table`, with the label tab:NAME.
+
+    The columns `problem` and `at` become headings over their rows.
+    """
     if frame.empty:
         return "% This table has no rows.\n"
-    body = frame.drop(columns="problem", errors="ignore")
-    problems = frame["problem"] if "problem" in frame else [None] * len(frame)
+    body = frame.drop(columns=["problem", "at"], errors="ignore")
     parts: list[list[str]] = [[]]
-    heading = None
-    for problem, row in zip(problems, body.itertuples(index=False), strict=True):
+    above = ""
+    for heading, row in zip(_row_headings(frame), body.itertuples(index=False), strict=True):
         if len(parts[-1]) >= _MOST_LINES:
             parts.append([])
-            heading = None
-        if problem is not None and problem != heading:
-            heading = problem
-            parts[-1].append(rf"\multicolumn{{{len(row)}}}{{l}}{{\emph{{{escaped(problem)}}}}} \\")
+            above = ""
+        if heading != above:
+            above = heading
+            parts[-1].append(rf"\multicolumn{{{len(row)}}}{{l}}{{\emph{{{escaped(heading)}}}}} \\")
         parts[-1].append(" & ".join(map(_cell, row)) + r" \\")
-    tables = [_table(body, parts[0], caption)]
-    tables += [_table(body, lines, f"{caption} (continued)") for lines in parts[1:]]
+    tables = [_table(body, parts[0], rf"{escaped(caption)}\label{{tab:{name}}}")]
+    tables += [_table(body, lines, f"{escaped(caption)} (continued)") for lines in parts[1:]]
     return "\\clearpage\n".join(tables)  # LaTeX can hold back only a few tables at a time
 
 
+def _row_headings(frame: pd.DataFrame) -> list[str]:
+    headings = []
+    for row in frame.to_dict("records"):
+        parts = [row["problem"]] if "problem" in row else []
+        if "at" in row:
+            is_final = pd.isna(row["at"])
+            parts.append("at the end" if is_final else f"best fitness by {row['at']:,} evaluations")
+        headings.append(": ".join(parts))
+    return headings
+
+
+def _alignment(column: "pd.Series[Any]") -> str:
+    if pd.api.types.is_numeric_dtype(column):
+        return "r"
+    is_long = column.str.len().max() > _LONGEST_ON_A_LINE
+    return r"p{0.17\linewidth}" if is_long else "l"
+
+
 def _table(frame: pd.DataFrame, lines: list[str], caption: str) -> str:
-    alignment = "".join(
-        "r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes
-    )
+    alignment = "".join(_alignment(frame[name]) for name in frame.columns)
     headings = [_HEADINGS.get(name) or escaped(name.replace("_", " ")) for name in frame.columns]
     whole = [
         r"\begin{table}[htbp]",
-        r"\centering\small",
-        rf"\caption{{{escaped(caption)}}}",
+        r"\centering\small\setlength{\tabcolsep}{3pt}",
+        rf"\caption{{{caption}}}",
         r"\smallskip",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\hline",

@@ -120,10 +120,9 @@ def _fitness(run: Run) -> Iterator[str]:
     elif is_reference(experiment.objective):
         yield f"Fitness, to be minimised, was given by {experiment.objective}."
     else:
-        yield (
-            f"Fitness, to be minimised, was the measure {experiment.objective}, "
-            "negated if more of it is better."
-        )
+        is_more_better = str(experiment.objective).endswith("solve_rate")
+        sign = "minus " if is_more_better else ""
+        yield f"Fitness, to be minimised, was {sign}the measure {experiment.objective}."
 
 
 def _holdout(experiment: Experiment) -> Iterator[str]:
@@ -132,6 +131,8 @@ def _holdout(experiment: Experiment) -> Iterator[str]:
             f"A share of {experiment.holdout:g} of the answers, drawn by the seed, was held out "
             "of training for a test."
         )
+    elif not experiment.games and not experiment.validation_share:
+        yield "No answers were held out, so a score on the answers is one on the training words."
 
 
 def _training_targets(run: Run) -> Iterator[str]:

@@ -48,7 +48,7 @@ def write_study_report(study: Study, kind: str = "png") -> Path:
         save_csv(getattr(study, name), study.folder / f"{name}.csv")
     save_csv(study.trajectories, study.folder / "iohanalyzer.csv")
     for name, (caption, table) in result_tables(study).items():
-        write_atomically(study.folder / f"{name}.tex", latex_table(table, caption))
+        write_atomically(study.folder / f"{name}.tex", latex_table(table, caption, name))
     return write_page(
         study.folder,
         title=study.name,

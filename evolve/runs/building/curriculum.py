@@ -14,7 +14,6 @@ from evolve.search.tasks import Task
 from evolve.solvers.game_settings import GameSettings, game_keys
 from evolve.wordle.boss import check_boss_game
 from evolve.wordle.game import Game
-from evolve.wordle.live import seasons
 from evolve.wordle.loading import game_notice
 from evolve.wordle.relatives import find_relative
 from evolve.wordle.rules import COUNTS
@@ -34,7 +33,7 @@ class Curriculum:
     @classmethod
     def of(cls, experiment: Experiment, needs_human: bool, revision: Revision) -> "Curriculum":
         """Load every list, and draw the words that the seed decides."""
-        game = experiment.load_game()
+        game = revision.with_live_weights(experiment.load_game())
         seed = experiment.seed
         if notice := game_notice(game):
             notify(notice)
@@ -53,7 +52,7 @@ class Curriculum:
 
         training = []
         tables = experiment.games or [GameTable.parse({}, "games")]
-        for entry in _entries(experiment, "games", tables):
+        for entry in _entries(experiment, "games", tables, revision):
             training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, revision)
         if needs_human and not any(task.human for task in training):
             raise EvolveError("the objectives need human targets, but these lists have none")
@@ -62,7 +61,7 @@ class Curriculum:
         if kept_back:
             targets = Targets.once_each(seen, kept_back)
             validation.append(Task("validation", lexicon_of(seen), targets))
-        for entry in _entries(experiment, "validation", experiment.validation):
+        for entry in _entries(experiment, "validation", experiment.validation, revision):
             validation += _tasks(entry, seed, unseen, False, revision)
         for task in validation:
             if any(_is_nearly_within(task, other) for other in training):
@@ -102,7 +101,9 @@ class _Entry(NamedTuple):
     boss: float | None
 
 
-def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
+def _entries(
+    experiment: Experiment, key: str, tables: list[GameTable], revision: Revision
+) -> Iterator[_Entry]:
     """Yield the games of some tables, with shares that sum to 1."""
     total = sum(table.share for table in tables)
     names = set()
@@ -111,7 +112,7 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
     for number, table in enumerate(tables, start=1):
         is_written = table in getattr(experiment, key)  # and does not stand for the own game
         with located(f"{key}.{number}") if is_written else nullcontext():
-            games = _games(experiment, key, number, table)
+            games = _games(experiment, key, number, table, revision)
         usual_human_share = experiment.human_share if key == "games" else 0
         for name, game in games.items():
             if name in names:
@@ -126,7 +127,9 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
             )
 
 
-def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
+def _games(
+    experiment: Experiment, key: str, number: int, table: GameTable, revision: Revision
+) -> dict[str, Game]:
     settings = table_game(experiment, table)
     if settings.rules.turns != experiment.rules.turns:
         raise EvolveError(
@@ -135,7 +138,8 @@ def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> d
         )
     count = table.suite or table.seasons
     if not count:
-        return {table.name or f"{key.removesuffix('s')}_{number}": settings.load_game()}
+        game = revision.with_live_weights(settings.load_game())
+        return {table.name or f"{key.removesuffix('s')}_{number}": game}
     if find_relative(settings.lists):
         raise EvolveError(f"suites and seasons are of Wordle's words, and not of {settings.lists}")
     if table.seasons and settings.rules.feedback == COUNTS:
@@ -143,7 +147,7 @@ def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> d
     # Each seed trains on lists of its own, and all are validated on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
     name = "suite" if table.suite else "season"
-    draw = suite if table.suite else seasons
+    draw = suite if table.suite else revision.seasons
     lists = draw(series, count, settings.rules)
     return {f"{table.name or name}_{place}": game for place, game in enumerate(lists, start=1)}
 

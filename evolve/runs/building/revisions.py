@@ -12,7 +12,7 @@ from evolve.notices import notify
 from evolve.representations import representation_of
 from evolve.representations.base import Representation
 from evolve.runs.settings.declared_keys import LATEST_REVISION
-from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.search.agents import Agent
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
@@ -20,7 +20,10 @@ from evolve.search.algorithms.cma_es import CmaEs
 from evolve.search.algorithms.nsga2 import Nsga2
 from evolve.search.breeding import Breeding, BreedingKeys, as_child
 from evolve.search.operators import Operator
+from evolve.wordle.first_live_model import first_seasons, with_first_weights
 from evolve.wordle.game import LIVE, Game
+from evolve.wordle.live import seasons
+from evolve.wordle.rules import Rules
 from evolve.wordle.weights import withheld
 
 
@@ -30,6 +33,8 @@ class Revision(NamedTuple):
     algorithms: Mapping[str, type[Algorithm]]
     breeding: type[Breeding]
     without_answers: Callable[[Game, Collection[str]], Game]
+    with_live_weights: Callable[[Game], Game]
+    seasons: Callable[[str, int, Rules], list[Game]]
     calls_choose_targets: bool  # before, a method of that name was the user's own affair
     changed_copies_are_new: bool  # before, such an agent kept its id, and was no evaluation
 
@@ -96,11 +101,19 @@ REVISIONS = {
         _FIRST_ALGORITHMS,
         _FirstBreeding,
         Game.without_answers,
+        with_first_weights,
+        first_seasons,
         calls_choose_targets=False,
         changed_copies_are_new=False,
     ),
     LATEST_REVISION: Revision(
-        ALGORITHMS, Breeding, withheld, calls_choose_targets=True, changed_copies_are_new=True
+        ALGORITHMS,
+        Breeding,
+        withheld,
+        lambda game: game,
+        seasons,
+        calls_choose_targets=True,
+        changed_copies_are_new=True,
     ),
 }
 
@@ -127,11 +140,18 @@ def _faults_of_the_first(experiment: Experiment) -> Iterator[str]:
         yield "NSGA-II keeps duplicates, so its population may fill with clones"
     if experiment.algorithm == "cma-es":
         yield "CMA-ES learns from points outside the ranges, and so is slow"
-    games = [experiment, *experiment.games]
-    is_weighted = any(game.weights or game.history or game.lists == LIVE for game in games)
-    is_weighted = is_weighted or any(table.seasons for table in experiment.games)
+    training: list[Experiment | GameTable] = [experiment, *experiment.games]
+    if any(map(_is_live, [*training, *experiment.validation])):
+        yield "a past answer from off the list is thought far less likely than one on it"
+    is_weighted = any(game.weights or _is_live(game) for game in training)
     if is_weighted and (experiment.holdout or experiment.validation_share):
         yield "the weights of held-out words can move the training fitness"
+
+
+def _is_live(game: Experiment | GameTable) -> bool:
+    if isinstance(game, GameTable) and game.seasons:
+        return True
+    return game.lists == LIVE or (game.lists is None and bool(game.history))
 
 
 def _as_it_began(fault: str) -> str:

@@ -19,9 +19,11 @@ from evolve.runs.settings.sources import (
     nested,
     user_keys_in,
 )
+from evolve.solvers.game_settings import GameSettings
 
 MAX_RUNS = 10_000
 MAX_BUDGETS = 100
+_GAME_KEYS = GameSettings.model_fields.keys()
 
 Metric = Literal[
     "mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean", "validation"
@@ -48,7 +50,7 @@ class Arm(NamedTuple):
     experiment: Experiment
     base: Path
     user_keys: set[str]
-    overridden: list[str]  # the keys of its problem that the arm sets too
+    notices: list[str]  # of its problem's keys that were replaced
 
 
 class StudyFile(Document):
@@ -134,7 +136,9 @@ class StudyFile(Document):
             place = f"{source}, arm {Cell(problem, name).label}"
             _refuse_seed_and_length(changes, "an arm", place)
             changes = anchored(changes, folder)
-            overridden = _set_by_both(of_problem, changes)
+            notices = []
+            if replaced := _set_by_both(of_problem, changes):
+                notices.append(f"The arm replaces its problem's {', '.join(replaced)}.")
             if budget:
                 changes["evaluations"] = budget
             base = changes.pop("base", of_problem.get("base", self.base))
@@ -142,10 +146,16 @@ class StudyFile(Document):
             shared = {key: value for key, value in of_problem.items() if key != "base"}
             # All at once, since a shared key may be one that only the arm's algorithm declares.
             data = load_experiment(file, {}).model_dump()
+            if "base" in of_problem:
+                of_base = {
+                    key: data[key] for key in _GAME_KEYS if data.get(key) and key not in shared
+                }
+                if replaced := _set_by_both(of_base, settings):
+                    notices.append(f"[settings] replaces {', '.join(replaced)} of {file.name}.")
             for layer in (settings, shared, changes):
                 data = merged(data, layer)
             user_keys = {*user_keys_in(file), *settings, *shared, *changes}
-            built[name] = Arm(Experiment.parse(data, place), file, user_keys, overridden)
+            built[name] = Arm(Experiment.parse(data, place), file, user_keys, notices)
         return built
 
     def _check_comparisons(self, arms: list[str], source: object) -> None:
