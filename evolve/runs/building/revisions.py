@@ -74,6 +74,11 @@ class _FirstBreeding(Breeding):
 
 
 class _FirstNsga2(Nsga2):
+    sorting = "standard"  # which gives the same fronts, each in another order
+
+    def winners_of_a_round(self, entrants: int) -> int:
+        return 4
+
     def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         return agents
 

@@ -50,6 +50,7 @@ class Nsga2(Breeder):
     }
     figures = ("lineage", "pareto")
     settings: Nsga2Settings
+    sorting = "log"  # DEAP's name for its sort into fronts that does not compare every pair
 
     def prepare_run(self) -> None:
         """Refuse a small population, or an objective that has no better direction."""
@@ -63,21 +64,29 @@ class Nsga2(Breeder):
         if not previous:
             return self.random_agents(self.settings.population)
         survivors = [agent for agent in previous if agent.fate != DEAD]
-        crowded = tools.selNSGA2(self._entrants(survivors), len(survivors))
+        crowded = tools.selNSGA2(self._entrants(survivors), len(survivors), self.sorting)
         crowded *= math.ceil(4 / len(crowded))  # DEAP's tournament needs four entrants
         births = self.settings.population - len(survivors)
         parents: list[Agent] = []
         while len(parents) < births:
-            parents += [entrant.agent for entrant in tools.selTournamentDCD(crowded, 4)]
+            winners = tools.selTournamentDCD(crowded, self.winners_of_a_round(len(crowded)))
+            parents += [entrant.agent for entrant in winners]
+        del parents[4 * math.ceil(births / 4) :]
         children = self.breed(parents, state)[:births]
         return [agent.carried_over() for agent in survivors] + children
 
+    def winners_of_a_round(self, entrants: int) -> int:
+        """DEAP shuffles all the entrants for each round, so take as many parents as it allows."""
+        return entrants - entrants % 4
+
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Keep the best fronts. Those on the first are the elite."""
-        kept = tools.selNSGA2(self._entrants(self.without_duplicates(agents)), len(agents) // 2)
+        entrants = self._entrants(self.without_duplicates(agents))
+        kept = tools.selNSGA2(entrants, len(agents) // 2, self.sorting)
         for entrant in kept:
-            dominated = any(other.fitness.dominates(entrant.fitness) for other in kept)
-            entrant.agent.fate = SURVIVOR if dominated else ELITE
+            entrant.agent.fate = SURVIVOR
+        for entrant in tools.sortLogNondominated(kept, len(kept), first_front_only=True):
+            entrant.agent.fate = ELITE
 
     def describe_generation(self) -> Sequence[str]:
         """Sort into fronts, keep half, and breed the rest."""
