@@ -67,7 +67,7 @@ class Lexicon:
 
     def ids(self, words: Iterable[str]) -> WordIds:
         """Return the numbers of legal guesses."""
-        return np.array([self.game.index[word] for word in words], dtype=np.uint16)
+        return np.fromiter(map(self.game.index.__getitem__, words), np.uint16)
 
     def words(self, ids: WordIds | Ints) -> list[str]:
         """Return the words that numbers stand for."""

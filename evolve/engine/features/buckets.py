@@ -6,6 +6,7 @@ word's weight. The value size² has steps 1, 3, 5, so words that weigh 10, 4 and
 10*1 + 4*3 + 1*5. The count of buckets has steps 1, 0, 0, so they make 10.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -98,6 +99,18 @@ class BucketFeatures(Features):
         buckets.measure_guesses(words, tables, candidates, guesses, scratch, out)
         return out
 
+    def most_added_by(self, lexicon: Lexicon, light: WordIds) -> Floats:
+        """Return the most that a weighted position's last candidates can add to each feature."""
+        assert lexicon.weights is not None
+        weights = lexicon.weights[light]
+        most = [_most_added_to(term, lexicon, weights) for term in self.sums]
+        of_extras = {
+            buckets.LARGEST: 0,
+            buckets.WIN: weights[0],
+            buckets.COMMON: weights[0] * lexicon.commonness.max(),
+        }
+        return np.array([*most, *(of_extras[kind] for kind in self.extras.values())], np.float64)
+
     def shortlists(
         self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted, user: UserValues | None
     ) -> Iterator[tuple[Floats, Ints]]:
@@ -132,6 +145,21 @@ class BucketFeatures(Features):
         rounded_up = 2 ** most.bit_length()  # so that few tables are made
         tables = _tables(self, lexicon, rounded_up, words.weights is not None)
         return words, tables, _new_scratch(words, lexicon.pattern_count, most)
+
+
+def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
+    """At best, the words spread evenly over all the buckets, as if those were empty."""
+    patterns = lexicon.pattern_count
+    if term.weighted_as == buckets.SQUARES:
+        return 0
+    if term.weighted_as == buckets.ENTROPY:
+        mass = float(weights.sum())
+        rounding = patterns  # each bucket's term is rounded, with these words and without
+        return -mass * math.log2(mass / patterns) * buckets.LOG_SCALE + rounding
+    steps = np.diff(term.value(np.arange(1, len(lexicon.everything) + 1), lexicon), prepend=0)
+    best_from_rank_on = np.maximum.accumulate(steps[::-1])[::-1]
+    lowest_ranks = np.arange(len(weights)) // patterns
+    return float(weights @ best_from_rank_on[lowest_ranks])
 
 
 @lru_cache(maxsize=256)

@@ -30,7 +30,7 @@ COUNTING_LANES = 32  # guesses whose bucket sizes fit the first-level cache toge
 # a candidate, and that times its commonness. The last three are of each bucket's *mass*: the total
 # weight of its words.
 BY_RANK, WIN, COMMON, LARGEST, ENTROPY, SQUARES = range(6)
-_LOG_SCALE = 2**16
+LOG_SCALE = 2**16
 
 
 class FeatureTables(NamedTuple):
@@ -309,5 +309,5 @@ def _with_bucket(total: int, mass: np.int64 | int, kind: int) -> int:
     Whole numbers add up the same in any order, so guesses that split alike tie exactly.
     """
     if kind == ENTROPY:
-        return int(total + np.int64(mass * math.log2(mass) * _LOG_SCALE + 0.5))
+        return int(total + np.int64(mass * math.log2(mass) * LOG_SCALE + 0.5))
     return int(total + mass * mass if kind == SQUARES else max(total, mass))

@@ -9,6 +9,7 @@ from evolve.arrays import Bools, Floats, Ints, Unsigned
 from evolve.engine.features.buckets import BucketFeatures
 from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.shortlists import Wanted, choose_from_shortlists
+from evolve.engine.policies import heavy_first
 from evolve.engine.policies.linear import LinearPolicy
 from evolve.engine.position_cache import position_cache
 
@@ -18,6 +19,8 @@ class ShortlistPolicy(LinearPolicy):
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
         """Return each visit's best guess."""
+        if (guess := self._choose_heavy_first(frontier, commit)) is not None:
+            return np.array([guess])
         weights = self.weights[frontier.turn - 1]
         signs, sign_group = _sign_groups(weights)
 
@@ -48,6 +51,17 @@ class ShortlistPolicy(LinearPolicy):
             shortlists, shortlist_of_visit, np.abs(weights), frontier.agents, guesses
         )
         return guesses
+
+    def _choose_heavy_first(self, frontier: Frontier, commit: Bools) -> int | None:
+        """A lone agent would share a large position's shortlist with nobody."""
+        if self.agents > 1 or len(commit) > 1 or self.lexicon.weights is None:
+            return None
+        (position,) = frontier.unpack(np.arange(1))
+        if len(position.candidates) < heavy_first.FEWEST_CANDIDATES:
+            return None
+        guesses = self.lexicon.options(position, None if commit[0] else self.pool)
+        weights = self.weights[frontier.turn - 1, 0]
+        return heavy_first.best_guess(self.features, self.lexicon, position, guesses, weights)
 
     def _salts(self, signs: Floats, turn: int | None) -> Unsigned:
         """Return the cache's salts, by row of signs and by whether a visit commits."""
