@@ -23,6 +23,7 @@ CHAMPIONS = [*ON_ANSWERS, "general", "formula", "hard", "human"]
 ONE_STEP = ["most-parts", "entropy", "expected-size", "minimax"]
 ON_SUITE = ["general", "formula", "champion", "phased", "overlap", "letters"]
 ON_SUITE += ["entropy", "most-parts", "random-finalist"]
+ON_UNUSED = ["live", "champion", "most-parts", "entropy"]
 ON_TEST_LISTS = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "closed"]
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 # About how many minutes each takes on two cores.
@@ -264,7 +265,10 @@ def live_expected() -> pd.DataFrame:
     """Expected costs under the default weights, which have the shares of 2026."""
     solvers = {"search": "search"} | rivals_of_live()
     game = evolve.load_game("live")
-    return scores(*solvers.values(), game=game).assign(solver=list(solvers))
+    weighted = scores(*solvers.values(), game=game).assign(solver=list(solvers))
+    targets = {word: game.weight(word) for word in game.answers}
+    struck = scores(*ON_UNUSED, game=evolve.load_game("unused"), targets=targets)
+    return stacked("lists", {"live": weighted, "unused": struck})
 
 
 def real_days(solvers: dict[str, object], lists: str) -> pd.DataFrame:
@@ -289,8 +293,7 @@ def backtest() -> pd.DataFrame:
 
 def backtest_unused() -> pd.DataFrame:
     """The strongest simple control: past answers are struck from the list, with no weights."""
-    names = ("live", "champion", "most-parts", "entropy")
-    return real_days({name: name for name in names}, "unused")
+    return real_days({name: name for name in ON_UNUSED}, "unused")
 
 
 def transfer() -> pd.DataFrame:

@@ -16,7 +16,7 @@ from evolve.wordle.rules import Rules
 class _FirstModel(Model):
     @staticmethod
     def used_traits() -> Floats:
-        return all_traits(used=True)
+        return all_traits(as_if_used=True)
 
 
 _SEASON_MODEL = _FirstModel(6.73, -6.85, 0.48, 1.28, -1.59, -1.84)
@@ -26,7 +26,7 @@ def with_first_weights(game: Game) -> Game:
     """Return a live game as revision 1 weighed it, and any other game as it is."""
     if game.history is None or game.lists != LIVE:
         return game
-    first = live_game(game.history, date.today(), kind=_FirstModel)
+    first = live_game(game.history, date.today(), model_class=_FirstModel)
     return replace(game, answers=first.answers, weights=first.weights)
 
 

@@ -35,7 +35,7 @@ _MOST_USED = 2000
 
 
 def live_game(
-    history: History, day: date, rules: Rules = WORDLE, kind: type[Model] = Model
+    history: History, day: date, rules: Rules = WORDLE, model_class: type[Model] = Model
 ) -> Game:
     """Return the game of a day, from what was known before it."""
     history = history.before(day)
@@ -43,9 +43,9 @@ def live_game(
     year = fitted_days(history)
     used = first_used < day.toordinal()
     if len(year) >= FEWEST_FITTED_DAYS:
-        model = fit(first_used, year, kind)
+        model = fit(first_used, year, model_class)
     else:
-        model = kind(*_DEFAULTS).with_shares(used, **_DEFAULT_SHARES)
+        model = model_class(*_DEFAULTS).with_shares(used, **_DEFAULT_SHARES)
     return replace(_weighted(model, used), rules=rules, history=history)
 
 

@@ -34,7 +34,7 @@ class Model(NamedTuple):
 
         It has then shown that it can be one, so it counts as listed.
         """
-        return all_traits(listed=True, used=True)
+        return all_traits(as_if_listed=True, as_if_used=True)
 
     @classmethod
     def traits(cls, used: Bools) -> Floats:
@@ -66,24 +66,26 @@ class Model(NamedTuple):
         )
 
 
-def fit(first_used: Ints, days: Sequence[tuple[int, int]], kind: type[Model] = Model) -> Model:
+def fit(
+    first_used: Ints, days: Sequence[tuple[int, int]], model_class: type[Model] = Model
+) -> Model:
     """Return the likeliest model, by Newton's method.
 
     Args:
         first_used: For each legal guess, the number of the first day that had it.
         days: In order, the number of a day and of its answer.
-        kind: The class of the model, which gives the traits.
+        model_class: The class of the model, which gives the traits.
     """
     numbers, answers = np.array(days).T
     is_repeat = first_used[answers] < numbers
-    chosen = np.where(is_repeat[:, None], kind.used_traits()[answers], all_traits()[answers])
+    chosen = np.where(is_repeat[:, None], model_class.used_traits()[answers], all_traits()[answers])
     # Each day's sums over all words are the first day's, but for the words used since.
     since = np.flatnonzero((first_used >= numbers[0]) & (first_used < numbers[-1]))
     since = since[np.argsort(first_used[since], kind="stable")]
     changes = first_used[since].searchsorted(numbers)
-    at_first = _with_ones(kind.traits(first_used < numbers[0]))
+    at_first = _with_ones(model_class.traits(first_used < numbers[0]))
     before_use = _with_ones(all_traits()[since])
-    after_use = _with_ones(kind.used_traits()[since])
+    after_use = _with_ones(model_class.used_traits()[since])
     model = np.zeros(len(Model._fields))
     for _ in range(_STEPS):
         first_day = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
@@ -97,7 +99,7 @@ def fit(first_used: Ints, days: Sequence[tuple[int, int]], kind: type[Model] = M
         model += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < 1e-6:
             break
-    return kind(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
+    return model_class(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
 
 
 def _with_ones(traits: Floats) -> Floats:
@@ -112,18 +114,18 @@ def _moments(rows: Floats, model: Floats) -> Floats:
 
 
 @cache
-def all_traits(*, listed: bool = False, used: bool = False) -> Floats:
-    """Return the traits of every legal guess; if asked, as though all were `listed` or `used`."""
+def all_traits(*, as_if_listed: bool = False, as_if_used: bool = False) -> Floats:
+    """Return the traits of every legal guess, or those that it would have if listed or used."""
     game = built_in_game("nyt")
     words = np.array(game.guesses)
     zipf = commonness(game) / 100
-    is_listed = np.full(len(words), listed)
+    is_listed = np.full(len(words), as_if_listed)
     is_listed[[game.index[word] for word in game.answers]] = True
     plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
     past = np.strings.endswith(words, "ed")
     traits = {
         "listed": is_listed,
-        "used": np.full(len(words), used),
+        "used": np.full(len(words), as_if_used),
         "listed_frequency": np.where(is_listed, zipf, 0),
         "unlisted_frequency": np.where(is_listed, 0, np.minimum(zipf, _FAMILIAR)),
         "unlisted_plural": plural & ~is_listed,

@@ -82,7 +82,7 @@ async def test_hints_and_traces_are_private_and_public_replies_spoil_nothing():
     async with server() as discord:
         assert "BALSA PALSA" in await discord.text("hint", rows="salsa=⬛🟩🟩🟩🟩")
         live = await discord.text("hint", rows="salet=YGGBB", lists="live")
-        assert "PALSY 89" in live and "Past answers are known up to" in live
+        assert "PALSY 86" in live and "Past answers are known up to" in live
         assert "ASSET" in await discord.text("hint", rows="sassy YYGBB, fuzzy=bbbbb")
         assert "MAWKS" in await discord.text("solve", word="joker", solver="expected-size")
         assert "random" in await discord.text("solve", word="zills")

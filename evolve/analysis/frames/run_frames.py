@@ -146,6 +146,10 @@ class Run:
         """The rules of the experiment's own game."""
         return self.experiment.rules
 
+    def direction_of(self, measure: str) -> int:
+        """Return 1 if more of a measure is better, -1 if less is, and else 0."""
+        return int(self._facts["measures"][measure]["better"])
+
     @property
     def has_archive(self) -> bool:
         """Whether its algorithm keeps an archive."""
@@ -308,7 +312,7 @@ class Run:
         agents = self.agents(last)
         agents[objectives] = self.measures(last)[objectives]
         agents = agents.drop_duplicates(objectives)
-        directions = [self._facts["measures"][name]["better"] for name in objectives]
+        directions = [self.direction_of(name) for name in objectives]
         merits = agents[objectives].to_numpy() * directions  # so that higher is better in each
         if np.isnan(merits).any():
             raise EvolveError("the objectives need human targets, which this run did not play")

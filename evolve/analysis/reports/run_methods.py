@@ -120,7 +120,7 @@ def _fitness(run: Run) -> Iterator[str]:
     elif is_reference(experiment.objective):
         yield f"Fitness, to be minimised, was given by {experiment.objective}."
     else:
-        is_more_better = str(experiment.objective).endswith("solve_rate")
+        is_more_better = run.direction_of(str(experiment.objective)) > 0
         sign = "minus " if is_more_better else ""
         yield f"Fitness, to be minimised, was {sign}the measure {experiment.objective}."
 

@@ -1,9 +1,9 @@
 """One agent's best guess among thousands of weighted candidates, without measuring every guess.
 
-In the daily game, a fifth of the candidates hold nearly all of the weight. Every guess is first measured
-on those heavy words alone. Adding the most that the light words could bring to any guess gives a
-bound on its score. Only guesses whose bound is up to the best real score are then measured in
-full, so the choice is exact.
+In the daily game, a fifth of the candidates hold nearly all of the weight. Every guess is first
+measured on those heavy words alone. Adding the most that the light words could bring to any guess
+gives a bound on its score. Only guesses whose bound is up to the best real score are then measured
+in full, so the choice is exact.
 """
 
 from functools import lru_cache

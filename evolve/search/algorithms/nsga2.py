@@ -71,7 +71,7 @@ class Nsga2(Breeder):
         while len(parents) < births:
             winners = tools.selTournamentDCD(crowded, self.winners_of_a_round(len(crowded)))
             parents += [entrant.agent for entrant in winners]
-        del parents[4 * math.ceil(births / 4) :]
+        del parents[4 * math.ceil(births / 4) :]  # only whole fours, as DEAP draws them
         children = self.breed(parents, state)[:births]
         return [agent.carried_over() for agent in survivors] + children
 
