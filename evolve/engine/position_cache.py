@@ -20,7 +20,8 @@ from evolve.engine.kernels import hashing
 from evolve.engine.kernels.hashing import Fetched
 
 CACHE_BYTES = 480_000_000
-_SLOT_SHARE = 0.2  # of those bytes
+_SLOT_SHARE = 0.2  # of those bytes, at most
+_FIRST_SLOTS = 2**14
 _FULLEST = 0.7  # share of the slots
 _CELL = 8  # bytes; data is kept in whole cells, so that it can be read as any type
 _MOST_SCOPES = 10_000
@@ -43,8 +44,10 @@ class PositionCache:
     def clear(self) -> None:
         """Forget every position. A reader keeps the old block alive for as long as it needs it."""
         slot_bytes = int(self.limit * _SLOT_SHARE)
-        # Pages take no memory until they are written.
-        self._slots = np.zeros(slot_bytes // hashing.SLOT.itemsize, hashing.SLOT)
+        self._most_slots = slot_bytes // hashing.SLOT.itemsize
+        # Keys are scattered, so a few would touch every page of a large table. It starts small.
+        self._slots = np.zeros(min(_FIRST_SLOTS, self._most_slots), hashing.SLOT)
+        # These are written in order, and a page takes no memory until then.
         self._cells = np.empty((self.limit - slot_bytes) // _CELL, np.uint64)
         self._entries = 0
         self._used = 0  # cells
@@ -104,12 +107,25 @@ class PositionCache:
                 self.clear()
             if self._has_room(len(keys), len(cells)):
                 self._cells[self._used : self._used + len(cells)] = cells
-                hashing.insert(self._slots, keys, bounds + self._used)
+                self._grow_slots(self._entries + len(keys))
+                places = bounds + self._used
+                hashing.insert(self._slots, keys, places[:-1], places[1:])
                 self._entries += len(keys)
                 self._used += len(cells)
 
+    def _grow_slots(self, entries: int) -> None:
+        """Move the keys to a larger table, if this one would be too full with so many entries."""
+        if entries <= len(self._slots) * _FULLEST:
+            return
+        filled = self._slots[self._slots["high"] != 0]
+        self._slots = np.zeros(min(4 * entries, self._most_slots), hashing.SLOT)
+        keys = filled[["high", "low"]].astype(hashing.KEY)
+        starts = filled["start"].astype(np.int64)
+        ends = filled["end"].astype(np.int64)
+        hashing.insert(self._slots, keys, starts, ends)
+
     def _has_room(self, entries: int, cells: int) -> bool:
-        slots_suffice = self._entries + entries <= len(self._slots) * _FULLEST
+        slots_suffice = self._entries + entries <= self._most_slots * _FULLEST
         return slots_suffice and self._used + cells <= len(self._cells)
 
 

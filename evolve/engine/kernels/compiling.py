@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -50,9 +51,27 @@ def _folder() -> Path:
     return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
 
 
+def compiled_count() -> int:
+    """Return how many kernels the cache holds."""
+    return len(list(_folder().glob("evolve.*")))
+
+
+def cache_is_new() -> bool:
+    """Say whether the cache is empty, and can be written."""
+    try:
+        _folder().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(_folder(), os.W_OK) and not compiled_count()
+
+
 @cache
-def _announce() -> None:
-    logger.warning("Compiling the engine for this machine. It happens once, in under a minute.")
+def announce() -> None:
+    """Say why there is a wait, once in a process."""
+    logger.warning(
+        "Compiling parts of the engine that this machine has not needed before. "
+        "It takes up to a minute, and they are kept."
+    )
 
 
 class _Cache:
@@ -68,7 +87,7 @@ class _Cache:
     def load_overload(self, signature: Any, context: Any) -> Any:
         if data := read_checked(self._file(signature, context)):
             return compiler.CompileResult._rebuild(context, *pickle.loads(data))
-        _announce()
+        announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

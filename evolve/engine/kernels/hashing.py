@@ -79,11 +79,11 @@ def look_up(slots: Records, keys: Records, starts: Ints, ends: Ints) -> None:
 
 
 @kernel
-def insert(slots: Records, keys: Records, bounds: Ints) -> None:
-    """Note that the data of key k lies from bounds[k] to bounds[k + 1]."""
+def insert(slots: Records, keys: Records, starts: Ints, ends: Ints) -> None:
+    """Note where each key's data lies."""
     for row in range(len(keys)):
         slot = slots[_slot_for(slots, keys[row]["high"], keys[row]["low"])]
         slot["high"] = keys[row]["high"]
         slot["low"] = keys[row]["low"]
-        slot["start"] = bounds[row]
-        slot["end"] = bounds[row + 1]
+        slot["start"] = starts[row]
+        slot["end"] = ends[row]

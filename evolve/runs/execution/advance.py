@@ -13,6 +13,7 @@ from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
 from evolve.runs.execution.starting import make_ready
 from evolve.runs.execution.stored_code import code_to_resume
+from evolve.runs.execution.warming_up import warm_up
 from evolve.runs.folders.kept_notices import keep_notices
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
@@ -64,6 +65,7 @@ def open_problem(
 
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
     """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
+    warm_up(problem)
     problem = make_ready(folder, problem)
     experiment = problem.experiment
     with writing(folder / STORE_FILE) as store:

@@ -1,0 +1,33 @@
+"""Compiling, on two cores, what a machine's first run needs."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from evolve.engine.kernels import compiling
+from evolve.notices import collecting_notices
+from evolve.processes import side_by_side
+from evolve.progress import still_working
+from evolve.runs.building.problem import Problem
+
+
+def warm_up(problem: Problem) -> None:
+    """Compile the baseline's kernels in one process and the agents' in another.
+
+    Both write to the cache on disk, where the run then finds them.
+    """
+    plays_user_code = problem.experiment.scoring_references  # which expects no extra calls
+    if plays_user_code or not compiling.cache_is_new():
+        return
+    compiling.announce()
+    jobs = [
+        partial(_for_its_kernels, job) for job in (problem.measure_entropy, problem.play_one_game)
+    ]
+    with still_working(lambda: f"{compiling.compiled_count()} parts of the engine are ready"):
+        side_by_side(jobs, problem.objective.threads)
+
+
+def _for_its_kernels(job: Callable[[], object]) -> None:
+    # The run does the same job next, and reports any notice or failure then.
+    with collecting_notices(), suppress(Exception):
+        job()
