@@ -80,6 +80,12 @@ class Codec:
             targets=_targets_of(fields.get(_TARGETS)),
         )
 
+    def best_fitness_of(self, row: Row) -> float:
+        """Return the fitness of a row's leader, without making its agents."""
+        numbers = np.frombuffer(zlib.decompress(row["measures"]), "<f8")
+        by_measure = numbers.reshape(len(self.number_measures), -1)
+        return float(by_measure[self.number_measures.index("fitness")].min())
+
     def agents_of(self, fields: dict[str, Any], values: list[Values], numbers: Any) -> list[Agent]:
         """Put scored agents together from their columns."""
         agents = list(map(Agent, values))

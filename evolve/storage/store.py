@@ -49,6 +49,10 @@ class Store:
         """Return one generation."""
         return self.codec.generation_of(self.database.row(number))
 
+    def best_fitness(self, number: int) -> float:
+        """Return one generation's best fitness, which is quicker than reading all of it."""
+        return self.codec.best_fitness_of(self.database.row(number))
+
     def generations(self, start: int = 0, stop: int | None = None) -> Iterator[Generation]:
         """Yield a range of generations, one at a time."""
         return map(self.generation, range(start, len(self) if stop is None else stop))

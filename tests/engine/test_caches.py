@@ -81,3 +81,16 @@ def test_kernels_import_nothing_that_the_key_of_compiled_code_leaves_out():
     ours = {name for name in imported if name.startswith("evolve")}
     outside = {name for name in ours if not name.startswith(kernels.__name__)}
     assert outside == {"evolve.arrays", "evolve.engine.frontier", "evolve.files"}
+
+
+def test_the_position_cache_still_finds_its_positions_after_its_table_has_grown(monkeypatch):
+    from evolve.engine import position_cache as module
+
+    fitness = evolve.fitness(family="contents", human_share=0)
+    genomes = np.random.default_rng(1).random((6, len(fitness.genes)))
+    monkeypatch.setattr(module, "_FIRST_SLOTS", 8)
+    position_cache.clear()
+    expected = fitness(genomes).tolist()
+    size = position_cache.size
+    assert fitness(genomes).tolist() == expected
+    assert position_cache.size == size  # nothing was measured twice

@@ -26,12 +26,13 @@ def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     With targets that vary, or a validation set, each generation's leader and the whole last
     generation play again: on all training targets, or on that set, which then decides.
     """
+    playoffs = _playoffs(problem)
+    numbers = range(len(store)) if playoffs else _best_and_last(store)
     leaders = []
     last = []
-    for generation in store.generations():
-        last = _within_budget(generation, problem)
+    for number in numbers:
+        last = _within_budget(store.generation(number), problem)
         leaders.append(min(last, key=lambda contender: contender.fitness))
-    playoffs = _playoffs(problem)
     contenders = _distinct(leaders + last, problem) if playoffs else leaders
     games = 0
     for figure, objective in playoffs.items():
@@ -45,6 +46,14 @@ def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     provenance = {"experiment": problem.experiment.name, "seed": problem.experiment.seed}
     provenance |= {key: getattr(best, key) for key in ("generation", "agent", "fitness", *playoffs)}
     return Genome.of(problem.representation, best.genome, problem.code, **provenance), games
+
+
+def _best_and_last(store: Store) -> list[int]:
+    """Return the generations that may hold the fittest agent. The last's may be past the budget."""
+    *earlier, last = range(len(store))
+    if not earlier:
+        return [last]
+    return [min(earlier, key=store.best_fitness), last]
 
 
 def _playoffs(problem: Problem) -> dict[str, Objective]:
