@@ -54,6 +54,7 @@ def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) 
         return [job() for job in jobs]
     from concurrent.futures import ProcessPoolExecutor
 
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_child, (jobs,))
     try:
         with children_ignore_ctrl_c(), warnings.catch_warnings():
@@ -61,6 +62,10 @@ def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) 
             warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
             futures = [pool.submit(_do_job, place) for place in range(len(jobs))]
         return [future.result() for future in futures]
+    except KeyboardInterrupt:  # which the children do not hear, and the pool would wait for them
+        for child in set(multiprocessing.active_children()) - others:
+            child.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -133,8 +133,6 @@ def _describe_mutation(keys: BreedingKeys, genomes: type[Representation]) -> lis
 
 def as_child(values: Values, parents: Sequence[Agent], given: Agent | None = None) -> Agent:
     """Return what an operator made of the agent that it was `given`, as a new agent."""
-    if given is not None and values is given:  # changed in place, and nobody else has it
-        return given
     if isinstance(values, Agent):
         return Agent(values, parents, values.origin)  # which the operator may have set
     child = Agent(values, parents)

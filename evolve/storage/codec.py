@@ -82,9 +82,9 @@ class Codec:
 
     def best_fitness_of(self, row: Row) -> float:
         """Return the fitness of a row's leader, without making its agents."""
-        numbers = np.frombuffer(zlib.decompress(row["measures"]), "<f8")
-        by_measure = numbers.reshape(len(self.number_measures), -1)
-        return float(by_measure[self.number_measures.index("fitness")].min())
+        count = len(json.loads(zlib.decompress(row["agents"]))["id"])
+        numbers = _unpack_table(row["measures"], "<f8", count)
+        return float(numbers[:, self.number_measures.index("fitness")].min())
 
     def agents_of(self, fields: dict[str, Any], values: list[Values], numbers: Any) -> list[Agent]:
         """Put scored agents together from their columns."""

@@ -41,11 +41,16 @@ def test_compiled_code_is_kept_and_rebuilt_when_damaged(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_a_first_run_says_how_far_compiling_has_come(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path / "cache"))
-    command = [sys.executable, "-m", "evolve", "run", "--set=generations=1", "--no-report"]
+    script = (
+        "import evolve, evolve.engine.kernels.compiling as compiling\n"
+        "compiling._QUIET_SECONDS = 0\n"
+        "evolve.run(generations=1, report=False)"
+    )
+    command = [sys.executable, "-c", script]
     first = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert first.stderr.count("Compiling") == 1 and "of the engine are ready" in first.stderr
+    assert first.stderr.count("Compiling") == 1 and "Compiled the part" in first.stderr
     second = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "engine" not in second.stderr
+    assert "Compil" not in second.stderr
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ import logging
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without Numba's runtime, arrays pass between kernels with no atomic reference counts.
 # The price is that a kernel cannot allocate: callers bring its scratch space.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_QUIET_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -51,27 +53,37 @@ def _folder() -> Path:
     return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
 
 
-def compiled_count() -> int:
-    """Return how many kernels the cache holds."""
-    return len(list(_folder().glob("evolve.*")))
-
-
-def cache_is_new() -> bool:
-    """Say whether the cache is empty, and can be written."""
+def can_start_cache() -> bool:
+    """Make the cache's folder, and say whether it is empty and can be written."""
     try:
         _folder().mkdir(parents=True, exist_ok=True)
     except OSError:
         return False
-    return os.access(_folder(), os.W_OK) and not compiled_count()
+    return os.access(_folder(), os.W_OK) and not any(_folder().iterdir())
 
 
-@cache
-def announce() -> None:
-    """Say why there is a wait, once in a process."""
-    logger.warning(
-        "Compiling parts of the engine that this machine has not needed before. "
-        "It takes up to a minute, and they are kept."
-    )
+class _Wait:
+    """Tells the user why there is a wait, and now and then that the work goes on."""
+
+    def __init__(self) -> None:
+        self._spoke_at: float | None = None
+
+    def announce(self) -> None:
+        """Say so once in a process."""
+        if self._spoke_at is None:
+            self._say("Compiling parts of the engine, for up to a minute. They are kept for later.")
+
+    def finished(self, part: str) -> None:
+        """Name a part that is ready, unless the last line was a moment ago."""
+        if self._spoke_at is not None and time.monotonic() - self._spoke_at > _QUIET_SECONDS:
+            self._say(f"Compiled the part {part}.")
+
+    def _say(self, line: str) -> None:
+        logger.warning(line)
+        self._spoke_at = time.monotonic()
+
+
+wait = _Wait()
 
 
 class _Cache:
@@ -87,13 +99,14 @@ class _Cache:
     def load_overload(self, signature: Any, context: Any) -> Any:
         if data := read_checked(self._file(signature, context)):
             return compiler.CompileResult._rebuild(context, *pickle.loads(data))
-        announce()
+        wait.announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             file = self._file(signature, compiled.target_context)
             write_checked(file, serialize.dumps(compiled._reduce()))
+        wait.finished(self._name.removeprefix(f"{__package__}."))
 
     def _file(self, signature: Any, context: Any) -> Path:
         key = repr((sys.implementation.cache_tag, signature, context.codegen().magic_tuple()))

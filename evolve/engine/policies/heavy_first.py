@@ -26,8 +26,8 @@ def best_guess(
     """Return the first best of some guesses, or None where this short cut does not apply."""
     if not isinstance(features, BucketFeatures) or features.ignores_weights or features.divides:
         return None
-    counts = lexicon.chances(position.candidates).cumsum().searchsorted(_HEAVY_SHARES) + 1
-    if weights.min() < 0 or counts[0] > len(position.candidates) // 2:
+    heavy_counts = lexicon.chances(position.candidates).cumsum().searchsorted(_HEAVY_SHARES) + 1
+    if weights.min() < 0 or heavy_counts[0] > len(position.candidates) // 2:
         return None
 
     def scores_of(some: WordIds) -> Floats:
@@ -35,8 +35,8 @@ def best_guess(
         return sum(terms, np.zeros(len(some)))  # in the kernels' order, to round as they do
 
     hopeful = np.sort(guesses)  # neighbours are quicker to measure
-    bar = None
-    for count in counts[counts < len(position.candidates)]:
+    bar = None  # a real score, which the first round finds
+    for count in heavy_counts[heavy_counts < len(position.candidates)]:
         heavy, light = np.split(position.candidates, [count])
         of_heavy = features.measure(lexicon, Position(position.turn, heavy), hopeful)
         bounds = weights @ (of_heavy + features.most_added_by(lexicon, light)[:, None])

@@ -7,7 +7,6 @@ from functools import partial
 from evolve.engine.kernels import compiling
 from evolve.notices import collecting_notices
 from evolve.processes import side_by_side
-from evolve.progress import still_working
 from evolve.runs.building.problem import Problem
 
 
@@ -17,14 +16,11 @@ def warm_up(problem: Problem) -> None:
     Both write to the cache on disk, where the run then finds them.
     """
     plays_user_code = problem.experiment.scoring_references  # which expects no extra calls
-    if plays_user_code or not compiling.cache_is_new():
+    if plays_user_code or not compiling.can_start_cache():
         return
-    compiling.announce()
-    jobs = [
-        partial(_for_its_kernels, job) for job in (problem.measure_entropy, problem.play_one_game)
-    ]
-    with still_working(lambda: f"{compiling.compiled_count()} parts of the engine are ready"):
-        side_by_side(jobs, problem.objective.threads)
+    compiling.wait.announce()
+    jobs = [problem.measure_entropy, problem.play_one_game]
+    side_by_side([partial(_for_its_kernels, job) for job in jobs], problem.objective.threads)
 
 
 def _for_its_kernels(job: Callable[[], object]) -> None:
