@@ -6,7 +6,13 @@ from typing import Any, Protocol
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, fragment, notice_table
-from evolve.analysis.run_story import journey, part_of_the_opener, verdict, why_fitness_differs
+from evolve.analysis.run_story import (
+    forced_opener,
+    journey,
+    part_of_the_opener,
+    verdict,
+    why_fitness_differs,
+)
 from evolve.files import shipped_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
@@ -100,18 +106,24 @@ def run_lead(run: RunData) -> str:
 
 def run_story(run: RunData) -> list[str]:
     """Return the verdict, what qualifies it, and how the run got there."""
+    if "champion" not in run.summary:
+        return []
+    way = journey(run.experiment, run.history, run.entropy_fitness, run.varying_targets)
+    return [*qualified_verdict(run), way]
+
+
+def qualified_verdict(run: RunData) -> list[str]:
+    """Return how a run's champion compares with entropy, and what a reader must know of that."""
     experiment = run.experiment
     summary = run.summary
-    if "champion" not in summary:
-        return []
     champion = summary["champion"]
-    story = [
+    sentences = [
         verdict(experiment, summary, run.trains_on_answers),
+        forced_opener(experiment, run.script),
         part_of_the_opener(summary, run.script.capitals(champion["opener"])),
         why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
-        journey(experiment, run.history, run.entropy_fitness, run.varying_targets),
     ]
-    return [sentence for sentence in story if sentence]
+    return [sentence for sentence in sentences if sentence]
 
 
 def bounds_warning(run: RunData) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from evolve.runs.settings.experiment import Experiment
+from evolve.wordle.words import Script
 
 _SAME = 5e-5  # two means that print alike
 
@@ -28,6 +29,16 @@ def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answer
     return (
         f"This run's champion {outcome} entropy on {experiment.rules.titled(words)}: "
         f"{ours['mean']:.4f} guesses a game against {entropy['mean']:.4f}."
+    )
+
+
+def forced_opener(experiment: Experiment, script: Script) -> str | None:
+    """Say why entropy's score is not its usual one, if the experiment sets an opener."""
+    if not experiment.opener:
+        return None
+    return (
+        f"Every agent must open with {script.capitals(experiment.opener)}, and so must entropy "
+        "here, which changes its usual score."
     )
 
 
@@ -82,14 +93,31 @@ def why_fitness_differs(experiment: Experiment, fitness: float, mean: float) -> 
     )
 
 
+def fitness_meaning(experiment: Experiment) -> str:
+    """Say what fitness is, for a caption."""
+    causes = "; and ".join(_fitness_causes(experiment))
+    if _has_own_objective(experiment):
+        return f"Fitness {causes}."
+    rules = experiment.rules
+    if experiment.objective == "mean" or experiment.loss_penalty in (None, rules.loss_cost):
+        meaning = f"Fitness is guesses a game, and {rules.loss_clause}."
+    else:
+        meaning = "Fitness is the mean cost of a game, and a win costs its guesses."
+    return f"{meaning} It {causes}." if causes else meaning
+
+
 def fitness_is_mean(experiment: Experiment) -> bool:
     """Say whether fitness is simply the guesses a game on the answers."""
     return not any(_fitness_causes(experiment))
 
 
+def _has_own_objective(experiment: Experiment) -> bool:
+    return experiment.objective not in (None, "cost", "fitness", "mean")
+
+
 def _fitness_causes(experiment: Experiment) -> Iterator[str]:
     """Yield each way in which fitness departs from the mean on the answers."""
-    if experiment.objective not in (None, "cost", "fitness", "mean"):
+    if _has_own_objective(experiment):
         module, _, name = str(experiment.objective).rpartition(":")
         is_negated = not module and name.endswith("solve_rate")
         yield f"is minus the objective {name}" if is_negated else f"is the objective {name}"

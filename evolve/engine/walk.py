@@ -104,8 +104,10 @@ def grow_trees(
 
     def describe() -> str:
         guesses = np.count_nonzero(played[0, :-1] != _NOT_PLAYED)
-        done = f"{guesses:,} guesses in {len(targets):,} games"
-        return f"the solver has played {done}{policy.whereabouts()}"
+        if not guesses:
+            return f"the solver has yet to play its first guess{policy.whereabouts()}"
+        games = "1 game" if len(targets) == 1 else f"{len(targets):,} games"
+        return f"the solver has played {guesses:,} guesses in {games}{policy.whereabouts()}"
 
     threads = min(threads or available_threads(), _MOST_TREE_THREADS)
     with still_working(describe):

@@ -90,6 +90,11 @@ def seasons(
     return [replace(game, rules=rules) for game in games]
 
 
+def past_answers(history: History) -> set[str]:
+    """Return the words that have been the answer: the shipped ones, and a history's."""
+    return {*_shipped_words(), *history.undated, *(word for _, word in history.days)}
+
+
 def history_notice(history: History, today: date) -> str:
     """Say how old a live game's knowledge is, and which days it lacks."""
     last = max([SHIPPED_UNTIL, *(day for day, _ in history.days)])

@@ -28,6 +28,7 @@ from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
 from evolve.solvers.game_settings import with_first_letter_rules_if_unset, with_stored_weights
 from evolve.solvers.genome import Genome
+from evolve.storage.checks import check_for_damage
 from evolve.storage.database import STORE_FILE
 from evolve.storage.opening import has_store, reading
 from evolve.storage.store import Effort
@@ -71,6 +72,7 @@ class Run:
                     effort = store.effort()
         self.generations = effort.generations
         if not self.generations:
+            check_for_damage(self.folder)
             raise EvolveError(f"{self.folder} has no generation yet; resume it")
         self.experiment = FlatExperiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
         outcome = self._facts["outcome"]
@@ -178,6 +180,11 @@ class Run:
     def versions(self) -> dict[str, str]:
         """The versions of Python and of the packages that the run began with."""
         return dict(self._facts["versions"])
+
+    @property
+    def lists_digest(self) -> str:
+        """A hash of its game's lists, by which to tell if two runs play the same words."""
+        return str(self._facts["hashes"]["word lists"])
 
     @cached_property
     def game(self) -> Game:
