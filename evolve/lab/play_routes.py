@@ -13,16 +13,20 @@ from evolve.errors import EvolveError
 from evolve.lab import requests
 from evolve.lab.catalog import Catalog
 from evolve.lab.requests import refusable
-from evolve.play.clashes import clashing_tiles
-from evolve.play.hints import default_solver, hint_after
+from evolve.lab.wording import for_the_page
+from evolve.play.board import fitting_words
+from evolve.play.clashes import find_clash
+from evolve.play.hints import Hint, default_solver, hint_after
 from evolve.play.race import Host, Race
 from evolve.play.saved_races import Games
 from evolve.play.traces import trace
 from evolve.solvers.lookup import Solver
 from evolve.solvers.scores import play
 from evolve.wordle.feedback import Clue
-from evolve.wordle.game import Game
-from evolve.wordle.loading import game_notice
+from evolve.wordle.game import UNUSED, Game
+from evolve.wordle.history import History
+from evolve.wordle.live import past_answers
+from evolve.wordle.loading import game_notice, named_game
 from evolve.wordle.notation import parse_clue
 from evolve.workflows.comparing import explain
 
@@ -93,9 +97,10 @@ def play_routes(catalog: Catalog) -> APIRouter:
         try:
             found = hint_after(clues, solver, game, _SUGGESTIONS)
         except EvolveError as error:
-            return {"refused": str(error), "clash": clashing_tiles(lexicon_of(game), clues)}
-        shown = replace(found, candidates=found.candidates[:_CANDIDATES])
-        return asdict(shown) | {"history": game_notice(game)}
+            if clash := find_clash(lexicon_of(game), clues):
+                return {"refused": clash.explanation, "clash": clash.places}
+            return {"refused": for_the_page(error), "clash": []}
+        return _hint_view(found, game)
 
     @router.post("/compare")
     @refusable
@@ -116,7 +121,26 @@ def play_routes(catalog: Catalog) -> APIRouter:
 
 
 def _race_view(key: str, race: Race) -> dict[str, Any]:
-    return {"key": key, "turns": race.game.rules.turns, **race.view()}
+    return {"key": key, "turns": race.game.rules.turns, "mode": race.host.mode, **race.view()}
+
+
+def _hint_view(found: Hint, game: Game) -> dict[str, Any]:
+    """A hint, with the words that fit but are off the list, and those that have been answers."""
+    lexicon = lexicon_of(game)
+    fitting = lexicon.words(fitting_words(lexicon, found.clues))
+    possible = set(found.candidates)
+    others = [word for word in fitting if word not in possible][:_CANDIDATES]
+    candidates = found.candidates[:_CANDIDATES]
+    shown = {*candidates, *others, *(each.word for each in found.suggestions)}
+    daily_game = game if game.history else named_game(UNUSED)
+    used = past_answers(daily_game.history or History())
+    return asdict(replace(found, candidates=candidates)) | {
+        "notices": [for_the_page(notice) for notice in found.notices],
+        "others": others,
+        "used": sorted(shown & used),
+        "used_as_of": game_notice(daily_game),
+        "history": game_notice(game),
+    }
 
 
 def _game_with_choices(solver: Solver, game: Game, word: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from evolve.documents import Document
 from evolve.errors import EvolveError
+from evolve.lab.wording import for_the_page
 from evolve.wordle.boss import DEFAULT_EXPONENT, MAX_EXPONENT
 from evolve.wordle.game import Game
 from evolve.wordle.loading import named_game
@@ -15,6 +16,8 @@ from evolve.wordle.rules import WORDLE
 
 MAX_POPULATION = 500
 MAX_GENERATIONS = 1000
+MAX_SAMPLE = 20_000
+MAX_OVERLAID = 8
 
 Word = Annotated[str, Field(max_length=40)]
 Name = Annotated[str, Field(max_length=300)]
@@ -35,17 +38,20 @@ class GameChoice(Document):
         return named_game(self.lists, hard=self.hard)
 
 
-class NewRun(GameChoice):
-    """The settings that the page offers."""
+class NewRun(Document):
+    """The settings that the page offers. Those left out are as in the shipped `experiment`."""
 
-    family: Name = "classic"
-    algorithm: Name = "ga"
-    population: int = Field(120, ge=4, le=MAX_POPULATION)
-    generations: int = Field(40, ge=1, le=MAX_GENERATIONS)
-    sample: int | None = Field(None, ge=1, le=2315)
-    mutation_rate: float = 0.35
-    human_share: float = 0.15
-    seed: int = 1
+    experiment: Name = "classic"
+    family: Name | None = None
+    algorithm: Name | None = None
+    lists: Name | None = None
+    hard: bool = False
+    population: int | None = Field(None, ge=4, le=MAX_POPULATION)
+    generations: int | None = Field(None, ge=1, le=MAX_GENERATIONS)
+    sample: int | None = Field(None, ge=1, le=MAX_SAMPLE)
+    mutation_rate: float | None = None
+    human_share: float | None = None
+    seed: int | None = None
     boss: Exponent | None = None
     pace: Pace = 0
 
@@ -96,6 +102,6 @@ def refusable(route: Callable[Arguments, dict[str, Any]]) -> Callable[Arguments,
         try:
             return route(*args, **kwargs)
         except EvolveError as error:
-            return {"refused": str(error)}
+            return {"refused": for_the_page(error)}
 
     return answer

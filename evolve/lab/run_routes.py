@@ -1,64 +1,69 @@
 """Routes for starting, steering and watching runs."""
 
-import threading
-from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
-from evolve.analysis.figures.style import render
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import run_drawings
-from evolve.errors import DamageError, EvolveError, unknown
-from evolve.lab import requests, run_views, wording
+from evolve.lab import new_runs, requests, run_views, side_by_side, wording
 from evolve.lab.catalog import Catalog
-from evolve.lab.supervisor import Activity, Supervisor
+from evolve.lab.drawing import figure_response
+from evolve.lab.run_status import rules_view, status_of
+from evolve.lab.supervisor import Supervisor
 from evolve.representations import FAMILIES
-from evolve.runs.folders.run_folder import EXPERIMENT_FILE
-from evolve.runs.settings.experiment import Experiment
-from evolve.runs.settings.sources import load_experiment
+from evolve.runs.folders.run_folder import slug
 from evolve.search.algorithms import ALGORITHMS
-from evolve.wordle.game import LISTS, LIVE
-from evolve.wordle.rules import WORDLE, Rules
-from evolve.workflows.one_run import create_run, prepare
+from evolve.wordle.rules import WORDLE
+from evolve.workflows.one_run import create_run
 
 ArenaWord = Annotated[str | None, Query(max_length=40)]
 Number = Annotated[int, Query(ge=0, le=10**9)]
+Overlaid = Annotated[list[str], Query(max_length=requests.MAX_OVERLAID)]
 
 
 def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
-    """Return the routes of the Lab view."""
+    """Return the routes of the Lab and Runs views."""
     router = APIRouter()
-    drawing_lock = threading.Lock()  # matplotlib's style is global
 
     @router.get("/catalog")
     def listing() -> dict[str, Any]:
         solvers = [*catalog.solvers()]
         return {
+            "experiments": {name: new_runs.settings_of(name) for name in wording.EXPERIMENTS},
             "families": [*FAMILIES],
             "algorithms": [*ALGORITHMS],
+            "lists": [*wording.LISTS],
             "runs": [*catalog.runs()],
+            "studies": [*catalog.studies()],
             "solvers": solvers,
-            "rules": _rules(WORDLE),  # of the games that the page offers
+            "has_room": supervisor.has_room,
+            "rules": rules_view(WORDLE),  # of Play, Assistant and Compare
             "descriptions": {
+                "experiment": wording.EXPERIMENTS,
                 "solver": {name: wording.SOLVERS.get(name, wording.OF_A_RUN) for name in solvers},
                 "family": wording.FAMILIES,
                 "algorithm": {name: kind.description for name, kind in ALGORITHMS.items()},
+                "lists": wording.LISTS,
             },
         }
 
+    @router.get("/runs")
+    def rows() -> dict[str, Any]:
+        runs = catalog.runs().items()
+        return {"runs": [side_by_side.row_of(name, folder, supervisor) for name, folder in runs]}
+
+    @router.get("/overlay")
+    @requests.refusable
+    def overlay(run: Overlaid) -> dict[str, Any]:
+        return side_by_side.overlay({name: catalog.run(name) for name in run})
+
     @router.post("/runs")
     def start(wanted: requests.NewRun) -> dict[str, Any]:
-        if wanted.family not in FAMILIES:
-            raise EvolveError(unknown("family", wanted.family, FAMILIES))
-        if wanted.algorithm not in ALGORITHMS:
-            raise EvolveError(unknown("algorithm", wanted.algorithm, ALGORITHMS))
-        settings = wanted.model_dump(exclude={"pace"}) | {"name": wanted.family}
-        settings["boss"] = None if wanted.boss is None else float(wanted.boss)
-        changed = wanted.model_dump(exclude_defaults=True)
         with supervisor.lock:
             supervisor.check_room()
-            problem, notices = prepare("classic", settings, None, user_keys=changed)
+            problem, notices = new_runs.wanted_problem(wanted)
             folder = create_run(problem, notices, None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
         return {"name": folder.name, "notices": notices}
@@ -75,7 +80,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     @router.get("/runs/{name}")
     def status(name: str, since: Number = 0) -> dict[str, Any]:
         folder = catalog.run(name)
-        return _status(folder, supervisor.activity(folder), since)
+        return status_of(folder, supervisor.activity(folder), since)
 
     @router.get("/runs/{name}/generations/{number}")
     def generation(name: str, number: int, word: ArenaWord = None) -> dict[str, Any]:
@@ -88,12 +93,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
 
     @router.get("/runs/{name}/figures/{figure}")
     def figure(name: str, figure: str) -> Response:
-        drawings = run_drawings(Run(catalog.run(name)))
-        with drawing_lock:
-            drawn = drawings[figure].draw() if figure in drawings else None
-            if drawn:
-                return Response(render(drawn, "png"), media_type="image/png")
-        return Response(status_code=204)
+        return figure_response(run_drawings(Run(catalog.run(name))), figure)
 
     @router.get("/runs/{name}/champion")
     @requests.refusable
@@ -104,56 +104,8 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     @router.get("/runs/{name}/champion.json")
     def champion(name: str) -> Response:
         text = Run(catalog.run(name)).champion.to_json()
-        headers = {"Content-Disposition": 'attachment; filename="champion.json"'}
+        file_name = quote(f"{slug(name)}-champion.json")
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"}
         return Response(text, media_type="application/json", headers=headers)
 
     return router
-
-
-def _status(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
-    """Return as much of a run's settings and progress as can be read, and its state."""
-    status: dict[str, Any] = {
-        # Tells the page when a run has been made again under the same name.
-        "identity": str((folder / EXPERIMENT_FILE).stat().st_mtime_ns),
-        "state": activity.state or "paused",
-        "error": activity.error,
-        "generations": 0,
-        "history": [],
-    }
-    experiment = None
-    try:
-        experiment = load_experiment(folder / EXPERIMENT_FILE, {})
-        status |= _settings(experiment)
-        run = Run(folder)
-        status |= run_views.progress(run, since)
-    except EvolveError as unreadable:
-        if activity.state:  # a worker is still warming up, and has stored nothing yet
-            return status
-        if experiment is None or isinstance(unreadable, DamageError):
-            return status | {"state": "damaged", "error": str(unreadable)}
-        return status | {"error": activity.error or str(unreadable)}
-    if run.finished:
-        status["state"] = "finished"
-    return status
-
-
-def _rules(rules: Rules) -> dict[str, Any]:
-    return {"turns": rules.turns, "loss_sentence": rules.loss_sentence}
-
-
-def _settings(experiment: Experiment) -> dict[str, Any]:
-    """What the page says of a run's settings, and the nearest game that Play offers."""
-    lists = experiment.lists or "original"
-    is_offered = lists in (*LISTS, LIVE)
-    race = {"lists": lists if is_offered else "original", "hard": experiment.hard, "mode": "random"}
-    if experiment.boss is not None:
-        race |= {"mode": "boss", "exponent": f"{experiment.boss:g}"}
-    return {
-        "planned": experiment.generations,
-        "description": wording.setup(experiment),
-        "game": wording.game(experiment),
-        "rules": _rules(experiment.rules),
-        "sampled": bool(experiment.sample),
-        "race": race,
-        "own_lists": bool(experiment.answers or experiment.guesses) or not is_offered,
-    }

@@ -10,8 +10,10 @@ from evolve.analysis.figures.drift_figures import LABELS, second_measure
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import run_drawings
 from evolve.errors import EvolveError
-from evolve.lab import requests, wording
+from evolve.lab import captions, requests
+from evolve.lab.wording import encodable
 from evolve.play.arena import arena
+from evolve.search.agents import DEAD
 
 _HISTORY_PAGE = 500
 _DRAWN_BY_THE_PAGE = ("fitness",)
@@ -19,25 +21,40 @@ _DRAWN_BY_THE_PAGE = ("fitness",)
 
 def progress(run: Run, since: int) -> dict[str, Any]:
     """Return how far a run has come, with its history from generation `since`."""
-    captions = {}
+    figures = {}
     for name, drawing in run_drawings(run).items():
         if name not in _DRAWN_BY_THE_PAGE:
-            captions[name] = drawing.caption
+            figures[name] = drawing.caption
+    has_champion = "champion" in run.summary
     return {
         "generations": run.generations,
         "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
-        "references": run.references,
-        "summary": run.summary,
-        "outcome": wording.outcome(run),
-        "fates": wording.fates(run),
-        "figures": captions,
+        "references": _references(run),
+        "summary": run.summary | {"out": encodable(str(run.folder))},
+        "champion": run.champion.provenance if has_champion else None,
+        "outcome": captions.outcome(run) if has_champion else None,
+        "game": captions.game(run.experiment, run.varying_targets),
+        "fates": captions.fates(run),
+        "captions": captions.of_the_dashboard(run),
+        "figures": figures,
     }
+
+
+def _references(run: Run) -> dict[str, Any]:
+    """Return only the marks against which the run's agents can fairly be drawn."""
+    entropy = run.references["entropy"] | {"fitness": run.entropy_fitness}
+    # An agent can beat the optimum on a lucky sample, so it is no bound there.
+    optimum = None if run.varying_targets else run.references["optimum"]
+    return {"entropy": entropy, "optimum": optimum}
 
 
 def generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
     """Return the fittest agents of a generation, in order, with their games on one word."""
     measures = run.measures([number])
-    best = measures.sort_values("fitness", kind="stable").head(requests.MAX_POPULATION)
+    # Among equals the algorithm has chosen who stays, and those come first.
+    is_dead = run.agents([number])["fate"] == DEAD
+    ranked = measures.assign(is_dead=is_dead).sort_values(["fitness", "is_dead"])
+    best = ranked.head(requests.MAX_POPULATION)
     return _agents(run, number, measures, list(best.index), word)
 
 
@@ -82,7 +99,7 @@ def _arena(run: Run, number: int, places: Sequence[int], word: str | None) -> di
         for guess, _ in rows:
             if not guess.isascii():
                 letters[guess] = run.script.letters(guess)
-    return played._asdict() | {"letters": letters}
+    return played._asdict() | {"letters": letters, "feedback": run.rules.feedback}
 
 
 def _records(frame: pd.DataFrame) -> Any:

@@ -20,7 +20,9 @@ from evolve.lab.catalog import Catalog
 from evolve.lab.guard import Guard
 from evolve.lab.play_routes import play_routes
 from evolve.lab.run_routes import run_routes
+from evolve.lab.study_routes import study_routes
 from evolve.lab.supervisor import Supervisor
+from evolve.lab.wording import for_the_page
 
 HOST = "127.0.0.1"
 _MAX_CONNECTIONS = 100
@@ -43,13 +45,14 @@ def create_app(runs: Path, port: int) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.add_middleware(Guard, port=port)
     app.include_router(run_routes(catalog, supervisor), prefix="/api")
+    app.include_router(study_routes(catalog), prefix="/api")
     app.include_router(play_routes(catalog), prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
 
     @app.exception_handler(EvolveError)
     @app.exception_handler(OSError)
     def refuse(_: Request, error: Exception) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 400)
+        return JSONResponse({"detail": for_the_page(error)}, 400)
 
     @app.exception_handler(RequestValidationError)
     def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -17,6 +17,7 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
+from evolve.lab.catalog import Stamp, stamp_of
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
 from evolve.processes import children_ignore_ctrl_c
 from evolve.progress import Progress
@@ -35,7 +36,7 @@ class Activity(NamedTuple):
     """Whether a run is being written, and why its last job failed, if it did."""
 
     state: str | None  # "running", "pausing", or "elsewhere" if another program has it
-    error: str | None = None
+    failure: BaseException | None = None
 
 
 @dataclass
@@ -50,6 +51,7 @@ class _Seat:
     folder: Path | None = None
     job: Future[bool] | None = None
     stopping: bool = False
+    left_as: Stamp | None = None  # the run's files when the job ended
 
     @property
     def busy(self) -> bool:
@@ -74,9 +76,14 @@ class Supervisor:
         self._reporter: Any = None
         self.lock = threading.RLock()
 
+    @property
+    def has_room(self) -> bool:
+        """Whether another run could start now."""
+        return not all(seat.busy for seat in self._seats)
+
     def check_room(self) -> None:
         """Refuse another run while every seat is taken."""
-        if all(seat.busy for seat in self._seats):
+        if not self.has_room:
             raise HTTPException(429, f"at most {MAX_ACTIVE_RUNS} runs go at once; pause one first")
 
     def start(self, folder: Path, pace: float, *, one_step: bool = False) -> None:
@@ -94,11 +101,16 @@ class Supervisor:
             with children_ignore_ctrl_c():
                 seat.job = seat.worker.submit(_work, folder, seat.orders)
             seat.folder = folder
-            seat.job.add_done_callback(partial(self._report_if_finished, folder))
+            seat.left_as = None
+            seat.job.add_done_callback(partial(self._after_job, seat, folder))
 
-    def _report_if_finished(self, folder: Path, job: Future[bool]) -> None:
-        """Figures take seconds, so another worker draws them and the seat is free at once."""
-        if not job.cancelled() and not job.exception() and job.result():
+    def _after_job(self, seat: _Seat, folder: Path, job: Future[bool]) -> None:
+        """A report takes seconds, so another worker draws it and the seat is free at once."""
+        if job.cancelled():
+            return
+        if job.exception():
+            seat.left_as = stamp_of(folder)
+        elif job.result():
             with self.lock, children_ignore_ctrl_c():
                 self._reporter = self._reporter or new_worker()
                 self._reporter.submit(_report, folder)
@@ -117,8 +129,10 @@ class Supervisor:
             if seat and seat.busy:
                 return Activity("pausing" if seat.stopping else "running")
             state = "elsewhere" if is_locked(folder) else None
-            error = str(seat.failure) if seat and seat.failure else None
-            return Activity(state, error)
+            # A failure is old news once the run has been repaired, or has gone on elsewhere.
+            if seat is None or seat.left_as not in (None, stamp_of(folder)):
+                return Activity(state)
+            return Activity(state, seat.failure)
 
     def close(self) -> None:
         """End the workers. Their runs stay at their last stored generation."""

@@ -1,15 +1,24 @@
-"""What the page says of solvers and runs, in words."""
+"""What the page says of the choices that it offers, and how it words an error."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.run_overview import score_groups
-from evolve.play.hint_text import percent
-from evolve.runs.settings.experiment import Experiment
-from evolve.wordle.game import LIVE
-from evolve.wordle.rules import COUNTS
-
+EXPERIMENTS = {
+    "overlap": "The first run: agents that count letters evolve until they beat entropy.",
+    "classic": "The published eight genes. It is quick, and ends behind entropy.",
+    "contents": "A long search, with an archive of openers, that comes close to the optimum.",
+    "mastermind": "Agents learn Mastermind, in which the feedback is two counts.",
+}
+LISTS = {
+    "original": "Wordle's 2,315 answers of 2021.",
+    "nyt": "The New York Times's 2,309 answers of 2022.",
+    "live": "The daily game now: any word may be the answer, but some are likelier.",
+    "unused": "The answers of 2022 that the daily game has yet to use.",
+    "dictionary": "Any of the 12,972 legal guesses may be the answer.",
+    "mastermind-4x6": "Codes of four digits from 1 to 6.",
+    "mastermind-4x7": "Codes of four digits from 1 to 7.",
+    "bulls-and-cows": "Codes of four different digits.",
+    "primel": "Primes of five digits.",
+    "mini-nerdle": "Equations of six symbols.",
+    "nerdle": "Equations of eight symbols.",
+}
 FAMILIES = {
     "classic": "Eight genes, which see only the letters of the words that are left.",
     "letters": "Like classic, with three more genes about letters.",
@@ -48,77 +57,27 @@ SOLVERS = {
 }
 OF_A_RUN = "The champion of one of your runs."
 
-
-def _is_weighted(experiment: Experiment) -> bool:
-    return bool(experiment.weights) or experiment.lists == LIVE
-
-
-def setup(experiment: Experiment) -> str:
-    """Return how a run searches."""
-    parts = [experiment.family, f"{experiment.population} agents", f"seed {experiment.seed}"]
-    if experiment.algorithm != "ga":
-        parts.append(experiment.algorithm)
-    return experiment.rules.titled(", ".join(parts))
-
-
-def game(experiment: Experiment) -> str:
-    """Return what a run's agents play."""
-    if experiment.games:
-        return "Trains on several games; the figures of agents are over those games."
-    own = experiment.answers or experiment.guesses
-    words = "your own word list" if own else f"the {experiment.lists or 'original'} answers"
-    if experiment.sample:
-        words = f"{experiment.sample:,} words drawn afresh in each generation from {words}"
-    parts = [words]
-    if _is_weighted(experiment):
-        parts.append("weighted by how likely each is")
-    if experiment.rules.hard:
-        parts.append("in hard mode")
-    if experiment.rules.feedback == COUNTS:
-        parts.append("with counts only (so a row's colours are sorted, and belong to no slot)")
-    if experiment.boss is not None:
-        parts.append(f"against the lazy boss, exponent {experiment.boss}")
-    if experiment.holdout:
-        parts.append(f"with {experiment.holdout:.0%} held out")
-    if experiment.human_share:
-        parts.append(f"and {experiment.human_share:.0%} of the fitness is on human-style words")
-    return f"Trains on {', '.join(parts)}."
+# Advice in the terminal's words, and what to say on a page that has no such flag or key.
+_ADVICE = {
+    "; if accents do not count in your game, add --ignore-accents": "",
+    "; for a game of digits, name its lists, such as mastermind-4x6": "",
+    "choose the lists 'live'": "set Game to live",
+    "for guesses that fit every clue, use consistent": "turn Hard mode off",
+    "if you trust it, name its run folder, file or module with --plugin or evolve.load_plugin": (
+        "the lab never imports a user's code"
+    ),
+    "define it again there, and give the function to evolve.load_plugin": "play it there",
+}
 
 
-def outcome(run: Run) -> str | None:
-    """Return how a run's champion compares with entropy, once it has one."""
-    if "champion" not in run.summary:
-        return None
-    caption = next(iter(score_groups(run)))
-    champion = run.summary["champion"]
-    entropy = run.summary["baseline"]
-    standing = _standing(champion["mean"] - entropy["mean"])
-    losses = _losses(champion, run.experiment)
-    return (
-        f"{caption}: the champion, agent {run.champion.provenance['agent']}, needs "
-        f"{champion['mean']:.4f} guesses a game, {standing} "
-        f"entropy's {entropy['mean']:.4f}. It opens with "
-        f"{run.script.capitals(champion['opener'])} and {losses}."
-    )
+def for_the_page(message: object) -> str:
+    """Return an error or a notice with advice that a user of the page can follow."""
+    text = str(message)
+    for in_a_terminal, on_the_page in _ADVICE.items():
+        text = text.replace(in_a_terminal, on_the_page)
+    return encodable(text)
 
 
-def _standing(gap: float) -> str:
-    if gap > 0:
-        return f"{gap:.4f} worse than"
-    if gap < 0:
-        return f"{-gap:.4f} better than"
-    return "level with"
-
-
-def _losses(score: Mapping[str, Any], experiment: Experiment) -> str:
-    if not score["losses"]:
-        return "never loses"
-    if _is_weighted(experiment) or experiment.boss is not None:  # then losses are no whole count
-        return f"can expect to lose {percent(1 - score['solve_rate'])} of its games"
-    return f"loses {score['losses']:,} of {score['games']:,} games"
-
-
-def fates(run: Run) -> str:
-    """Return what the colours of a run's agents mean, in its algorithm's words."""
-    sentences = [f"{fate.capitalize()}: it {meaning}." for fate, meaning in run.fates.items()]
-    return " ".join([*sentences, "Immigrant: it is new and random."])
+def encodable(text: str) -> str:
+    r"""Spell out the bytes of a path that is not UTF-8, as in caf\xe9, since JSON has none."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -55,11 +55,21 @@ def browser():
 
 @pytest.fixture
 def page(browser, lab):
-    """A page that fails its test on any console error or any request that leaves the lab."""
+    """A page that fails its test on any console error or any request that leaves the lab.
+
+    A test that has the server refuse something sets `page.may_be_refused`.
+    """
     context = browser.new_context(viewport={"width": 1280, "height": 800})
     problems = []
     page = context.new_page()
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.may_be_refused = False
+
+    def read(message):
+        is_expected = page.may_be_refused and message.text.startswith("Failed to load resource")
+        if message.type == "error" and not is_expected:
+            problems.append(message.text)
+
+    page.on("console", read)
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("request", lambda sent: sent.url.startswith(lab.address) or problems.append(sent.url))
     yield page

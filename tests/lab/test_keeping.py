@@ -7,18 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 import evolve
+from tests.lab.pages import open_run
 
 pytestmark = pytest.mark.slow
 
 
-def open_run(page, lab, name):
-    page.goto(lab.address)
-    page.get_by_label("Open a run").select_option(name)
-    expect(page.locator("#arena button").first).to_be_visible()
-
-
 def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
     page.goto(lab.address)
+    page.get_by_label("Experiment").select_option("classic")
     page.get_by_label("Family").select_option("curve")
     for field, value in {"Population": "12", "Generations": "900", "Human share": "0"}.items():
         page.get_by_label(field).fill(value)
@@ -50,7 +46,8 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
 
 def test_the_parents_of_a_carried_leader_can_be_followed(page, lab, small):
     run = evolve.run(out=lab.runs / "long", report=False, **small | {"generations": 15})
-    agents = run.agents([14]).sort_values("fitness", kind="stable").reset_index()
+    agents = run.agents([14]).eval("dead = fate == 'dead'")
+    agents = agents.sort_values(["fitness", "dead"]).reset_index()
     place = agents.query("origin == 'carried'").parent_1.first_valid_index()
     open_run(page, lab, "long")
     page.locator("#arena button").nth(place).click()
@@ -117,6 +114,28 @@ def test_the_daily_game_survives_a_new_tab_and_a_new_server(page, lab):
     tab.goto(f"{lab.address}#play")
     expect(tab.locator("#race-title")).to_contain_text("Daily")
     expect(tab.locator("#your-board")).to_have_text("xylyl")
+
+
+def test_the_daily_game_outlasts_other_games_and_is_played_once(page, lab):
+    def new_game(mode):
+        page.locator("#race-form [name=mode]").select_option(mode)
+        page.get_by_role("button", name="New game").click()
+        expect(page.locator("#race-title")).to_contain_text(mode, ignore_case=True)
+
+    page.goto(f"{lab.address}#play")
+    new_game("daily")
+    page.keyboard.type("xylyl\n")
+    expect(page.locator("#your-board [data-tile]")).to_have_count(5)
+    new_game("random")
+    new_game("daily")
+    expect(page.locator("#your-board")).to_have_text("xylyl")
+    page.get_by_role("button", name="Give up").click()
+    page.get_by_role("button", name="Yes, give up").click()
+    expect(page.locator("#verdict")).to_contain_text("you X/6")
+    new_game("random")
+    new_game("daily")
+    expect(page.locator("#verdict")).to_contain_text("you X/6")
+    expect(page.locator("#daily-note")).to_contain_text("as you left it")
 
 
 def test_the_assistant_keeps_its_options_and_its_greens(page, lab):

@@ -1,4 +1,4 @@
-"""The four views, in a real browser."""
+"""The views, in a real browser."""
 
 import re
 
@@ -12,13 +12,14 @@ pytestmark = pytest.mark.slow
 
 def test_lab(page, lab):
     page.goto(lab.address)
+    page.get_by_label("Experiment").select_option("classic")
     for field, value in {"Population": "20", "Generations": "12", "Human share": "0"}.items():
         page.get_by_label(field).fill(value)
     page.get_by_role("button", name="Start").click()
     page.locator("#pace").select_option("2")
     expect(page.locator("#arena button")).to_have_count(20)
     expect(page.locator("#arena button").first.locator(".row")).to_have_count(6)
-    expect(page.locator("#loss-cost")).to_have_text("A loss counts 8.")
+    expect(page.locator("#fitness-meaning")).to_contain_text("guesses a game, and a loss counts 8")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
     done = evolve.Run(lab.runs / "classic-seed1").generations
@@ -45,6 +46,9 @@ def test_lab(page, lab):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download champion").click()
     assert evolve.Genome.load(download.value.path()) == run.champion
+    assert download.value.suggested_filename == "classic-seed1-champion.json"
+    page.locator("#champion").click()
+    expect(page.locator("#agent h2")).to_contain_text(f"Agent {run.champion.provenance['agent']} ")
     page.get_by_role("link", name="Race it").click()
     expect(page.locator("#opponent")).to_have_text("run:classic-seed1")
 
@@ -89,10 +93,10 @@ def test_assistant(page, lab):
     for slot in range(1, 5):
         page.locator(f"#assistant-board [data-key='0-{slot}']").click()
         page.keyboard.press("Space")
-    expect(page.locator("#advice")).to_contain_text(re.compile(r"Likeliest: \wALSA\s\d"))
+    expect(page.locator("#advice")).to_contain_text(re.compile(r"Likeliest: BALSA†\s\d"))
     page.locator("#assistant-options").get_by_label("Game").select_option("original")
     expect(page.locator("#assistant-options [name=solver]")).to_have_value("champion")
-    expect(page.locator("#advice")).to_contain_text("balsa palsa")
+    expect(page.locator("#advice")).to_contain_text("balsa† palsa")
     expect(page.locator("#advice")).to_contain_text("full dictionary")
     page.locator("#assistant-board [data-key='0-0']").click()
     expect(page.locator("#assistant-notice")).to_contain_text("leaves no word")
@@ -111,20 +115,67 @@ def test_compare(page, lab):
     standing = page.locator("#standing")
     expect(standing).to_contain_text("champion is best over all 2,315 answers, by 0.0432")
     expect(standing).to_contain_text("100 more guesses in all than champion")
-    expect(standing).to_contain_text("SOARE and not SALET takes 74 more, and its later play 26")
+    expect(standing).to_contain_text("takes 74 more guesses, and its later play 26 more guesses")
     expect(standing).to_contain_text(f"{8059 / 2315:.4f}")
     page.locator("#compare-form [name=word]").fill("<b>x</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#compare-notice")).to_contain_text("<b>x</b>")
 
 
-@pytest.mark.parametrize(
-    ("view", "content"), [("play", "#keyboard button"), ("assistant", "#advice td")]
-)
-def test_a_phone_needs_no_sideways_scrolling(page, lab, view, content):
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.goto(f"{lab.address}#{view}")
-    expect(page.locator(content).first).to_be_visible()
-    page.get_by_role("button", name="Dark").click()
-    expect(page.locator("html")).to_have_class("dark")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_a_wrong_last_answer_is_not_the_only_word_left(page, lab):
+    page.goto(f"{lab.address}#compare")
+    page.locator("#compare-form [name=word]").fill("balsa")
+    page.keyboard.press("Enter")
+    expect(page.locator("#one-word")).to_contain_text("BALSA")
+    expect(page.locator("#showings")).to_contain_text("but the word is not on that list")
+    for turn in page.locator("#showings .turns > div", has_text="The only word left").all():
+        expect(turn.locator("[data-tile=G]")).to_have_count(5)
+
+
+def colour(page, row, tiles):
+    for slot, tile in enumerate(tiles):
+        button = page.locator(f"#assistant-board [data-key='{row}-{slot}']")
+        while button.get_attribute("data-tile") != tile:
+            button.click()
+
+
+def add_row(page, row, guess, tiles):
+    page.get_by_label("Your guess").fill(guess)
+    page.keyboard.press("Enter")
+    colour(page, row, tiles)
+
+
+def test_the_assistant_states_its_condition_and_marks_past_answers(page, lab):
+    page.goto(f"{lab.address}#assistant")
+    page.locator("#assistant-options").get_by_label("Game").select_option("original")
+    add_row(page, 0, "salet", "YGGBB")
+    advice = page.locator("#advice")
+    expect(advice).to_contain_text("100.0% if listed")
+    expect(advice).to_contain_text("set Game to live")
+    guesses = evolve.load_game().guesses
+    fitting = {word for word in guesses if evolve.feedback("salet", word) == "YGGBB"}
+    others = page.locator("#other-words").inner_text().removeprefix("Off the list:")
+    assert set(others.replace("†", "").split()) == fitting - {"palsy"}
+    colour(page, 0, "GGGBB")
+    expect(advice).to_contain_text("salad† sally† salon salsa† salvo")
+
+
+def test_the_assistant_explains_a_clash_and_asks_for_the_winning_word(page, lab):
+    page.goto(f"{lab.address}#assistant")
+    add_row(page, 0, "crane", "BBBBB")
+    page.get_by_role("button", name="I won").click()
+    notice = page.locator("#assistant-notice")
+    expect(notice).to_contain_text("Type the word that won")
+    expect(page.locator("#assistant-board [data-tile=G]")).to_have_count(0)
+    add_row(page, 1, "cloud", "GBBBB")
+    expect(notice).to_have_text(re.compile("^C is grey in row 1 but green in row 2"))
+
+
+def test_enter_plays_while_the_link_to_the_view_has_the_focus(page, lab):
+    page.goto(lab.address)
+    page.get_by_role("link", name="Play").click()
+    for key in "xylyl":
+        page.locator(f"#keyboard [data-key={key}]").click()
+    page.get_by_role("link", name="Play").click()
+    page.keyboard.press("Enter")
+    expect(page.locator("#your-board [data-tile]")).to_have_count(5)

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -34,6 +35,9 @@ def test_another_site_cannot_drive_the_lab(lab, headers):
         ("runs", {"generations": 10**6}, 422, "generations"),
         ("runs", {"mutation_rate": 3}, 400, "mutation_rate"),
         ("runs", {"family": "os:getcwd"}, 400, "unknown family"),
+        ("runs", {"experiment": "coevolution"}, 400, "unknown experiment"),
+        ("runs", {"lists": "primel", "sample": 10**6}, 422, "sample"),
+        ("runs", {"experiment": "mastermind", "hard": True}, 400, "turn Hard mode off"),
         ("runs", {"answers": "words.txt"}, 422, "answers"),
         ("runs/%2e%2e/control", {"action": "resume"}, 404, "no such run"),
         ("hint", {"rows": ["x" * 9000]}, 413, "at most 8192 bytes"),
@@ -101,11 +105,87 @@ def test_all_that_the_page_offers_has_its_description(lab):
     assert all(catalog["descriptions"]["algorithm"][name] for name in catalog["algorithms"])
 
 
-def test_a_damaged_run_is_called_so(lab, finished):
-    folder = Path(shutil.copytree(finished.folder, lab.runs / "broken"))
-    (folder / "run.sqlite").write_bytes(b"nonsense" * 1000)
-    status = lab.api.get("runs/broken").json()
+def row_of(lab, name):
+    return next(row for row in lab.api.get("runs").json()["runs"] if row["name"] == name)
+
+
+@pytest.mark.parametrize("content", [b"nonsense" * 1000, b""], ids=len)
+def test_a_damaged_run_is_called_so(lab, finished, content):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / f"broken-{len(content)}"))
+    (folder / "run.sqlite").write_bytes(content)
+    status = lab.api.get(f"runs/{folder.name}").json()
     assert status["state"] == "damaged" and "run.sqlite" in status["error"]
+    assert row_of(lab, folder.name)["state"] == "damaged"
+    (folder / "run.sqlite").write_bytes(b"")
+    (folder / "champion.json").unlink()
+    assert lab.api.get(f"runs/{folder.name}").json()["state"] == "empty"
+
+
+def test_a_folder_whose_name_is_not_utf_8_is_listed_and_opens(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / os.fsdecode(b"caf\xe9")))
+    assert r"run:caf\xe9" in lab.api.get("catalog").json()["solvers"]
+    assert lab.api.get("runs/caf%5Cxe9").json()["state"] == "finished"
+    assert lab.api.get("runs/caf%5Cxe9/champion.json").status_code == 200
+    (folder / "run.sqlite").write_bytes(b"")
+    assert r"caf\xe9/run.sqlite is damaged" in lab.api.get("runs/caf%5Cxe9").json()["error"]
+    assert "is damaged" in lab.api.get("runs/caf%5Cxe9/generations/0").json()["detail"]
+    assert "is damaged" in lab.api.get("overlay", params={"run": r"caf\xe9"}).json()["refused"]
+
+
+def test_the_list_tells_runs_apart(lab, small):
+    run = evolve.run(out=lab.runs / "told", algorithm="cma-es", hard=True, report=False, **small)
+    assert row_of(lab, "told") == {
+        "name": "told",
+        "state": "finished",
+        "family": "classic",
+        "algorithm": "cma-es",
+        "game": "own lists, hard mode",
+        "generations": 5,
+        "score": run.summary["champion"]["mean"],
+        "entropy": run.summary["baseline"]["mean"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "caption", "words"),
+    [
+        ({"objective": "solve_rate"}, "fitness", "Fitness is minus the objective solve_rate."),
+        ({"loss_penalty": 100}, "fitness", "counts a loss as 100"),
+        ({"turns": 4}, "fitness", "guesses a game, and a loss counts 6"),
+        ({"opener": "aback"}, "cautions", "must open with ABACK, and so must entropy"),
+        ({"opener": "aback", "sample": 9}, "entropy", "entropy from ABACK, on all words"),
+        ({"algorithm": "nsga2"}, "cautions", "kept for their mean and human_solve_rate"),
+        ({"algorithm": "map-elites"}, "cautions", "a generation's best may win no place"),
+    ],
+    ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
+)
+def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words):
+    evolve.run(out=lab.runs / tmp_path.name, report=False, **small | settings)
+    status = lab.api.get(f"runs/{tmp_path.name}").json()
+    assert words in status["captions"][caption]
+    is_plain = not settings.keys() & {"objective", "loss_penalty"}
+    assert ("guesses a game" in status["captions"]["fitness"]) == is_plain
+    assert ("of the fitness" in status["game"]) == ("objective" not in settings)
+
+
+def test_a_sampled_run_is_not_drawn_against_the_optimum(lab):
+    for name, sample in (("whole", None), ("sampled", 20)):
+        evolve.run(out=lab.runs / name, sample=sample, population=4, generations=1, report=False)
+    assert lab.api.get("runs/whole").json()["references"]["optimum"] == 7920 / 2315
+    assert lab.api.get("runs/sampled").json()["references"]["optimum"] is None
+
+
+@pytest.mark.parametrize("word", ["crané", "12345"])
+def test_a_refusal_names_no_flag(lab, word):
+    refused = lab.api.post("compare", json={"solvers": ["entropy"], "word": word}).json()["refused"]
+    assert word in refused and ";" not in refused
+
+
+def test_a_run_with_code_opens_and_says_why_it_cannot_play(lab):
+    fixture = Path(__file__).parents[1] / "fixtures/format-1/more/own-code"
+    shutil.copytree(fixture, lab.runs / "own-code")
+    arena = lab.api.get("runs/own-code/generations/0").json()["arena"]
+    assert arena["refused"].endswith("the lab never imports a user's code")
 
 
 def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
@@ -116,6 +196,15 @@ def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
     assert status["references"]["optimum"] is None and status["race"]["mode"] == "boss"
 
 
-def test_a_clash_is_the_tiles_that_disagree(lab):
-    reply = lab.api.post("hint", json={"rows": ["crane=BBGBB", "shaft=BBBBB"]}).json()
-    assert reply["clash"] == [[0, 2], [1, 2]]
+@pytest.mark.parametrize(
+    ("rows", "places", "explanation"),
+    [
+        ("crane=BBGBB shaft=BBBBB", [[0, 2], [1, 2]], "A is green in row 1 but grey in row 2,"),
+        ("crane=YBBBB cloud=GBBBB", [[0, 0], [1, 0]], "green in row 2, in the same place"),
+        ("crane=GBBBB moist=GBBBB", [[0, 0], [1, 0]], "green C in row 1, place 1; green M in"),
+        ("speed=BBBYB", [[0, 2], [0, 3]], "In row 1, E is grey in place 3 but yellow in place 4"),
+    ],
+)
+def test_a_clash_is_the_tiles_that_disagree(lab, rows, places, explanation):
+    reply = lab.api.post("hint", json={"rows": rows.split()}).json()
+    assert reply["clash"] == places and explanation in reply["refused"]

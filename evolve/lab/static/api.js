@@ -1,6 +1,6 @@
 // Talking to the server, which holds all game logic.
 
-import { $, sentence } from "./dom.js";
+import { $ } from "./dom.js";
 
 const PATIENCE_MS = 700;
 const waiting = new Set();
@@ -20,21 +20,8 @@ export async function call(path, body) {
     throw new Error("the lab's server is not answering");
   }).finally(() => waiting.delete(request));
   const reply = await response.json().catch(() => ({ detail: `the server failed (${response.status})` }));
-  if (!response.ok || reply.refused) throw Object.assign(new Error(reply.refused ?? reply.detail), { reply });
-  return reply;
-}
-
-/** Wrap an action so that its failure shows in a notice, and its success clears it. */
-export function reporting(notice, action) {
-  return async (...values) => {
-    try {
-      notice.textContent = "";
-      await action(...values);
-    } catch (error) {
-      notice.textContent = sentence(error.message);
-      notice.scrollIntoView({ block: "nearest" });
-    }
-  };
+  if (response.ok && !reply.refused) return reply;
+  throw Object.assign(new Error(reply.refused ?? reply.detail), { reply, status: response.status });
 }
 
 export const exponent = (text) => (text === "inf" ? text : Number(text));

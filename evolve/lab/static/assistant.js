@@ -1,92 +1,94 @@
 // The Assistant view: copy a real game's rows, and get the next guess.
 
-import { latestOnly, reporting } from "./api.js";
+import { advice } from "./advice.js";
+import { latestOnly } from "./api.js";
 import { board, COLOURS, LENGTH } from "./board.js";
 import { rules } from "./catalog.js";
-import { $, count, html, onSubmit, percent, redraw, sentence, setEnabled, table, valuesOf } from "./dom.js";
+import { $, html, onSubmit, redraw, reveal, setEnabled, valuesOf } from "./dom.js";
 import { keepForm, recall, remember } from "./memory.js";
+import { reporting, say } from "./notices.js";
 
 const NEXT_TILE = { B: "Y", Y: "G", G: "B" };
-
 const WON = "G".repeat(LENGTH);
 
+// A row is {guess, tiles}. One taken from the suggestions is `uncoloured` until the user has played it.
 const rows = recall("rows", []);
+const notice = $("assistant-notice");
 const callLatest = latestOnly();
 
+const awaited = () => rows.find((row) => row.uncoloured);
+
 function tileButton(row, turn, slot, clashes) {
-  const [letter, tile] = [row.guess[slot], row.tiles[slot]];
+  const letter = row.guess[slot];
+  const tile = row.tiles[slot];
+  const colour = row.uncoloured ? "no colour yet" : COLOURS[tile];
   return html("button", {
     class: clashes ? "tile clash" : "tile",
     "data-tile": tile,
     "data-key": `${turn}-${slot}`,
-    "aria-label": `Row ${turn + 1}, ${letter}: ${COLOURS[tile]}${clashes ? ", clashes" : ""}`,
+    "aria-label": `Row ${turn + 1}, ${letter}: ${colour}${clashes ? ", clashes" : ""}`,
     onclick: () => {
       row.tiles[slot] = NEXT_TILE[tile];
+      row.uncoloured = false;
       show();
     },
   }, letter);
 }
 
-const add = reporting($("assistant-notice"), (typed, won) => {
+/** A new row takes the place of a suggestion that was never played. */
+const add = reporting(notice, (typed, { won = false, uncoloured = false } = {}) => {
+  if (awaited()) rows.pop();
   if (rows.at(-1)?.tiles.join("") === WON) throw new Error("this game is won; Clear starts another");
   if (rows.length === rules.turns) throw new Error(`a game has only ${rules.turns} rows; Undo frees one`);
   const guess = typed.toLowerCase();
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
-  rows.push({ guess, tiles: [...guess].map((letter, slot) => (won || known(letter, slot) ? "G" : "B")) });
+  const tiles = [...guess].map((letter, slot) => (won || known(letter, slot) ? "G" : "B"));
+  rows.push({ guess, tiles, uncoloured });
   $("row-form").reset();
   show();
+  reveal($("your-puzzle"));
 });
-
-function advice(hint) {
-  if (hint.solved) return [html("h2", {}, `Solved in ${hint.clues.length}.`)];
-  const figure = (value, label) => html("p", {}, html("strong", {}, value), html("span", { class: "muted" }, label));
-  const suggestions = hint.suggestions.map((s) => [
-    html("button", { class: "link", "data-key": s.word, onclick: () => add(s.word) }, s.word.toUpperCase()),
-    s.information.toFixed(2), s.expected_remaining.toFixed(1), count(s.worst_case), percent(s.win_chance),
-  ]);
-  const words = hint.likeliest.length ? hint.likeliest.map((each) => `${each.word.toUpperCase()}\u00a0${percent(each.chance)}`) : hint.candidates;
-  const listed = words.join(hint.likeliest.length ? ", " : " ") + (hint.remaining > words.length ? " …" : "");
-  const left = `${hint.remaining > 1 ? "words" : "word"} left${hint.other_words ? " on the answer list" : ""}`;
-  return [
-    html("div", { class: "figures" }, figure(count(hint.remaining), left), figure(hint.bits.toFixed(2), "bits left")),
-    ...hint.notices.map((notice) => html("p", {}, notice)),
-    hint.clues.length ? html("p", {}, `${hint.likeliest.length ? "Likeliest" : "Still possible"}: ${listed}`) : null,
-    html("h2", {}, suggestions.length ? "Best next guesses" : "No turns are left."),
-    suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now"], suggestions) : null,
-    hint.reason ? html("p", {}, hint.reason) : null,
-    html("p", { class: "muted" }, "A bit halves the words that are left. \"Words left\" is the average after that guess, and \"worst\" the most."),
-    hint.history ? html("p", { class: "muted" }, hint.history) : null,
-  ];
-}
 
 function drawBoard(clash = []) {
   const clashes = (turn, slot) => clash.some((at) => at[0] === turn && at[1] === slot);
+  const drawRow = (row, turn) => html("span", { class: row.uncoloured ? "row uncoloured" : "row" },
+    row.tiles.map((_, slot) => tileButton(row, turn, slot, clashes(turn, slot))));
   const whole = board([], "", rules.turns - rows.length);
-  whole.prepend(...rows.map((row, turn) =>
-    html("span", { class: "row" }, row.tiles.map((_, slot) => tileButton(row, turn, slot, clashes(turn, slot))))));
+  whole.prepend(...rows.map(drawRow));
   redraw($("assistant-board"), whole);
   for (const button of ["undo", "clear"]) setEnabled($(button), rows.length > 0);
+  $("uncoloured").hidden = !awaited();
+  redraw($("uncoloured").firstElementChild, `Play ${awaited()?.guess.toUpperCase()}, then click its tiles.`);
 }
 
 export async function show() {
   drawBoard();
   remember("rows", rows);
-  const body = { ...valuesOf($("assistant-options")), rows: rows.map((row) => `${row.guess}=${row.tiles.join("")}`) };
+  say(notice, "action");
+  const played = rows.filter((row) => !row.uncoloured);
+  const body = { ...valuesOf($("assistant-options")), rows: played.map((row) => `${row.guess}=${row.tiles.join("")}`) };
   try {
-    redraw($("advice"), advice(await callLatest("hint", body)));
-    $("assistant-notice").textContent = "";
+    const hint = await callLatest("hint", body);
+    const waiting = awaited() ? html("p", { class: "caution" }, `This advice is from before ${awaited().guess.toUpperCase()}, which has no colours yet.`) : null;
+    redraw($("advice"), waiting, ...advice(hint, (word) => add(word, { uncoloured: true })));
+    say(notice, "board");
   } catch (error) {
     drawBoard(error.reply?.clash);
     redraw($("advice"), html("p", { class: "muted" }, "No suggestions for this board."));
-    $("assistant-notice").textContent = sentence(error.message);
+    say(notice, "board", error.message);
   }
 }
 
 keepForm($("assistant-options"));
-$("won").onclick = () => {
+$("won").onclick = reporting(notice, () => {
   const box = $("row-form").elements.guess;
-  if (box.value || !rows.length) return box.reportValidity() && add(box.value, true);
-  rows.at(-1).tiles = [...WON];
+  if (box.value) return box.reportValidity() && add(box.value, { won: true });
+  if (awaited()) return add(awaited().guess, { won: true });
+  box.focus();
+  throw new Error("type the word that won, then press I won");
+});
+$("coloured").onclick = () => {
+  awaited().uncoloured = false;
   show();
 };
 onSubmit($("row-form"), ({ guess }) => add(guess));

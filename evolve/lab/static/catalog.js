@@ -1,7 +1,7 @@
 // The server's lists of solvers, families and algorithms, in the menus that offer them.
 
 import { call } from "./api.js";
-import { $, redraw, setOptions } from "./dom.js";
+import { redraw, setOptions } from "./dom.js";
 
 let descriptions = {};
 
@@ -17,13 +17,13 @@ export function describeChoices() {
   }
 }
 
+/** It fires the event "catalog", so that each view can fill its own menus. */
 export async function loadCatalog() {
   const catalog = await call("catalog");
   descriptions = catalog.descriptions;
   Object.assign(rules, catalog.rules);
-  for (const select of document.querySelectorAll("[data-solver]")) setOptions(select, catalog.solvers);
-  setOptions($("run-form").elements.family, catalog.families);
-  setOptions($("run-form").elements.algorithm, catalog.algorithms);
+  for (const select of document.querySelectorAll("[data-solvers]")) setOptions(select, catalog.solvers);
+  dispatchEvent(new CustomEvent("catalog", { detail: catalog }));
   describeChoices();
   return catalog;
 }

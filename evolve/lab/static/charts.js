@@ -1,13 +1,14 @@
 // The Lab's charts, as SVG at the width of their card.
 
-import { barLength, html, percent, redraw, spaced, svg } from "./dom.js";
+import { barLength, count, html, percent, redraw, spaced, svg } from "./dom.js";
 
 const HEIGHT = 260;
-const MARGIN = { left: 52, right: 14, top: 18, bottom: 36 };
+const MARGIN = { left: 52, right: 22, top: 24, bottom: 36 };
 const BINS = 16;
+const NARROW = 360; // pixels, below which five labels would touch
 
-function ticks([low, high], least = 0) {
-  const rough = (high - low) / 5;
+function ticks([low, high], least = 0, about = 5) {
+  const rough = (high - low) / about;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = Math.max(least, [1, 2, 5, 10].find((factor) => factor * power >= rough) * power);
   const first = Math.ceil(low / step);
@@ -25,7 +26,7 @@ const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(
 const trimmed = (value) => String(Number(value.toFixed(4)));
 
 /** Empty axes, with scales that pin a value beyond the domain to its edge. */
-function axes(holder, { title, xDomain, yDomain, xLabel, yText = trimmed, xStep = 0, yMost = Infinity }) {
+function axes(holder, { title, xDomain, yDomain, xLabel, xText = trimmed, yText = trimmed, xStep = 0, yMost = Infinity }) {
   const width = holder.clientWidth || 300;
   const [right, bottom] = [width - MARGIN.right, HEIGHT - MARGIN.bottom];
   const scale = ([low, high], from, to) => (value) =>
@@ -36,15 +37,21 @@ function axes(holder, { title, xDomain, yDomain, xLabel, yText = trimmed, xStep 
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(tick), y2: y(tick) }),
       svg("text", { x: MARGIN.left - 6, y: y(tick) + 4, "text-anchor": "end" }, yText(tick)),
     ]),
-    ticks(xDomain, xStep).map((tick) => svg("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, trimmed(tick))),
+    ticks(xDomain, xStep, width < NARROW ? 3 : 5).map((tick) => svg("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, xText(tick))),
     svg("text", { x: (MARGIN.left + right) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, xLabel));
   return { plot, x, y, right, bottom };
 }
 
 export const kindOf = (agent) => (agent.origin === "immigrant" ? "immigrant" : agent.fate);
 
+/** Say whether a population has drawn so close together that it would be one dot on its first axes. */
+export function hasConverged(generation, first) {
+  const width = ({ agents }) => quantile(agents.map(({ mean }) => mean), 0.75) - Math.min(...agents.map(({ mean }) => mean));
+  return width(generation) < 0.03 * width(first);
+}
+
 /** The axes fit the first generation and the references, and so hold still, unless `zoomed` on this one. */
-export function cloud(holder, { generation, first, zoomed, references: { entropy, optimum }, chosen, choose }) {
+export function cloud(holder, { generation, first, zoomed, references: { entropy, optimum }, entropyLabel, chosen, choose }) {
   const { agents } = generation;
   const { agents: framing, axis: { measure, label } } = zoomed ? generation : first;
   const [means, heights] = ["mean", measure].map((key) => framing.map((agent) => agent[key]));
@@ -72,34 +79,46 @@ export function cloud(holder, { generation, first, zoomed, references: { entropy
   }
   if (optimum > xDomain[0]) {
     plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
-      svg("text", { x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
+      svg("text", { class: "reference-label", x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
   }
   const [starX, starY] = [x(entropy.mean), y(entropy[measure])];
   const beyond = [[entropy.mean, xDomain], [entropy[measure], yDomain]].some(([at, [low, high]]) => at < low || at > high);
-  const side = starX > right - 130 ? -1 : 1;
+  const side = starX > (MARGIN.left + right) / 2 ? -1 : 1;
   plot.append(svg("path", { class: "mark", d: `M${starX} ${starY - 6}l6 6l-6 6l-6 -6z` }),
-    svg("text", { x: starX + 9 * side, y: starY + 4, "text-anchor": side > 0 ? "start" : "end" },
-      beyond ? `entropy: ${entropy.mean.toFixed(3)}, off the chart` : "entropy"));
+    svg("text", { class: "reference-label", x: starX + 9 * side, y: starY + 4, "text-anchor": side > 0 ? "start" : "end" },
+      beyond ? `${entropyLabel}: ${entropy.mean.toFixed(3)}, off the chart` : entropyLabel));
   redraw(holder, plot);
 }
 
-export function curves(holder, { history, planned, references: { entropy }, shown }) {
-  const series = { survivor: "median_fitness", elite: "best_fitness" };
-  const values = history.flatMap((row) => [row.best_fitness, row.median_fitness]);
+/**
+ * Lines of [x, y] points, coloured by their order. A `reference` is a labelled level across
+ * the chart, and `marked` is an x to highlight. If `zoomed`, the first quarter of a line need not fit.
+ */
+export function lines(holder, { title, series, xMost, xLabel, reference, marked, zoomed }) {
+  const framed = series.flatMap((line) => line.slice(zoomed ? line.length / 4 : 0));
+  const heights = framed.map(([, height]) => height);
+  const yDomain = padded(reference ? [...heights, reference.level] : heights, 0.0005);
   const { plot, x, y, right, bottom } = axes(holder, {
-    title: "The best and median fitness by generation",
-    xDomain: [0, Math.max(1, (planned ?? history.length) - 1)],
-    yDomain: padded([...values, entropy.fitness], 0.002),
-    xLabel: "generation (lower fitness is better)",
+    title,
+    xDomain: [0, Math.max(1, xMost)],
+    yDomain,
+    xLabel: zoomed ? `${xLabel} (zoomed in past the start)` : xLabel,
+    xText: count,
     xStep: 1,
   });
-  const level = y(entropy.fitness);
-  plot.append(svg("line", { class: "grid", x1: x(shown), x2: x(shown), y1: MARGIN.top, y2: bottom, "stroke-width": 4 }),
-    svg("line", { class: "reference", x1: MARGIN.left, x2: right, y1: level, y2: level }),
-    svg("text", { x: right, y: level - 5, "text-anchor": "end" }, "entropy"));
-  for (const [look, key] of Object.entries(series)) {
-    const points = history.map((row) => `${x(row.generation)},${y(row[key])}`).join(" ");
-    plot.append(svg("polyline", { class: look, points }));
+  if (marked !== undefined) {
+    plot.append(svg("line", { class: "grid", x1: x(marked), x2: x(marked), y1: MARGIN.top, y2: bottom, "stroke-width": 4 }));
+  }
+  for (const [place, line] of series.entries()) {
+    const firstInside = line.findIndex(([, height]) => height <= yDomain[1]);
+    const points = line.slice(Math.max(0, firstInside - 1)).map(([across, height]) => `${x(across)},${y(height)}`);
+    // With its first point twice, a run of one generation still shows, as a dot.
+    plot.append(svg("polyline", { class: `series-${place}`, "stroke-linecap": "round", points: [points[0], ...points].join(" ") }));
+  }
+  if (reference) {
+    const level = y(reference.level);
+    plot.append(svg("line", { class: "reference", x1: MARGIN.left, x2: right, y1: level, y2: level }),
+      svg("text", { class: "reference-label", x: right, y: level - 5, "text-anchor": "end" }, reference.label));
   }
   redraw(holder, plot);
 }
@@ -113,6 +132,6 @@ export function geneHistograms(holder, generation, first) {
     const bars = bins.map((size) => html("i", { style: { height: barLength(size / Math.max(...bins)) } }));
     return html("div", {}, spaced(name),
       html("div", { class: "bins", role: "img", "aria-label": `median ${quantile(now, 0.5)}` }, bars),
-      html("div", { class: "ends" }, [low, high].map((end) => html("span", {}, trimmed(Number(end.toFixed(2)))))));
+      html("div", { class: "ends" }, [low, high].map((end) => html("span", {}, String(Number(end.toPrecision(2)))))));
   }));
 }

@@ -1,14 +1,18 @@
 // The Compare view: who is better over all answers and why, then each solver on one word.
 
-import { latestOnly, reporting } from "./api.js";
+import { latestOnly } from "./api.js";
 import { board } from "./board.js";
 import { descriptionOf } from "./catalog.js";
-import { $, barLength, count, counted, html, onSubmit, redraw, table, valuesOf } from "./dom.js";
+import { $, barLength, count, counted, html, onSubmit, redraw, reveal, table, valuesOf } from "./dom.js";
 import { keepForm } from "./memory.js";
+import { reporting } from "./notices.js";
 
 const callLatest = latestOnly();
 
-const more = (guesses) => `${count(Math.abs(guesses))} ${guesses < 0 ? "fewer" : "more"}`;
+function more(guesses) {
+  const noun = Math.abs(guesses) === 1 ? "guess" : "guesses";
+  return `${count(Math.abs(guesses))} ${guesses < 0 ? "fewer" : "more"} ${noun}`;
+}
 
 /** The server's figures are the best solver's less this one's. */
 function whyBehind({ solver, best_less_this: { solvers: [best], openers, difference, opener_difference: opener, positions } }) {
@@ -17,8 +21,8 @@ function whyBehind({ solver, best_less_this: { solvers: [best], openers, differe
     : `Opening with ${ours} and not ${theirs} takes ${more(-opener)}, and its later play ${more(opener - difference)}.`;
   const places = positions.filter((at) => at.difference).map(({ rows, guesses, difference: lost }) => html("li", {},
     ours === theirs ? "After " : `Made to open with ${theirs} too, after `, rows.map(([guess, tiles]) => board([{ guess, tiles }], "in-text", 1)),
-    ` it plays ${guesses[1].toUpperCase()} where ${best} plays ${guesses[0].toUpperCase()}: ${more(-lost)}.`));
-  return html("div", {}, html("p", {}, html("strong", {}, solver), ` takes ${more(-difference)} guesses in all than ${best}. ${split}`),
+    ` it plays ${guesses[1].toUpperCase()} where ${best} plays ${guesses[0].toUpperCase()}: ${more(-lost)} over the answers that lead there.`));
+  return html("div", {}, html("p", {}, html("strong", {}, solver), ` takes ${more(-difference)} in all than ${best}. ${split}`),
     html("ul", { class: "muted" }, places));
 }
 
@@ -30,16 +34,22 @@ function standing(solvers) {
   const lead = behind.length ? `, by ${(behind[0].score.mean - best.mean).toFixed(4)} guesses a game` : "";
   return [
     html("h2", {}, `${leaders.join(" and ")} ${leaders.length > 1 ? "tie for" : "is"} best over all ${count(best.games)} answers${lead}`),
-    table(["solver", "guesses a game (fewer is better)", "in all", "lost"],
+    table(["solver", "guesses a game (fewer is better)", "guesses in all", "games lost"],
       ranked.map(({ solver, score }) => [solver, score.mean.toFixed(4), count(score.total), count(score.losses)])),
     ...behind.map(whyBehind),
   ];
 }
 
-function reason(turn, inWords) {
-  if (turn.before === 1 && turn.after === 1 && turn.was_candidate) return "The only word left.";
+/** `listed` says that the words left before this turn were those of the answer list. */
+function reason(turn, inWords, listed) {
+  const won = !/[YB]/.test(turn.tiles);
+  const left = `${counted(turn.after, "word")}${turn.off_list ? " (full dictionary)" : ""}`;
+  if (turn.before === 1 && turn.was_candidate) {
+    if (won) return "The only word left.";
+    if (listed) return `The last word of the answer list that fitted, but the word is not on that list. That leaves ${left}.`;
+  }
   return [
-    `${count(turn.before)} → ${counted(turn.after, "word")}${turn.off_list ? " (full dictionary)" : ""}.`,
+    `${count(turn.before)} → ${left}.`,
     `${turn.was_candidate ? "A possible answer" : "A probe"} worth ${turn.information.toFixed(2)} bits.`,
     inWords,
   ].filter(Boolean).join(" ");
@@ -55,12 +65,12 @@ function showing({ solver, solved, turns, reasons, score }, most) {
     html("h2", {}, `${solver} `, html("span", { class: "badge" }, solved ? `this word in ${turns.length}` : "lost this word")),
     html("p", { class: "muted" }, descriptionOf(solver)),
     html("div", { class: "turns" }, turns.map((turn, row) =>
-      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, reasons[row]))))),
+      html("div", {}, board([turn], "small", 1), html("p", { class: "muted" }, reason(turn, reasons[row], !turns[row - 1]?.off_list))))),
     html("h3", {}, `Guesses taken on all ${count(score.games)} answers`),
     html("div", { class: "histogram" }, bars));
 }
 
-const compare = reporting($("compare-notice"), async ({ first, second, third, ...options }, reveal) => {
+const compare = reporting($("compare-notice"), async ({ first, second, third, ...options }, wasAsked) => {
   $("comparison").ariaBusy = "true";
   const { solvers } = await callLatest("compare", { ...options, solvers: [first, second, third] })
     .finally(() => { $("comparison").ariaBusy = "false"; });
@@ -70,7 +80,7 @@ const compare = reporting($("compare-notice"), async ({ first, second, third, ..
   $("one-word").textContent = `Below, each plays ${options.word.trim().toUpperCase()}. One word is mostly luck, and the weaker solver often wins it. `
     + "A probe is a guess that cannot be the answer, played for what it tells. A bit halves the words that are left.";
   redraw($("showings"), solvers.map((solver) => showing(solver, most)));
-  if (reveal) $("standing").firstElementChild.scrollIntoView({ block: "nearest" });
+  if (wasAsked) reveal($("standing"));
 });
 
 export function show() {

@@ -26,7 +26,7 @@ function patch(old, fresh) {
     if (name === "style") old.style.cssText = value; // the page's policy forbids the attribute
     else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  [old.onclick, old.onmousedown] = [fresh.onclick, fresh.onmousedown];
+  for (const property of ["onclick", "onmousedown", "checked"]) old[property] = fresh[property];
   patchChildren(old, [...fresh.childNodes]);
 }
 
@@ -41,6 +41,14 @@ export function redraw(element, ...children) {
   const hadFocus = element.contains(document.activeElement);
   patchChildren(element, [...html("div", {}, ...children).childNodes]);
   if (hadFocus && !element.contains(document.activeElement)) element.closest("[tabindex]")?.focus({ preventScroll: true });
+}
+
+/** Scroll so that an element's top is on the screen, with as much of the rest as fits. */
+export function reveal(element) {
+  const isTall = element.offsetHeight > innerHeight;
+  const { top } = element.getBoundingClientRect();
+  if (!isTall) element.scrollIntoView({ block: "nearest" });
+  else if (top < 0 || top > innerHeight / 4) element.scrollIntoView({ block: "start" });
 }
 
 /** A `disabled` button would drop the keyboard's focus. */
@@ -67,12 +75,12 @@ export function table(columns, rows) {
   return html("table", {}, html("thead", {}, line("th")(columns)), html("tbody", {}, rows.map(line("td"))));
 }
 
-/** `data-wanted` holds a choice that was made before the options were known. */
+/** `data-wanted` holds a choice that was made before the options were known, and `data-usual` the default. */
 export function setOptions(select, names, labelOf = (name) => name) {
   const chosen = select.dataset.wanted ?? select.value;
   delete select.dataset.wanted;
   redraw(select, names.map((name) => html("option", { value: name }, labelOf(name))));
-  const value = [chosen, select.dataset.solver, names[0]].find((name) => names.includes(name));
+  const value = [chosen, select.dataset.usual, names[0]].find((name) => names.includes(name));
   if (select.value !== value) select.value = value;
 }
 

@@ -2,6 +2,7 @@
 
 import { geneHistograms } from "./charts.js";
 import { $, setOptions, spaced } from "./dom.js";
+import { Frame } from "./frame.js";
 import { recall, remember } from "./memory.js";
 
 const LIVE = "genes now";
@@ -9,31 +10,32 @@ const NAMES = { genes: "genes over time", shares: "openers and founders", drift:
 const REDRAW_MS = 8000; // each drawing takes the server up to a second
 
 const menu = $("figure-name");
-let drawn = {};
+const frame = new Frame($("figure-caption"), $("figure-link"));
+let drawnAt = 0;
+
+export const clearFigure = () => frame.clear();
+
+function genesCaption({ figures }, generation) {
+  if (!generation.gene_names.length) return "This run's genomes are not lists of numbers, so they have no genes to draw.";
+  if (figures.inputs) return "How large this generation's formulas are, and how often they use each input.";
+  return "How this generation's genes are spread. Only the ratios of weights matter, so any weights are normalised.";
+}
 
 export function driftCard({ path, status, generation, first }) {
-  setOptions(menu, [LIVE, ...Object.keys(status.figures ?? {})], (name) => NAMES[name] ?? spaced(name));
+  setOptions(menu, [LIVE, ...Object.keys(status.figures)], (name) => NAMES[name] ?? spaced(name));
   const name = menu.value;
   $("genes").hidden = name !== LIVE;
   if (name === LIVE) {
-    [drawn, $("figure-link").hidden] = [{}, true];
-    $("figure-caption").textContent = status.figures?.inputs
-      ? "How large this generation's formulas are, and how often they use each input."
-      : "How this generation's genes are spread. Only the ratios of weights matter, so they are normalised.";
+    frame.clear();
+    $("figure-caption").textContent = genesCaption(status, generation);
     return geneHistograms($("genes"), generation, first);
   }
-  const figure = `api/${path}/figures/${name}?of=${status.identity}`;
-  const due = status.state !== "running" || Date.now() - drawn.at > REDRAW_MS;
-  if (figure === drawn.figure && !(due && status.generations !== drawn.generations)) return;
-  drawn = { figure, generations: status.generations, at: Date.now() };
-  const settle = (text, shown) => () => {
-    if (menu.value === name) [$("figure-caption").textContent, $("figure-link").hidden] = [text, !shown];
-  };
-  $("figure-caption").textContent = "Drawing…";
-  $("figure").onload = settle(`${status.figures[name]} Up to generation ${status.generations - 1}.`, true);
-  $("figure").onerror = settle("This run has nothing to show here.", false);
-  $("figure").alt = status.figures[name];
-  $("figure").src = $("figure-link").href = `${figure}&to=${status.generations}`;
+  const subject = `api/${path}/figures/${name}`;
+  const isRecent = subject === frame.subject && Date.now() - drawnAt < REDRAW_MS;
+  if (isRecent && status.state === "running") return;
+  drawnAt = Date.now();
+  const text = `${status.figures[name]} Up to generation ${status.generations - 1}.`;
+  frame.show(subject, `${status.identity}-${status.generations}`, text);
 }
 
 menu.dataset.wanted = recall("figure", LIVE);

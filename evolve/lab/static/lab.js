@@ -1,32 +1,40 @@
-// The Lab view: start, steer and watch a run. The store is the truth, so a reload loses nothing.
+// The Lab view: steering and following one run. The store is the truth, so a reload loses nothing.
 
-import { call, exponent, reporting } from "./api.js";
+import { call } from "./api.js";
 import { loadCatalog } from "./catalog.js";
-import { cloud, curves } from "./charts.js";
-import { $, html, onSubmit, redraw, sentence, setEnabled, setOptions } from "./dom.js";
-import { driftCard } from "./figures.js";
-import { keepForm, recall, remember } from "./memory.js";
-import { agentCard, arenaBoards, formulaLines, leaderboard } from "./population.js";
+import { canResume, drawGeneration, drawHeading, isGoing, showDashboard } from "./dashboard.js";
+import { $, onSubmit, reveal, setOptions } from "./dom.js";
+import { clearFigure } from "./figures.js";
+import { recall, remember } from "./memory.js";
+import { onNewRun } from "./new_run.js";
+import { reporting, say } from "./notices.js";
+import { IDLE_MS, poll } from "./polling.js";
 
-const BUSY_POLL_MS = 150;
-const IDLE_POLL_MS = 1500;
+const BUSY_MS = 150;
+const NOT_FOUND = 404;
 // `pinned` is the generation scrubbed to, and `chosen` an agent and its generation; null follows the run.
 const NO_WISHES = { pinned: null, word: "", chosen: null };
-const FORMULA_TERMS = "It is the cost of leaving a group of k words, and the guess whose groups cost least is played. "
-  + "The spreads say how varied a group's letters are, twins counts its look-alikes, and best_member is how well one of its words splits it.";
 
-const guarded = (action) => reporting($("lab-notice"), action);
+const notice = $("lab-notice");
 let watched = null;
-let wake = () => {};
+let solvers = [];
+let listedAt = 0;
 let pointing = false;
-let starting = false;
 
 function open(name, wishes = NO_WISHES) {
-  watched = { name, path: `runs/${encodeURIComponent(name)}`, history: [], wishes: { ...wishes } };
-  $("past-runs").value = name;
+  watched = { name, path: `runs/${encodeURIComponent(name)}`, history: [], loaded: {}, stepsOwed: 0, wishes: { ...wishes } };
   $("arena-form").elements.word.value = wishes.word;
-  $("run-notices").textContent = "";
+  for (const topic of ["action", "run"]) say(notice, topic);
+  clearFigure();
+  listedAt = 0;
   change({});
+}
+
+/** Open a run that the user has asked for, and bring it on to the screen. */
+export function openRun(name) {
+  open(name);
+  watched.wantsRevealing = true;
+  location.hash = "lab";
 }
 
 function change(wishes) {
@@ -34,164 +42,156 @@ function change(wishes) {
   wake();
 }
 
-/** Keep run[part] as what `path` gives, asking again only for a new path or `version`. */
-async function load(run, part, path, version = "") {
-  run.loaded ??= {};
-  if (run.loaded[part] === path + version) return;
-  [run[part], run.loaded[part], run.stale] = [await call(path), path + version, true];
+function close() {
+  say(notice, "run", `The run ${watched.name} is no longer in the runs folder.`);
+  watched = null;
+  remember("run", null);
+  showDashboard(false);
+}
+
+/** Keep run[part] as what `path` gives, asking again only for a new path. */
+async function load(run, part, path) {
+  if (run.loaded[part] === path) return;
+  run[part] = await call(path);
+  run.loaded[part] = path;
+  run.stale = true;
+}
+
+async function loadGenerations(run) {
+  const { wishes, status } = run;
+  const word = wishes.word ? `word=${encodeURIComponent(wishes.word)}` : "";
+  await load(run, "first", `${run.path}/generations/0`);
+  await load(run, "generation", `${run.path}/generations/${wishes.pinned ?? status.generations - 1}?${word}`);
+  if (wishes.chosen) await load(run, "card", `${run.path}/agents/${wishes.chosen.agent}?latest=${wishes.chosen.number}&${word}`);
+}
+
+/** Simplifying a formula can take seconds, so nothing waits for it. */
+function loadChampionTexts(run) {
+  const { champion, generations } = run.status;
+  if (!champion || run.textsAt === generations) return;
+  run.textsAt = generations;
+  call(`${run.path}/champion`).then(({ texts }) => {
+    run.texts = texts;
+    run.stale = true;
+    wake();
+  }, () => { run.textsAt = null; });
 }
 
 async function refresh(run) {
-  const status = await call(`${run.path}?since=${run.history.length}`);
-  const { wishes } = run;
-  const remade = (wishes.identity ?? status.identity) !== status.identity || status.generations < run.history.length;
+  const status = await call(`${run.path}?since=${run.history.length}`).catch((error) => {
+    if (error.status !== NOT_FOUND) throw error;
+  });
   if (run !== watched) return;
-  if (remade) return open(run.name);
-  if (!wishes.identity) change({ identity: status.identity });
+  if (!status) return close();
+  const { identity } = run.wishes;
+  const remade = (identity && identity !== status.identity) || status.generations < run.history.length;
+  if (remade) {
+    open(run.name);
+    watched.wantsRevealing = run.wantsRevealing; // a new run writes its settings again as it begins
+    return;
+  }
+  if (!identity) change({ identity: status.identity });
+  if (status.state !== run.status?.state) say(notice, "action");
+  say(notice, "run", status.error);
   run.stale ||= JSON.stringify(status) !== JSON.stringify(run.status);
   run.history.push(...status.history);
   run.status = status;
-  if (run.stale) drawControls(run);
-  if (status.generations > 0) {
-    const word = wishes.word ? `word=${encodeURIComponent(wishes.word)}` : "";
-    await load(run, "first", `${run.path}/generations/0`);
-    await load(run, "generation", `${run.path}/generations/${wishes.pinned ?? status.generations - 1}?${word}`);
-    if (wishes.chosen) await load(run, "card", `${run.path}/agents/${wishes.chosen.agent}?latest=${wishes.chosen.number}&${word}`);
-  }
+  await payStep(run);
+  if (!run.generation) draw(); // so that the last run's cards do not stay up meanwhile
+  if (status.generations > 0) await loadGenerations(run);
   if (run.stale) draw();
-  if (status.outcome && run.championAt !== status.generations) {
-    run.championAt = status.generations;
-    call(`${run.path}/champion`).then(({ texts }) => { [run.texts, run.stale] = [texts, true]; wake(); }, () => { run.championAt = null; });
+  loadChampionTexts(run);
+}
+
+/** Each click on Step is one generation, even if the last is still being played. */
+async function payStep(run) {
+  const { state } = run.status;
+  if (!run.stepsOwed || state === "pausing") return;
+  if (canResume(state)) {
+    run.stepsOwed -= 1;
+    await control("step");
+  } else {
+    run.stepsOwed = 0;
   }
 }
 
-async function watchForever() {
-  let [failure, listed] = ["", 0];
-  for (;;) {
-    const woken = new Promise((resolve) => { wake = resolve; });
-    try {
-      if (!$("lab-view").hidden) {
-        if (Date.now() - listed >= IDLE_POLL_MS) {
-          listed = Date.now();
-          listRuns(await loadCatalog());
-        }
-        if (watched) await refresh(watched);
-      }
-      if (failure && $("lab-notice").textContent === failure) $("lab-notice").textContent = "";
-    } catch (error) {
-      $("lab-notice").textContent = failure = sentence(error.message);
-    }
-    const status = watched?.status;
-    const idle = !status || (["paused", "finished", "damaged"].includes(status.state) && !status.history.length);
-    await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, idle ? IDLE_POLL_MS : BUSY_POLL_MS))]);
+async function listRuns() {
+  listedAt = Date.now();
+  const [catalog, { runs }] = await Promise.all([loadCatalog(), call("runs")]);
+  const labels = new Map([["", runs.length ? "choose…" : "none yet"]]);
+  for (const { name, algorithm, family, state, score } of runs) {
+    labels.set(name, `${name}: ${[algorithm, family, state, score?.toFixed(4)].filter(Boolean).join(", ")}`);
   }
+  if (watched && !labels.has(watched.name)) labels.set(watched.name, watched.name); // it is a study's
+  $("past-runs").dataset.wanted = watched?.name ?? "";
+  setOptions($("past-runs"), [...labels.keys()], (name) => labels.get(name));
+  if (watched && String(solvers) !== String(catalog.solvers)) watched.stale = true;
+  solvers = catalog.solvers;
+}
+
+const wake = poll($("lab-view"), notice, async () => {
+  if (Date.now() - listedAt >= IDLE_MS) await listRuns();
+  if (watched) await refresh(watched);
+  const status = watched?.status;
+  const isBusy = status && (isGoing(status.state) || status.history.length || watched.stepsOwed);
+  return isBusy ? BUSY_MS : IDLE_MS;
+});
+
+function choose(agent) {
+  watched.card = watched.generation;
+  delete watched.loaded.card;
+  change({ chosen: { agent, number: watched.generation.number } });
+  draw();
+  reveal($("agent"));
+}
+
+const visit = reporting(notice, async (agent, latest) => {
+  const run = watched;
+  const found = await call(`${run.path}/agents/${agent}?latest=${latest}`);
+  if (run !== watched) return;
+  run.card = found;
+  change({ chosen: { agent, number: found.number }, pinned: found.number });
+  draw();
+  reveal($("agent"));
+});
+
+function release() {
+  change({ chosen: null });
+  draw();
 }
 
 function draw() {
   const run = watched;
   if (!run?.status || pointing) return;
   run.stale = false;
-  drawControls(run);
-  if (run.generation) drawGeneration(run);
-  if (run.reveal) $("dashboard").firstElementChild.scrollIntoView({ block: "nearest" });
-  run.reveal = false;
+  drawHeading(run, { visit, solvers });
+  if (run.generation && run.history.length) drawGeneration(run, { choose, visit, release });
+  if (!run.wantsRevealing) return;
+  // The page may be too short to scroll that far until the charts have come.
+  reveal(run.status.error ? notice : $("dashboard"));
+  run.wantsRevealing = !run.generation && !run.status.error && run.status.state !== "empty";
 }
 
-function drawControls({ name, path, status, generation, wishes, texts }) {
-  if (pointing) return;
-  const { state, generations } = status;
-  [$("lab-empty").hidden, $("dashboard").hidden] = [true, false];
-  for (const card of [...$("dashboard").children].slice(1)) card.hidden = !generation;
-  redraw($("run-name"), name);
-  redraw($("run-state"), state === "elsewhere" ? "running elsewhere" : state);
-  redraw($("run-description"), status.description ?? "");
-  redraw($("run-game"), status.game ?? "");
-  redraw($("fates"), status.fates ?? "");
-  redraw($("loss-cost"), status.rules?.loss_sentence ?? "");
-  if (status.error) $("lab-notice").textContent = sentence(status.error);
-  redraw($("toggle"), state === "paused" ? "Resume" : "Pause");
-  setEnabled($("toggle"), ["paused", "running"].includes(state));
-  setEnabled($("step"), state === "paused");
-  $("scrub").max = Math.max(0, generations - 1);
-  $("scrub").value = wishes.pinned ?? $("scrub").max;
-  const waiting = generations ? "Loading" : ["paused", "damaged"].includes(state) ? "Nothing to show" : "Warming up (a first run compiles)";
-  redraw($("generation-label"), generation ? `Generation ${generation.number} of ${(status.planned ?? generations) - 1}` : waiting);
-  $("outcome").hidden = !status.outcome;
-  redraw($("outcome-text"), status.outcome ?? "");
-  const shown = formulaLines(texts);
-  redraw($("champion-texts"), shown, shown.length ? html("span", { class: "muted" }, FORMULA_TERMS) : null);
-  redraw($("race-champion"), status.own_lists ? "Race it on the built-in words" : "Race it");
-  $("download").href = `api/${path}/champion.json`;
-}
-
-function drawGeneration(run) {
-  const { generation, first, history, wishes, status: { references, planned } } = run;
-  const card = wishes.chosen && run.card?.agents.some(({ agent }) => agent === wishes.chosen.agent) ? run.card : null;
-  const chosen = card ? wishes.chosen.agent : generation.agents[0].agent;
-  const choose = (agent) => {
-    run.card = generation;
-    delete run.loaded.card;
-    change({ chosen: { agent, number: generation.number } });
-    draw();
-  };
-  const visitParent = guarded(async (agent, latest) => {
-    const found = await call(`${run.path}/agents/${agent}?latest=${latest}`);
-    if (run !== watched) return;
-    run.card = found;
-    change({ chosen: { agent, number: found.number }, pinned: found.number });
-  });
-  const release = () => {
-    change({ chosen: null });
-    draw();
-  };
-  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references, chosen, choose });
-  curves($("curves"), { history, planned, references, shown: generation.number });
-  driftCard(run);
-  leaderboard(generation, choose);
-  arenaBoards(generation, chosen, choose);
-  agentCard(card ?? generation, chosen, visitParent, card && release, run.status.sampled);
-}
-
-const control = guarded(async (action) => {
+const control = reporting(notice, async (action) => {
   await call(`${watched.path}/control`, { action, pace: Number($("pace").value) });
   change(["resume", "step"].includes(action) ? { pinned: null } : {});
 });
 
-function listRuns({ runs }) {
-  if (watched?.status && !runs.includes(watched.name)) {
-    $("lab-notice").textContent = `The run ${watched.name} is no longer in the runs folder.`;
-    [watched, $("lab-empty").hidden, $("dashboard").hidden] = [null, false, true];
-  }
-  $("past-runs").dataset.wanted = watched?.name ?? "";
-  setOptions($("past-runs"), ["", ...runs], (name) => name || (runs.length ? "choose…" : "none yet"));
-}
-
-export function show(catalog) {
+export function show() {
   const { name, wishes } = recall("run", {});
-  if (!watched && catalog.runs.includes(name)) open(name, wishes);
-  listRuns(catalog);
+  if (!watched && name) open(name, wishes);
   draw();
   wake();
 }
 
-onSubmit($("run-form"), guarded(async (settings) => {
-  if (starting) return;
-  starting = true;
-  const boss = settings.boss ? exponent(settings.boss) : null;
-  const { name, notices } = await call("runs", { ...settings, boss, pace: Number($("pace").value) }).finally(() => { starting = false; });
-  open(name);
-  watched.reveal = true;
-  $("run-notices").textContent = notices.join(" ");
-  listRuns(await loadCatalog());
-}));
+onNewRun(openRun);
 onSubmit($("arena-form"), ({ word }) => change({ word: word.trim() }));
-$("past-runs").onchange = guarded(({ target }) => {
-  if (!target.value) return;
-  open(target.value);
-  watched.reveal = true;
-});
-$("toggle").onclick = () => control(watched.status.state === "paused" ? "resume" : "pause");
-$("step").onclick = () => control("step");
+$("past-runs").onchange = ({ target }) => target.value && openRun(target.value);
+$("toggle").onclick = () => control(canResume(watched.status.state) ? "resume" : "pause");
+$("step").onclick = () => {
+  watched.stepsOwed += 1;
+  wake();
+};
 $("pace").onchange = () => {
   remember("pace", $("pace").value);
   control("pace");
@@ -213,6 +213,4 @@ for (const end of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
   });
 }
 addEventListener("resize", draw);
-[$("pace").value, $("zoom").checked] = [recall("pace", "0.5"), recall("zoom", false)];
-keepForm($("run-form"));
-watchForever();
+$("pace").value = recall("pace", "0.5");

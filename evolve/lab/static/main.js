@@ -1,14 +1,15 @@
 // Switching views and looks.
 
-import { reporting } from "./api.js";
 import * as assistant from "./assistant.js";
 import { loadCatalog } from "./catalog.js";
 import * as compare from "./compare.js";
 import { $ } from "./dom.js";
 import * as lab from "./lab.js";
+import { reporting } from "./notices.js";
 import * as play from "./play.js";
+import * as runs from "./runs.js";
 
-const VIEWS = { lab, play, assistant, compare };
+const VIEWS = { lab, runs, play, assistant, compare };
 const LOOKS = { dark: "(prefers-color-scheme: dark)", contrast: "(prefers-contrast: more)" };
 
 function route() {
@@ -19,7 +20,7 @@ function route() {
     link.ariaCurrent = current ? "page" : null;
     $(`${link.hash.slice(1)}-view`).hidden = !current;
   }
-  reporting($(`${name}-notice`), async () => VIEWS[name].show(await loadCatalog()))();
+  reporting($(`${name}-notice`), async () => VIEWS[name].show(await loadCatalog()), "server")();
 }
 
 for (const [look, query] of Object.entries(LOOKS)) {

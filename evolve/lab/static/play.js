@@ -1,10 +1,11 @@
 // The Play view. The page knows only what the server shows it.
 
-import { call, exponent, reporting } from "./api.js";
+import { call, exponent } from "./api.js";
 import { board, COLOURS, inColours, LENGTH } from "./board.js";
 import { describeChoices } from "./catalog.js";
-import { $, ask, html, onSubmit, redraw, sentence, setValues, valuesOf } from "./dom.js";
+import { $, ask, html, onSubmit, redraw, reveal, sentence, setValues, valuesOf } from "./dom.js";
 import { keepForm, recall, remember } from "./memory.js";
+import { reporting } from "./notices.js";
 
 const KEY_ROWS = [[..."qwertyuiop"], [..."asdfghjkl"], ["Enter", ..."zxcvbnm", "Backspace"]];
 
@@ -19,12 +20,17 @@ const inTurn = (action) => (...values) => {
 };
 
 function take(view) {
-  [race, typed] = [view, ""];
+  if (view.key !== race?.key) redraw($("daily-note"));
+  race = view;
+  typed = "";
   remember("race", race.key);
   localStorage.setItem("race", race.key); // for a new tab
   const inGame = $("table").contains(document.activeElement);
   draw();
-  if (inGame && race.over) $("table").focus({ preventScroll: true });
+  if (inGame && race.over) {
+    $("table").focus({ preventScroll: true });
+    reveal($("result"));
+  }
 }
 
 function draw() {
@@ -66,8 +72,11 @@ function keyButton(key) {
     "data-key": key,
     "data-tile": tile,
     "aria-label": tile ? `${key}, ${COLOURS[tile]}` : key,
-    onmousedown: (event) => event.preventDefault(), // so that a real Enter still submits
-    onclick: () => press(key),
+    onmousedown: (event) => event.preventDefault(), // a key that took the focus would take Enter too
+    onclick: ({ detail: clicks }) => {
+      if (clicks) $("table").focus({ preventScroll: true }); // so that a real Enter is the game's
+      press(key);
+    },
   }, key === "Backspace" ? "Delete" : key);
 }
 
@@ -85,9 +94,25 @@ async function move(guess) {
   if ((race.rows[row]?.guess ?? null) !== guess) throw new Error("this game had moved on, perhaps in another tab");
 }
 
+/** Return today's game on some lists, if this browser has begun it. */
+async function dailyBegun(lists) {
+  const { title, key } = JSON.parse(localStorage.getItem(`daily ${lists}`)) ?? {};
+  const today = new Date().toISOString().slice(0, 10); // in UTC, as the server has it
+  if (!title?.includes(today)) return null;
+  const kept = await call(`races/${key}`).catch((error) => {
+    if (!error.reply) throw error; // the server is away, and the game may still be there
+  });
+  return kept?.over || kept?.rows.length ? kept : null;
+}
+
 async function start(settings) {
-  if (race && !race.over && race.rows.length && !await ask("End the game that you are playing?", "End it")) return;
-  take(await call("races", { ...settings, exponent: exponent(settings.exponent) }));
+  const wouldBeLost = race && !race.over && race.rows.length && race.mode !== "daily";
+  if (wouldBeLost && !await ask("End the game that you are playing?", "End it")) return;
+  const isDaily = settings.mode === "daily";
+  const begun = isDaily ? await dailyBegun(settings.lists) : null;
+  take(begun ?? await call("races", { ...settings, exponent: exponent(settings.exponent) }));
+  if (isDaily) localStorage.setItem(`daily ${settings.lists}`, JSON.stringify({ title: race.title, key: race.key }));
+  if (begun) redraw($("daily-note"), "This is today's game as you left it, with the settings that it began with. A new word comes at midnight UTC.");
   form.elements.word.value = "";
 }
 
@@ -114,7 +139,8 @@ export const show = inTurn(async () => {
 });
 
 onSubmit(form, (settings) => {
-  $("table").focus();
+  $("table").focus({ preventScroll: true });
+  reveal($("table"));
   inTurn(start)(settings);
 });
 form.elements.mode.onchange = showModeFields;
@@ -125,7 +151,8 @@ keepForm(form);
 showModeFields();
 addEventListener("keydown", (event) => {
   const elsewhere = event.target.closest("input:not([type=checkbox]), dialog") || event.ctrlKey || event.metaKey || event.altKey;
-  const activatesControl = event.key === "Enter" && event.target.closest("button, a, select, summary");
+  // The link to this view keeps the focus after a click, and Enter would only follow it again.
+  const activatesControl = event.key === "Enter" && event.target.closest("button, a:not([aria-current]), select, summary");
   if ($("play-view").hidden || elsewhere || activatesControl || !/^([a-zA-Z]|Enter|Backspace)$/.test(event.key)) return;
   event.preventDefault();
   $("table").focus({ preventScroll: true });

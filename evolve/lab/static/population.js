@@ -2,7 +2,7 @@
 
 import { board } from "./board.js";
 import { kindOf } from "./charts.js";
-import { $, html, percent, redraw, spaced, table } from "./dom.js";
+import { $, html, percent, redraw, sentence, spaced, table } from "./dom.js";
 
 const LEADERS = 8;
 
@@ -16,41 +16,49 @@ export function leaderboard({ agents, arena }, choose) {
     agent.mean.toFixed(4),
     percent(agent.solve_rate),
   ]);
-  redraw($("leaderboard"), table(["", "opener", "fitness", "guesses", "solved"], rows));
+  redraw($("leaderboard"), table(["", "opener", "fitness", "mean guesses", "solved"], rows));
 }
 
 export function arenaBoards({ agents, arena, population, turns }, chosen, choose) {
   const who = agents.length < population ? `the best ${agents.length} play` : "everyone plays";
   $("arena-title").textContent = arena.word ? `Arena: ${who} ${arena.word.toUpperCase()}` : "Arena";
-  if (arena.refused) return redraw($("arena"), html("p", { class: "notice full" }, arena.refused));
+  if (arena.refused) return redraw($("arena"), html("p", { class: "notice full" }, sentence(arena.refused)));
   redraw($("arena"), agents.map((agent, place) => html("button", {
     class: `${kindOf(agent)} ${agent.agent === chosen ? "chosen" : ""}`,
     "aria-label": `Agent ${agent.agent}, ${kindOf(agent)}`,
     "data-key": place,
-    onclick: () => {
-      choose(agent.agent);
-      $("agent").scrollIntoView({ block: "nearest" });
-    },
+    onclick: () => choose(agent.agent),
   }, board(rowsOf(arena, place), "tiny", turns))));
 }
 
 export const formulaLines = (texts) => [...new Map(Object.entries(texts ?? {}).map(([name, text]) => [text, name]))].map(([text, name]) =>
   html("span", { class: "formula" }, html("span", { class: "muted" }, `${name} `), html("code", {}, text)));
 
+function parentsOf(agent, link) {
+  const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
+  if (!parents.length) return ["It has no parents."];
+  return ["Parents: ", ...parents.flatMap((id, place) => [place ? " and " : "", link(id)])];
+}
+
 /** Without a way to `release` it, the agent is simply the leader. */
-export function agentCard({ number, agents, arena, gene_names: names, genes, turns }, chosen, visitParent, release, sampled) {
+export function agentCard({ number, agents, arena, gene_names: names, genes, turns }, { chosen, visit, release, status }) {
   const place = agents.findIndex((agent) => agent.agent === chosen);
   const agent = agents[place];
-  const parents = [...new Set([agent.parent_1, agent.parent_2])].filter((id) => id !== null);
-  const link = (id) => html("button", { class: "link parent", onclick: () => visitParent(id, number - 1) }, `Agent ${id}`);
+  const link = (id) => html("button", { class: "link parent", onclick: () => visit(id, number - 1) }, `Agent ${id}`);
+  const fate = status.captions.fates[agent.fate];
+  const isChampion = agent.agent === status.champion?.agent;
+  const game = html("div", {}, board(rowsOf(arena, place), "small", turns, arena.feedback), html("p", { class: "muted" }, `on ${arena.word?.toUpperCase()}`));
+  const values = names.map((name, gene) => [spaced(name), String(Number(genes[place][gene].toFixed(3)))]);
+  const geneTable = html("div", { class: "scroll" }, table(["gene", "value"], values));
   redraw($("agent"),
     html("div", { class: "bar" },
       html("h2", { class: "grow" }, `Agent ${agent.agent} `, html("span", { class: "badge" }, `${agent.origin}, ${agent.fate}`)),
-      release ? html("button", { class: "link", onclick: release }, "Follow the best") : html("span", { class: "muted" }, sampled ? "the best on this sample" : "the best")),
-    html("p", { class: "muted" }, `Fitness ${agent.fitness.toFixed(4)} in generation ${number}. `,
-      parents.length ? ["Parents: ", ...parents.flatMap((id, n) => [n ? " and " : "", link(id)])] : "Drawn afresh, with no parents."),
-    html("div", {}, formulaLines(arena.texts?.[place])),
-    html("div", { class: "agent" },
-      html("div", {}, board(rowsOf(arena, place), "small", turns), html("p", { class: "muted" }, arena.word ? `on ${arena.word.toUpperCase()}` : "")),
-      html("div", { class: "scroll" }, table(["gene", "value"], names.map((name, gene) => [spaced(name), String(Number(genes[place][gene].toFixed(3)))])))));
+      release ? html("button", { class: "link", onclick: release }, "Follow the best") : html("span", { class: "muted" }, status.captions.leader)),
+    html("p", { class: "muted" },
+      isChampion ? "The run's champion. " : "",
+      `Fitness ${agent.fitness.toFixed(4)} in generation ${number}. `,
+      fate ? `This agent ${fate}. ` : "",
+      parentsOf(agent, link)),
+    html("div", {}, formulaLines(arena.texts?.[place] ?? (agent.genome && { genome: agent.genome }))),
+    html("div", { class: "agent" }, arena.word ? game : null, names.length ? geneTable : null));
 }

@@ -1,0 +1,146 @@
+"""What the page says of a run. Every sentence follows from its algorithm, objective and rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.run_methods import listed
+from evolve.analysis.run_overview import qualified_verdict
+from evolve.analysis.run_story import fitness_meaning, forced_opener
+from evolve.play.hint_text import percent
+from evolve.runs.settings.experiment import Experiment
+from evolve.search.agents import DEAD
+from evolve.wordle.game import LIVE
+from evolve.wordle.rules import COUNTS
+
+
+def setup(experiment: Experiment) -> str:
+    """Return how a run searches."""
+    parts = [
+        f"family {experiment.family}",
+        f"algorithm {experiment.algorithm}",
+        f"{experiment.population:,} agents",
+        f"seed {experiment.seed}",
+    ]
+    return ", ".join(parts)
+
+
+def game_name(experiment: Experiment) -> str:
+    """Return a few words for the game on which a run's champion is scored."""
+    name = "own lists" if has_own_lists(experiment) else experiment.lists or "original"
+    if experiment.boss is not None:
+        name += f", boss {experiment.boss:g}"
+    if experiment.opener:
+        name += f", opening with {experiment.game_settings.script.capitals(experiment.opener)}"
+    return experiment.rules.titled(name)
+
+
+def has_own_lists(experiment: Experiment) -> bool:
+    """Say whether a run plays words of the user's."""
+    return bool(experiment.answers or experiment.guesses or experiment.weights)
+
+
+def has_human_fitness(experiment: Experiment) -> bool:
+    """Say whether human targets have a share in the fitness, as they have in the measure cost."""
+    return bool(experiment.human_share) and experiment.objective in (None, "cost", "fitness")
+
+
+def game(experiment: Experiment, varying_targets: str | None) -> str:
+    """Return what a run's agents play."""
+    if experiment.games:
+        return "Trains on several games; the figures of agents are over those games."
+    words = f"the {experiment.lists or 'original'} answers"
+    if has_own_lists(experiment):
+        words = "your own word list"
+    parts = [words]
+    if _is_weighted(experiment):
+        parts.append("weighted by how likely each is")
+    if experiment.rules.hard:
+        parts.append("in hard mode")
+    if experiment.rules.consistent:
+        parts.append("with only guesses that fit every clue")
+    if experiment.boss is not None:
+        parts.append(f"against the lazy boss, exponent {experiment.boss}")
+    if held_out := experiment.holdout + experiment.validation_share:
+        parts.append(f"with {held_out:.0%} held out")
+    if has_human_fitness(experiment):
+        parts.append(f"and {experiment.human_share:.0%} of the fitness is on human-style words")
+    sentences = [f"Trains on {', '.join(parts)}."]
+    if varying_targets:
+        sentences.append(f"Each generation plays {varying_targets}.")
+    if experiment.rules.feedback == COUNTS:
+        sentences.append(
+            "A guess is told only how many tiles are in place, and how many elsewhere."
+        )
+    return " ".join(sentences)
+
+
+def outcome(run: Run) -> str:
+    """Return how a run's champion compares with entropy, in the words of its report."""
+    champion = run.summary["champion"]
+    opener = run.script.capitals(champion["opener"])
+    play = f"It opens with {opener} and {_losses(champion, run.experiment)}."
+    return " ".join([*qualified_verdict(run), play])
+
+
+def fates(run: Run) -> str:
+    """Return what the colours of a run's agents mean, in its algorithm's words."""
+    sentences = [f"{fate.capitalize()}: it {meaning}." for fate, meaning in run.fates.items()]
+    if not sentences:
+        sentences.append(f"Its algorithm does not say what a fate means; {DEAD} is the default.")
+    return " ".join(sentences)
+
+
+def of_the_dashboard(run: Run) -> dict[str, Any]:
+    """Return the other words around a run's charts and tables."""
+    experiment = run.experiment
+    cautions = [_luck(run), _beside_fitness(run), forced_opener(experiment, run.script)]
+    return {
+        "fitness": f"{fitness_meaning(experiment)} Lower is better.",
+        "score": f"Mean guesses count a lost game as {run.rules.loss_cost}.",
+        "cautions": " ".join(filter(None, cautions)),
+        "entropy": _entropy_label(run),
+        "leader": "the fittest on these words" if run.varying_targets else "the fittest here",
+        "fates": run.fates,
+        "steps": run.steps,
+    }
+
+
+def _luck(run: Run) -> str | None:
+    if not run.varying_targets:
+        return None
+    return (
+        f"Each generation plays {run.varying_targets}, so these scores are partly luck and can "
+        "look better than they are. Entropy and the champion are scored on all the words."
+    )
+
+
+def _beside_fitness(run: Run) -> str | None:
+    """Say why the fittest agent of a generation may die."""
+    if run.has_archive:
+        return "The archive keeps earlier agents too, so a generation's best may win no place."
+    if "pareto" in run.extra_figures:
+        objectives = listed(list(run.experiment.value_of("objectives")))
+        return f"Agents are kept for their {objectives}. Fitness only picks the champion."
+    return None
+
+
+def _entropy_label(run: Run) -> str:
+    label = "entropy"
+    if run.experiment.opener:
+        label += f" from {run.script.capitals(run.experiment.opener)}"
+    if run.varying_targets:
+        label += ", on all words"
+    return label
+
+
+def _is_weighted(experiment: Experiment) -> bool:
+    return bool(experiment.weights) or experiment.lists == LIVE
+
+
+def _losses(score: Mapping[str, Any], experiment: Experiment) -> str:
+    if not score["losses"]:
+        return "never loses"
+    if _is_weighted(experiment) or experiment.boss is not None:  # then losses are no whole count
+        return f"can expect to lose {percent(1 - score['solve_rate'])} of its games"
+    return f"loses {score['losses']:,} of {score['games']:,} games"

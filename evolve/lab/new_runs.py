@@ -1,0 +1,48 @@
+"""The runs that the page can start: a shipped experiment, with some settings changed."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import Any
+
+from evolve.errors import EvolveError, unknown
+from evolve.files import shipped_files
+from evolve.lab import wording
+from evolve.lab.requests import NewRun
+from evolve.representations import FAMILIES
+from evolve.runs.building.problem import Problem
+from evolve.runs.settings.sources import load_experiment
+from evolve.search.algorithms import ALGORITHMS
+from evolve.workflows.one_run import prepare
+
+# Only these names are taken, since an experiment would read others as code or as files.
+_CHOICES: dict[str, Collection[str]] = {
+    "experiment": wording.EXPERIMENTS,
+    "family": FAMILIES,
+    "algorithm": ALGORITHMS,
+    "lists": wording.LISTS,
+}
+_SETTINGS = [key for key in NewRun.model_fields if key not in ("experiment", "pace")]
+
+
+@cache
+def settings_of(name: str) -> dict[str, Any]:
+    """Return a shipped experiment's value for each setting that the page offers."""
+    experiment = load_experiment(shipped_files("experiments", ".toml")[name], {})
+    settings = {key: experiment.value_of(key) for key in _SETTINGS}
+    return settings | {"lists": experiment.lists or "original"}
+
+
+def wanted_problem(wanted: NewRun) -> tuple[Problem, list[str]]:
+    """Return the problem that a request asks for, and the notices about it."""
+    for key, known in _CHOICES.items():
+        name = getattr(wanted, key)
+        if name is not None and name not in known:
+            raise EvolveError(unknown(key, name, known))
+    usual = settings_of(wanted.experiment)
+    given = wanted.model_dump(include=set(_SETTINGS), exclude_none=True)
+    if "boss" in given:
+        given["boss"] = float(given["boss"])
+    changed = [key for key in given if given[key] != usual[key]]
+    name = given.get("family", usual["family"])
+    path = shipped_files("experiments", ".toml")[wanted.experiment]
+    return prepare(path, given | {"name": name}, None, user_keys=changed)

@@ -1,0 +1,79 @@
+"""Several runs at once: a row for each in the list, and their curves on one chart."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from evolve.analysis.frames.run_frames import Run
+from evolve.errors import located
+from evolve.lab import captions
+from evolve.lab.catalog import Stamp, stamp_of
+from evolve.lab.run_status import Reading
+from evolve.lab.supervisor import Activity, Supervisor
+
+_READINGS_KEPT = 1000
+
+
+def row_of(name: str, folder: Path, supervisor: Supervisor) -> dict[str, Any]:
+    """Return what tells a run from the others: its settings, its state and its score."""
+    reading = _reading(folder, stamp_of(folder))
+    activity = Activity(None) if reading.is_finished else supervisor.activity(folder)
+    row: dict[str, Any] = {"name": name, "state": reading.state(activity)}
+    if experiment := reading.experiment:
+        row["family"] = experiment.family
+        row["algorithm"] = experiment.algorithm
+        row["game"] = captions.game_name(experiment)
+    if run := reading.run:
+        row["generations"] = run.generations
+        if "champion" in run.summary:
+            row["score"] = run.summary["champion"]["mean"]
+            row["entropy"] = run.summary["baseline"]["mean"]
+    return row
+
+
+def overlay(folders: dict[str, Path]) -> dict[str, Any]:
+    """Return the curves of some runs, with what a reader must know before comparing them."""
+    runs = {}
+    curves = []
+    for name, folder in folders.items():
+        reading = _reading(folder, stamp_of(folder))
+        with located(name):
+            run = runs[name] = reading.run or Run(folder)  # which raises the reason
+            history = run.history
+        points = zip(history["evaluations"].tolist(), history["best_mean"].tolist(), strict=True)
+        curves.append({"name": name, "points": list(points)})
+    entropies = {run.references["entropy"]["mean"] for run in runs.values()}
+    return {
+        "curves": curves,
+        "entropy": entropies.pop() if len(entropies) == 1 else None,
+        "cautions": list(_cautions(runs)),
+    }
+
+
+@lru_cache(_READINGS_KEPT)
+def _reading(folder: Path, _stamp: Stamp) -> Reading:
+    """The page asks every few seconds, and most runs have not changed."""
+    return Reading.of(folder)
+
+
+def _cautions(runs: dict[str, Run]) -> Iterator[str]:
+    games = {(run.lists_digest, run.rules, run.experiment.boss) for run in runs.values()}
+    if len(games) > 1:
+        yield "These runs play different games, so a lower curve may only mean an easier game."
+    if any(captions.has_human_fitness(run.experiment) for run in runs.values()):
+        yield (
+            "Fitness with human targets is on other words for each seed, so it cannot be compared "
+            "between runs. Compare them by score, as this chart does."
+        )
+    for name, run in runs.items():
+        experiment = run.experiment
+        if run.varying_targets:
+            yield (
+                f"Each generation of {name} plays {run.varying_targets}, so its curve is partly "
+                "luck, and can look better than its score."
+            )
+        elif experiment.games or experiment.holdout or experiment.validation_share:
+            yield f"The curve of {name} is on its own training words, unlike its final score."
+        if experiment.opener:
+            yield f"Every agent of {name} must open with {run.script.capitals(experiment.opener)}."
