@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NAMES_AN_EXPERIMENT := $(filter-out -%,$(firstword $(ARGS)))
 
-.PHONY: run test test-long lint lab bench figures notebooks stale
+.PHONY: run test test-long lint docs lab bench figures notebooks stale
 
 run: $(VENV)/.has-core
 	$(BIN)/evolve run $(if $(NAMES_AN_EXPERIMENT),,overlap) $(ARGS)
@@ -19,6 +19,10 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.has-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
+	@echo "The manual is at build/docs/index.html"
 
 lab: $(VENV)/.has-lab
 	$(BIN)/evolve lab $(ARGS)
@@ -43,6 +47,6 @@ $(BIN)/python:
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into $(VENV) ..."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check \
-		$(if $(filter dev notebooks,$*),-c constraints.txt) -e '.$(if $(filter core,$*),,[$*])'
+		$(if $(filter dev docs notebooks,$*),-c constraints.txt) -e '.$(if $(filter core,$*),,[$*])'
 	@$(BIN)/python -m compileall -q evolve
 	@touch $@

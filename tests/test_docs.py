@@ -1,24 +1,21 @@
 """The manual's examples run, its tables are current, and it names all that is public."""
 
 import doctest
-import os
 import random
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import evolve
+from docs.examples import PICTURES, blocks_of, run_examples, text_in
 from evolve.runs.settings.declared_keys import DECLARED_KEYS
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.M | re.S)
 
 
 def text(name):
@@ -29,19 +26,19 @@ def text(name):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if re.search("```(sh|python)\n", text(p))], ids=lambda p: p.name
 )
-def test_the_examples_run(page):
-    scripts = {"sh": "", "python": ""}
-    for language, title, body in BLOCK.findall(text(page)):
-        if title:
-            Path(title).write_text(body, "utf-8")
-        elif language in scripts:
-            scripts[language] += body
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for command in (["bash", "-ec", scripts["sh"]], [sys.executable, "-c", scripts["python"]]):
-        done = subprocess.run(
-            command, capture_output=True, text=True, env=os.environ | {"PATH": path}
-        )
-        assert done.returncode == 0, done.stderr
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path):
+    printed = " ".join(run_examples(page, tmp_path).split())
+    shown = [" ".join(line.split()) for line in text_in(page, "text").splitlines()]
+    assert [line for line in shown if line not in printed] == []
+    if page.name == "tutorial.md":
+        assert [drawn for drawn in PICTURES if not (tmp_path / drawn).is_file()] == []
+
+
+def test_the_text_names_each_file_to_save():
+    """Markdown viewers do not show a block's title."""
+    for page in PAGES:
+        titles = [block.title for block in blocks_of(page) if block.title]
+        assert [title for title in titles if f"`{title}`" not in text(page)] == []
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
@@ -61,16 +58,16 @@ def test_the_totals_in_the_docs_are_those_in_results(page):
 
 
 def test_every_public_name_and_key_is_documented():
-    assert [
-        name
-        for name in evolve.__all__
-        if f"`{name}" not in text("docs/python.md").replace("evolve.", "")
-    ] == []
-    for keys, page in (
-        ([*Experiment.model_fields, *DECLARED_KEYS], "docs/experiments.md"),
-        (StudyFile.model_fields, "docs/studies.md"),
+    overview = text("docs/python.md").replace("evolve.", "")
+    assert [name for name in evolve.__all__ if f"`{name}" not in overview] == []
+    in_the_reference = re.findall(r"^\.\. auto\w+:: (\w+)", text("docs/api.rst"), re.M)
+    assert sorted(in_the_reference) == sorted(evolve.__all__)
+    of_experiments = text("docs/experiments.md") + text("docs/search-settings.md")
+    for keys, manual in (
+        ([*Experiment.model_fields, *DECLARED_KEYS], of_experiments),
+        (StudyFile.model_fields, text("docs/studies.md")),
     ):
-        assert [key for key in keys if not re.search(rf"`\[*{key}\b", text(page))] == []
+        assert [key for key in keys if not re.search(rf"`\[*{key}\b", manual)] == []
 
 
 def test_links_lead_somewhere():

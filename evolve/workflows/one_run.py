@@ -45,7 +45,7 @@ def run(
         out: A new folder for the run; by default one under runs/.
         threads: How many to play on; by default one for each core. No result depends on it.
         report: Whether to draw the figures and report.html.
-        **settings: Keys of docs/experiments.md, in place of the file's own. Where a file names
+        **settings: Keys of an experiment, in place of the file's own. Where a file names
             code, give the function; where it names lists, words or a `game` will do too.
 
     Example:

@@ -77,7 +77,7 @@ class GameTable(GameSettings):
 
 
 class Experiment(Space, ListKeys, AlgorithmSettings):
-    """What to evolve, against which game, for how long. docs/experiments.md explains each key.
+    """What to evolve, against which game, for how long. docs/experiments.md explains the keys.
 
     Any further key is for the algorithm or the family, which declare those that they take.
     """
