@@ -13,6 +13,7 @@ myst_heading_anchors = 3  # so that links are the same here as in plain Markdown
 default_role = "code"  # docstrings put code between single backticks
 autodoc_typehints = "none"  # most name private types
 autodoc_member_order = "bysource"
+# Napoleon reads what precedes a colon in a property's first line as its type, so avoid one there.
 napoleon_use_ivar = True
 napoleon_attr_annotations = False
 
@@ -28,14 +29,6 @@ def _without_experiment_keys(*arguments: Any) -> tuple[str | None, str | None]:
     return signature and re.sub(r"\w+=Ellipsis, ", "", signature), returned
 
 
-def _without_a_type(_app: Any, kind: str, *arguments: Any) -> None:
-    """Napoleon takes whatever precedes a property's first colon for its type, so give it none."""
-    *_, lines = arguments
-    if kind in ("property", "attribute") and lines:
-        lines[0] = f": {lines[0]}"
-
-
 def setup(app: Any) -> None:
     """Sphinx calls this."""
     app.connect("autodoc-process-signature", _without_experiment_keys)
-    app.connect("autodoc-process-docstring", _without_a_type, priority=400)  # before Napoleon

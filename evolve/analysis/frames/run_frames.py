@@ -99,7 +99,7 @@ class Run:
 
     @property
     def champion(self) -> Genome:
-        """The fittest agent: on any validation set, or else on all training targets."""
+        """The fittest agent on any validation set, or else on all training targets."""
         if not self._concluded:
             raise EvolveError(f"{self.folder} was cut off before it chose a champion; resume it")
         return Genome.parse(self._facts["champion"], self.folder / STORE_FILE).of_run(self.folder)
@@ -224,7 +224,7 @@ class Run:
 
     @cached_property
     def history(self) -> pd.DataFrame:
-        """A row a generation: effort so far, fitness, the leader's measures, and diversity."""
+        """A row for each generation, with its effort, fitness, leader's measures and diversity."""
         return self.history_between(0, self.generations)
 
     def history_between(self, start: int, stop: int) -> pd.DataFrame:

@@ -113,17 +113,17 @@ class Study:
 
     @cached_property
     def results(self) -> pd.DataFrame:
-        """A row for each finished run: its champion's scores."""
+        """A row for each finished run, with its champion's scores."""
         return self._of_each_problem(lambda problem: problem.results)
 
     @cached_property
     def arms(self) -> pd.DataFrame:
-        """A row for each arm: the median of the metric over seeds, its 95% interval and range."""
+        """A row for each arm, with the metric's median over seeds, its 95% interval and range."""
         return self._of_each_problem(lambda problem: problem.arms)
 
     @cached_property
     def tests(self) -> pd.DataFrame:
-        """A row for each planned pair of arms: a rank test, with its effect size.
+        """A row for each planned pair of arms, with a rank test and its effect size.
 
         It tests the metric where `at` is missing, and else the best fitness within that budget.
         """
@@ -161,12 +161,12 @@ class Study:
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        """A row for each arm: its mean rank over the problems, Friedman's test, and each rank."""
+        """A row for each arm, with its mean rank, Friedman's test, and its rank on each problem."""
         return across_problems.mean_ranks(self._rank_by_problem)
 
     @property
     def friedman(self) -> str:
-        """A sentence on Friedman's test of those ranks: its result, or why there is none."""
+        """A sentence with the result of Friedman's test of those ranks, or why there is none."""
         return across_problems.friedman_sentence(self._rank_by_problem)
 
     @cached_property

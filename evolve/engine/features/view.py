@@ -72,7 +72,7 @@ class View:
 
     @cached_property
     def patterns(self) -> Unsigned:
-        """Feedback by guess and candidate, in base 3: grey 0, yellow 1, green 2."""
+        """Feedback by guess and candidate, in base 3 with grey 0, yellow 1 and green 2."""
         return self._lexicon.patterns(self._candidates, self._guesses).T
 
     def _letters_of(self, words: WordIds) -> Unsigned:
