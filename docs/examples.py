@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 DOCS = Path(__file__).parent
 PICTURES = {
-    "first/figures/drift.png": "first-drift.png",
-    "first/figures/fitness.png": "first-fitness.png",
+    "run1/figures/drift.png": "first-drift.png",
+    "run1/figures/fitness.png": "first-fitness.png",
     "claim/figures/arms.png": "claim-arms.png",
     "claim/figures/convergence.png": "claim-convergence.png",
 }

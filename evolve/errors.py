@@ -61,5 +61,6 @@ def require_extra(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise EvolveError(
-                f"{module} is not installed; in the checkout, run: pip install '.[{extra}]'"
+                f"{module} is not installed; in the checkout, run: pip install '.[{extra}]' "
+                "(for a wheel, put its file name in place of the dot)"
             )

@@ -22,7 +22,7 @@ _CURVES_SIZE = (8.4, 4.2)
 _PANEL_HEIGHT = 2.6
 
 
-@chart("Arms whose dots overlap cannot be told apart.")
+@chart("Each dot is one seed. The table of tests says which arms can be told apart.")
 def arms(study: Study) -> Figure:
     """Draw each seed's result, with its arm's median and interval."""
     names = study.plan.arms
