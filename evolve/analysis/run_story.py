@@ -111,6 +111,12 @@ def fitness_is_mean(experiment: Experiment) -> bool:
     return not any(_fitness_causes(experiment))
 
 
+def has_human_share(experiment: Experiment) -> bool:
+    """Say whether the fitness gives `human_share` of its weight to human targets."""
+    is_cost = experiment.objective in (None, "cost", "fitness")
+    return is_cost and bool(experiment.human_share) and not experiment.games
+
+
 def _has_own_objective(experiment: Experiment) -> bool:
     return experiment.objective not in (None, "cost", "fitness", "mean")
 
@@ -128,7 +134,7 @@ def _fitness_causes(experiment: Experiment) -> Iterator[str]:
         yield "leaves out the held-out answers"
     if experiment.objective == "mean":
         return
-    if experiment.human_share and not experiment.games:
+    if has_human_share(experiment):
         yield (
             f"gives {experiment.human_share:.0%} of its weight to words that people choose, "
             "which are off the answer list"

@@ -6,10 +6,11 @@ from typing import Any
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_methods import listed
 from evolve.analysis.run_overview import qualified_verdict
-from evolve.analysis.run_story import fitness_meaning, forced_opener
+from evolve.analysis.run_story import fitness_meaning, forced_opener, has_human_share
 from evolve.play.hint_text import percent
-from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.search.agents import DEAD
+from evolve.search.algorithms.base import counted
 from evolve.wordle.game import LIVE
 from evolve.wordle.rules import COUNTS
 
@@ -40,15 +41,26 @@ def has_own_lists(experiment: Experiment) -> bool:
     return bool(experiment.answers or experiment.guesses or experiment.weights)
 
 
-def has_human_fitness(experiment: Experiment) -> bool:
-    """Say whether human targets have a share in the fitness, as they have in the measure cost."""
-    return bool(experiment.human_share) and experiment.objective in (None, "cost", "fitness")
+def plays_human_targets(run: Run) -> bool:
+    """Say whether its agents play human-style words, for the fitness or for any other measure."""
+    return "human_mean" in run.references["entropy"]
 
 
-def game(experiment: Experiment, varying_targets: str | None) -> str:
-    """Return what a run's agents play."""
+def training(run: Run) -> str:
+    """Return what a run's agents play, with what shows only once it has begun."""
+    sentences = [game(run.experiment)]
+    if run.varying_targets:
+        sentences.append(f"Each generation plays {run.varying_targets}.")
+    if plays_human_targets(run):
+        sentences.append("Each seed draws its own human-style words for its agents to play.")
+    return " ".join(sentences)
+
+
+def game(experiment: Experiment) -> str:
+    """Return what a run's settings say that its agents play."""
     if experiment.games:
-        return "Trains on several games; the figures of agents are over those games."
+        names = listed([_table_name(table) for table in experiment.games])
+        return f"Trains on several games: {names}. The figures of agents are over those games."
     words = f"the {experiment.lists or 'original'} answers"
     if has_own_lists(experiment):
         words = "your own word list"
@@ -63,14 +75,13 @@ def game(experiment: Experiment, varying_targets: str | None) -> str:
         parts.append(f"against the lazy boss, exponent {experiment.boss}")
     if held_out := experiment.holdout + experiment.validation_share:
         parts.append(f"with {held_out:.0%} held out")
-    if has_human_fitness(experiment):
+    if has_human_share(experiment):
         parts.append(f"and {experiment.human_share:.0%} of the fitness is on human-style words")
     sentences = [f"Trains on {', '.join(parts)}."]
-    if varying_targets:
-        sentences.append(f"Each generation plays {varying_targets}.")
     if experiment.rules.feedback == COUNTS:
         sentences.append(
-            "A guess is told only how many tiles are in place, and how many elsewhere."
+            "A guess is told only how many tiles are in place and how many are elsewhere. "
+            "The round pegs show those counts, and belong to no slot."
         )
     return " ".join(sentences)
 
@@ -80,7 +91,10 @@ def outcome(run: Run) -> str:
     champion = run.summary["champion"]
     opener = run.script.capitals(champion["opener"])
     play = f"It opens with {opener} and {_losses(champion, run.experiment)}."
-    return " ".join([*qualified_verdict(run), play])
+    sentences = [*qualified_verdict(run), play]
+    if run.experiment.validates:
+        sentences.append("It was chosen on the validation words, so it need not be the fittest.")
+    return " ".join(sentences)
 
 
 def fates(run: Run) -> str:
@@ -94,7 +108,7 @@ def fates(run: Run) -> str:
 def of_the_dashboard(run: Run) -> dict[str, Any]:
     """Return the other words around a run's charts and tables."""
     experiment = run.experiment
-    cautions = [_luck(run), _beside_fitness(run), forced_opener(experiment, run.script)]
+    cautions = [_luck(run), forced_opener(experiment, run.script)]
     return {
         "fitness": f"{fitness_meaning(experiment)} Lower is better.",
         "score": f"Mean guesses count a lost game as {run.rules.loss_cost}.",
@@ -115,14 +129,12 @@ def _luck(run: Run) -> str | None:
     )
 
 
-def _beside_fitness(run: Run) -> str | None:
-    """Say why the fittest agent of a generation may die."""
-    if run.has_archive:
-        return "The archive keeps earlier agents too, so a generation's best may win no place."
-    if "pareto" in run.extra_figures:
-        objectives = listed(list(run.experiment.value_of("objectives")))
-        return f"Agents are kept for their {objectives}. Fitness only picks the champion."
-    return None
+def _table_name(table: GameTable) -> str:
+    if table.suite:
+        return f"a suite of {counted(table.suite, 'list')}"
+    if table.seasons:
+        return counted(table.seasons, "season")
+    return table.name or table.lists or "an unnamed game"
 
 
 def _entropy_label(run: Run) -> str:

@@ -43,6 +43,8 @@ def wanted_problem(wanted: NewRun) -> tuple[Problem, list[str]]:
     if "boss" in given:
         given["boss"] = float(given["boss"])
     changed = [key for key in given if given[key] != usual[key]]
+    if given.get("human_share"):  # even the usual share needs a notice on lists that have none
+        changed.append("human_share")
     name = given.get("family", usual["family"])
     path = shipped_files("experiments", ".toml")[wanted.experiment]
     return prepare(path, given | {"name": name}, None, user_keys=changed)

@@ -132,15 +132,25 @@ def _hint_view(found: Hint, game: Game) -> dict[str, Any]:
     others = [word for word in fitting if word not in possible][:_CANDIDATES]
     candidates = found.candidates[:_CANDIDATES]
     shown = {*candidates, *others, *(each.word for each in found.suggestions)}
-    daily_game = game if game.history else named_game(UNUSED)
-    used = past_answers(daily_game.history or History())
+    used, as_of = _known_past(game)
     return asdict(replace(found, candidates=candidates)) | {
         "notices": [for_the_page(notice) for notice in found.notices],
         "others": others,
         "used": sorted(shown & used),
-        "used_as_of": game_notice(daily_game),
+        "used_as_of": as_of,
         "history": game_notice(game),
     }
+
+
+def _known_past(game: Game) -> tuple[set[str], str | None]:
+    """Return the past answers, and a sentence on how far they are known."""
+    try:
+        daily_game = game if game.history else named_game(UNUSED)
+    except EvolveError as error:  # a hint on other lists does not need the user's history
+        return past_answers(
+            History()
+        ), f"Only the shipped ones are marked, since {for_the_page(error)}."
+    return past_answers(daily_game.history or History()), game_notice(daily_game)
 
 
 def _game_with_choices(solver: Solver, game: Game, word: str) -> dict[str, Any]:

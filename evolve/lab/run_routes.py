@@ -104,8 +104,9 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     @router.get("/runs/{name}/champion.json")
     def champion(name: str) -> Response:
         text = Run(catalog.run(name)).champion.to_json()
-        file_name = quote(f"{slug(name)}-champion.json")
-        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"}
+        # Browsers take the second name, which may have any letters.
+        named = f"filename*=UTF-8''{quote(slug(name))}-champion.json"
+        headers = {"Content-Disposition": f'attachment; filename="champion.json"; {named}'}
         return Response(text, media_type="application/json", headers=headers)
 
     return router

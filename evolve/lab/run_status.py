@@ -12,6 +12,7 @@ from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
+from evolve.storage.database import STORE_FILE
 from evolve.wordle.game import LISTS, LIVE
 from evolve.wordle.rules import Rules
 
@@ -19,6 +20,7 @@ from evolve.wordle.rules import Rules
 class Reading(NamedTuple):
     """What could be read of a run folder, and the error at which the reading stopped."""
 
+    folder: Path
     experiment: Experiment | None = None
     run: Run | None = None
     error: EvolveError | None = None
@@ -29,9 +31,9 @@ class Reading(NamedTuple):
         experiment = None
         try:
             experiment = load_experiment(folder / EXPERIMENT_FILE, {})
-            return cls(experiment, Run(folder))
+            return cls(folder, experiment, Run(folder))
         except EvolveError as error:
-            return cls(experiment, None, error)
+            return cls(folder, experiment, None, error)
 
     @property
     def is_finished(self) -> bool:
@@ -49,7 +51,8 @@ class Reading(NamedTuple):
         errors = (self.error, activity.failure)
         if self.experiment is None or any(isinstance(error, DamageError) for error in errors):
             return "damaged"
-        return "paused" if self.run else "empty"
+        store = self.folder / STORE_FILE
+        return "empty" if store.is_file() and not store.stat().st_size else "paused"
 
 
 def status_of(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
@@ -67,7 +70,7 @@ def status_of(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
         if reading.run:
             status |= run_views.progress(reading.run, since)
     except EvolveError as error:
-        reading = Reading(reading.experiment, None, error)
+        reading = reading._replace(run=None, error=error)
     state = reading.state(activity)
     # While a worker warms up it has stored nothing, which is no fault.
     fault = None if activity.state else activity.failure or reading.error
@@ -90,7 +93,7 @@ def _settings(experiment: Experiment, folder: Path) -> dict[str, Any]:
         "planned": experiment.generations,
         "budget": experiment.evaluations,
         "description": captions.setup(experiment),
-        "game": captions.game(experiment, None),
+        "game": captions.game(experiment),
         "notices": [for_the_page(notice) for notice in notices_of(experiment, folder)],
         "rules": rules_view(experiment.rules),
         "sampled": bool(experiment.sample),

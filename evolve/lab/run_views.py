@@ -13,7 +13,6 @@ from evolve.errors import EvolveError
 from evolve.lab import captions, requests
 from evolve.lab.wording import encodable
 from evolve.play.arena import arena
-from evolve.search.agents import DEAD
 
 _HISTORY_PAGE = 500
 _DRAWN_BY_THE_PAGE = ("fitness",)
@@ -29,19 +28,20 @@ def progress(run: Run, since: int) -> dict[str, Any]:
     return {
         "generations": run.generations,
         "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
-        "references": _references(run),
+        "references": run.references,
+        "marks": _marks(run),
         "summary": run.summary | {"out": encodable(str(run.folder))},
         "champion": run.champion.provenance if has_champion else None,
         "outcome": captions.outcome(run) if has_champion else None,
-        "game": captions.game(run.experiment, run.varying_targets),
+        "game": captions.training(run),
         "fates": captions.fates(run),
         "captions": captions.of_the_dashboard(run),
         "figures": figures,
     }
 
 
-def _references(run: Run) -> dict[str, Any]:
-    """Return only the marks against which the run's agents can fairly be drawn."""
+def _marks(run: Run) -> dict[str, Any]:
+    """Return only those references against which the run's agents can fairly be drawn."""
     entropy = run.references["entropy"] | {"fitness": run.entropy_fitness}
     # An agent can beat the optimum on a lucky sample, so it is no bound there.
     optimum = None if run.varying_targets else run.references["optimum"]
@@ -51,10 +51,7 @@ def _references(run: Run) -> dict[str, Any]:
 def generation(run: Run, number: int, word: str | None) -> dict[str, Any]:
     """Return the fittest agents of a generation, in order, with their games on one word."""
     measures = run.measures([number])
-    # Among equals the algorithm has chosen who stays, and those come first.
-    is_dead = run.agents([number])["fate"] == DEAD
-    ranked = measures.assign(is_dead=is_dead).sort_values(["fitness", "is_dead"])
-    best = ranked.head(requests.MAX_POPULATION)
+    best = measures.sort_values("fitness", kind="stable").head(requests.MAX_POPULATION)
     return _agents(run, number, measures, list(best.index), word)
 
 

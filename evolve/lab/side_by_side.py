@@ -17,7 +17,7 @@ _READINGS_KEPT = 1000
 
 def row_of(name: str, folder: Path, supervisor: Supervisor) -> dict[str, Any]:
     """Return what tells a run from the others: its settings, its state and its score."""
-    reading = _reading(folder, stamp_of(folder))
+    reading = _reading(folder)
     activity = Activity(None) if reading.is_finished else supervisor.activity(folder)
     row: dict[str, Any] = {"name": name, "state": reading.state(activity)}
     if experiment := reading.experiment:
@@ -37,7 +37,7 @@ def overlay(folders: dict[str, Path]) -> dict[str, Any]:
     runs = {}
     curves = []
     for name, folder in folders.items():
-        reading = _reading(folder, stamp_of(folder))
+        reading = _reading(folder)
         with located(name):
             run = runs[name] = reading.run or Run(folder)  # which raises the reason
             history = run.history
@@ -51,9 +51,14 @@ def overlay(folders: dict[str, Path]) -> dict[str, Any]:
     }
 
 
+def _reading(folder: Path) -> Reading:
+    """The page asks every few seconds, and most runs have not changed. An error may have passed."""
+    kept = _kept_reading(folder, stamp_of(folder))
+    return Reading.of(folder) if kept.error else kept
+
+
 @lru_cache(_READINGS_KEPT)
-def _reading(folder: Path, _stamp: Stamp) -> Reading:
-    """The page asks every few seconds, and most runs have not changed."""
+def _kept_reading(folder: Path, _stamp: Stamp) -> Reading:
     return Reading.of(folder)
 
 
@@ -61,7 +66,7 @@ def _cautions(runs: dict[str, Run]) -> Iterator[str]:
     games = {(run.lists_digest, run.rules, run.experiment.boss) for run in runs.values()}
     if len(games) > 1:
         yield "These runs play different games, so a lower curve may only mean an easier game."
-    if any(captions.has_human_fitness(run.experiment) for run in runs.values()):
+    if any(map(captions.plays_human_targets, runs.values())):
         yield (
             "Fitness with human targets is on other words for each seed, so it cannot be compared "
             "between runs. Compare them by score, as this chart does."

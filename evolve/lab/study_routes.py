@@ -11,6 +11,7 @@ from evolve.analysis.tables import rows_as_text
 from evolve.lab.catalog import Catalog, stamp_of
 from evolve.lab.drawing import figure_response
 from evolve.lab.wording import encodable
+from evolve.runs.folders.study_folder import read_plan, slots
 
 
 def study_routes(catalog: Catalog) -> APIRouter:
@@ -34,9 +35,10 @@ def study_routes(catalog: Catalog) -> APIRouter:
     @router.get("/studies/{name}/version")
     def version(name: str) -> dict[str, Any]:
         """A value that changes whenever a run finishes, fails or is extended."""
-        runs = catalog.runs_of_study(name).values()
-        failures = sorted(catalog.study(name).rglob("seed-*.error"))
-        return {"version": str(hash((*map(stamp_of, runs), *failures)))}
+        folder = catalog.study(name)
+        every_slot = slots(folder, read_plan(folder))
+        stamps = tuple((stamp_of(slot.folder), slot.error_file.exists()) for slot in every_slot)
+        return {"version": str(hash(stamps))}
 
     @router.get("/studies/{name}/figures/{figure}")
     def figure(name: str, figure: str) -> Response:

@@ -64,7 +64,7 @@ _ADVICE = {
     "choose the lists 'live'": "set Game to live",
     "for guesses that fit every clue, use consistent": "turn Hard mode off",
     "if you trust it, name its run folder, file or module with --plugin or evolve.load_plugin": (
-        "the lab never imports a user's code"
+        "to play it, use a terminal"
     ),
     "define it again there, and give the function to evolve.load_plugin": "play it there",
 }

@@ -46,8 +46,7 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
 
 def test_the_parents_of_a_carried_leader_can_be_followed(page, lab, small):
     run = evolve.run(out=lab.runs / "long", report=False, **small | {"generations": 15})
-    agents = run.agents([14]).eval("dead = fate == 'dead'")
-    agents = agents.sort_values(["fitness", "dead"]).reset_index()
+    agents = run.agents([14]).sort_values("fitness", kind="stable").reset_index()
     place = agents.query("origin == 'carried'").parent_1.first_valid_index()
     open_run(page, lab, "long")
     page.locator("#arena button").nth(place).click()
@@ -124,6 +123,10 @@ def test_the_daily_game_outlasts_other_games_and_is_played_once(page, lab):
 
     page.goto(f"{lab.address}#play")
     new_game("daily")
+    key = page.evaluate("localStorage.getItem('race')")
+    new_game("random")
+    new_game("daily")
+    assert page.evaluate("localStorage.getItem('race')") == key  # or two tabs would have a try each
     page.keyboard.type("xylyl\n")
     expect(page.locator("#your-board [data-tile]")).to_have_count(5)
     new_game("random")

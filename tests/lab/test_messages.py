@@ -74,6 +74,55 @@ def test_a_double_click_on_step_is_two_steps(page, lab, small):
     expect(page.locator("#lab-notice")).to_be_hidden()
 
 
+def test_a_dead_leader_is_explained(page, lab, small):
+    settings = small | {"algorithm": "map-elites", "generations": 12}
+    run = evolve.run(out=lab.runs / "archived", report=False, **settings)
+    fates = run.agents().groupby("generation")["fate"].agg(set)
+    open_run(page, lab, "archived")
+    page.locator("#scrub").fill(str(fates[fates == {"dead"}].index[0]))
+    expect(page.locator("#agent")).to_contain_text("no better than those that its cell holds")
+    expect(page.locator("#agent")).to_contain_text("is not enough to stay")
+
+
+@pytest.mark.parametrize(
+    ("view", "request_", "content"),
+    [
+        ("lab", "catalog", "#arena button"),
+        ("play", "catalog", "#keyboard button"),
+        ("assistant", "hint", "#advice td"),
+    ],
+)
+def test_a_view_recovers_from_an_unanswered_request(page, lab, finished, view, request_, content):
+    page.may_be_refused = True
+    shutil.copytree(finished.folder, lab.runs / f"recovered-{view}")
+    open_run(page, lab, f"recovered-{view}")
+    page.goto("about:blank")
+    page.route(f"**/api/{request_}", lambda route: route.abort(), times=1)
+    page.goto(f"{lab.address}#{view}")
+    expect(page.locator(content).first).to_be_visible()
+    expect(page.locator(f"#{view}-notice")).to_be_hidden()
+
+
+def test_a_folder_that_comes_back_is_shown_again(page, lab, finished):
+    page.may_be_refused = True
+    folder = shutil.copytree(finished.folder, lab.runs / "moved")
+    open_run(page, lab, "moved")
+    folder.rename(lab.runs / ".moved")
+    expect(page.locator("#lab-notice")).to_contain_text("no longer in the runs folder")
+    (lab.runs / ".moved").rename(folder)
+    expect(page.locator("#arena button").first).to_be_visible()
+    expect(page.locator("#lab-notice")).to_be_hidden()
+
+
+def test_a_study_that_cannot_be_read_says_why(page, lab):
+    page.may_be_refused = True
+    (lab.runs / "torn").mkdir()
+    (lab.runs / "torn" / "study.json").write_text("{")
+    page.goto(f"{lab.address}#runs")
+    page.get_by_label("Open a study").select_option("torn")
+    expect(page.locator("#study-lead")).to_contain_text("study.json")
+
+
 def test_a_figure_is_of_its_own_run_and_outlives_a_failed_request(page, lab, finished):
     page.may_be_refused = True
     for name in ("drawn", "undrawn"):

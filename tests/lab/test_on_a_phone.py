@@ -13,13 +13,17 @@ SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *")]
     .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
 
 
+def check_layout(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
+    assert page.evaluate(SMALLEST_TEXT) >= 11
+
+
 @pytest.fixture
 def phone(page):
     """A small page, which must end with no sideways scrolling and no tiny text."""
     page.set_viewport_size({"width": WIDTH, "height": 640})
     yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
-    assert page.evaluate(SMALLEST_TEXT) >= 11
+    check_layout(page)
 
 
 def test_a_new_run_and_a_chosen_agent_come_into_view(phone, lab):
@@ -31,9 +35,11 @@ def test_a_new_run_and_a_chosen_agent_come_into_view(phone, lab):
     assert phone.locator("#dashboard").bounding_box()["y"] < 50
     phone.locator("#champion").click()
     expect(phone.locator("#agent h2")).to_be_in_viewport()
+    check_layout(phone)
     phone.get_by_role("link", name="Runs").click()
     phone.get_by_label("Draw classic-seed51").check()
     expect(phone.locator("#overlay polyline")).to_be_visible()
+    assert phone.locator("#run-table").evaluate("list => list.scrollWidth <= list.clientWidth")
 
 
 def test_a_suggestion_waits_on_the_screen_for_its_colours(phone, lab):

@@ -9,6 +9,7 @@ from evolve.lab import wording
 from evolve.solvers.lookup import solver_names
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
+from tests.lab.conftest import Lab
 
 SETTINGS = {"population": 8, "generations": 30, "human_share": 0, "seed": 2}
 
@@ -119,6 +120,8 @@ def test_a_damaged_run_is_called_so(lab, finished, content):
     (folder / "run.sqlite").write_bytes(b"")
     (folder / "champion.json").unlink()
     assert lab.api.get(f"runs/{folder.name}").json()["state"] == "empty"
+    (folder / "run.sqlite").unlink()
+    assert lab.api.get(f"runs/{folder.name}").json()["state"] == "paused"
 
 
 def test_a_folder_whose_name_is_not_utf_8_is_listed_and_opens(lab, finished):
@@ -154,8 +157,6 @@ def test_the_list_tells_runs_apart(lab, small):
         ({"turns": 4}, "fitness", "guesses a game, and a loss counts 6"),
         ({"opener": "aback"}, "cautions", "must open with ABACK, and so must entropy"),
         ({"opener": "aback", "sample": 9}, "entropy", "entropy from ABACK, on all words"),
-        ({"algorithm": "nsga2"}, "cautions", "kept for their mean and human_solve_rate"),
-        ({"algorithm": "map-elites"}, "cautions", "a generation's best may win no place"),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
 )
@@ -165,14 +166,50 @@ def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words)
     assert words in status["captions"][caption]
     is_plain = not settings.keys() & {"objective", "loss_penalty"}
     assert ("guesses a game" in status["captions"]["fitness"]) == is_plain
-    assert ("of the fitness" in status["game"]) == ("objective" not in settings)
+    assert ("15% of the fitness" in status["game"]) == ("objective" not in settings)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"objective": "human_mean", "human_share": 0},
+        {"algorithm": "nsga2", "human_share": 0},
+        {"games": [{"name": "easy"}]},
+        {"human_share": 0},
+    ],
+    ids="-".join,
+)
+def test_human_targets_are_named_whenever_they_are_played(lab, small, tmp_path, settings):
+    evolve.run(out=lab.runs / tmp_path.name, report=False, **small | settings)
+    are_played = settings != {"human_share": 0}
+    assert ("human-style" in lab.api.get(f"runs/{tmp_path.name}").json()["game"]) == are_played
+    assert (
+        bool(lab.api.get("overlay", params={"run": tmp_path.name}).json()["cautions"]) == are_played
+    )
+
+
+def test_a_sample_of_every_word_gets_a_notice(lab, small):
+    evolve.run(out=lab.runs / "all-sampled", sample=5000, report=False, **small)
+    assert "leaves no word out" in lab.api.get("runs/all-sampled").json()["notices"][0]
+
+
+def test_a_hint_on_fixed_lists_does_not_need_the_history(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVOLVE_HISTORY", "missing.csv")
+    server = Lab(tmp_path)
+    try:
+        hint = server.api.post("hint", json={"rows": ["salet=YGGBB"], "solver": "entropy"}).json()
+    finally:
+        server.stop()
+    assert hint["candidates"] == ["palsy"] and hint["used"] == ["balsa"]
+    assert "missing.csv" in hint["used_as_of"]
 
 
 def test_a_sampled_run_is_not_drawn_against_the_optimum(lab):
     for name, sample in (("whole", None), ("sampled", 20)):
         evolve.run(out=lab.runs / name, sample=sample, population=4, generations=1, report=False)
-    assert lab.api.get("runs/whole").json()["references"]["optimum"] == 7920 / 2315
-    assert lab.api.get("runs/sampled").json()["references"]["optimum"] is None
+    assert lab.api.get("runs/whole").json()["marks"]["optimum"] == 7920 / 2315
+    sampled = lab.api.get("runs/sampled").json()
+    assert sampled["marks"]["optimum"] is None and sampled["references"]["optimum"] == 7920 / 2315
 
 
 @pytest.mark.parametrize("word", ["crané", "12345"])
@@ -185,7 +222,7 @@ def test_a_run_with_code_opens_and_says_why_it_cannot_play(lab):
     fixture = Path(__file__).parents[1] / "fixtures/format-1/more/own-code"
     shutil.copytree(fixture, lab.runs / "own-code")
     arena = lab.api.get("runs/own-code/generations/0").json()["arena"]
-    assert arena["refused"].endswith("the lab never imports a user's code")
+    assert arena["refused"].endswith("to play it, use a terminal")
 
 
 def test_a_boss_run_says_so_and_has_no_optimum(lab, small):

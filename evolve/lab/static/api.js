@@ -3,7 +3,21 @@
 import { $ } from "./dom.js";
 
 const PATIENCE_MS = 700;
+const PROBE_MS = 1000;
+export const AWAY = "the lab's server is not answering";
+
 const waiting = new Set();
+let probing = false;
+
+/** After a request has gone unanswered, fire the event "reconnected" as soon as one is answered. */
+async function probe() {
+  if (probing) return;
+  probing = true;
+  do await new Promise((resolve) => setTimeout(resolve, PROBE_MS));
+  while (!await fetch("icon.svg").catch(() => null));
+  probing = false;
+  dispatchEvent(new Event("reconnected"));
+}
 
 setInterval(() => {
   const waited = Date.now() - Math.min(...[...waiting].map(({ since }) => since));
@@ -17,7 +31,8 @@ export async function call(path, body) {
   const request = { since: Date.now() };
   waiting.add(request);
   const response = await fetch(`api/${path}`, body ? post : {}).catch(() => {
-    throw new Error("the lab's server is not answering");
+    probe();
+    throw new Error(AWAY);
   }).finally(() => waiting.delete(request));
   const reply = await response.json().catch(() => ({ detail: `the server failed (${response.status})` }));
   if (response.ok && !reply.refused) return reply;

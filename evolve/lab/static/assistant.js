@@ -17,6 +17,7 @@ const notice = $("assistant-notice");
 const callLatest = latestOnly();
 
 const awaited = () => rows.find((row) => row.uncoloured);
+const isWon = () => rows.at(-1)?.tiles.join("") === WON;
 
 function tileButton(row, turn, slot, clashes) {
   const letter = row.guess[slot];
@@ -38,7 +39,7 @@ function tileButton(row, turn, slot, clashes) {
 /** A new row takes the place of a suggestion that was never played. */
 const add = reporting(notice, (typed, { won = false, uncoloured = false } = {}) => {
   if (awaited()) rows.pop();
-  if (rows.at(-1)?.tiles.join("") === WON) throw new Error("this game is won; Clear starts another");
+  if (isWon()) throw new Error("this game is won; Clear starts another");
   if (rows.length === rules.turns) throw new Error(`a game has only ${rules.turns} rows; Undo frees one`);
   const guess = typed.toLowerCase();
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
@@ -84,9 +85,11 @@ $("won").onclick = reporting(notice, () => {
   const box = $("row-form").elements.guess;
   if (box.value) return box.reportValidity() && add(box.value, { won: true });
   if (awaited()) return add(awaited().guess, { won: true });
+  if (isWon()) return;
   box.focus();
   throw new Error("type the word that won, then press I won");
 });
+$("row-form").oninput = () => say(notice, "action");
 $("coloured").onclick = () => {
   awaited().uncoloured = false;
   show();

@@ -30,7 +30,7 @@ export function board(rows, size, height, feedback = "tiles") {
   const showLetters = size !== "tiny";
   const drawRow = showLetters && feedback === "counts" ? rowWithPegs : row;
   const drawn = slotsOf(height).map((turn) => drawRow(rows[turn] ?? {}, length, showLetters));
-  return html("span", { class: `board ${size}` }, drawn);
+  return html("span", { class: `board ${size} ${feedback}` }, drawn);
 }
 
 /** Give a text's green and yellow squares the colours that the page is using. */

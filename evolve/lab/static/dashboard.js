@@ -63,8 +63,8 @@ export function drawHeading(run, { visit, solvers }) {
 }
 
 function drawPopulation({ generation, first, status }, chosen, choose) {
-  const { references, captions } = status;
-  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references, entropyLabel: captions.entropy, chosen, choose });
+  const { marks, captions } = status;
+  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references: marks, entropyLabel: captions.entropy, chosen, choose });
   const present = new Set(generation.agents.map(kindOf));
   const kinds = KINDS.filter((kind) => kind in captions.fates || present.has(kind));
   redraw($("kinds"), kinds.map((kind) => html("span", { class: kind }, kind)));
@@ -82,7 +82,7 @@ function lastGeneration({ history, status }) {
 }
 
 function drawFitness(run) {
-  const { history, generation, status: { references: { entropy }, captions } } = run;
+  const { history, generation, status: { marks: { entropy }, captions } } = run;
   lines($("curves"), {
     title: "The best and median fitness by generation",
     series: ["best_fitness", "median_fitness"].map((key) => history.map((row) => [row.generation, row[key]])),
@@ -96,11 +96,17 @@ function drawFitness(run) {
   redraw($("cautions"), captions.cautions);
 }
 
+/** Among equally fit agents, the algorithm has chosen who stays. */
+function leaderOf({ agents }) {
+  const fittest = agents.filter(({ fitness }) => fitness === agents[0].fitness);
+  return fittest.find(({ fate }) => fate !== "dead") ?? fittest[0];
+}
+
 /** The cards of one generation. `choose` takes an agent of it, and `visit` one of any other. */
 export function drawGeneration(run, { choose, visit, release }) {
   const { generation, wishes, status } = run;
   const hasCard = wishes.chosen && run.card?.agents.some(({ agent }) => agent === wishes.chosen.agent);
-  const chosen = hasCard ? wishes.chosen.agent : generation.agents[0].agent;
+  const chosen = hasCard ? wishes.chosen.agent : leaderOf(generation).agent;
   // Until the user chooses, the charts zoom in when they must, and then stay so while the run goes on.
   if (hasConverged(generation, run.first)) run.convergedAt = Math.min(run.convergedAt ?? Infinity, generation.number);
   $("zoom").checked = recall("zoom", generation.number >= run.convergedAt);

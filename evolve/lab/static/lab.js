@@ -17,6 +17,7 @@ const NO_WISHES = { pinned: null, word: "", chosen: null };
 
 const notice = $("lab-notice");
 let watched = null;
+let missing = null; // the name of a run whose folder went while it was watched
 let solvers = [];
 let listedAt = 0;
 let pointing = false;
@@ -44,6 +45,7 @@ function change(wishes) {
 
 function close() {
   say(notice, "run", `The run ${watched.name} is no longer in the runs folder.`);
+  missing = watched.name;
   watched = null;
   remember("run", null);
   showDashboard(false);
@@ -118,6 +120,7 @@ async function payStep(run) {
 async function listRuns() {
   listedAt = Date.now();
   const [catalog, { runs }] = await Promise.all([loadCatalog(), call("runs")]);
+  if (!watched && catalog.runs.includes(missing)) open(missing);
   const labels = new Map([["", runs.length ? "choose…" : "none yet"]]);
   for (const { name, algorithm, family, state, score } of runs) {
     labels.set(name, `${name}: ${[algorithm, family, state, score?.toFixed(4)].filter(Boolean).join(", ")}`);
@@ -169,7 +172,7 @@ function draw() {
   if (!run.wantsRevealing) return;
   // The page may be too short to scroll that far until the charts have come.
   reveal(run.status.error ? notice : $("dashboard"));
-  run.wantsRevealing = !run.generation && !run.status.error && run.status.state !== "empty";
+  run.wantsRevealing = !run.generation && !run.status.error;
 }
 
 const control = reporting(notice, async (action) => {

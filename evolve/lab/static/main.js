@@ -35,4 +35,5 @@ for (const [look, query] of Object.entries(LOOKS)) {
   };
 }
 addEventListener("hashchange", route);
+addEventListener("reconnected", route);
 route();

@@ -99,10 +99,9 @@ async function dailyBegun(lists) {
   const { title, key } = JSON.parse(localStorage.getItem(`daily ${lists}`)) ?? {};
   const today = new Date().toISOString().slice(0, 10); // in UTC, as the server has it
   if (!title?.includes(today)) return null;
-  const kept = await call(`races/${key}`).catch((error) => {
+  return call(`races/${key}`).catch((error) => {
     if (!error.reply) throw error; // the server is away, and the game may still be there
   });
-  return kept?.over || kept?.rows.length ? kept : null;
 }
 
 async function start(settings) {
@@ -118,6 +117,7 @@ async function start(settings) {
 
 function showModeFields() {
   for (const field of form.querySelectorAll("[data-mode]")) field.hidden = field.dataset.mode !== form.elements.mode.value;
+  form.elements.word.required = form.elements.mode.value === "chosen";
 }
 
 export const show = inTurn(async () => {

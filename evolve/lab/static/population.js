@@ -28,7 +28,7 @@ export function arenaBoards({ agents, arena, population, turns }, chosen, choose
     "aria-label": `Agent ${agent.agent}, ${kindOf(agent)}`,
     "data-key": place,
     onclick: () => choose(agent.agent),
-  }, board(rowsOf(arena, place), "tiny", turns))));
+  }, board(rowsOf(arena, place), "tiny", turns, arena.feedback))));
 }
 
 export const formulaLines = (texts) => [...new Map(Object.entries(texts ?? {}).map(([name, text]) => [text, name]))].map(([text, name]) =>
@@ -58,6 +58,7 @@ export function agentCard({ number, agents, arena, gene_names: names, genes, tur
       isChampion ? "The run's champion. " : "",
       `Fitness ${agent.fitness.toFixed(4)} in generation ${number}. `,
       fate ? `This agent ${fate}. ` : "",
+      !release && fate && agent.fate === "dead" ? "Under this algorithm, being the fittest of a generation is not enough to stay. " : "",
       parentsOf(agent, link)),
     html("div", {}, formulaLines(arena.texts?.[place] ?? (agent.genome && { genome: agent.genome }))),
     html("div", { class: "agent" }, arena.word ? game : null, names.length ? geneTable : null));

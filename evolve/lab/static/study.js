@@ -1,7 +1,7 @@
 // A study's card: the tables and figures of its report, and a way into its runs.
 
 import { call } from "./api.js";
-import { $, html, redraw, setOptions, table } from "./dom.js";
+import { $, html, redraw, sentence, setOptions, table } from "./dom.js";
 import { Frame } from "./frame.js";
 import { openRun } from "./lab.js";
 import { recall, remember } from "./memory.js";
@@ -10,6 +10,7 @@ const HOW_TO_MAKE = "A study repeats runs over many seeds, and tests the differe
 
 const menu = $("studies");
 const frame = new Frame($("study-caption"), $("study-figure"));
+let asked = null;
 let shown = null;
 
 function drawFigure() {
@@ -18,9 +19,9 @@ function drawFigure() {
   frame.show(`api/${shown.path}/figures/${name}`, shown.version, shown.figures[name]);
 }
 
-function draw() {
+function draw(failure) {
   $("study").hidden = !shown;
-  if (!shown) return redraw($("study-lead"), menu.value ? "Loading…" : HOW_TO_MAKE);
+  if (!shown) return redraw($("study-lead"), menu.value ? sentence(failure ?? "loading…") : HOW_TO_MAKE);
   redraw($("study-lead"), shown.lead);
   redraw($("study-tables"), shown.tables.map(({ caption, columns, rows }) =>
     html("div", {}, html("h3", {}, caption), html("div", { class: "scroll list" }, table(columns, rows)))));
@@ -33,17 +34,23 @@ function draw() {
 export async function refreshStudy() {
   const name = menu.value;
   const path = `studies/${encodeURIComponent(name)}`;
-  if (name !== shown?.name) {
+  if (name !== asked) {
+    asked = name;
     shown = null;
     draw();
   }
   if (!name) return;
-  const { version } = await call(`${path}/version`);
-  if (version === shown?.version) return;
-  const study = await call(path);
-  if (name !== menu.value) return;
-  shown = { name, path, version, ...study };
-  draw();
+  try {
+    const { version } = await call(`${path}/version`);
+    if (version === shown?.version) return;
+    const study = await call(path);
+    if (name !== menu.value) return;
+    shown = { name, path, version, ...study };
+    draw();
+  } catch (error) {
+    shown = null;
+    draw(error.message);
+  }
 }
 
 addEventListener("catalog", ({ detail: { studies } }) => {

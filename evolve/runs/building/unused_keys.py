@@ -12,6 +12,9 @@ from evolve.wordle.game import NO_FREQUENCIES
 def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     """Yield a notice for each key that the user set and that has no effect."""
     yield from _beside_the_objective(problem, user_keys)
+    sample = problem.experiment.sample
+    if sample and all(sample >= task.targets.games for task in problem.curriculum.training):
+        yield f"sample = {sample} leaves no word out, so every generation plays them all."
     given = {
         key: value for key, value in problem.experiment.declared_keys.items() if key in user_keys
     }
