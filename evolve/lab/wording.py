@@ -1,5 +1,10 @@
 """What the page says of the choices that it offers, and how it words an error."""
 
+from evolve.play.hints import LIVE_ADVICE
+from evolve.usercode.loaded import PLUGIN_ADVICE, REDEFINE_ADVICE
+from evolve.wordle.game import ACCENT_ADVICE, DIGIT_ADVICE
+from evolve.wordle.rules import CONSISTENT_ADVICE
+
 EXPERIMENTS = {
     "overlap": "The first run: agents that count letters evolve until they beat entropy.",
     "classic": "The published eight genes. It is quick, and ends behind entropy.",
@@ -59,14 +64,12 @@ OF_A_RUN = "The champion of one of your runs."
 
 # Advice in the terminal's words, and what to say on a page that has no such flag or key.
 _ADVICE = {
-    "; if accents do not count in your game, add --ignore-accents": "",
-    "; for a game of digits, name its lists, such as mastermind-4x6": "",
-    "choose the lists 'live'": "set Game to live",
-    "for guesses that fit every clue, use consistent": "turn Hard mode off",
-    "if you trust it, name its run folder, file or module with --plugin or evolve.load_plugin": (
-        "to play it, use a terminal"
-    ),
-    "define it again there, and give the function to evolve.load_plugin": "play it there",
+    ACCENT_ADVICE: "",
+    DIGIT_ADVICE: "",
+    LIVE_ADVICE: "set Game to live",
+    CONSISTENT_ADVICE: "turn Hard mode off",
+    PLUGIN_ADVICE: "to play it, use a terminal",
+    REDEFINE_ADVICE: "play it there",
 }
 
 

@@ -24,6 +24,7 @@ WEIGHING_SOLVER = "live"  # for games in which some words are likelier than othe
 GENERAL_SOLVER = "entropy"  # for games unlike those on which the others evolved
 _SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
 MAX_SUGGESTIONS = 1000
+LIVE_ADVICE = f"choose the lists {LIVE!r}"
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def live_advice(game: Game) -> str:
     """Return a sentence to follow one about words that built-in lists do not have as answers."""
     if not game.lists or not is_like_wordle(game):
         return ""
-    return f" The daily game now uses such words: for it, choose the lists {LIVE!r}."
+    return f" The daily game now uses such words: for it, {LIVE_ADVICE}."
 
 
 def hint(

@@ -11,6 +11,11 @@ from evolve.usercode.code import Code
 from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split
 from evolve.usercode.modules import hash_of, local_files
 
+PLUGIN_ADVICE = (
+    "if you trust it, name its run folder, file or module with --plugin or evolve.load_plugin"
+)
+REDEFINE_ADVICE = "define it again there, and give the function to evolve.load_plugin"
+
 CODE_FOLDER = "code"
 _MOST_COMBINATIONS = 50  # each has to be tried by playing
 
@@ -70,13 +75,8 @@ def _named(reference: str, sources: list[UserModule | Code]) -> Iterator[UserFun
 
 def _how_to_load(version: str | None) -> str:
     if version == IN_MEMORY:
-        return (
-            "it was defined in a notebook or a script: define it again there, and give the "
-            "function to evolve.load_plugin"
-        )
-    return (
-        "if you trust it, name its run folder, file or module with --plugin or evolve.load_plugin"
-    )
+        return f"it was defined in a notebook or a script: {REDEFINE_ADVICE}"
+    return PLUGIN_ADVICE
 
 
 def load_plugin(name_or_file: PathLike | Callable[..., Any]) -> None:

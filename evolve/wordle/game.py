@@ -24,6 +24,8 @@ LISTS = {
     "nyt": ("answers-2309.txt", "guesses-14855.txt"),
 }
 NO_FREQUENCIES = "words of digits or signs have no frequencies"
+ACCENT_ADVICE = "; if accents do not count in your game, add --ignore-accents"
+DIGIT_ADVICE = "; for a game of digits, name its lists, such as mastermind-4x6"
 MAX_PAIRS = 400_000_000  # answers times guesses: the cells of the feedback table
 MAX_LETTERS = 255  # the engine gives a letter one byte
 
@@ -120,8 +122,7 @@ class Game:
         word = self.script.normalise(str(text) if isinstance(text, int) else text)
         if word[:1].isdigit() and word[0] not in self.symbols:
             raise EvolveError(
-                f"{word[:40]!r} is not a word: {word[0]!r} is not a letter; for a game of digits, "
-                "name its lists, such as mastermind-4x6"
+                f"{word[:40]!r} is not a word: {word[0]!r} is not a letter{DIGIT_ADVICE}"
             )
         length = len(self.script.letters(word))
         if length != self.length:
@@ -144,7 +145,7 @@ class Game:
         without_accents = replace(self.script, ignore_accents=True)
         if without_accents.folded(text) == self.script.folded(text):
             return ""
-        return "; if accents do not count in your game, add --ignore-accents"
+        return ACCENT_ADVICE
 
     def clue(self, guess: str, answer: str) -> Clue:
         """Return a guess with the tiles that an answer gives it."""

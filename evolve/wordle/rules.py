@@ -12,6 +12,7 @@ from evolve.wordle.words import Script
 TILES = "tiles"  # the feedback says which tiles are green and yellow
 COUNTS = "counts"  # it says only how many, and so the tiles are sorted: greens, yellows, greys
 MAX_TURNS = 20
+CONSISTENT_ADVICE = "for guesses that fit every clue, use consistent"
 _LOSS_SURCHARGE = 2  # so that a loss is worse than a win on one more turn would be
 
 
@@ -32,7 +33,7 @@ class Rules:
         if self.hard and self.feedback == COUNTS:
             raise EvolveError(
                 "hard mode keeps the letters that are green or yellow, and counts do not say "
-                "which those are; for guesses that fit every clue, use consistent"
+                f"which those are; {CONSISTENT_ADVICE}"
             )
 
     def changed(self, **changes: Any) -> "Rules":
