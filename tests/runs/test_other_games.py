@@ -8,7 +8,9 @@ import pytest
 
 import evolve
 from evolve.analysis.figures.drift_figures import LABELS, second_measure
-from evolve.lab import run_routes, run_views
+from evolve.lab import run_views
+from evolve.lab.run_status import status_of
+from evolve.lab.supervisor import Activity
 from tests.helpers import assert_same_run
 
 TINY = {"family": "partition", "population": 4, "generations": 2, "report": False}
@@ -88,8 +90,9 @@ def test_the_measures_and_the_lab_follow_the_turns(turns):
     assert len(measures.filter(like="won_in_").columns) == turns
     assert second_measure(measures) in LABELS
     assert run_views.generation(run, 1, "1123")["arena"]["word"] == "1123"
-    assert run_views.progress(run, 0)["outcome"]
-    assert run_routes._settings(run.experiment)["race"]["lists"] == "original"
+    status = status_of(run.folder, Activity(None), since=0)
+    assert status["outcome"] and status["race"]["lists"] == "original"
+    assert f"a loss counts {turns + 2}" in status["captions"]["fitness"]
 
 
 @pytest.mark.parametrize(("algorithm", "turns"), [("Owner", 6), ("Plain", 3)])
