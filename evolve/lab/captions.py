@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.run_methods import listed
+from evolve.analysis.reports.run_methods import listed, series_of
 from evolve.analysis.run_overview import qualified_verdict
 from evolve.analysis.run_story import fitness_meaning, forced_opener, has_human_share
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.search.agents import DEAD
-from evolve.search.algorithms.base import counted
 from evolve.wordle.game import LIVE
 from evolve.wordle.rules import COUNTS
 
@@ -130,11 +129,7 @@ def _luck(run: Run) -> str | None:
 
 
 def _table_name(table: GameTable) -> str:
-    if table.suite:
-        return f"a suite of {counted(table.suite, 'list')}"
-    if table.seasons:
-        return counted(table.seasons, "season")
-    return table.name or table.lists or "an unnamed game"
+    return series_of(table) or table.name or table.lists or "an unnamed game"
 
 
 def _entropy_label(run: Run) -> str:

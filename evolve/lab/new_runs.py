@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from evolve.errors import EvolveError, unknown
@@ -27,7 +28,7 @@ _SETTINGS = [key for key in NewRun.model_fields if key not in ("experiment", "pa
 @cache
 def settings_of(name: str) -> dict[str, Any]:
     """Return a shipped experiment's value for each setting that the page offers."""
-    experiment = load_experiment(shipped_files("experiments", ".toml")[name], {})
+    experiment = load_experiment(_file_of(name), {})
     settings = {key: experiment.value_of(key) for key in _SETTINGS}
     return settings | {"lists": experiment.lists or "original"}
 
@@ -46,5 +47,9 @@ def wanted_problem(wanted: NewRun) -> tuple[Problem, list[str]]:
     if given.get("human_share"):  # even the usual share needs a notice on lists that have none
         changed.append("human_share")
     name = given.get("family", usual["family"])
-    path = shipped_files("experiments", ".toml")[wanted.experiment]
-    return prepare(path, given | {"name": name}, None, user_keys=changed)
+    return prepare(_file_of(wanted.experiment), given | {"name": name}, None, user_keys=changed)
+
+
+def _file_of(name: str) -> Path:
+    """The shipped file, even if the working folder has one of that name."""
+    return shipped_files("experiments", ".toml")[name]

@@ -147,9 +147,8 @@ def _known_past(game: Game) -> tuple[set[str], str | None]:
     try:
         daily_game = game if game.history else named_game(UNUSED)
     except EvolveError as error:  # a hint on other lists does not need the user's history
-        return past_answers(
-            History()
-        ), f"Only the shipped ones are marked, since {for_the_page(error)}."
+        sentence = f"Only the shipped ones are marked, since {for_the_page(error)}."
+        return past_answers(History()), sentence
     return past_answers(daily_game.history or History()), game_notice(daily_game)
 
 

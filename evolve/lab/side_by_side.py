@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.errors import located
+from evolve.errors import EvolveError, located
 from evolve.lab import captions
 from evolve.lab.catalog import Stamp, stamp_of
 from evolve.lab.run_status import Reading
@@ -39,8 +39,10 @@ def overlay(folders: dict[str, Path]) -> dict[str, Any]:
     for name, folder in folders.items():
         reading = _reading(folder)
         with located(name):
-            run = runs[name] = reading.run or Run(folder)  # which raises the reason
-            history = run.history
+            if reading.run is None:
+                raise EvolveError(str(reading.error))
+            history = reading.run.history
+        runs[name] = reading.run
         points = zip(history["evaluations"].tolist(), history["best_mean"].tolist(), strict=True)
         curves.append({"name": name, "points": list(points)})
     entropies = {run.references["entropy"]["mean"] for run in runs.values()}

@@ -160,13 +160,18 @@ def _training_targets(run: Run) -> Iterator[str]:
         )
 
 
+def series_of(table: GameTable) -> str | None:
+    """Return words for a table's suite or seasons, if it has either."""
+    if table.suite:
+        return f"a suite of {counted(table.suite, 'list')}"
+    if table.seasons:
+        return f"{counted(table.seasons, 'season')} of the daily game"
+    return None
+
+
 def _table(experiment: Experiment, table: GameTable, usual_human_share: float) -> str:
     """Return words for one of `[[games]]` or `[[validation]]`."""
-    lists = None
-    if table.suite:
-        lists = f"a suite of {counted(table.suite, 'list')}"
-    if table.seasons:
-        lists = f"{counted(table.seasons, 'season')} of the daily game"
+    lists = series_of(table)
     boss = experiment.boss if table.boss is None else table.boss
     human_share = usual_human_share if table.human_share is None else table.human_share
     share = f"share {table.share:g}"
