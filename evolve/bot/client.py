@@ -14,7 +14,6 @@ from discord import Interaction, app_commands
 from evolve.bot import messages
 from evolve.bot.replies import Replier, Reply
 from evolve.errors import EvolveError
-from evolve.play.hints import DEFAULT_SOLVER
 from evolve.play.saved_races import Games
 from evolve.solvers.lookup import solver_names
 
@@ -45,7 +44,7 @@ class Wordle(app_commands.Group):
     async def play(
         self,
         interaction: Interaction,
-        opponent: str = DEFAULT_SOLVER,
+        opponent: str = "champion",
         mode: Literal["random", "daily", "boss"] = "random",
         hard: bool = False,
     ) -> None:
@@ -94,7 +93,7 @@ class Wordle(app_commands.Group):
     @app_commands.describe(first="A solver", second="Another")
     @app_commands.choices(first=_SOLVERS, second=_SOLVERS)
     async def compare(
-        self, interaction: Interaction, first: str = DEFAULT_SOLVER, second: str = "entropy"
+        self, interaction: Interaction, first: str = "champion", second: str = "entropy"
     ) -> None:
         """Compare two solvers over every answer."""
         await self._answer(interaction, lambda: self._replier.compare(first, second), private=False)

@@ -52,7 +52,7 @@ def hint(found: Hint, about_game: str | None = None) -> str:
     lines += [f"**{words_left(found, Script())}**", *found.notices]
     if found.suggestions:
         rows = [_suggestion_row(suggestion) for suggestion in found.suggestions]
-        lines.append(_code("\n".join(["guess  bits   left worst   wins", *rows])))
+        lines.append(_code("\n".join(["guess  bits   left worst   wins  loses", *rows])))
     else:
         lines.append("No turns are left.")
     if found.reason:
@@ -65,7 +65,7 @@ def hint(found: Hint, about_game: str | None = None) -> str:
 def _suggestion_row(guess: Suggestion) -> str:
     return (
         f"{guess.word.upper()} {guess.information:5.2f} {guess.expected_remaining:6.1f} "
-        f"{guess.worst_case:5} {percent(guess.win_chance):>6}"
+        f"{guess.worst_case:5} {percent(guess.win_chance):>6} {percent(guess.lose_chance):>6}"
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evolve.bot import messages
 from evolve.errors import EvolveError, unknown
-from evolve.play.hints import default_solver, hint_after
+from evolve.play.hints import default_adviser, hint_after
 from evolve.play.race import Host, Mode, Race
 from evolve.play.saved_races import Games
 from evolve.play.traces import DEFAULT_SOLVERS, trace
@@ -72,7 +72,7 @@ class Replier:
         else:
             game = named_game(lists or "original")
             clues = parse_clues(rows or "", game)
-        adviser = _shipped(solver or default_solver(game))
+        adviser = _shipped(solver or default_adviser(game))
         found = hint_after(clues, adviser, game, _SUGGESTIONS)
         return Reply(messages.hint(found, game_notice(game)))
 

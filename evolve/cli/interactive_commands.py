@@ -22,10 +22,10 @@ def assist(
     """Get help with a real puzzle, turn by turn."""
     from evolve.cli.prompts import assist_until_done
     from evolve.play.assistant import Assistant
-    from evolve.play.hints import default_solver
+    from evolve.play.hints import default_adviser
     from evolve.solvers.lookup import find_solver
 
-    adviser = find_solver(solver or default_solver(game), opener, game)
+    adviser = find_solver(solver or default_adviser(game), opener, game)
     assist_until_done(Assistant(adviser, game, green_digit))
 
 
@@ -47,9 +47,8 @@ def play(
 ) -> None:
     """Race a solver on a random, chosen or daily word, or against the lazy boss."""
     from evolve.cli.prompts import race_until_done
-    from evolve.play.hints import default_solver
     from evolve.play.race import Host, Race
-    from evolve.solvers.lookup import find_solver
+    from evolve.solvers.lookup import champion_for, find_solver
 
     hosts_asked_for = [word is not None, daily, boss is not None]
     if hosts_asked_for.count(True) > 1:
@@ -62,7 +61,7 @@ def play(
         host = Host.create("chosen", game, word=word)
     else:
         host = Host.create("daily" if daily else "random", game)
-    rival = find_solver(solver or default_solver(game), opener, game)
+    rival = find_solver(solver or champion_for(game), opener, game)
     race = Race.start(game, rival, host, same_opener=same_opener)
     to_replay = options.as_typed(context, "boss", "seed")  # the race itself names those two
     race_until_done(replace(race, options=tuple(to_replay)))

@@ -77,11 +77,10 @@ def review(
 ) -> None:
     """Split a finished game into skill and luck."""
     from evolve.cli import output, puzzle_output
-    from evolve.play.hints import default_solver
     from evolve.play.review import review as review_game
-    from evolve.solvers.lookup import find_solver
+    from evolve.solvers.lookup import champion_for, find_solver
 
-    adviser = find_solver(solver or default_solver(game), opener, game)
+    adviser = find_solver(solver or champion_for(game), opener, game)
     reviewed = review_game(words, adviser, game)
     if json:
         output.print_json(asdict(reviewed))

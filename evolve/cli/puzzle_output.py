@@ -63,12 +63,13 @@ def print_hint(game: Game, hint: Hint, *, genes: bool) -> None:
             f"{suggestion.expected_remaining:.2f}",
             str(suggestion.worst_case),
             percent(suggestion.win_chance),
+            percent(suggestion.lose_chance),
         ]
         for suggestion in hint.suggestions
     )
-    wins_now = "wins now, if it is on the list" if hint.other_words else "wins now"
-    columns = ["guess", "bits", "words left", "worst case", wins_now]
-    print_table(f"Best guesses by {hint.solver}", columns, rows)
+    condition = ", if the answer is on the list" if hint.other_words else ""
+    columns = ["guess", "bits", "words left", "worst case", "wins now", "loses"]
+    print_table(f"Best guesses by {hint.solver}{condition}", columns, rows)
     if hint.reason:
         console().print(hint.reason)
     if genes:

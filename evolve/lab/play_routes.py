@@ -16,7 +16,7 @@ from evolve.lab.requests import refusable
 from evolve.lab.wording import for_the_page
 from evolve.play.board import fitting_words
 from evolve.play.clashes import find_clash
-from evolve.play.hints import Hint, default_solver, hint_after
+from evolve.play.hints import Hint, default_adviser, hint_after
 from evolve.play.race import Host, Race
 from evolve.play.saved_races import Games
 from evolve.play.traces import trace
@@ -92,7 +92,7 @@ def play_routes(catalog: Catalog) -> APIRouter:
     @refusable
     def advise(board: requests.Board) -> dict[str, Any]:
         game = board.game
-        solver = catalog.solver(board.solver or default_solver(game))
+        solver = catalog.solver(board.solver or default_adviser(game))
         clues = [parse_clue(row, game) for row in board.rows]
         try:
             found = hint_after(clues, solver, game, _SUGGESTIONS)

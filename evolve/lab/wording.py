@@ -37,6 +37,7 @@ FAMILIES = {
     "formula": "A formula for what a group of words costs, which you can read.",
 }
 SOLVERS = {
+    "safe": "Plays as the champion for the game does, unless another guess is less likely to lose.",
     "champion": "Evolved on the original answers, where it equals the proven optimum.",
     "general": "Evolved on many other word lists, to do well on lists that it never saw.",
     "formula": "An evolved formula that is short enough to read.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,11 @@ def is_won(clues: Sequence[Clue]) -> bool:
 
 def fitting_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
     """Return the legal guesses that fit every clue, heaviest first."""
+    return _fitting_words(lexicon, tuple(clues))
+
+
+@lru_cache(maxsize=1)  # a hint asks several times
+def _fitting_words(lexicon: Lexicon, clues: tuple[Clue, ...]) -> WordIds:
     game = lexicon.game
     if len(clues) > game.rules.turns:
         raise EvolveError(f"a game has at most {game.rules.turns} rows, not {len(clues)}")
@@ -106,7 +112,7 @@ def possible_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:
     """Return the words that a player is told may be the answer, likeliest first.
 
     These are the solver's candidates. In the live game any legal guess may be the answer, so they
-    also include the unlikely words, which a solver ignores while a likelier one fits.
+    also include the unlikely words, which most solvers ignore while a likelier one fits.
     """
     if lexicon.game.lists == LIVE:
         return fitting_words(lexicon, clues)

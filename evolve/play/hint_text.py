@@ -8,8 +8,10 @@ _WORDS_SHOWN = 12
 _CHANCES_SHOWN = 6
 
 
-def percent(chance: float) -> str:
-    """Return a chance, which is never rounded to certainty either way."""
+def percent(chance: float | None) -> str:
+    """Return a chance, which is never rounded to certainty either way, or "?" if it is unknown."""
+    if chance is None:
+        return "?"
     if 0 < chance < 0.001:
         return "<0.1%"
     if 0.999 < chance < 1:

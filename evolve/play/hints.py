@@ -5,24 +5,21 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from evolve.arrays import WordIds
+from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Ranking
+from evolve.engine.policies.lookahead import Risks, can_find_risks
 from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.play.reasons import reason
-from evolve.solvers.lookup import Solver, SolverLike, find_solver, solver_names
+from evolve.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import LIVE, Game
 from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
-from evolve.wordle.relatives import usual_rules
 from evolve.wordle.rules import COUNTS
 
-DEFAULT_SOLVER = "champion"
-WEIGHING_SOLVER = "live"  # for games in which some words are likelier than others
-GENERAL_SOLVER = "entropy"  # for games unlike those on which the others evolved
-_SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
 MAX_SUGGESTIONS = 1000
 LIVE_ADVICE = f"choose the lists {LIVE!r}"
 
@@ -36,6 +33,7 @@ class Suggestion:
     expected_remaining: float
     worst_case: int
     win_chance: float
+    lose_chance: float | None  # with the best play found; None among too many candidates
     genes: dict[str, float]  # what each gene adds to an evolved solver's score
 
 
@@ -57,24 +55,14 @@ class Hint:
     notices: list[str] = field(default_factory=list)  # of what might mislead a player
 
 
-def default_solver(game: Game) -> str:
-    """Return the shipped solver that suits a game."""
-    if is_like_wordle(game):
-        return WEIGHING_SOLVER if game.weights else DEFAULT_SOLVER
-    specialist = _SPECIALISTS.get(game.lists or "")
-    if specialist and specialist in solver_names() and game.rules == usual_rules(game.lists):
-        return specialist
-    return GENERAL_SOLVER
-
-
-def is_like_wordle(game: Game) -> bool:
-    """Say whether a game has words and tiles, as did those on which most champions evolved."""
-    return game.has_frequencies and game.rules.feedback != COUNTS
+def default_adviser(game: Game) -> str:
+    """Return the solver whose hints a player gets, unless they name another."""
+    return champion_for(game) if game.rules.feedback == COUNTS else SAFE
 
 
 def live_advice(game: Game) -> str:
     """Return a sentence to follow one about words that built-in lists do not have as answers."""
-    if not game.lists or not is_like_wordle(game):
+    if not game.lists or not game.is_like_wordle:
         return ""
     return f" The daily game now uses such words: for it, {LIVE_ADVICE}."
 
@@ -91,7 +79,8 @@ def hint(
 
     Args:
         *rows: The rows so far, each written GUESS=TILES, or under counts as in "1123=2,1".
-        solver, game, opener: As for `compare`. By default the solver is one that suits the game.
+        solver, game, opener: As for `compare`. The default solver is "safe" or, under counts, a
+            champion that suits the game.
         top: How many guesses to suggest.
         green_digit: 1 or 2, to read tiles typed as digits.
 
@@ -105,7 +94,7 @@ def hint(
     game = game or load_game()
     clues = [parse_clue(row, game, green_digit) for row in rows]
     if solver is None:
-        solver = default_solver(game)
+        solver = default_adviser(game)
     return hint_after(clues, find_solver(solver, opener, game), game, top)
 
 
@@ -130,7 +119,9 @@ def hint_after(
         ranking = advise(policy, position)
         why = reason(policy, position, ranking)
         gene_names = _gene_names(ranking, solver, lexicon.game, position.turn)
-        suggestions = _suggestions(lexicon, possible, ranking, gene_names, top)
+        as_told = position._replace(candidates=possible)
+        risks = _lose_chances(lexicon, as_told, ranking.guesses[:top])
+        suggestions = _suggestions(lexicon, possible, ranking, gene_names, risks)
 
     bits = board.entropy(lexicon.chances(possible)) if game.weights else math.log2(len(possible))
     found = Hint(
@@ -156,13 +147,24 @@ def _gene_names(ranking: Ranking, solver: Solver, game: Game, turn: int) -> dict
     return solver.term_names(game, turn)
 
 
+def _lose_chances(lexicon: Lexicon, position: Position, guesses: WordIds) -> Sequence[float | None]:
+    """Return the chance of losing after each of some guesses, if it can be found quickly."""
+    if not can_find_risks(lexicon.game, position):
+        return [None] * len(guesses)
+    return list(Risks(lexicon, [position]).after(position, guesses).tolist())
+
+
 def _suggestions(
-    lexicon: Lexicon, possible: WordIds, ranking: Ranking, gene_names: dict[str, str], top: int
+    lexicon: Lexicon,
+    possible: WordIds,
+    ranking: Ranking,
+    gene_names: dict[str, str],
+    lose_chances: Sequence[float | None],
 ) -> list[Suggestion]:
     """Describe the first guesses of a ranking by what they would do to the `possible` words."""
     chances = dict(zip(lexicon.words(possible), lexicon.chances(possible).tolist(), strict=True))
     suggestions = []
-    for place, word in enumerate(lexicon.words(ranking.guesses[:top])):
+    for place, word in enumerate(lexicon.words(ranking.guesses[: len(lose_chances)])):
         genes = {}
         for term, values in ranking.terms.items():
             if term in gene_names and place < len(values):  # some policies score only finalists
@@ -174,6 +176,7 @@ def _suggestions(
             expected_remaining=buckets.expected_remaining,
             worst_case=int(buckets.sizes.max()),
             win_chance=chances.get(word, 0.0),
+            lose_chance=lose_chances[place],
             genes=genes,
         )
         suggestions.append(suggestion)

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from evolve.errors import EvolveError
 from evolve.play import board
-from evolve.play.hints import DEFAULT_SOLVER, hint_after
+from evolve.play.hints import hint_after
 from evolve.play.traces import trace
-from evolve.solvers.lookup import Solver, solver_names
+from evolve.solvers.lookup import Solver, champion_for, solver_names
 from evolve.wordle import hosts
 from evolve.wordle.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
 from evolve.wordle.feedback import TILES, Clue
@@ -173,7 +173,7 @@ class Race:
         if self.game.rules.hard:
             options.append("--hard")
         # A run's champion is left out, which is harmless: no solver has a say in the boss's tiles.
-        if self.solver.name in solver_names() and self.solver.name != DEFAULT_SOLVER:
+        if self.solver.name in solver_names() and self.solver.name != champion_for(self.game):
             options += ["--solver", self.solver.name]
         if self.same_opener:
             options.append("--same-opener")

@@ -27,6 +27,9 @@ def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
         return f"With so few words or turns left, it plays {words[0]}, which could be the answer."
     if isinstance(policy, LookaheadPolicy):
         return f"Of the guesses that it tried to the end, none takes fewer turns than {words[0]}."
+    if ranking.passed_over is not None:
+        usual = game.script.capitals(game.guesses[ranking.passed_over])
+        return f"{words[0]} is less likely to lose than {usual}, which would be the usual choice."
     if len(words) < 2 or not ranking.terms:
         return None
     return _lead(words[0], words[1], ranking)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.play import board
-from evolve.play.hints import default_solver, is_like_wordle
-from evolve.solvers.lookup import Solver
+from evolve.solvers.lookup import Solver, champion_for
 from evolve.solvers.scores import play
 from evolve.wordle.game import LIVE, Game
 
@@ -38,9 +37,9 @@ class Trace:
 
 def default_solvers(game: Game) -> Sequence[str]:
     """Return the solvers to show side by side on a game."""
-    if is_like_wordle(game):
+    if game.is_like_wordle:
         return DEFAULT_SOLVERS
-    return list(dict.fromkeys(["entropy", default_solver(game), "random"]))
+    return list(dict.fromkeys(["entropy", champion_for(game), "random"]))
 
 
 def trace(solver: Solver, game: Game, word: str) -> Trace:

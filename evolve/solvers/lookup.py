@@ -5,20 +5,28 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policies.base import Policy
 from evolve.engine.policies.given import GivenPolicy, State
+from evolve.engine.policies.safe import SafePolicy
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files
 from evolve.solvers import tree_files, trees
 from evolve.solvers.baselines import BASELINES
 from evolve.solvers.solver import Solver as Solver
 from evolve.usercode.failures import blamed
-from evolve.wordle.game import Game
+from evolve.wordle.game import LIVE, Game
+from evolve.wordle.relatives import usual_rules
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.solvers.genome import Genome
+
+SAFE = "safe"
+_SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
 
 # A baseline with a number, as in random@3. That is its seed, or for search its breadth.
 _NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
@@ -31,8 +39,19 @@ SolverLike = Union[PathLike, "Genome", Mapping[str, Iterable[str]], Callable[[St
 
 
 def solver_names() -> list[str]:
-    """Return the shipped champions, then the baselines."""
-    return [*shipped_files("genomes", ".json"), *BASELINES]
+    """Return `safe`, the shipped champions, and then the baselines."""
+    return [SAFE, *shipped_files("genomes", ".json"), *BASELINES]
+
+
+def champion_for(game: Game) -> str:
+    """Return the shipped solver that suits a game: entropy, if none evolved on one like it."""
+    if game.is_like_wordle:
+        if game.weights:
+            return "live"
+        return "hard-safe" if game.hard else "champion"
+    if game.lists in _SPECIALISTS and game.rules == usual_rules(game.lists):
+        return _SPECIALISTS[game.lists]
+    return "entropy"
 
 
 def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None = None) -> Solver:
@@ -49,6 +68,8 @@ def _solver_of(wanted: SolverLike, game: Game | None) -> Solver:
     if callable(wanted):
         return _function_solver(wanted)
     if isinstance(wanted, str):
+        if wanted.lower() == SAFE:
+            return _safe_solver()
         if wanted.lower() in BASELINES:
             return Solver(wanted.lower(), BASELINES[wanted.lower()])
         if numbered := _NUMBERED.fullmatch(wanted):
@@ -82,6 +103,21 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
     if game and file.name == CHAMPION_FILE:
         _notice_other_game(file.parent, game)
     return solver_with_loaded_code(genome, name, game)
+
+
+def _safe_solver() -> Solver:
+    champion = cache(find_solver)
+
+    def make_policy(lexicon: Lexicon) -> Policy:
+        game = lexicon.game
+        if game.lists == LIVE:  # it guards the least likely words too, which others set aside
+            game = replace(game, answers=game.guesses)
+        return SafePolicy(champion(champion_for(game)).policy(game))
+
+    def term_names(game: Game, turn: int) -> dict[str, str]:
+        return champion(champion_for(game)).term_names(game, turn)
+
+    return Solver(SAFE, make_policy, term_names=term_names)
 
 
 def _tree_solver(name: str, lines: list[trees.Line]) -> Solver:

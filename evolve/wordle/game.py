@@ -12,7 +12,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.wordle.feedback import Clue
 from evolve.wordle.history import History
 from evolve.wordle.relatives import RELATIVE_NAMES, find_relative, words_of_relative
-from evolve.wordle.rules import WORDLE, Rules
+from evolve.wordle.rules import COUNTS, WORDLE, Rules
 from evolve.wordle.words import LETTER_RULES, Script, letters_of
 
 LIVE = "live"
@@ -101,9 +101,19 @@ class Game:
         return None
 
     @property
-    def has_frequencies(self) -> bool:
+    def has_letters(self) -> bool:
         """Whether its words are of a language, and not numbers or the like."""
         return any(letter[0].isalpha() for letter in self.alphabet)
+
+    @property
+    def has_frequencies(self) -> bool:
+        """Whether wordfreq says how common its words are."""
+        return self.has_letters
+
+    @property
+    def is_like_wordle(self) -> bool:
+        """Whether it has words and tiles, as had the games on which most champions evolved."""
+        return self.has_letters and self.rules.feedback != COUNTS
 
     def weight(self, word: str) -> int:
         """Return how likely a legal guess is to be hidden, beside others: 0 if it cannot be."""

@@ -171,7 +171,6 @@ def _open(search: Search, stack: Stack, depth: int, screen: screening.Scratch) -
         fewest = total + 1.0  # more buckets than any probe can make
 
     keep = search.opener_breadth if turn == 1 else search.breadth
-    # At best one word of each bucket falls next turn, and the others the turn after.
     base_cost = total * (turn + 2)
     rule = (frame["greens"], frame["required"])
     count = screening.keep_best(search.words, candidates, rule, keep, fewest, base_cost, screen)
@@ -179,7 +178,10 @@ def _open(search: Search, stack: Stack, depth: int, screen: screening.Scratch) -
         guess = screen.best[place]
         stack.guesses[depth, place] = guess
         wins = _holds(candidates, guess) * weight_of(weights, guess)
-        stack.floors[depth, place] = base_cost - np.int64(screen.buckets[guess]) - wins
+        # At best one word of each bucket falls next turn, and the others the turn after.
+        firsts = np.int64(screen.buckets[guess])
+        floor = wins * search.costs[turn] + (firsts - wins) * search.costs[turn + 1]
+        stack.floors[depth, place] = floor + (total - firsts) * search.costs[turn + 2]
     frame["best"] = UNSOLVED
     frame["to_try"] = count
     frame["tried"] = frame["child"] = frame["children"] = 0
@@ -200,6 +202,10 @@ def _descend(search: Search, stack: Stack, depth: int) -> bool:
     child = stack.children[depth, frame["child"]]
     frame["child"] += 1
     if frame["turn"] + 1 >= search.turns:
+        return False
+    # Where only losses cost anything, a bucket is free if there is time to try each of its words.
+    last_turn = frame["turn"] + child["end"] - child["start"]
+    if last_turn <= search.turns and search.costs[last_turn] == 0:
         return False
     below = stack.frames[depth + 1]
     words = search.words

@@ -18,6 +18,7 @@ class Ranking(NamedTuple):
     guesses: WordIds
     terms: dict[str, Floats]
     amounts: Mapping[str, Floats] = {}  # of each term's feature, where a reason can be put in words
+    passed_over: int | None = None  # the guess that scored best, if a safer one was put before it
 
 
 class Policy(ABC):

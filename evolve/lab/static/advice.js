@@ -20,12 +20,13 @@ export function advice(hint, pick) {
   if (hint.remaining > (hint.likeliest.length || hint.candidates.length)) possible += " …";
   const others = hint.others.map(marked).join(" ") + (hint.other_words > hint.others.length ? " …" : "");
 
-  const suggestions = hint.suggestions.map(({ word, information, expected_remaining, worst_case, win_chance }) => [
+  const suggestions = hint.suggestions.map(({ word, information, expected_remaining, worst_case, win_chance, lose_chance }) => [
     html("span", {}, html("button", { class: "link", "data-key": word, onclick: () => pick(word) }, word.toUpperCase()), mark(word)),
     information.toFixed(2),
     expected_remaining.toFixed(1),
     count(worst_case),
     percent(win_chance) + (isConditional && win_chance ? " if listed" : ""),
+    lose_chance === null ? "?" : percent(lose_chance),
   ]);
   const left = `${hint.remaining > 1 ? "words" : "word"} left${isConditional ? " on the answer list" : ""}`;
   const hasRows = hint.clues.length > 0;
@@ -36,9 +37,9 @@ export function advice(hint, pick) {
     hasRows && isConditional ? html("p", { id: "other-words" }, `Off the list: ${others}`) : null,
     html("h2", {}, suggestions.length ? "Best next guesses" : "No turns are left."),
     isConditional && suggestions.length ? html("p", { class: "caution" }, "These figures hold only if the answer is on the answer list.") : null,
-    suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now"], suggestions) : null,
+    suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now", "loses"], suggestions) : null,
     hint.reason ? html("p", {}, hint.reason) : null,
-    html("p", { class: "muted" }, "A bit halves the words that are left. \"Words left\" is the average after that guess, and \"worst\" the most."),
+    html("p", { class: "muted" }, "A bit halves the words that are left. \"Words left\" is the average after that guess, and \"worst\" the most. \"Loses\" is the chance of running out of turns, with the best play found."),
     html("p", { class: "muted" }, `${USED} marks a word that has been the New York Times's answer. ${hint.used_as_of}`),
   ];
 }

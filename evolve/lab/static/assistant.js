@@ -95,10 +95,7 @@ $("coloured").onclick = () => {
   show();
 };
 onSubmit($("row-form"), ({ guess }) => add(guess));
-$("assistant-options").onchange = ({ target, currentTarget: { solver, lists } }) => {
-  if (target === lists && ["live", "champion"].includes(solver.value)) solver.value = lists.value === "live" ? "live" : "champion";
-  show();
-};
+$("assistant-options").onchange = () => show();
 $("undo").onclick = () => {
   rows.pop();
   show();
