@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 import evolve
 from evolve.solvers.lookup import find_solver
 from evolve.wordle.history_files import read_history
-from evolve.wordle.notation import parse_clues
+from evolve.wordle.notation import parse_clues, parse_feedback
 from evolve.wordle.word_files import Reader
 
 GAME = evolve.load_game(answers=["plant", "stone", "crane"])
+MASTERMIND = evolve.load_game("mastermind-4x4")
 PIECES = [
     *(
         "plant",
@@ -92,6 +93,8 @@ PARSERS = {
     "tree": lambda path: find_solver(path).policy(GAME),
     "formula": formula,
     "tiles": lambda path: parse_clues(path.read_text("utf-8"), GAME),
+    "pegs": lambda path: parse_feedback(path.read_text("utf-8"), MASTERMIND),
+    "length": lambda path: evolve.load_game(answers=path, length=5),
 }
 
 

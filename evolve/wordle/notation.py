@@ -6,43 +6,30 @@ from collections.abc import Sequence
 from evolve.errors import EvolveError
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import Game
+from evolve.wordle.pegs import Counts, peg_readings
 from evolve.wordle.rules import COUNTS, Rules
 
 _SYMBOLS = {
     **dict.fromkeys("GC🟩🟧", "G"),
-    **dict.fromkeys("YL🟨🟦", "Y"),
+    **dict.fromkeys("YLP🟨🟦🟪", "Y"),
     **dict.fromkeys("BX-._⬛⬜", "B"),
 }
 # What digits mean, by the digit that is green.
 _DIGITS = {2: {"2": "G", "1": "Y", "0": "B"}, 1: {"1": "G", "2": "Y", "0": "B"}}
 _IGNORED = re.compile(r"[\s\ufe0e\ufe0f]")
-_SHARED_GRID = re.compile(r"^[\s🟩🟧🟨🟦⬛⬜\ufe0f]{4,}$")
+_SHARED_GRID = re.compile(r"^[\s🟩🟧🟨🟦🟪⬛⬜\ufe0f]{4,}$")
 _SHARED_TITLE = re.compile(r"^wordle\s+\d[\d,.]*$", re.IGNORECASE)  # such as "Wordle 1,234"
 _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
 _EQUATION_ROW = re.compile(r"\s*([^\s:]+)[\s=:]+([^=]+)")  # the guess ends as late as it can
 _COUNTS = re.compile(r"\s*\(?([0-9]{1,2})\s*[\s,]\s*([0-9]{1,2})\)?\s*")
-_PEGS = re.compile(r"W|B.*[-._]|[-._].*B", re.IGNORECASE)  # B beside another sign for nothing
+_NO_PEG = re.compile("[GYL🟩🟨🟦🟪]", re.IGNORECASE)  # but C may be a cow, and 🟧 a red peg
 
 
 def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str:
     """Return typed tiles, or counts such as 2,1, as the tiles of a clue."""
     if game.rules.feedback != COUNTS:
         return parse_tiles(text, game.length, green_digit)
-    if counts := _COUNTS.fullmatch(text):
-        greens, yellows = map(int, counts.groups())
-    elif _PEGS.search(text):
-        raise EvolveError(
-            f"{text[:40]!r} may mean pegs, but here B is grey. Black pegs are in place and white "
-            "ones elsewhere, so write their counts, as in 2,1"
-        )
-    elif green_digit is None and any(map(str.isdigit, text)):
-        raise EvolveError(
-            f"write how many are in place and how many elsewhere, as in 2,1, not {text[:40]!r}"
-        )
-    else:
-        tiles = parse_tiles(text, game.length, green_digit)
-        greens = tiles.count("G")
-        yellows = tiles.count("Y")
+    greens, yellows = _parse_counts(text, game.length, green_digit)
     greys = game.length - greens - yellows
     impossible = f"{greens} in place and {yellows} elsewhere is impossible"
     if greys < 0:
@@ -50,6 +37,36 @@ def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str
     if yellows == 1 and greys == 0:
         raise EvolveError(f"{impossible}: the last one has no other slot to be in")
     return "G" * greens + "Y" * yellows + "B" * greys
+
+
+def _parse_counts(text: str, length: int, green_digit: int | None) -> Counts:
+    """Read numbers, tiles or pegs, if they can mean only one thing."""
+    if numbers := _COUNTS.fullmatch(text):
+        return int(numbers[1]), int(numbers[2])
+    as_tiles = _counts_of_tiles(text, length, green_digit)
+    if as_tiles and (_NO_PEG.search(text) or any(map(str.isdigit, text))):
+        return as_tiles
+    readings = peg_readings(text)
+    if len(readings) == 1 and not as_tiles:
+        return readings.pop()
+    if readings and as_tiles:
+        readings.add(as_tiles)
+    meanings = " or ".join(f"{greens},{yellows}" for greens, yellows in sorted(readings)[::-1])
+    doubt = f"may mean {meanings}" if meanings else "is no sure sign of the counts"
+    raise EvolveError(
+        f"{text[:40]!r} {doubt}. Black pegs are in place and white ones elsewhere: "
+        "write how many there are of each, as in 2,1"
+    )
+
+
+def _counts_of_tiles(text: str, length: int, green_digit: int | None) -> Counts | None:
+    """Return the counts of a row of tiles. One with two kinds of grey, such as ⬛⬜, is none."""
+    greys = {symbol for symbol in text.upper() if _SYMBOLS.get(symbol) == "B"}
+    try:
+        tiles = parse_tiles(text, length, green_digit)
+    except EvolveError:
+        return None
+    return (tiles.count("G"), tiles.count("Y")) if len(greys) <= 1 else None
 
 
 def feedback_text(tiles: str, rules: Rules) -> str:
@@ -105,13 +122,47 @@ def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
     if row is None or is_guess_alone:
         raise EvolveError(f"write a row as {_row_form(game)}, not {text[:40]!r}")
     guess, feedback = row.groups()
+    _check_symbols(guess, game)
     return Clue(game.spelling(guess), parse_feedback(feedback, game, green_digit))
+
+
+def _check_symbols(guess: str, game: Game) -> None:
+    """Refuse a symbol that the game lacks: it would pass for a miss, and so mislead."""
+    tiles = _every_tile(game)
+    word = game.script.normalise(guess)
+    for symbol in game.script.folded(word):
+        if tiles and symbol not in tiles and (game.symbols or symbol.isalpha()):
+            raise EvolveError(
+                f"{word[:40]!r} has {symbol!r}, but this game has only "
+                f"{_listed(tiles)}{game.accent_advice(word)}"
+            )
+
+
+def _every_tile(game: Game) -> str:
+    """Return a game's tiles, or nothing if it may have letters that its words do not show."""
+    used = "".join(game.alphabet)
+    has_every_code = len(game.guesses) == len(game.alphabet) ** game.length
+    if game.lists or has_every_code:
+        return used
+    named = game.script.folded(game.symbols)
+    return named if set(used) <= set(named) else ""
+
+
+def _listed(tiles: str) -> str:
+    """Return "1 to 6" for a run of digits or letters, and others one by one."""
+    is_run = len(tiles) > 2 and ord(tiles[-1]) - ord(tiles[0]) == len(tiles) - 1
+    return f"{tiles[0]} to {tiles[-1]}" if is_run and tiles.isalnum() else " ".join(tiles)
 
 
 def starts_with_a_guess(text: str, game: Game) -> bool:
     """Tell a whole row from its feedback alone, even if that is spaced out as G Y B B B."""
     row = _match_row(text, game)
-    return row is not None and len(row[1]) > 2
+    return row is not None and len(row[1]) > 2 and not _is_counts(text, game)
+
+
+def _is_counts(text: str, game: Game) -> bool:
+    """Say whether some text is counts alone, though it has a space, as "(2, 1)" has."""
+    return game.rules.feedback == COUNTS and bool(_COUNTS.fullmatch(text) or peg_readings(text))
 
 
 def _match_row(text: str, game: Game) -> re.Match[str] | None:
