@@ -1,4 +1,4 @@
-"""Rows of cells, and what a cell looks like: a word, a number, a date, a heading or nothing."""
+"""Rows of cells, and what a cell looks like: a word, a number, a date or nothing."""
 
 import re
 from collections.abc import Sequence
@@ -15,19 +15,6 @@ MOST_COLUMNS = 200  # that are looked at; a line of words alone may be much long
 Kind = Literal["word", "number", "date", "blank"]
 
 _BLANK = re.compile(rf"[-:\N{{EN DASH}}\N{{EM DASH}}]*|(?i:n/?a|nan|nat)|{SPREADSHEET_ERROR}")
-SURE_HEADINGS = {
-    "word": re.compile(r"(word|answer|solution)s?", re.IGNORECASE),
-    "number": re.compile(r"weights?", re.IGNORECASE),
-    "date": re.compile(r"(print.?)?date", re.IGNORECASE),
-}
-HEADINGS = {
-    "word": re.compile(
-        r"(word|answer|guess|solution|target|wordle|term|name|text|value)(e?s)?([ _-]?list)?",
-        re.IGNORECASE,
-    ),
-    "number": re.compile(r"weights?|(count|freq|prob|chance)\w*", re.IGNORECASE),
-    "date": re.compile(r"(print.?)?date|day", re.IGNORECASE),
-}
 
 
 class Word(str):
@@ -64,8 +51,3 @@ def kind_of(cell: str) -> Kind:
     if DATE.fullmatch(cell) or DATE_WITHOUT_YEAR.fullmatch(cell):
         return "date"
     return "number" if NUMBER.fullmatch(cell) else "word"
-
-
-def is_heading(cell: str) -> bool:
-    """Say whether a cell is one of the usual names for a column."""
-    return any(heading.fullmatch(cell) for heading in HEADINGS.values())

@@ -1,4 +1,4 @@
-"""Where a file's data begins. The manual's table "Headers and columns" has these rules."""
+"""Where a file's data begins. The manual's section "Spreadsheets" has these rules."""
 
 import re
 from collections import Counter
@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 from statistics import mode
 
-from evolve.sheets.cells import HEADINGS, SAMPLE, SAMPLED_CHARACTERS, Kind, Row, is_heading, kind_of
+from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, SAMPLED_CHARACTERS, Kind, Row, kind_of
+from evolve.sheets.headings import is_heading, is_heading_of
 from evolve.sheets.lines import words_of
 from evolve.sheets.sheet import column_named
 
 MOST_ROWS_ABOVE = 10  # the data
+_ENTRY_BEFORE_NOTE = re.compile(r"\W*(\w+)(?: [-\N{EN DASH}\N{EM DASH}=(]|[:,;\t])\s*\w")
 
 CountLetters = Callable[[str], int | None]  # gives None for text that is no word
 
@@ -48,6 +50,11 @@ class UsualRow:
         words = _words(row)
         return bool(words) and all(map(self.is_word, words))
 
+    def is_word_with_note(self, row: Row) -> bool:
+        """Say whether a row among words alone is like `crane - a bird`, and so is no title."""
+        found = _ENTRY_BEFORE_NOTE.match(row.text)
+        return found is not None and not self.figures and self.is_word(found[1])
+
     def matches(self, row: Row) -> bool:
         """Say whether a row is just like the usual one."""
         if self.figures:
@@ -75,7 +82,8 @@ def find_header(rows: Sequence[Row], usual: UsualRow, wanted: str | None) -> Row
     headers = []
     for row in top:
         may_be_words = not usual.figures and usual.is_all_words(row)
-        if row.figures() or may_be_words:
+        is_noted = usual.is_word_with_note(row) and not is_heading(row.cells[0])
+        if row.figures() or may_be_words or (is_noted and usual.width == 1):
             continue
         if (row in above_data and names_words(row)) or (usual.figures and _headings(row) >= 2):
             headers.append(row)
@@ -93,7 +101,7 @@ def count_titles(rows: Sequence[Row], usual: UsualRow, is_csv: bool) -> int:
             is_phrase = len([word for word in _words(row) if word.isalpha()]) > 1
             stands_out = is_phrase or not _words(row) or (is_csv and place == 0)
             is_title = usual.width == 1 and stands_out and not usual.is_all_words(row)
-        if not is_title:
+        if not is_title or usual.is_word_with_note(row):
             return place
     return min(len(rows) - 1, MOST_ROWS_ABOVE)
 
@@ -102,14 +110,14 @@ def is_units(row: Row, header: Row, usual: UsualRow) -> bool:
     """Say whether the row under a header has neither a figure nor a word, as in: text,%."""
     if not usual.figures or usual.shares_a_figure(row):
         return False
-    columns = [place for place, name in enumerate(header.cells) if HEADINGS["word"].fullmatch(name)]
+    columns = [place for place, name in enumerate(header.cells) if is_heading_of("word", name)]
     cells = [row.cell(column) for column in columns] or row.cells
     return not any(map(usual.is_word, cells))
 
 
 def names_words(row: Row) -> bool:
     """Say whether a row has a name for a column of words, such as `answer` or `Word list`."""
-    return any(map(HEADINGS["word"].fullmatch, [*row.cells, " ".join(row.cells)]))
+    return any(is_heading_of("word", cell) for cell in row.cells[:MOST_COLUMNS])
 
 
 def _is_header_alone(row: Row) -> bool:
@@ -118,7 +126,7 @@ def _is_header_alone(row: Row) -> bool:
 
 
 def _headings(row: Row) -> int:
-    return len([cell for cell in row.cells if is_heading(cell)])
+    return len([cell for cell in row.cells[:MOST_COLUMNS] if is_heading(cell)])
 
 
 def _words(row: Row) -> list[str]:

@@ -1,23 +1,21 @@
 """Making a sheet of a file's rows: a table with columns, or words alone."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from evolve.errors import EvolveError
 from evolve.notices import notify
-from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row, kind_of
+from evolve.sheets.cells import SAMPLE, Row, kind_of
 from evolve.sheets.delimited import split_rows
-from evolve.sheets.header import (
-    UsualRow,
-    count_titles,
-    find_header,
-    is_units,
-    names_words,
-)
-from evolve.sheets.lines import Line, words_of
+from evolve.sheets.header import UsualRow, count_titles, find_header, is_units, names_words
+from evolve.sheets.headings import is_heading_of
+from evolve.sheets.lines import Line
 from evolve.sheets.sheet import Sheet, column_named
 from evolve.sheets.symbols import Spelling, with_words_marked
+from evolve.sheets.word_lines import rows_of_words, sentence_error
+
+_TITLE = re.compile(r"(my|our|the|all|past|wordle|english) ", re.IGNORECASE)
 
 
 def sheet_of_lines(
@@ -42,6 +40,9 @@ def sheet_of_lines(
     chosen = column_named(wanted, names)
     if chosen is None and above and usual.figures and _is_title(above[-1], body, delimiter):
         names = ()
+    elif chosen is None and delimiter == " " and usual.figures and len(names) > usual.width:
+        last = usual.width - 1  # whose heading has a space in it, as in: word frequency rank
+        names = [*names[:last], " ".join(names[last:])]
     has_columns = bool(usual.figures) or chosen is not None or _heads_columns(header, body, usual)
 
     is_plain_header = chosen is not None or (has_columns and len(names) > 1 and delimiter != " ")
@@ -49,23 +50,23 @@ def sheet_of_lines(
     if header and len(body) > 1 and is_units(body[0], header, usual):
         _notice_skipped([body.pop(0)], "a row of units")
 
+    if not header and (len(body) > 1 or is_csv):
+        _refuse_possible_header(body, usual, is_csv)
     if has_columns:
-        if not above and (names_words(body[0]) or not body[0].cell(0)):
-            _notice_first_row(body[0])
+        _refuse_sentences(body, usual, delimiter)
         found = None if chosen is None else wanted
         return Sheet(str(path), body, names, True, found, chosen, delimiter)
-    if not header and len(body) > 1:
-        _refuse_possible_header(body[0], usual)
-        if is_csv and not above and usual.width == 1:
-            _notice_first_row(body[0])
-        if is_csv or delimiter != " ":
-            _check_every_column_is_words(body)
-    return Sheet(str(path), [Row(row.place, words_of(row.text)) for row in body], names)
+    return Sheet(str(path), rows_of_words(body, usual, bool(spelling.length)), names)
 
 
 def _is_title(row: Row, body: Sequence[Row], delimiter: str) -> bool:
     """Say whether a row above a table is not parted as the table is, and so names no columns."""
-    if delimiter != " " and delimiter in row.text:
+    if delimiter != " ":
+        return len(row.cells) == 1 or delimiter not in row.text
+    is_numbered_list = all(below.cell(0).endswith((".", ")")) for below in body[:SAMPLE])
+    if is_numbered_list or _TITLE.match(row.text) or is_heading_of("word", row.text):
+        return True
+    if row.cell(0).lower() == "word":
         return len(row.cells) == 1
     return all(len(below.cells) != len(row.cells) for below in body[:SAMPLE])
 
@@ -81,46 +82,42 @@ def _heads_columns(header: Row | None, body: Sequence[Row], usual: UsualRow) -> 
     return len(header.cells) > 1 and has_other_cells
 
 
-def _refuse_possible_header(row: Row, usual: UsualRow) -> None:
-    if not (names_words(row) and usual.is_all_words(row)):
+def _refuse_possible_header(rows: Sequence[Row], usual: UsualRow, is_csv: bool) -> None:
+    """Refuse a first row that would pass for data, as `words` and `word,2024` would."""
+    first = rows[0]
+    below = rows[1:SAMPLE]
+    is_label = usual.figures and any(map(names_words, below[:1]))  # as in "Wordle 1354 MARCH"
+    is_named = names_words(first) and not is_label
+    alone_has_capital = first.text.istitle() and {row.text.islower() for row in below} == {True}
+    if not below:  # such as `word,note`, of a table that is still empty
+        is_doubtful = is_heading_of("word", first.cell(0)) and not usual.figures
+    elif usual.figures:
+        is_doubtful = is_named and "date" not in map(kind_of, first.cells)
+    else:
+        is_doubtful = usual.is_all_words(first) and (is_named or (is_csv and alone_has_capital))
+    if not is_doubtful:
         return
-    if len(row.cells) > 1:
-        raise EvolveError(
-            f"{row.place}: this may head several columns; name the one with --column, "
-            "or move a word such as GUESS further down"
-        )
+    doubt = f"{first.cells[0]!r} may be a header or a word"
+    if len(first.cells) > 1:
+        doubt = "this may head several columns"
     raise EvolveError(
-        f"{row.place}: {row.cells[0]!r} may be a header or a word; "
-        "name a header with --column, or move a word further down"
+        f"{first.place}: {doubt}; name a header with --column, or move a word further down"
     )
+
+
+def _refuse_sentences(rows: Sequence[Row], usual: UsualRow, delimiter: str) -> None:
+    """Refuse a line such as "Taken from the web" in a table, which would give TAKEN."""
+    if delimiter == " " and not usual.figures:
+        return
+    for row in rows:
+        if len(row.cells) == 1 or (delimiter != " " and delimiter in row.text):
+            continue
+        words = [cell for cell in row.cells if cell.isalpha() and len(cell) > 1]
+        has_room_for_notes = usual.width > len(usual.figures) + 1
+        if len(words) > 1 and not (has_room_for_notes and usual.shares_a_figure(row)):
+            raise sentence_error(row)
 
 
 def _notice_skipped(rows: Sequence[Row], what: str) -> None:
     for row in rows:
         notify("%s: skipped %r as %s", row.place, row.text[:80], what)
-
-
-def _notice_first_row(row: Row) -> None:
-    words = [cell for cell in row.cells if kind_of(cell) == "word"]
-    if words:
-        notify(
-            "%s: %r was read as a word; if it is a header, name it with --column",
-            row.place,
-            words[0][:40],
-        )
-
-
-def _check_every_column_is_words(rows: Sequence[Row]) -> None:
-    """A column that repeats itself is likelier to hold labels, such as `false`, than words."""
-    width = min(len(row.cells) for row in rows)
-    if width == 1:
-        return
-    for column in range(min(width, MOST_COLUMNS)):
-        counts = Counter(row.cells[column] for row in rows)
-        commonest = max(counts, key=counts.__getitem__)
-        if commonest and 3 * len(counts) <= 2 * len(rows):
-            raise EvolveError(
-                f"{rows[0].place}: column {column + 1} repeats {commonest[:40]!r}, "
-                "so it may be a label; name the column of words with --column"
-            )
-    notify("%s: every column was read as words; --column chooses one", rows[0].place)

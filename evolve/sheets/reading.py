@@ -30,7 +30,7 @@ def open_sheet(source: Source, role: str, wanted: str | None, spelling: Spelling
     def of_data(data: Any, name: str) -> Sheet:
         sheet = sheet_of_data(data, name, role, wanted)
         rows = with_words_marked(sheet.rows, sheet.names, sheet.wanted, spelling, has_weights)
-        return replace(sheet, rows=rows)
+        return replace(sheet, rows=rows, role=role)
 
     if not isinstance(source, str | os.PathLike):
         return without_total(of_data(source, role))
@@ -46,7 +46,7 @@ def open_sheet(source: Source, role: str, wanted: str | None, spelling: Spelling
         sheet = of_data(words, str(path))
     else:
         sheet = sheet_of_lines(lines, path, wanted, spelling, has_weights)
-    return without_total(sheet)
+    return without_total(replace(sheet, role=role))
 
 
 def _bracketed_data(text: str, path: Path) -> Any:

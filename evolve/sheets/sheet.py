@@ -8,7 +8,8 @@ from itertools import islice
 from statistics import mode
 
 from evolve.errors import EvolveError
-from evolve.sheets.cells import HEADINGS, MOST_COLUMNS, SAMPLE, SURE_HEADINGS, Kind, Row, kind_of
+from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Kind, Row, kind_of
+from evolve.sheets.headings import NO_HEADING, SURE_HEADINGS, is_heading_of
 
 _NUMBERING = re.compile(r"rank|index|id|no\.?|#|row", re.IGNORECASE)
 
@@ -24,6 +25,12 @@ class Sheet:
     wanted: str | None = None  # what the user gave as --column, if this file has it
     chosen: int | None = None  # the column of that name or number
     delimiter: str = ","
+    role: str = ""  # see `open_sheet`
+
+    @property
+    def may_be_a_copy(self) -> bool:
+        """Whether it is bare pairs in JSON, as runs keep them. Those must always read back."""
+        return self.has_columns and not self.names and not any(row.text for row in self.rows[:1])
 
     @cached_property
     def kinds(self) -> list[Kind]:
@@ -57,33 +64,64 @@ class Sheet:
     def column(self, kind: Kind, fits: Callable[[list[str]], bool] | None = None) -> int | None:
         """Return the column of words, weights or dates, if there is one.
 
-        Among several of that kind, the heading decides, then whether the cells `fit`, and then
-        whether the column is within the table's width.
+        It is the one in --column, or one whose heading says so, or else one with no heading.
+        Among several, the first is taken if its cells alone `fit`.
         """
         if self.chosen is not None:
             if self.chosen >= len(self.kinds):
                 raise EvolveError(f"{self.source} has no column {self.wanted}")
             if self.kinds[self.chosen] in (kind, "blank"):
                 return self.chosen
-        found = [c for c, has in enumerate(self.kinds) if has == kind and not self.is_numbering(c)]
-        surely_named = self.headed(SURE_HEADINGS[kind])
-        named = self.headed(HEADINGS[kind])
-        if not set(found) & set(named):
+        columns = range(len(self.kinds))
+        of_kind = [c for c in columns if self.kinds[c] == kind and not self.is_numbering(c)]
+        named = [column for column in columns if is_heading_of(kind, self.name(column))]
+        sure = self.headed(SURE_HEADINGS["guess" if self.role == "guesses" else kind])
+        found = [column for column in of_kind if column in named]
+        if not found:
             # A column that has the name is read even if it is faulty, and no other in its place.
             empty = [column for column in named if self.kinds[column] == "blank"]
-            faulty = empty if kind == "word" else surely_named + empty
-            if faulty:
+            if faulty := (empty if kind == "word" else sure + empty):
                 return faulty[0]
-        fitting = [column for column in found if fits and fits(self.sample(column))]
-        within = [column for column in found if column < self.width]
-        for preferred in (surely_named, named, fitting, within):
-            found = [column for column in found if column in preferred] or found
-        if len(found) > 1:
-            choices = " or ".join(self.name(column) or str(column + 1) for column in found[:5])
-            raise EvolveError(
-                f"{self.source}: which column holds the {kind}s, {choices}? Say so with --column"
+            found = [column for column in of_kind if self._says_nothing(column, kind)]
+        found = [column for column in found if column in sure] or found
+        if fits and len(found) > 1:
+            found = self._without_notes(found, fits)
+        if len(found) == 1:
+            return found[0]
+        if of_kind:
+            raise self._which_column(found or of_kind, kind)
+        return None
+
+    def _says_nothing(self, column: int, kind: Kind) -> bool:
+        """Say whether a column has no heading, which might say that it is something else."""
+        name = self.name(column)
+        if kind == "number" and any(self.names) and not name:
+            return False  # the index that pandas writes
+        if kind == "word" and self.chosen is not None:
+            return True  # --column is spent on the weights or the dates
+        return bool(NO_HEADING.fullmatch(name))
+
+    def _without_notes(self, columns: list[int], fits: Callable[[list[str]], bool]) -> list[int]:
+        """Set aside a label that every row has, or the notes that follow the words."""
+        varied = [column for column in columns if len(set(self.sample(column))) > 1]
+        if len(varied) == 1 and varied[0] < self.width and fits(self.sample(varied[0])):
+            return varied
+        within = [column for column in columns if column < self.width]
+        fitting = [column for column in within if fits(self.sample(column))]
+        return columns[:1] if columns[:1] in (within, fitting) else columns
+
+    def _which_column(self, columns: list[int], kind: Kind) -> EvolveError:
+        names = [self.name(column) or str(column + 1) for column in columns[:5]]
+        if len(names) > 1:
+            return EvolveError(
+                f"{self.source}: which column holds the {kind}s, {' or '.join(names)}? "
+                "Say so with --column"
             )
-        return found[0] if found else None
+        heading = "weight" if kind == "number" else kind
+        return EvolveError(
+            f"{self.source}: the column {names[0][:40]!r} does not say that it holds {heading}s; "
+            f"if it does, name it with --column, or head it {heading!r}"
+        )
 
     def check_filled(self, column: int) -> None:
         """Refuse a column that is needed, but holds nothing."""
@@ -102,7 +140,10 @@ class Sheet:
             return bool(_NUMBERING.fullmatch(self.name(column)))
         if "word" in self.kinds[:column]:
             return False
-        cells = [cell.strip("#.)") for cell in self.sample(column)]
+        cells = self.sample(column)
+        if all(cell.endswith(".") for cell in cells):
+            return True
+        cells = [cell.strip("#.)") for cell in cells]
         counting = [str(number) for number in range(len(cells) + 1)]
         return cells in (counting[:-1], counting[1:])
 

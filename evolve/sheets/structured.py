@@ -8,8 +8,12 @@ from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.notices import notify
-from evolve.sheets.cells import HEADINGS, Row, is_heading, kind_of
+from evolve.sheets.cells import Row, kind_of
+from evolve.sheets.headings import is_heading, is_heading_of
 from evolve.sheets.sheet import Sheet, column_named
+
+# Keys that do not say that what they hold is something else, as `excluded` would.
+_PLAIN_KEYS = ("data", "list", "items", "rows", "records", "puzzles", "games", "history", "used")
 
 
 def sheet_of_data(data: Any, source: str, role: str, wanted: str | None) -> Sheet:
@@ -38,13 +42,13 @@ def _sheet_of_mapping(
         notify("%s: left out the keys that hold no list: %s", source, ", ".join(others[:5]))
     key = next((key for key in (wanted, role, "results") if key in parts), None)
     if key is None and len(parts) == 1:
-        (key,) = parts
+        key = next((key for key in parts if key.lower() in _PLAIN_KEYS or is_heading(key)), None)
     if key is not None and key == wanted:
         inner = sheet_of_data(parts[key], source, role, None if key.isdigit() else key)
         return replace(inner, wanted=wanted)
     if key is not None:
         return sheet_of_data(parts[key], source, role, wanted)
-    if role in ("weights", "history"):
+    if role in ("weights", "history") and len(parts) > 1:
         return _sheet_of_items(_records(parts), source, wanted)
     choices = " or ".join(list(parts)[:5])
     raise EvolveError(f"{source}: which key holds the {role}, {choices}? Say so with --column")
@@ -62,7 +66,7 @@ def _records_of_days(pairs: list[tuple[Any, Any]]) -> list[dict[str, Any]]:
 
 def _records(parts: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Return the rows of an object of columns, or of one that has a record for each word."""
-    names_columns = any(map(HEADINGS["word"].fullmatch, list(parts)[:5]))
+    names_columns = any(is_heading_of("word", key) for key in list(parts)[:5])
     if not names_columns and all(isinstance(part, Mapping) for part in parts.values()):
         return [{"": key, **record} for key, record in parts.items()]
     columns = (part.values() if isinstance(part, Mapping) else part for part in parts.values())
@@ -79,7 +83,8 @@ def _sheet_of_items(items: Sequence[Any], source: str, wanted: str | None) -> Sh
     if not (items and all(isinstance(item, list | tuple) for item in items)):
         return _sheet_of_words(items, places, source)
     rows = [Row(place, list(map(_cell, item))) for place, item in zip(places, items, strict=True)]
-    if not names and len(rows) > 1 and rows[1].figures() and all(map(is_heading, rows[0].cells)):
+    starts_unlike_the_rest = len(rows) > 1 and rows[1].figures() and not rows[0].figures()
+    if not names and starts_unlike_the_rest and any(map(is_heading, rows[0].cells)):
         names = rows.pop(0).cells
     chosen = column_named(wanted, names)
     return Sheet(source, rows, names, True, None if chosen is None else wanted, chosen)

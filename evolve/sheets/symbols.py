@@ -1,12 +1,14 @@
 """Finding the words of a file when they may look like numbers or dates, as 0123 and 1/12 do."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from evolve.notices import notify
-from evolve.sheets.cells import HEADINGS, MOST_COLUMNS, SAMPLE, Row, Word
+from evolve.errors import EvolveError
+from evolve.sheets.cells import MOST_COLUMNS, SAMPLE, Row, Word
 from evolve.sheets.header import MOST_ROWS_ABOVE, CountLetters
+from evolve.sheets.headings import is_heading_of
 from evolve.sheets.sheet import column_named
 
 
@@ -54,14 +56,14 @@ def _header(rows: Sequence[Row], wanted: str | None) -> Sequence[str]:
     """Return the last of the top rows that names a column, if any does."""
     for row in reversed(rows[:MOST_ROWS_ABOVE]):
         has_wanted = wanted and not wanted.isdigit() and column_named(wanted, row.cells) is not None
-        if has_wanted or (_headed(row.cells, "word", "number") and not row.figures()):
+        is_headed = _headed(row.cells, "word") or _headed(row.cells, "number")
+        if has_wanted or (is_headed and not row.figures()):
             return row.cells
     return ()
 
 
-def _headed(names: Sequence[str], *kinds: str) -> list[int]:
-    headings = [HEADINGS[kind] for kind in kinds]
-    return [place for place, name in enumerate(names) if any(h.fullmatch(name) for h in headings)]
+def _headed(names: Sequence[str], kind: str) -> list[int]:
+    return [place for place, name in enumerate(names[:MOST_COLUMNS]) if is_heading_of(kind, name)]
 
 
 def _word_columns(
@@ -88,10 +90,12 @@ def _word_columns(
             return [named]
     if len(columns) <= 1 or (fitting == columns and not has_weights):
         return range(max(len(row.cells) for row in rows))
-    if len(fitting) > 1 and sample[0].text:  # in JSON, a pair is always a word and its weight
-        notify(
-            "%s: read column %d as the words; --column chooses another",
-            sample[0].place,
-            fitting[0] + 1,
-        )
-    return fitting[:1]
+    if len(fitting) <= 1 or not sample[0].text:  # in JSON, a pair is always a word and its weight
+        return fitting[:1]
+    with_zeros = [c for c in fitting if any(re.match(r"0\d", row.cell(c)) for row in sample)]
+    if len(with_zeros) == 1:  # 0123 is no weight
+        return with_zeros
+    raise EvolveError(
+        f"{sample[0].place}: which column holds the words, {fitting[0] + 1} or {fitting[1] + 1}? "
+        "Say so with --column"
+    )

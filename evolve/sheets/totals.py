@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 
 from evolve.errors import EvolveError
 from evolve.notices import notify
-from evolve.sheets.cells import kind_of
+from evolve.sheets.cells import Row, kind_of
 from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.sheet import Sheet
 
@@ -17,18 +17,26 @@ _ROUNDING = 0.02  # by which a total may miss the sum, as 100% does three times 
 
 
 def without_total(sheet: Sheet) -> Sheet:
-    """Leave out a last row of totals, with a notice."""
-    if not (sheet.has_columns and len(sheet.rows) > 1 and _ends_with_total(sheet)):
+    """Leave out a last row of totals, with a notice. Refuse one that stands anywhere else."""
+    if not (sheet.has_columns and len(sheet.rows) > 1):
         return sheet
-    notify("%s: skipped the total", sheet.rows[-1].place)
-    return replace(sheet, rows=sheet.rows[:-1])
+    if _ends_with_total(sheet):
+        notify("%s: skipped the total", sheet.rows[-1].place)
+        sheet = replace(sheet, rows=sheet.rows[:-1])
+    if not sheet.may_be_a_copy:
+        _refuse_inner_total(sheet)
+    return sheet
 
 
-def notice_possible_total(weights: Mapping[str, Decimal], source: str) -> None:
-    """Say so if TOTAL was read as a word, though it outweighs each of the others."""
-    others = [weight for word, weight in weights.items() if word != "total"]
-    if others and weights.get("total", 0) > max(others):
-        notify("%s: TOTAL is the heaviest word; if it is a sum, remove its row", source)
+def _refuse_inner_total(sheet: Sheet) -> None:
+    for place, row in enumerate(sheet.rows):
+        if not any(map(_LABEL.fullmatch, row.cells)) or "date" in map(kind_of, row.cells):
+            continue
+        if _adds_up(sheet, sheet.rows[:place] or sheet.rows[1:], row):
+            raise EvolveError(
+                f"{row.place}: TOTAL may be a word, but its number is the sum of other rows; "
+                "remove a total, or move a word to another row"
+            )
 
 
 def _ends_with_total(sheet: Sheet) -> bool:
@@ -45,15 +53,17 @@ def _ends_with_total(sheet: Sheet) -> bool:
         return True
     if label.istitle() and (above.islower() or above.isupper()):
         return True
-    return len(sheet.rows) > 2 and any(_adds_up(sheet, column) for column, _ in last.figures())
+    return _adds_up(sheet, sheet.rows[:-1], last)
 
 
-def _adds_up(sheet: Sheet, column: int) -> bool:
-    if sheet.is_numbering(column):
-        return False
-    cells = [(row.place, row.cell(column)) for row in sheet.rows if row.cell(column)]
-    try:
-        *parts, total = parse_numbers(cells, sheet.delimiter)
-    except EvolveError:  # which is reported if the column is used
-        return False
-    return math.isclose(total, sum(parts), rel_tol=_ROUNDING)
+def _adds_up(sheet: Sheet, rows: Sequence[Row], total_row: Row) -> bool:
+    """Say whether a row has the sum of several others, in any column."""
+    for column, _ in total_row.figures():
+        if len(rows) < 2 or sheet.is_numbering(column):
+            continue
+        cells = [(row.place, row.cell(column)) for row in (*rows, total_row) if row.cell(column)]
+        with suppress(EvolveError):  # which is reported if the column is used
+            *parts, total = parse_numbers(cells, sheet.delimiter)
+            if math.isclose(total, sum(parts), rel_tol=_ROUNDING):
+                return True
+    return False

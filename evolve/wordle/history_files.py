@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
@@ -11,6 +12,7 @@ from evolve.files import Source
 from evolve.notices import notify
 from evolve.sheets.cells import Row, kind_of
 from evolve.sheets.dates import DATE_WITHOUT_YEAR, SERIAL_DATE, may_mean, parse_dates
+from evolve.sheets.headings import is_heading_of
 from evolve.sheets.sheet import Sheet
 from evolve.wordle.game import built_in_game
 from evolve.wordle.history import FIRST_PUZZLE, Day, History
@@ -23,7 +25,21 @@ _PUZZLE_NUMBER = re.compile(r"#?(\d[,. ]?\d{3}|\d{1,3})(?:\.0)?")
 _PUZZLE_HEADING = re.compile(
     r"(day|puzzle|problem|game|wordle)?[ _]?(#|no\.?|num|number)|day|puzzle|game", re.IGNORECASE
 )
-_USED_HEADING = re.compile(r"((is|was)[ _]?)?(used|played)\??", re.IGNORECASE)
+_STATUS_HEADING = re.compile(
+    r".*(status|state|flag|used|played|appeared|seen|remaining|available).*", re.IGNORECASE
+)
+_USED_HEADING = re.compile(r"((is|was|times)[ _]?)?(used|played)\??|status|state", re.IGNORECASE)
+_HARMLESS_HEADING = re.compile(
+    r"(meaning|definition|translation|editor|solved|won|hard.?mode|(is.?)?repeat)s?\??",
+    re.IGNORECASE,
+)
+_POSITIVE = re.compile(r"[#\d.,]*[1-9]")
+_YES = re.compile(r"used|played|published|past|yes|y|true|x|1", re.IGNORECASE)
+_NOT_USED = re.compile(
+    r"\b(un|(not|never)\W+(yet\W+|been\W+)*)(used|played)\b"
+    r"|^(no|n|false|never|not yet|skipped|removed|cancell?ed|pending|planned|upcoming|future)$",
+    re.IGNORECASE,
+)
 
 
 def read_history(source: Source, reader: Reader) -> History:
@@ -31,7 +47,12 @@ def read_history(source: Source, reader: Reader) -> History:
     sheet = reader.open(source, "history")
     plain_reader = Reader(sign_advice="")  # options such as --length are for the other files
     date_column = _date_column(sheet)
-    sheet = _without_open_days(sheet, plain_reader.word_column(sheet), date_column)
+    word_column = plain_reader.word_column(sheet)
+    sheet = _without_open_days(sheet, word_column, date_column)
+    if word_column is not None:
+        _refuse_unused_words(sheet, word_column, date_column)
+    elif _NOT_USED.search(title := " ".join(sheet.names)):
+        raise EvolveError(f"{sheet.source} is headed {title[:40]!r}, but a history has used words")
     entries = plain_reader.entries(sheet, advice="")
     length = len(letters_of(entries[0].word))
     if length != _LENGTH:
@@ -43,6 +64,8 @@ def read_history(source: Source, reader: Reader) -> History:
         notify("%s: found no dates such as 2025-12-31, so the days are unknown", sheet.source)
     undated = {entry.word for entry in entries} - {word for _, word in days}
     history = History(tuple(days), tuple(sorted(undated)))
+    if not sheet.may_be_a_copy:
+        _refuse_impossible_history(history, sheet.source)
     _notice_oddities(history, sheet.source)
     return history
 
@@ -55,7 +78,7 @@ def _date_column(sheet: Sheet) -> int | None:
         return column if sheet.kinds[column] != "blank" else None
     for column, kind in enumerate(sheet.kinds):
         is_serial = kind == "number" and all(map(SERIAL_DATE.fullmatch, sheet.sample(column)))
-        if is_serial and not sheet.is_numbering(column):
+        if is_serial and (not sheet.name(column) or is_heading_of("date", sheet.name(column))):
             notify("%s: read column %d as a spreadsheet's dates", sheet.source, column + 1)
             return column
     return None
@@ -83,16 +106,50 @@ def _without_open_days(sheet: Sheet, word_column: int | None, date_column: int |
     return replace(sheet, rows=filled)
 
 
+def _refuse_unused_words(sheet: Sheet, word_column: int, date_column: int | None) -> None:
+    """Refuse a table that may hold words which were never the answer."""
+    name = sheet.name(word_column)
+    if "guess" in name.lower() and word_column != sheet.chosen:
+        raise EvolveError(
+            f"{sheet.source}: the column {name!r} does not say that it holds past answers; "
+            "if it does, name it with --column"
+        )
+    for column in range(len(sheet.kinds)):
+        if column in (word_column, date_column):
+            continue
+        says_unused = _test_for_unused(sheet, column, is_dated=date_column is not None)
+        for row in sheet.rows:
+            is_word_alone = column == 0 and row.text.isalpha()
+            if not is_word_alone and says_unused(row.cell(column)):
+                raise EvolveError(
+                    f"{row.place}: {row.cell(column)[:40]!r} in the column "
+                    f"{sheet.name(column) or column + 1!r} may mean that only some words were "
+                    "used; keep only their rows, and remove that column"
+                )
+
+
+def _test_for_unused(sheet: Sheet, column: int, is_dated: bool) -> Callable[[str], object]:
+    """Return a test of whether a cell of some column may say that its word was not used."""
+    name = sheet.name(column)
+    if _HARMLESS_HEADING.fullmatch(name):
+        return lambda cell: False
+    if _PUZZLE_HEADING.fullmatch(name) and not is_dated:
+        return lambda cell: kind_of(cell) != "blank" and not _PUZZLE_NUMBER.fullmatch(cell)
+    if _USED_HEADING.fullmatch(name):
+        return lambda cell: not _YES.fullmatch(cell)
+    if _STATUS_HEADING.fullmatch(name) and not is_heading_of("date", name):
+        return lambda cell: True
+    is_flag = set(sheet.sample(column)) == {"0", "1"} and not _PUZZLE_HEADING.fullmatch(name)
+    if sheet.is_numbering(column) or sheet.kinds[column] == "blank" or (is_dated and not is_flag):
+        return _NOT_USED.search
+    # With no date to vouch for a word, only a number above 0 is sure to say nothing against it.
+    return lambda cell: not _POSITIVE.match(cell) or kind_of(cell) != "number"
+
+
 def _without_unused_words(
     entries: list[Entry], sheet: Sheet, date_column: int | None
 ) -> list[Entry]:
     """A whole word list may have a column such as `day`, which is blank for the unused words."""
-    for column in sheet.headed(_USED_HEADING):
-        if column != date_column and len({row.cell(column) for _, row in entries}) > 1:
-            raise EvolveError(
-                f"{sheet.source}: the column {sheet.name(column)!r} suggests that only some words "
-                "were used; keep only their rows, and remove that column"
-            )
     columns = sheet.headed(_PUZZLE_HEADING)
     if date_column is not None:
         columns.insert(0, date_column)
@@ -152,11 +209,25 @@ def _with_year(row: Row, column: int) -> str:
     )
 
 
+def _refuse_impossible_history(history: History, source: str) -> None:
+    for day, word in history.days[:1]:
+        if day < FIRST_PUZZLE:
+            raise EvolveError(
+                f"{source}: {word!r} has the date {day}, before the first puzzle of "
+                f"{FIRST_PUZZLE}; correct it, or remove its row"
+            )
+    puzzles = (date.today() - FIRST_PUZZLE).days + 1
+    if len(history.undated) > puzzles:
+        raise EvolveError(
+            f"{source} has {len(history.undated):,} words without dates, but there have been only "
+            f"{puzzles:,} puzzles; keep only the words that were used"
+        )
+
+
 def _notice_oddities(history: History, source: str) -> None:
     words = {word for _, word in history.days} | set(history.undated)
     dates = [day for day, _ in history.days]
     oddities = {
-        "days before the first puzzle": [str(day) for day in dates if day < FIRST_PUZZLE],
         "days with two answers, which both count as used": [
             str(day) for day, following in pairwise(dates) if day == following
         ],
@@ -165,12 +236,3 @@ def _notice_oddities(history: History, source: str) -> None:
     for oddity, found in oddities.items():
         if found:
             notify("%s has %s; check them: %s", source, oddity, " ".join(found[:10]))
-    puzzles = (date.today() - FIRST_PUZZLE).days + 1
-    if len(history.undated) > puzzles:
-        notify(
-            "%s has %s words without dates, but there have been only %s puzzles. "
-            "All count as used; is it a word list, and no history?",
-            source,
-            f"{len(history.undated):,}",
-            f"{puzzles:,}",
-        )

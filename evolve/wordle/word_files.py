@@ -13,7 +13,6 @@ from evolve.notices import notify
 from evolve.sheets.cells import Row, kind_of
 from evolve.sheets.numbers import parse_numbers
 from evolve.sheets.sheet import Sheet
-from evolve.sheets.totals import notice_possible_total
 from evolve.wordle.words import MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script, letters_of
 
 _LENGTH_ADVICE = "; to take only the words of one length, add --length N"
@@ -70,7 +69,8 @@ class Reader:
         column = sheet.column("number") if sheet.has_columns else None
         if column is None:
             raise EvolveError(
-                f"{sheet.source} has no weights, and a rank is none; write each as in: plant,90"
+                f"{sheet.source} has no weights, and a rank is none; "
+                "write each as in: plant,90, or name their column with --column"
             )
         sheet.check_filled(column)
         for word, row in entries:
@@ -83,7 +83,6 @@ class Reader:
                 raise EvolveError(f"{row.place}: a weight cannot be negative")
             if weights.setdefault(word, weight) != weight:
                 raise EvolveError(f"{row.place}: {word!r} has another weight above")
-        notice_possible_total(weights, sheet.source)
         return weights
 
     def word_column(self, sheet: Sheet) -> int | None:
@@ -207,26 +206,16 @@ def _word_cells(sheet: Sheet, column: int | None) -> Iterator[tuple[str, Row]]:
         yield from ((cell, row) for row in sheet.rows for cell in row.cells)
         return
     for row in sheet.rows:
-        beyond = row.cells[sheet.width :]
-        if any(sheet.width == 1 or kind_of(cell) == "number" for cell in beyond):
-            raise EvolveError(f"{row.place}: this has more cells than the lines around it")
         text = word_cell(row, column)
+        for cell in row.cells[max(sheet.width, column + 1) :]:
+            may_be_an_answer = column == sheet.width - 1 and len(cell) == len(text)
+            if may_be_an_answer or sheet.width == 1 or kind_of(cell) == "number":
+                raise EvolveError(
+                    f"{row.place}: this has more cells than the lines around it; "
+                    f"remove {cell[:40]!r}, or give it a row or a column of its own"
+                )
         if not text:
             raise EvolveError(f"{row.place}: the word is missing")
         if "\n" in text.strip():
             raise EvolveError(f"{row.place}: a quote opens here, and takes in the lines below")
         yield text, row
-    _notice_text_beyond_columns(sheet, column)
-
-
-def _notice_text_beyond_columns(sheet: Sheet, word_column: int) -> None:
-    """Such text may be a note, or a second answer."""
-    first_unread = max(sheet.width, word_column + 1)
-    found = []
-    for row in sheet.rows:
-        for cell in row.cells[first_unread:]:
-            if kind_of(cell) == "word":
-                found.append((row.place, cell))
-    if found:
-        place, cell = found[0]
-        notify("%s: left out %r, beyond the last column (%d in all)", place, cell[:40], len(found))

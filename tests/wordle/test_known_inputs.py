@@ -120,11 +120,9 @@ def test_the_unused_words_of_a_list_are_no_history(content, caplog):
     assert "count as unused, such as 'aahed'" in caplog.text
 
 
-def test_a_list_that_does_not_say_which_days_is_questioned(caplog):
-    with pytest.raises(evolve.EvolveError, match="only some words were used"):
-        history("word,used\naahed,false\ncigar,true")
-    history("\n".join(evolve.load_game().guesses))
-    assert "is it a word list, and no history?" in caplog.text
+def test_more_words_than_there_have_been_puzzles_are_no_history():
+    with pytest.raises(evolve.EvolveError, match="12,972 words without dates"):
+        history("\n".join(evolve.load_game().guesses))
 
 
 @pytest.mark.parametrize("mark", ["@", "*", "**", " *", "†", "[1]", ".", " (a)"])
@@ -222,6 +220,7 @@ def test_total_is_also_a_word():
         (weights, "word,count,length\nplant,,5\nstone,,5", "the column 'count' is empty"),
         (weights, "word,weight,length\nplant,high,5\nstone,low,5", "'high' is not a number"),
         (history, "Oct. 03,1500,SPASM\nOct. 02,1499,WIDOW", "line 1: a date needs its year"),
+        (history, "date,word\n2020-10-01,spoon", "before the first puzzle"),
         (history, "date,word\n1759276800,spoon", "line 2: '1759276800' is not a date"),
         (history, "2025-10-01,spoon\n2025-10-01,widow\n2025-10-01,spasm", "line 3: .* already has"),
     ],
@@ -323,10 +322,11 @@ def test_an_address_is_no_comment():
 
 
 @pytest.mark.parametrize("header", ["", "date,word\n"])
-def test_text_beyond_the_last_column_is_counted(header, caplog):
-    content = f"{header}2025-10-01,spoon\n2025-10-02,widow,tough\n2025-10-03,spasm"
-    assert history(content).days == (SPOON, WIDOW, SPASM)
-    assert "left out 'tough', beyond the last column (1 in all)" in caplog.text
+def test_text_beyond_the_last_column_is_refused_if_it_may_be_an_answer(header):
+    content = header + "2025-10-01,spoon\n2025-10-02,widow,{}\n2025-10-03,spasm"
+    assert history(content.format("a hard one")).days == (SPOON, WIDOW, SPASM)
+    with pytest.raises(evolve.EvolveError, match="remove 'tough'"):
+        history(content.format("tough"))
 
 
 def test_a_total_of_rounded_shares_is_left_out(caplog):
@@ -336,24 +336,22 @@ def test_a_total_of_rounded_shares_is_left_out(caplog):
 
 
 @pytest.mark.parametrize(
-    ("content", "is_doubtful"),
-    [
-        ("Total,3\nplant,1\nstone,2", True),
-        ("plant,1\nstone,2\nTotal,3\nCount,2", True),
-        ("plant,1\nstone,3\ntotal,3", False),
-    ],
+    "content", ["Total,3\nplant,1\nstone,2", "plant,1\nstone,2\nTotal,3\nCount,2"]
 )
-def test_a_total_that_stays_and_is_heaviest_gets_a_notice(content, is_doubtful, caplog):
-    assert weights(content)["total"] == 3
-    assert ("TOTAL is the heaviest word" in caplog.text) == is_doubtful
+def test_a_total_among_the_rows_is_refused(content):
+    with pytest.raises(evolve.EvolveError, match="sum of other rows"):
+        weights(content)
 
 
-@pytest.mark.parametrize(
-    "content", ["when,word\n1 octobre 2025,spoon", "year,month,day,word\n2025,10,1,spoon"]
-)
-def test_dates_that_are_not_understood_get_a_notice(content, caplog):
-    assert history(content) == History(undated=("spoon",))
+def test_dates_that_are_not_understood_get_a_notice(caplog):
+    assert history("year,month,day,word\n2025,10,1,spoon") == History(undated=("spoon",))
     assert "found no dates" in caplog.text
+
+
+def test_what_a_run_has_stored_is_never_refused():
+    assert weights('[["plant", "1"], ["stone", "2"], ["total", "3"], ["words", "9"]]')["total"] == 3
+    old = History(((date(2020, 1, 1), "spoon"),), evolve.load_game().guesses)
+    assert len(history(json.dumps(old.as_data())).undated) == 12_971
 
 
 def test_a_stored_history_without_dates_is_read_in_silence(caplog):

@@ -129,9 +129,10 @@ def test_a_doubtful_table_is_refused(content, message):
         read(content, "words.csv")
 
 
-def test_a_first_line_that_could_be_a_header_gets_a_notice(caplog):
-    assert read("entry\nplant\nstone", "words.csv") == ("entry", "plant", "stone")
-    assert "line 1: 'entry' was read as a word" in caplog.text
+@pytest.mark.parametrize("content", ["entry\nplant\nstone", "Fruit\napple\nlemon", "word,note"])
+def test_a_first_line_that_could_be_a_header_is_refused(content):
+    with pytest.raises(evolve.EvolveError, match=r"line 1: .* name a header with --column"):
+        read(content, "words.csv")
 
 
 def test_a_length_picks_words_from_a_dictionary(caplog):
