@@ -130,6 +130,7 @@ class Game:
     def spelling(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a word of the right length, on the lists or not."""
         word = self.script.normalise(str(text) if isinstance(text, int) else text)
+        self._check_symbols(word, role)
         if word[:1].isdigit() and word[0] not in self.symbols:
             raise EvolveError(
                 f"{word[:40]!r} is not a word: {word[0]!r} is not a letter{DIGIT_ADVICE}"
@@ -141,6 +142,26 @@ class Game:
         if folded in self._guess_facts.spellings:
             return self._guess_facts.spellings[folded]
         return folded if folded in self.index else word
+
+    def _check_symbols(self, word: str, role: str) -> None:
+        """Refuse a symbol that the game lacks: it would pass for a miss, and so mislead."""
+        tiles = self._every_tile
+        for symbol in self.script.folded(word):
+            if tiles and symbol not in tiles and (self.symbols or symbol.isalpha()):
+                raise EvolveError(
+                    f"{role} {word[:40]!r} has {symbol!r}, but this game has only "
+                    f"{_listed(tiles)}{self.accent_advice(word)}"
+                )
+
+    @cached_property
+    def _every_tile(self) -> str:
+        """Its tiles, or nothing if it may have letters that its words do not show."""
+        used = "".join(self.alphabet)
+        has_every_code = len(self.guesses) == len(self.alphabet) ** self.length
+        if self.lists or has_every_code:
+            return used
+        named = self.script.folded(self.symbols)
+        return named if set(used) <= set(named) else ""
 
     def word(self, text: str, role: str = "the guess") -> str:
         """Return typed text as a legal guess, or say why it is not one."""
@@ -178,6 +199,12 @@ class Game:
         kept = tuple(word for word in self.guesses if word not in words)
         weights = tuple(self.weight(word) for word in kept) if self.weights else None
         return replace(smaller, guesses=kept, weights=weights)
+
+
+def _listed(tiles: str) -> str:
+    """Return "1 to 6" for a run of digits or letters, and others one by one."""
+    is_run = len(tiles) > 2 and ord(tiles[-1]) - ord(tiles[0]) == len(tiles) - 1
+    return f"{tiles[0]} to {tiles[-1]}" if is_run and tiles.isalnum() else " ".join(tiles)
 
 
 @cache

@@ -122,36 +122,7 @@ def parse_clue(text: str, game: Game, green_digit: int | None = None) -> Clue:
     if row is None or is_guess_alone:
         raise EvolveError(f"write a row as {_row_form(game)}, not {text[:40]!r}")
     guess, feedback = row.groups()
-    _check_symbols(guess, game)
     return Clue(game.spelling(guess), parse_feedback(feedback, game, green_digit))
-
-
-def _check_symbols(guess: str, game: Game) -> None:
-    """Refuse a symbol that the game lacks: it would pass for a miss, and so mislead."""
-    tiles = _every_tile(game)
-    word = game.script.normalise(guess)
-    for symbol in game.script.folded(word):
-        if tiles and symbol not in tiles and (game.symbols or symbol.isalpha()):
-            raise EvolveError(
-                f"{word[:40]!r} has {symbol!r}, but this game has only "
-                f"{_listed(tiles)}{game.accent_advice(word)}"
-            )
-
-
-def _every_tile(game: Game) -> str:
-    """Return a game's tiles, or nothing if it may have letters that its words do not show."""
-    used = "".join(game.alphabet)
-    has_every_code = len(game.guesses) == len(game.alphabet) ** game.length
-    if game.lists or has_every_code:
-        return used
-    named = game.script.folded(game.symbols)
-    return named if set(used) <= set(named) else ""
-
-
-def _listed(tiles: str) -> str:
-    """Return "1 to 6" for a run of digits or letters, and others one by one."""
-    is_run = len(tiles) > 2 and ord(tiles[-1]) - ord(tiles[0]) == len(tiles) - 1
-    return f"{tiles[0]} to {tiles[-1]}" if is_run and tiles.isalnum() else " ".join(tiles)
 
 
 def starts_with_a_guess(text: str, game: Game) -> bool:

@@ -130,7 +130,7 @@ def test_a_game_replaces_every_rule_of_its_base():
     assert evolve.study(plan, workers=1, report=False).runs["usual", 1].game == usual
 
 
-@pytest.mark.parametrize("row", ["1123=BB..", "1123=BBWW", "1123=-B--"])
+@pytest.mark.parametrize("row", ["1123=BB..", "1123=BBBB", "1123=-B--"])
 def test_pegs_are_not_taken_for_tiles(row):
     with pytest.raises(evolve.EvolveError, match="Black pegs are in place"):
         evolve.hint(row, game=evolve.load_game("mastermind-4x4"))

@@ -96,3 +96,8 @@ def test_a_symbol_that_the_game_lacks_is_refused(game, row, message):
 )
 def test_a_guess_that_is_merely_off_the_list_is_allowed(game, guess):
     assert parse_clue(f"{guess}=BBBBB", game) == (guess, "BBBBB")
+
+
+@pytest.mark.parametrize("command", [("review", "0012", "1123"), ("hint", "--opener=0012")])
+def test_a_review_and_an_opener_name_the_symbols(command, cli):
+    assert "has only 1 to 6" in cli(*command, "--lists=mastermind-4x6").err
