@@ -137,6 +137,15 @@ def test_the_signal_that_ends_a_job_is_not_taken_for_a_crash(loopback, start_stu
     assert result_of(start_study("hear_the_job_end")).finished
 
 
+def test_a_worker_with_another_python_is_refused_before_any_run(loopback, start_study, monkeypatch):
+    theirs = cluster.PYTHON
+    monkeypatch.setattr(cluster, "PYTHON", "3.2")
+    study = start_study("may_hang")
+    loopback.add_worker()
+    with pytest.raises(evolve.EvolveError, match=f"has Python {theirs}, and this is Python 3.2"):
+        result_of(study)
+
+
 def test_a_study_ends_if_its_scheduler_does(loopback, start_study):
     study = start_study("may_hang")
     loopback.add_hanging_worker()

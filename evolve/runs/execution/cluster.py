@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import signal
 import threading
+import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,14 @@ from queue import SimpleQueue
 from typing import Any, Literal
 
 from evolve.errors import EvolveError, require_extra
-from evolve.runs.execution.workers import CRASHED, Outcomes, new_worker, run_task, task_arguments
+from evolve.runs.execution.workers import (
+    CRASHED,
+    PYTHON,
+    Outcomes,
+    new_worker,
+    run_task,
+    task_arguments,
+)
 from evolve.runs.folders.run_folder import Files
 from evolve.runs.folders.study_folder import Failure, Slot
 
@@ -35,7 +43,24 @@ def run_on_cluster(slots: Sequence[Slot], scheduler: str) -> Outcomes:
     with client:
         if slots:
             with _watching_workers(client, scheduler):
+                _check_first_workers(client, scheduler)
                 yield from _SubmittedRuns(client, slots).outcomes()
+
+
+def _check_first_workers(client: Any, scheduler: str) -> None:
+    """Wait for a worker, and refuse another Python before any code is sent."""
+    try:
+        while not (workers := client.get_versions()["workers"]):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    except Exception as error:  # Dask has many ways to say so
+        raise EvolveError(f"lost the Dask scheduler at {scheduler}: {error}") from error
+    for address, versions in workers.items():
+        major, minor, *_ = versions["host"]["python"].split(".")
+        if f"{major}.{minor}" != PYTHON:
+            raise EvolveError(
+                f"the Dask worker at {address} has Python {major}.{minor}, and this is Python "
+                f"{PYTHON}; start the workers with Python {PYTHON}"
+            )
 
 
 @contextmanager

@@ -7,6 +7,7 @@ worker needs no shared disk, and where a run was made cannot change its result.
 import os
 import pickle
 import shutil
+import sys
 import tempfile
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -30,6 +31,7 @@ from evolve.runs.settings.sources import stored_experiment
 Outcomes = Generator[tuple[Slot, Files | Failure], None, None]
 
 CRASHED = "its worker process died"
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"  # another's bytecode would crash it
 
 
 def run_task(
@@ -44,7 +46,7 @@ def run_task(
     `functions` are those that the study's own program handed over, which no file may hold. The
     scratch folder is in `home`, whose owner clears it away even if this worker is killed.
     """
-    for package, ours in package_versions().items():
+    for package, ours in _required_versions().items():
         if ours != versions[package]:
             return f"the worker has {package} {ours}, not {versions[package]}"
     with tempfile.TemporaryDirectory(prefix="evolve-", dir=home) as scratch:
@@ -95,7 +97,11 @@ def run_locally(slots: Sequence[Slot], workers: int, scratch: Path) -> Outcomes:
 
 def task_arguments(slot: Slot) -> tuple[Files, int, dict[str, str], bytes]:
     """Return what `run_task` needs for one run."""
-    return slot.input_files(), slot.seed, package_versions(), slot.functions
+    return slot.input_files(), slot.seed, _required_versions(), slot.functions
+
+
+def _required_versions() -> dict[str, str]:
+    return package_versions() | {"Python": PYTHON}
 
 
 def new_worker() -> Any:
