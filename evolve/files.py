@@ -1,9 +1,12 @@
 """Reading text as people save it, writing atomically, and where our own files live."""
 
+import errno
 import hashlib
 import json
 import os
 import re
+import sys
+import time
 import unicodedata
 import uuid
 from collections.abc import Iterable
@@ -17,6 +20,8 @@ from evolve.errors import EvolveError
 
 MAX_FILE_BYTES = 16_000_000
 _CHECKSUM_BYTES = 32
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
+_SECONDS_BETWEEN_TRIES = (0.01, 0.05, 0.2, 0.5, 1)
 _PASTED = re.compile(r"[\u00a0\u2000-\u200b\u202f\u2018\u2019\u201c\u201d\u2212]")
 _FENCE = re.compile(r"(?m)^ *```\w* *$")  # Markdown's, around something copied from a page
 
@@ -91,10 +96,44 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(path, draft)
         sync_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(path: Path, draft: Path) -> None:
+    """Windows refuses while a reader, such as the lab or a virus scanner, has the file open."""
+    for seconds in _SECONDS_BETWEEN_TRIES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(seconds)
+    draft.replace(path)
+
+
+def check_locks(folder: Path, named: Path | None = None) -> None:
+    """Refuse a run's or a study's folder on a disk without locks, which SQLite takes for busy.
+
+    They are tried on a file of settings, since closing a store would drop SQLite's locks on it.
+    """
+    if sys.platform == "win32":
+        return
+    import fcntl
+
+    settings = [*folder.glob("*.toml"), *folder.glob("*.json")]
+    if not settings:
+        return
+    try:
+        with settings[0].open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)  # the kind that filelock takes
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)  # and SQLite's
+    except OSError as error:
+        if error.errno in _NO_LOCKS:
+            raise EvolveError(
+                f"{named or folder} is on a disk without file locks ({error.strerror}), which "
+                "the store of a run needs; use a folder on another disk, such as a local one"
+            ) from error
 
 
 def sync_folder(folder: Path) -> None:

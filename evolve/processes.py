@@ -18,10 +18,10 @@ _jobs: Sequence[Callable[[], Any]] = ()  # set only in a forked child
 
 
 def available_threads() -> int:
-    """Return the number of cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Return the number of cores that this process may use, within any quota of its container."""
+    from loky import cpu_count  # not at the top, as a quick command may need no threads
+
+    return int(cpu_count())
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 from evolve.errors import DamageError, EvolveError, StorageError, check_format
+from evolve.files import check_locks
 
 STORE_FILE = "run.sqlite"
 CHAMPION_FILE = "champion.json"  # beside the store, which has the same genome among its facts
@@ -34,6 +35,7 @@ Row = dict[str, Any]
 @contextmanager
 def connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     """Open a file with one of SQLite's URI parameters, and tell damage from a failing disk."""
+    check_locks(path.parent)
     try:
         address = f"{uri_of(path.resolve())}?{mode}"
         with closing(sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)) as connection:

@@ -4,13 +4,14 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from evolve.errors import EvolveError
-from evolve.files import sync_folder, write_atomically
+from evolve.files import check_locks, sync_folder, write_atomically
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.building.problem import Problem
@@ -21,6 +22,14 @@ from evolve.usercode.record import record_code
 
 _LOCK_FILE = ".lock"
 _DRAFT = ".draft-"
+# What we, systems and editors leave in a folder unasked. No file that we write has such a name.
+_LITTER = (
+    *(_LOCK_FILE, f"{_DRAFT}*"),
+    *(".ds_store", "._*", ".localized", "icon\r", ".spotlight-v100", ".fseventsd", ".trash*"),
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),
+    *(".directory", "lost+found", ".nfs*", ".gitkeep", ".ipynb_checkpoints", "__pycache__"),
+    *("*~", ".*.sw?", "#*#", ".#*", "~$*", ".~lock.*"),
+)
 
 Files = dict[str, bytes]  # by path within a folder
 
@@ -47,6 +56,7 @@ def create(folder: Path, files: Files) -> Path:
     draft = home / f"{_DRAFT}{uuid.uuid4().hex}"
     try:
         write_files(draft, files)
+        check_locks(draft, named=folder)
         if home is folder:  # it may be a mount or the working folder, which cannot be replaced
             with locked(folder):
                 _refuse_if_used(folder)
@@ -69,17 +79,21 @@ class _TakenError(EvolveError):
 
 
 def _refuse_if_used(folder: Path) -> None:
-    names = (path.name for path in folder.glob("*"))
-    if folder.is_file() or not all(name.startswith((_LOCK_FILE, _DRAFT)) for name in names):
+    if folder.is_file() or not all(map(_is_litter, folder.glob("*"))):
         raise _TakenError(
             f"{folder} already exists and is never overwritten; "
             "resume it if it is a run, or choose another folder"
         )
 
 
+def _is_litter(path: Path) -> bool:
+    return any(fnmatchcase(path.name.lower(), pattern) for pattern in _LITTER)
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's only writer. The lock ends with its process, where the disk has locks."""
+    """Be the folder's only writer. The lock ends with its process."""
+    check_locks(folder)
     lock = FileLock(folder / _LOCK_FILE)
     try:
         lock.acquire(timeout=0.3)  # long enough to outwait `is_locked`

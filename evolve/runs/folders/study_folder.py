@@ -8,10 +8,15 @@ from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.runs.folders.kept_notices import NOTICES_FILE
-from evolve.runs.folders.run_folder import EXPERIMENT_FILE, Files, create, read_files, slug
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, Files, create, slug
+from evolve.runs.settings.changes import map_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
 from evolve.runs.settings.study_file import Cell, Metric
+from evolve.usercode.functions import split
+from evolve.usercode.loaded import CODE_FOLDER
+from evolve.usercode.modules import local_files
+from evolve.usercode.record import RECORD_FILE
 
 PLAN_FILE = "study.json"
 
@@ -77,13 +82,21 @@ class Slot(NamedTuple):
         """An emptied copy is damage, and no change of the arm."""
         for name, content in self.input_files().items():
             copy = self.folder / name
-            is_input = name not in (EXPERIMENT_FILE, NOTICES_FILE) and "__pycache__" not in name
+            is_input = name not in (EXPERIMENT_FILE, NOTICES_FILE)
             if is_input and copy.is_file() and copy.read_bytes() not in (content, b""):
                 yield name
 
     def input_files(self) -> Files:
-        """Return the experiment, lists and code that travel to a worker."""
-        return read_files(self.inputs)
+        """Return what travels to a worker: the experiment and what it names, but no stray file."""
+        experiment = stored_experiment(self.inputs)
+        names = [EXPERIMENT_FILE, NOTICES_FILE, RECORD_FILE]
+        map_files(experiment.model_dump(), lambda _, path: names.append(Path(path).name))
+        for reference in experiment.references:
+            module, _ = split(reference)
+            for file in local_files(module, [self.inputs / CODE_FOLDER]):
+                names.append(f"{CODE_FOLDER}/{file.name}")
+        present = [name for name in names if (self.inputs / name).is_file()]
+        return {name: (self.inputs / name).read_bytes() for name in present}
 
 
 def run_title(names: Mapping[str, Any]) -> str:
