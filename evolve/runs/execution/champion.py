@@ -20,14 +20,15 @@ class _Contender(NamedTuple):
         return self.validation, self.fitness, self.generation, self.agent
 
 
-def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
-    """Return the fittest agent, the earliest among equals, and the games played to find it.
+def choose_champion(problem: Problem, store: Store, generations: int) -> tuple[Genome, int]:
+    """Return the fittest agent of the first `generations`, and the games played to find it.
 
-    With targets that vary, or a validation set, each generation's leader and the whole last
-    generation play again: on all training targets, or on that set, which then decides.
+    The earliest wins among equals. With targets that vary, or a validation set, each generation's
+    leader and the whole last generation play again: on all training targets, or on that set, which
+    then decides.
     """
     playoffs = _playoffs(problem)
-    numbers = range(len(store)) if playoffs else _best_and_last(store)
+    numbers = range(generations) if playoffs else _best_and_last(store, generations)
     leaders = []
     last = []
     for number in numbers:
@@ -48,9 +49,9 @@ def choose_champion(problem: Problem, store: Store) -> tuple[Genome, int]:
     return Genome.of(problem.representation, best.genome, problem.code, **provenance), games
 
 
-def _best_and_last(store: Store) -> list[int]:
+def _best_and_last(store: Store, generations: int) -> list[int]:
     """Return the generations that may hold the fittest agent. The last's may be past the budget."""
-    *earlier, last = range(len(store))
+    *earlier, last = range(generations)
     if not earlier:
         return [last]
     return [min(earlier, key=store.best_fitness), last]

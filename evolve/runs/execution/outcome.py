@@ -24,11 +24,11 @@ def conclude(
 ) -> None:
     """Choose the champion, and store it with its scores."""
     started = time.perf_counter()
-    champion, playoff_games = choose_champion(problem, store)
+    champion, playoff_games = choose_champion(problem, store, len(store))
     seconds += time.perf_counter() - started
     experiment = problem.experiment
     last = store.generation(len(store) - 1)
-    outcome = _scores(problem, champion)
+    outcome = scores_of(problem, champion)
     outcome |= {
         "generations": last.number + 1,
         "evaluations": min(last.evaluations, experiment.evaluations or last.evaluations),
@@ -45,7 +45,7 @@ def conclude(
     store.set_facts({"outcome": outcome, "champion": champion.model_dump()})
 
 
-def _scores(problem: Problem, champion: Genome) -> dict[str, Any]:
+def scores_of(problem: Problem, champion: Genome) -> dict[str, Any]:
     """Return the champion's and entropy's scores on each set of words that the run has."""
     experiment = problem.experiment
     curriculum = problem.curriculum

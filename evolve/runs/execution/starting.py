@@ -31,6 +31,8 @@ def make_ready(folder: Path, problem: Problem) -> Problem:
         facts = origin_of(problem) | description_of(problem)
     experiment = _portable(problem)
     if facts.get("experiment") != experiment.model_dump():  # it is new, or has a new length
+        if facts.get("outcome") and "first_end" not in facts:  # which is what a study counts
+            facts["first_end"] = {key: facts[key] for key in ("experiment", "outcome", "champion")}
         write_atomically(folder / EXPERIMENT_FILE, experiment.to_toml())
         with writing(folder / STORE_FILE) as store:
             store.set_facts(
