@@ -1,6 +1,6 @@
 """Statistics over seeds. `scipy.stats` takes a second to import, so a run never does."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -26,29 +26,46 @@ def median_interval(values: Floats) -> tuple[float, float]:
     return float(result.confidence_interval.low), float(result.confidence_interval.high)
 
 
-def rank_tests(samples: Mapping[str, Floats], control: str | None = None) -> pd.DataFrame:
+def rank_tests(
+    samples: Mapping[str, Floats],
+    control: str | None = None,
+    why_no_test: Callable[[str, str], str | None] = lambda _arm, _other: None,
+) -> pd.DataFrame:
     """Compare pairs by two-sided Mann-Whitney tests, with Holm's correction over those pairs.
 
     With a `control`, each other arm is paired with that one. Without, every two arms are a pair.
     `chance_lower` is Vargha and Delaney's effect size: how often a run of `arm` has the lower
-    value against a run of `other`, ties counting half.
+    value against a run of `other`, ties counting half. A pair for which there is a reason
+    `why_no_test` has only that, in a column of its own, and is no part of the correction.
     """
+    rows = []
+    reasons = []
+    for arm, other in _pairs(list(samples), control):
+        reason = why_no_test(arm, other)
+        figures = (np.nan,) * 3 if reason else _mann_whitney(samples[arm], samples[other])
+        rows.append((arm, other, *figures))
+        reasons.append(reason)
+    table = pd.DataFrame(rows, columns=["arm", "other", "median_difference", "chance_lower", "p"])
+    tested = table["p"].dropna()
+    table["p_holm"] = pd.Series(holm(tested.to_numpy(np.float64)), tested.index)
+    if any(reasons):
+        table["why_no_test"] = reasons
+    return table
+
+
+def _mann_whitney(ours: Floats, theirs: Floats) -> tuple[float, float, float]:
+    """Return the difference of the medians, the effect size and the p-value."""
     from scipy import stats
 
-    rows = []
-    for arm, other in _pairs(list(samples), control):
-        ours = samples[arm].round(DECIMALS)
-        theirs = samples[other].round(DECIMALS)
-        test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
-        effect = float(test.statistic) / (len(ours) * len(theirs))
-        if len(ours) + len(theirs) <= MOST_COUNTED:
-            p = _exact_p(ours, theirs)
-        else:
-            p = float(np.nan_to_num(test.pvalue, nan=1))
-        median_difference = float(np.median(ours) - np.median(theirs))
-        rows.append((arm, other, median_difference, effect, p))
-    table = pd.DataFrame(rows, columns=["arm", "other", "median_difference", "chance_lower", "p"])
-    return table.assign(p_holm=holm(table["p"].to_numpy(np.float64)))
+    ours = ours.round(DECIMALS)
+    theirs = theirs.round(DECIMALS)
+    test = stats.mannwhitneyu(theirs, ours, method="asymptotic")
+    effect = float(test.statistic) / (len(ours) * len(theirs))
+    if len(ours) + len(theirs) <= MOST_COUNTED:
+        p = _exact_p(ours, theirs)
+    else:
+        p = float(np.nan_to_num(test.pvalue, nan=1))
+    return float(np.median(ours) - np.median(theirs)), effect, p
 
 
 def _pairs(arms: list[str], control: str | None) -> list[tuple[str, str]]:

@@ -1,14 +1,15 @@
 """Starting and continuing a study."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
-from evolve.analysis.frames.study_notices import arm_notices, unlike
+from evolve.analysis.frames.study_runs import arm_notices, unlike
 from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
@@ -16,8 +17,8 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs.building.budgets import check_budgets, unlike_fitness
 from evolve.runs.building.dry_run import dry_run
+from evolve.runs.building.problem import Problem
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import code_to_resume
@@ -26,7 +27,7 @@ from evolve.runs.folders.kept_notices import NOTICES_FILE, keep_notices
 from evolve.runs.folders.study_folder import Slot, run_title
 from evolve.runs.settings.from_python import study_from_python
 from evolve.runs.settings.sources import find_file, stored_experiment
-from evolve.runs.settings.study_file import Cell, StudyFile
+from evolve.runs.settings.study_file import StudyFile
 from evolve.solvers.genome import CHAMPION_FILE
 from evolve.storage.checks import check_for_damage
 from evolve.storage.database import STORE_FILE
@@ -34,6 +35,7 @@ from evolve.storage.rewriting import free_name
 from evolve.usercode.code import HandedOver, import_code
 from evolve.usercode.functions import IN_MEMORY, UserFunction
 from evolve.usercode.record import CodeRecord
+from evolve.wordle.targets import human_benchmark
 from evolve.workflows.one_run import RUNS_FOLDER, new_problem
 
 MAX_WORKERS = 1024
@@ -90,24 +92,12 @@ def create_study(
     home = source.parent
     cells = described.build_cells(home, source)
     arms = list(dict.fromkeys(cell.arm for cell in cells))
-    for cell, (experiment, base, user_keys, of_problem) in cells.items():
+    for cell, (experiment, base, user_keys) in cells.items():
         with located(f"{source}, arm {cell.label}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
             code.for_workers()  # refuses what cannot be sent
             problem, notices = new_problem(experiment, code, user_keys, threads=1)
-            if "seed" in described.settings:
-                notices.append("The seed in settings is not used; a study has its seeds.")
-            notices += of_problem
-            if described.at:
-                is_control = cell.arm == described.control
-                notices += check_budgets(described.at, problem, is_control=is_control)
-            if described.at or described.problems or described.metric == "fitness":
-                reference = Cell(cell.problem, described.control or arms[0])
-                notices += unlike_fitness(experiment, cells[reference].experiment, reference.arm)
-            if described.metric == "holdout_mean" and not experiment.holdout:
-                raise EvolveError("the metric holdout_mean needs a holdout")
-            if described.metric == "validation" and not experiment.validates:
-                raise EvolveError("the metric validation needs a validation set")
+            _check_comparison(described, cell.arm, problem)
             dry_run(problem, user_operators=False)
             inputs[cell] = run_folder.input_files(problem, notices)
     name = described.name or source.stem
@@ -125,6 +115,22 @@ def create_study(
     if out is None:
         return run_folder.create_numbered(RUNS_FOLDER, name, files)
     return run_folder.create(Path(out), files)
+
+
+def _check_comparison(described: StudyFile, arm: str, problem: Problem) -> None:
+    """Refuse an arm that would lack the figure by which it is to be compared."""
+    metric = described.metric
+    if metric == "holdout_mean" and not problem.experiment.holdout:
+        raise EvolveError("the metric holdout_mean needs a holdout")
+    if metric == "validation" and not problem.experiment.validates:
+        raise EvolveError("the metric validation needs a validation set")
+    if metric.startswith("human_") and not human_benchmark(problem.curriculum.game):
+        raise EvolveError(f"the metric {metric} needs human targets, but these lists have none")
+    if described.at and arm == described.control and problem.evolution.targets_vary:
+        raise EvolveError(
+            "at cannot test against this control: its targets vary, "
+            "so its best fitness so far is partly luck"
+        )
 
 
 def continue_study(
@@ -190,12 +196,12 @@ def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
 
 
 def _waiting(every: list[Slot]) -> list[Slot]:
-    """Return the runs to carry out, having set aside those that are damaged."""
+    """Return the runs to carry out, having set aside those that are damaged or of another arm."""
     done = [slot for slot in every if slot.folder.is_dir()]
     damaged = {slot: damage for slot in done if (damage := _damage_in(slot))}
+    for _, of_arm in groupby(done, key=lambda slot: slot.cell):
+        damaged |= _unlike_their_arm(of_arm)
     waiting = [slot for slot in every if slot in damaged or not slot.folder.is_dir()]
-    for cell in dict.fromkeys(slot.cell for slot in waiting):
-        _refuse_edited_arm([slot for slot in done if slot.cell == cell])
     for slot, damage in damaged.items():
         aside = slot.folder.rename(free_name(slot.folder))
         logger.warning("%s. It is kept as %s, and will be run again.", damage, aside)
@@ -215,20 +221,23 @@ def _damage_in(slot: Slot) -> str | None:
     return None
 
 
-def _refuse_edited_arm(done: list[Slot]) -> None:
+def _unlike_their_arm(done: Iterable[Slot]) -> dict[Slot, str]:
     """If every run of an arm is unlike the arm's inputs, it is the inputs that have changed."""
-    differences = []
+    compared = {}
     for slot in done:
         with suppress(EvolveError):  # a damaged run may not open
-            differences.append(unlike(slot, Run(slot.folder)))
-    if differences and all(differences):
-        raise EvolveError(f"cannot resume: {differences[0]}; undo the change, or start a new study")
+            compared[slot] = unlike(slot, Run(slot.folder))
+    differences = {slot: difference for slot, difference in compared.items() if difference}
+    if differences and len(differences) == len(compared):
+        first = next(iter(differences.values()))
+        raise EvolveError(f"cannot resume: {first}; undo the change, or start a new study")
+    return differences
 
 
 def _check_execution(workers: int | None, scheduler: str | None) -> None:
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise EvolveError(f"workers must be 1 to {MAX_WORKERS}, not {workers}")
     if scheduler and workers:
-        notify("workers is not used, since the scheduler has its own.")
+        raise EvolveError("give workers or a scheduler, not both: a scheduler has its own workers")
     if scheduler:
         require_extra("cluster", "distributed")

@@ -1,7 +1,5 @@
 """iohanalyzer.csv, read in the way of IOHanalyzer's `read_pure_csv`."""
 
-import shutil
-
 import pandas as pd
 import pytest
 
@@ -34,27 +32,23 @@ def as_iohanalyzer_reads(table):
 def assert_true_to_the_runs(curves, study):
     assert curves.keys() == study.runs.keys()
     for key, run in study.runs.items():
-        history = run.history[run.history.evaluations <= run.summary["evaluations"]]
-        assert curves[key].index[-1] >= BUDGET
-        for evaluations, fitness in curves[key].items():
-            so_far = history.best_fitness[history.evaluations <= evaluations]
-            assert fitness == pytest.approx(so_far.min())
+        fitness = fitness_by_evaluation(run)
+        assert curves[key].index[-1] == BUDGET
+        for evaluations, best in curves[key].items():
+            assert best == pytest.approx(fitness.loc[:evaluations].min())
+
+
+def fitness_by_evaluation(run):
+    fitness = run.agents().drop_duplicates("agent").fitness[:BUDGET]
+    return fitness.set_axis(range(1, BUDGET + 1))
 
 
 def test_every_run_is_read_rightly_with_every_improvement(study):
     curves = as_iohanalyzer_reads(pd.read_csv(study.folder / "iohanalyzer.csv"))
     assert_true_to_the_runs(curves, study)
     for key, run in study.runs.items():
-        history = run.history[run.history.evaluations <= BUDGET]
-        improvements = history.evaluations[~history.best_fitness.cummin().duplicated()]
-        assert set(improvements) <= set(curves[key].index)
-
-
-def test_runs_of_unequal_length_are_read_rightly(study):
-    shutil.copytree(study.folder, "copy")
-    evolve.resume(evolve.Study("copy").runs["ga", 1], evaluations=2 * BUDGET, report=False)
-    extended = evolve.Study("copy")
-    assert_true_to_the_runs(as_iohanalyzer_reads(extended.trajectories), extended)
+        improvements = fitness_by_evaluation(run).cummin().drop_duplicates()
+        assert set(improvements.index) <= set(curves[key].index)
 
 
 def test_a_large_study_keeps_fewer_steps_and_says_so(study, monkeypatch, caplog):

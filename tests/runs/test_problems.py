@@ -36,7 +36,7 @@ def study(small, tmp_path_factory):
 
 
 def best_within(run, budget):
-    return run.history.best_fitness[run.history.evaluations <= budget].min()
+    return run.agents().drop_duplicates("agent").fitness[:budget].min()
 
 
 def test_every_arm_runs_on_every_problem(study):
@@ -182,36 +182,12 @@ def test_the_tables_compile(study):
     assert "Overfull \\hbox" not in done.stdout
 
 
-def test_an_arm_comes_after_its_problem():
-    plan = {"seeds": 1, "problems": {"p": {"population": 8, "hard": True, "base": "overlap"}}}
-    plan["grid"] = {"population": [10]}
+def test_an_arm_comes_after_the_settings_and_its_problem_s_base():
+    plan = {"seeds": 1, "problems": {"p": {"hard": True, "base": "overlap"}}}
+    plan |= {"settings": {"population": 8}, "grid": {"population": [10]}}
     cells = StudyFile.parse(plan, "s").build_cells(Path(), "s")
-    arm = cells[Cell("p", "population=10")]
-    assert (arm.experiment.family, arm.experiment.population) == ("overlap", 10)
-    assert arm.experiment.hard and arm.notices == ["The arm replaces its problem's population."]
-
-
-def test_settings_that_change_the_game_of_a_problem_s_base_get_a_notice():
-    plan = {"seeds": 1, "settings": {"lists": "nyt"}, "problems": {"p": {"base": "mastermind"}}}
-    (arm,) = StudyFile.parse(plan, "s").build_cells(Path(), "s").values()
-    assert arm.notices == ["[settings] replaces lists of mastermind.toml."]
-
-
-@pytest.mark.slow
-def test_arms_without_a_fitness_at_a_budget_are_left_out_with_a_notice():
-    class Big(evolve.Algorithm):
-        def ask(self, state, previous):
-            return self.random_agents(8)
-
-        def tell(self, state, agents):
-            pass
-
-    arms = {"ga": {}, "hard": {"hard": True}, "sampled": {"sample": 9}, "big": {"algorithm": Big}}
-    plan = {"seeds": 1, "evaluations": 8, "control": "ga", "at": 4, "settings": TINY, "arms": arms}
-    done = evolve.study(plan, workers=1, report=False)
-    assert done.tests[done.tests["at"].notna()].arm.tolist() == ["hard"]
-    for words in ("leave out arm 'big'", "its targets vary", "unlike fitness"):
-        assert words in " ".join(done.warnings)
+    experiment = cells[Cell("p", "population=10")].experiment
+    assert (experiment.family, experiment.population, experiment.hard) == ("overlap", 10, True)
 
 
 @pytest.mark.parametrize(
@@ -220,7 +196,8 @@ def test_arms_without_a_fitness_at_a_budget_are_left_out_with_a_notice():
         ({"control": "gaa"}, "did you mean 'ga'"),
         ({"control": "ga", "arms": {"ga": {}}}, "for tests between arms"),
         ({"at": [21]}, "beyond the run's 20 evaluations"),
-        ({"at": [3]}, "before the first generation ends"),
+        ({"problems": {"p": {"turns": 3}}, "grid": {"turns": [4]}}, "its problem's turns"),
+        ({"problems": {"p": {"base": "mastermind"}}}, "would replace lists of mastermind.toml"),
         ({"at": [8, 8]}, "a budget is repeated"),
         ({"at": [8], "control": "b", "arms": {"a": {}, "b": {"sample": 9}}}, "targets vary"),
         ({"problems": {"p": {"evaluations": 9}}}, "a problem cannot set evaluations"),

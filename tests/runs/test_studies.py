@@ -15,7 +15,7 @@ from evolve.analysis.statistics import holm, median_interval, rank_tests
 from evolve.analysis.tables import cell_text
 from evolve.documents import read_toml
 from evolve.runs.execution.facts import package_versions
-from evolve.runs.execution.workers import run_task
+from evolve.runs.execution.workers import PYTHON, run_task
 from evolve.runs.settings.study_file import StudyFile
 from tests.helpers import assert_same_run, wait_for
 
@@ -159,6 +159,16 @@ def test_a_worker_with_other_packages_refuses_a_run():
     assert "not 0.1" in run_task({}, 1, package_versions() | {"wordfreq": "0.1"})
 
 
+def test_a_worker_with_another_python_loads_no_code():
+    refusal = run_task({}, 1, package_versions() | {"Python": "3.2"}, b"no pickle")
+    assert refusal == f"the worker has Python {PYTHON}, not 3.2"
+
+
+def test_workers_and_a_scheduler_are_refused_together():
+    with pytest.raises(evolve.EvolveError, match="not both"):
+        evolve.study("smoke-study", workers=1, scheduler="tcp://127.0.0.1:1")
+
+
 def test_grids_cross_with_arms_at_one_budget():
     Path("s.toml").write_text(
         "seeds = [4, 9]\n[arms.a]\n[arms.b]\nhard = true\n[grid]\npopulation = [10, 20]"
@@ -180,6 +190,8 @@ def test_grids_cross_with_arms_at_one_budget():
         ("seeds = 2\n[arms.x]\nknockout = ['split']", "arm 'x': unknown classic gene"),
         ("seeds = 2\n[arms.x]\ngenerations = 3", "cannot set generations"),
         ("seeds = 2\nmetric = 'holdout_mean'", "needs a holdout"),
+        ("seeds = 2\nmetric = 'human_mean'\n[settings]\nlists = 'mini-nerdle'", "have none"),
+        ("seeds = 2\n[settings]\nseed = 3", "cannot set seed"),
     ],
 )
 def test_a_mistake_is_named_before_any_run(text, message, cli):
@@ -229,7 +241,7 @@ def test_a_grid_varies_an_operator_s_parameter():
 
 
 def best_within(run, budget):
-    return run.history.best_fitness[run.history.evaluations <= budget].min()
+    return run.agents().drop_duplicates("agent").fitness[:budget].min()
 
 
 def test_attainment_and_trajectories_follow_from_the_runs(local):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evolve.analysis.frames import curves
 from evolve.analysis.frames.problem_frames import ProblemFrames
 from evolve.analysis.statistics import DECIMALS, friedman, why_no_friedman
 from evolve.analysis.tables import cell_text
@@ -27,6 +26,7 @@ def rank_by_problem(
         [problem.arms["median"].to_numpy() for problem in problems],
         index=[problem.name for problem in problems],
         columns=arms,
+        dtype=float,
     )
     complete = medians.dropna().round(DECIMALS)
     return complete.rank(axis=1, ascending=better == Better.LOWER)
@@ -61,22 +61,24 @@ def friedman_sentence(ranks: pd.DataFrame) -> str:
     return f"{sentence}."
 
 
-def anytime(problems: Sequence[ProblemFrames], arms: list[str]) -> pd.DataFrame:
+def anytime(problems: Sequence[ProblemFrames]) -> pd.DataFrame:
     """Return, for each arm, the share of (problem, seed, target) reached by some evaluations.
 
     This is the distribution of running times that COCO and IOHprofiler draw. All curves are of
-    the same problems: those on which each of their arms has a run whose targets do not vary.
+    the same problems: those on which each of their arms has a run whose targets do not vary, and
+    all mean the same by fitness.
     """
-    shown = [arm for arm in arms if any(arm in problem.exact_runs for problem in problems)]
-    pooled = [each for each in problems if shown and set(shown) <= set(each.exact_runs)]
+    alike = [each for each in problems if not each.why_unlike("fitness", each.exact_curves)]
+    shown = {arm for problem in alike for arm in problem.exact_curves}
+    pooled = [each for each in alike if shown and shown <= set(each.exact_curves)]
     times: dict[str, list[Floats]] = {}
     end = 0
     for problem in pooled:
         targets = _targets(problem)
-        for arm, runs in problem.exact_runs.items():
-            for run in runs.values():
-                times.setdefault(arm, []).append(curves.evaluations_to_reach(run, targets))
-                end = max(end, run.summary["evaluations"])
+        for arm, curves in problem.exact_curves.items():
+            for curve in curves:
+                times.setdefault(arm, []).append(curve.evaluations_to_reach(targets))
+                end = max(end, curve.end)
     rows = []
     for arm, of_runs in times.items():
         in_order = np.sort(np.concatenate(of_runs))
@@ -89,7 +91,7 @@ def anytime(problems: Sequence[ProblemFrames], arms: list[str]) -> pd.DataFrame:
 
 def _targets(problem: ProblemFrames) -> Floats:
     """Space them evenly, from the worst that any run began with to the best that any found."""
-    runs = [run for of_arm in problem.exact_runs.values() for run in of_arm.values()]
-    best = [curves.best_within_budget(run, curves.marks_of_change([run])) for run in runs]
-    seen = np.concatenate(best)
-    return np.linspace(seen.max(), seen.min(), TARGETS_PER_PROBLEM)
+    curves = [curve for of_arm in problem.exact_curves.values() for curve in of_arm]
+    worst_start = max(float(curve.at(curve.start)) for curve in curves)
+    best_end = min(curve.fitness[-1] for curve in curves)
+    return np.linspace(worst_start, best_end, TARGETS_PER_PROBLEM)

@@ -1,64 +1,77 @@
 """A run's best fitness as its evaluations go on, read off at marks: numbers of evaluations."""
 
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.statistics import DECIMALS
 from evolve.arrays import Bools, Floats, Ints
 
+Step = tuple[int, float]  # a mark, and the fitness from then on
 
-def even_marks(runs: list[Run], count: int) -> Ints:
-    """Return marks evenly spaced, from when all the runs have a fitness until the last one ends."""
-    first = max(map(first_mark, runs))
-    last = max(first, *(run.summary["evaluations"] for run in runs))
+
+class Curve(NamedTuple):
+    """The steps of one run's fitness within its budget."""
+
+    marks: Ints
+    fitness: Floats
+    start: int  # the mark at which the first generation ends
+    end: int
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        """Read a finished run."""
+        end = run.summary["evaluations"]
+        steps = _leaders(run, end) if run.varying_targets else _improvements(run, end)
+        marks, fitness = zip(*steps, strict=True)
+        (first,) = run.read([0])
+        return cls(np.array(marks), np.array(fitness), min(first.evaluations, end), end)
+
+    def at(self, marks: Ints | int) -> Floats:
+        """Return the fitness after exactly so many evaluations. A run that ended keeps its last."""
+        return np.asarray(self.fitness[np.searchsorted(self.marks, marks, side="right") - 1])
+
+    def evaluations_to_reach(self, targets: Floats) -> Floats:
+        """Return the mark at which it first has each fitness or a better one, or infinity."""
+        has_reached = reaches(self.fitness, targets[:, None])
+        return np.asarray(np.where(has_reached, self.marks, np.inf).min(axis=1))
+
+
+def _improvements(run: Run, budget: int) -> Iterator[Step]:
+    """Agents are numbered from 0 as they are first evaluated, so agent 58 is evaluation 59."""
+    best = math.inf
+    for generation in run.stream():
+        scored = [((agent.id or 0) + 1, agent.measures["fitness"]) for agent in generation.agents]
+        for mark, fitness in sorted(scored):
+            if fitness < best and mark <= budget:
+                best = fitness
+                yield mark, fitness
+
+
+def _leaders(run: Run, budget: int) -> Iterator[Step]:
+    """On fresh targets the best so far would be the luckiest, so give each generation's best."""
+    for generation in run.stream():
+        if generation.evaluations <= budget:
+            yield generation.evaluations, generation.best_fitness
+        elif generation.number == 0:
+            yield budget, min(agent.measures["fitness"] for agent in generation.agents[:budget])
+
+
+def even_marks(curves: Sequence[Curve], count: int) -> Ints:
+    """Return marks evenly spaced, from the end of the first generation until the last run ends."""
+    first = max(curve.start for curve in curves)
+    last = max(curve.end for curve in curves)
     return np.unique(np.linspace(first, last, count).astype(int))
 
 
-def marks_of_change(runs: list[Run]) -> Ints:
-    """Return the marks at which any of the runs improves or ends, once all have a fitness."""
-    marks = set()
-    starts = []
-    for run in runs:
-        budget = run.summary["evaluations"]
-        own_marks = np.minimum(run.history["evaluations"].to_numpy(), budget)
-        improved = np.diff(best_within_budget(run, own_marks), prepend=np.inf) != 0
-        marks.update(own_marks[improved])
-        marks.add(budget)
-        starts.append(own_marks[0])
-    all_started = max(starts)
-    return np.array(sorted(mark for mark in marks if mark >= all_started))
-
-
-def best_by(run: Run, marks: Ints) -> Floats:
-    """Return the best fitness of the generations that had ended by each mark.
-
-    On fresh samples, the best so far would be the luckiest, so such a run gives its latest instead.
-    """
-    best = run.history["best_fitness"]
-    if not run.varying_targets:
-        best = best.cummin()
-    generations = np.searchsorted(run.history["evaluations"].to_numpy(), marks, side="right") - 1
-    return np.asarray(best, np.float64).take(generations)
-
-
-def best_within_budget(run: Run, marks: Ints) -> Floats:
-    """Return `best_by`, without a generation that overran the budget, unless it is the only one."""
-    within = np.minimum(marks, run.summary["evaluations"])
-    return best_by(run, np.maximum(within, first_mark(run)))
-
-
-def evaluations_to_reach(run: Run, targets: Floats) -> Floats:
-    """Return the mark at which the run first has each fitness or a better one, or infinity."""
-    marks = marks_of_change([run])
-    has_reached = reaches(best_within_budget(run, marks), targets[:, None])
-    return np.asarray(np.where(has_reached, marks, np.inf).min(axis=1))
+def marks_of_change(curves: Sequence[Curve]) -> Ints:
+    """Return the marks at which any of the runs improves or ends."""
+    return np.unique([mark for curve in curves for mark in (*curve.marks, curve.end)])
 
 
 def reaches(fitness: Floats, target: Floats | float) -> Bools:
     """Say where a fitness is as good as the target, whatever the noise of floating point."""
     return np.round(fitness - target, DECIMALS) <= 0
-
-
-def first_mark(run: Run) -> int:
-    """Return the evaluations after which the run first has a fitness."""
-    return int(run.history["evaluations"].iloc[0])

@@ -1,13 +1,15 @@
 """The arms of a study side by side on one problem. A study without problems has just one."""
 
 import logging
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from evolve.analysis.frames import curves
+from evolve.analysis.frames.curves import Curve, even_marks, marks_of_change, reaches
+from evolve.analysis.frames.meanings import Meaning, meaning_of, why_unlike
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.analysis.study_overview import METRICS
@@ -38,6 +40,25 @@ class ProblemFrames:
         self.runs = runs
         self._plan = plan
 
+    def why_unlike(self, metric: str, arms: Iterable[str] | None = None) -> str | None:
+        """Say why some arms, or all, cannot be compared by the study's metric or by fitness."""
+        meanings = [self._meanings[metric][arm] for arm in (self.runs if arms is None else arms)]
+        reasons = (why_unlike(meanings[0], other) for other in meanings[1:])
+        return next(filter(None, reasons), None)
+
+    def _alike(self, metric: str, arm: str, arms: Iterable[str]) -> list[str]:
+        """Return those of the `arms` that can be compared with one."""
+        return [other for other in arms if not self.why_unlike(metric, [arm, other])]
+
+    @cached_property
+    def _meanings(self) -> dict[str, dict[str, Meaning]]:
+        """By metric, and then by arm."""
+        first_runs = {arm: next(iter(runs.values())) for arm, runs in self.runs.items()}
+        return {
+            metric: {arm: meaning_of(run, metric) for arm, run in first_runs.items()}
+            for metric in {self._plan.metric, "fitness"}
+        }
+
     @cached_property
     def results(self) -> pd.DataFrame:
         """A row for each run."""
@@ -59,12 +80,15 @@ class ProblemFrames:
 
     @cached_property
     def best_run(self) -> Run | None:
-        """The run with the best metric."""
+        """The run with the best metric, among the arms that can be compared with the first."""
         if not self.metric_by_arm:
             return None
-        values = self.results[self._plan.metric].to_numpy(np.float64)
-        merits = values * METRICS[self._plan.metric].better  # a sign, so that higher is better
-        best = self.results.iloc[int(np.nanargmax(merits))]
+        metric = self._plan.metric
+        first = next(iter(self.metric_by_arm))
+        results = self.results[self.results["arm"].isin(self._alike(metric, first, self.runs))]
+        values = results[metric].to_numpy(np.float64)
+        merits = values * METRICS[metric].better  # a sign, so that higher is better
+        best = results.iloc[int(np.nanargmax(merits))]
         return self.runs[best["arm"]][best["seed"]]
 
     @cached_property
@@ -81,44 +105,32 @@ class ProblemFrames:
     @cached_property
     def tests(self) -> pd.DataFrame:
         """The final tests, and then those at each budget. Each lot has its own correction."""
-        samples: dict[int | None, dict[str, Floats]] = {None: self.metric_by_arm}
-        for budget in self._plan.at or ():
-            samples[budget] = self._fitness_at(budget)
         tables = []
-        for at, by_arm in samples.items():
-            table = rank_tests(by_arm, self._plan.control)
+        for at in (None, *(self._plan.at or ())):
+            samples = self.metric_by_arm if at is None else self._fitness_at(at)
+            table = rank_tests(samples, self._plan.control, partial(self._why_no_test, at))
             table["at"] = pd.array([at] * len(table), dtype="Int64")
             tables.append(table)
         return stacked(tables)
 
     def _fitness_at(self, budget: int) -> dict[str, Floats]:
-        marks = np.array([budget])
         return {
-            arm: np.concatenate([curves.best_within_budget(run, marks) for run in runs.values()])
-            for arm, runs in self.exact_runs.items()
-            if self._start_of(arm) <= budget
+            arm: np.array([curve.at(budget) for curve in curves])
+            for arm, curves in self._curves.items()
         }
 
-    def _start_of(self, arm: str) -> int:
-        """Return the evaluations after which all of an arm's runs have a fitness."""
-        return max(map(curves.first_mark, self.runs[arm].values()))
-
-    def late_starts(self) -> list[str]:
-        """Return a notice for each arm that has no fitness yet at one of the budgets."""
-        if not self._plan.at:
-            return []
-        return [
-            f"The tests before {self._start_of(arm):,} evaluations leave out arm "
-            f"{Cell(self.name, arm).label}, whose first generation ends only then."
-            for arm in self.exact_runs
-            if self._start_of(arm) > min(self._plan.at)
-        ]
+    def _why_no_test(self, at: int | None, arm: str, other: str) -> str | None:
+        if at is None:
+            return self.why_unlike(self._plan.metric, [arm, other])
+        if not self.exact_curves.keys() >= {arm, other}:
+            return "a fitness on varying targets is partly luck"
+        return self.why_unlike("fitness", [arm, other])
 
     @cached_property
     def convergence(self) -> pd.DataFrame:
         """A row for each arm and number of evaluations."""
         rows = []
-        for arm, (marks, best) in self._curves.items():
+        for arm, (marks, best) in self._evenly_read.items():
             quartiles = np.quantile(best, [0.25, 0.5, 0.75], axis=0)
             rows += [(arm, mark, *row) for mark, row in zip(marks, quartiles.T, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "evaluations", "q25", "median", "q75"])
@@ -126,27 +138,33 @@ class ProblemFrames:
     @cached_property
     def attainment(self) -> pd.DataFrame:
         """The same, for the arms whose targets do not vary."""
-        exact = {arm: self._curves[arm] for arm in self.exact_runs}
-        target = self._plan.target
-        if target is None:
-            final_medians = [np.median(own.best[:, -1]) for own in exact.values()]
-            target = min(final_medians, default=np.nan)
+        exact = {arm: self._evenly_read[arm] for arm in self.exact_curves}
+        final_medians = {arm: np.median(own.best[:, -1]) for arm, own in exact.items()}
         rows = []
         for arm, (marks, best) in exact.items():
-            shares = curves.reaches(best, target).mean(axis=0)
+            target = self._plan.target
+            if target is None:
+                target = min(final_medians[other] for other in self._alike("fitness", arm, exact))
+            shares = reaches(best, target).mean(axis=0)
             rows += [(arm, target, mark, share) for mark, share in zip(marks, shares, strict=True)]
         return pd.DataFrame(rows, columns=["arm", "target", "evaluations", "share"])
 
     def trajectories(self, most_marks: int) -> pd.DataFrame:
         """Return the rows for IOHanalyzer, with at most so many for each run."""
-        problem = self.name or self._plan.name
         rows = []
-        for arm, runs in self.exact_runs.items():
-            marks = self._thinned(curves.marks_of_change(list(runs.values())), most_marks, arm)
-            for seed, run in runs.items():
-                for mark, best in zip(marks, curves.best_within_budget(run, marks), strict=True):
+        for arm, curves in self.exact_curves.items():
+            problem = self._iohanalyzer_problem(arm)
+            marks = self._thinned(marks_of_change(curves), most_marks, arm)
+            for seed, curve in zip(self.runs[arm], curves, strict=True):
+                for mark, best in zip(marks, curve.at(marks), strict=True):
                     rows.append((mark, best, problem, arm, 1, seed))
         return pd.DataFrame(rows, columns=_IOH_COLUMNS)
+
+    def _iohanalyzer_problem(self, arm: str) -> str:
+        """It compares all the arms of a problem, so each meaning of fitness is one of its own."""
+        name = self.name or self._plan.name
+        alike = self._alike("fitness", arm, self.exact_curves)
+        return name if len(alike) == len(self.exact_curves) else f"{name} (as for {alike[0]})"
 
     def _thinned(self, marks: Ints, most: int, arm: str) -> Ints:
         if len(marks) <= most:
@@ -160,8 +178,8 @@ class ProblemFrames:
         return marks.take(np.linspace(0, len(marks) - 1, most).round().astype(int))
 
     @cached_property
-    def exact_runs(self) -> RunsByArm:
-        """The runs, without the arms whose best fitness so far would be their luckiest sample."""
+    def exact_curves(self) -> dict[str, list[Curve]]:
+        """Each run's curve, without the arms whose best so far would be their luckiest sample."""
         sampled = [
             arm
             for arm, runs in self.runs.items()
@@ -173,15 +191,18 @@ class ProblemFrames:
                 ", ".join(sorted(sampled)),
                 "" if self.name is None else f" on problem {self.name!r}",
             )
-        return {arm: runs for arm, runs in self.runs.items() if arm not in sampled}
+        return {arm: curves for arm, curves in self._curves.items() if arm not in sampled}
 
     @cached_property
-    def _curves(self) -> dict[str, _ArmCurves]:
+    def _curves(self) -> dict[str, list[Curve]]:
+        return {arm: list(map(Curve.of, runs.values())) for arm, runs in self.runs.items()}
+
+    @cached_property
+    def _evenly_read(self) -> dict[str, _ArmCurves]:
         by_arm = {}
-        for arm, runs in self.runs.items():
-            marks = curves.even_marks(list(runs.values()), _CONVERGENCE_POINTS)
-            best = np.array([curves.best_by(run, marks) for run in runs.values()])
-            by_arm[arm] = _ArmCurves(marks, best)
+        for arm, curves in self._curves.items():
+            marks = even_marks(curves, _CONVERGENCE_POINTS)
+            by_arm[arm] = _ArmCurves(marks, np.array([curve.at(marks) for curve in curves]))
         return by_arm
 
 

@@ -1,6 +1,5 @@
 """A stored study, read as tidy pandas frames. An arm is one set of settings, with a run a seed."""
 
-import logging
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -12,17 +11,14 @@ from evolve.analysis.fragments import fragment
 from evolve.analysis.frames import across_problems
 from evolve.analysis.frames.problem_frames import ProblemFrames, RunsByArm, result_of, stacked
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.frames.study_notices import arm_notices, unlike
+from evolve.analysis.frames.study_runs import arm_notices, planned_run
 from evolve.analysis.study_overview import METRICS, study_lead, study_tables
 from evolve.analysis.tables import records
 from evolve.errors import EvolveError
-from evolve.files import PathLike
+from evolve.files import PathLike, check_locks
 from evolve.runs.folders.study_folder import Slot, read_plan, slots
 
-_MOST_WARNINGS = 5
 _MOST_IOH_ROWS = 500_000
-
-logger = logging.getLogger(__name__)
 
 
 class Study:
@@ -43,6 +39,7 @@ class Study:
     def __init__(self, folder: PathLike) -> None:
         self.folder = Path(folder)
         self.plan = read_plan(self.folder)
+        check_locks(self.folder)  # or else every run would seem to have failed
         self.name = self.plan.name
         self.metric = self.plan.metric
         self.problems = self.plan.problems or []
@@ -51,7 +48,7 @@ class Study:
         done = {slot: run for slot in every_slot if (run := self._read(slot))}
         self.runs = {tuple(slot.names.values()): run for slot, run in done.items()}
         self.by_problem = self._grouped(done)
-        self.warnings = [*self._warn_of_runs(done), *arm_notices(every_slot)]
+        self.warnings = arm_notices(every_slot)
         self.finished = len(self.runs) == len(every_slot)
 
     def _read(self, slot: Slot) -> Run | None:
@@ -71,18 +68,6 @@ class Study:
             of_arm = grouped[slot.cell.problem].setdefault(slot.cell.arm, {})
             of_arm[slot.seed] = run
         return [ProblemFrames(self.plan, name, runs) for name, runs in grouped.items()]
-
-    def _warn_of_runs(self, done: dict[Slot, Run]) -> list[str]:
-        """Return warnings of runs that are unlike their arm or miss a test, and log a few."""
-        warnings = []
-        for slot, run in done.items():
-            if difference := unlike(slot, run):
-                warnings.append(f"This study pools unlike runs: {difference}.")
-        for problem in self.by_problem:
-            warnings += problem.late_starts()
-        for warning in warnings[:_MOST_WARNINGS]:
-            logger.warning("%s", warning)
-        return warnings
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -126,6 +111,7 @@ class Study:
         """A row for each planned pair of arms, with a rank test and its effect size.
 
         It tests the metric where `at` is missing, and else the best fitness within that budget.
+        If some pair cannot be compared, the column `why_no_test` has the reason.
         """
         return self._of_each_problem(lambda problem: problem.tests)
 
@@ -138,7 +124,8 @@ class Study:
     def attainment(self) -> pd.DataFrame:
         """For each arm, the share of seeds whose fitness has reached a target, by evaluations.
 
-        Unless the study names a target, it is the median fitness at which the best arm ends.
+        Unless the study names a target, it is the median fitness at which the best arm ends,
+        among those whose fitness means the same.
         """
         return self._of_each_problem(lambda problem: problem.attainment)
 
@@ -166,18 +153,23 @@ class Study:
 
     @property
     def friedman(self) -> str:
-        """A sentence with the result of Friedman's test of those ranks, or why there is none."""
-        return across_problems.friedman_sentence(self._rank_by_problem)
+        """The result of Friedman's test of those ranks or why there is none, in words."""
+        sentences = [across_problems.friedman_sentence(self._rank_by_problem)]
+        for problem in self.by_problem:
+            if reason := problem.why_unlike(self.metric):
+                sentences.append(f"The arms have no ranks on {problem.name}: {reason}.")
+        return " ".join(sentences)
 
     @cached_property
     def anytime(self) -> pd.DataFrame:
         """For each arm, the share of all (problem, seed, target) reached, by evaluations."""
-        return across_problems.anytime(self.by_problem, self.plan.arms)
+        return across_problems.anytime(self.by_problem)
 
     @cached_property
     def _rank_by_problem(self) -> pd.DataFrame:
         better = METRICS[self.metric].better
-        return across_problems.rank_by_problem(self.by_problem, self.plan.arms, better)
+        alike = [problem for problem in self.by_problem if not problem.why_unlike(self.metric)]
+        return across_problems.rank_by_problem(alike, self.plan.arms, better)
 
     def _of_each_problem(self, table_of: Callable[[ProblemFrames], pd.DataFrame]) -> pd.DataFrame:
         tables = []
@@ -191,6 +183,6 @@ class Study:
 
 def _run_with_result(slot: Slot) -> Run:
     """Return a slot's run, or raise the reason why it has no result."""
-    run = Run(slot.folder)
+    run = planned_run(slot)
     result_of(run)
     return run

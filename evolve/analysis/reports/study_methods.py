@@ -113,8 +113,10 @@ def _statistics(study: Study) -> Iterator[str]:
             "An arm was summarised by its median over the seeds, with a 95% percentile bootstrap "
             f"interval from {RESAMPLES:,} resamples."
         )
-    if len(study.tests):
+    if study.tests["p"].notna().any():
         yield from _tests(plan)
+    if "why_no_test" in study.tests:
+        yield "A pair was not tested if its figures were of different things, or partly luck."
     if plan.problems:
         yield "On each problem the arms were ranked by their medians, and the ranks were averaged."
         yield study.friedman
@@ -137,10 +139,7 @@ def _tests(plan: Plan) -> Iterator[str]:
     )
     if plan.at:
         budgets = listed([f"{budget:,}" for budget in plan.at])
-        yield (
-            f"So was the best fitness of the generations that had ended by {budgets} evaluations, "
-            "for arms whose targets did not vary."
-        )
+        yield f"So was the best fitness of the first {budgets} evaluations."
     yield f"Holm's method corrected the p-values over those pairs{holm_scope(plan)}."
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
-from evolve.documents import Document
+from evolve.documents import Document, read_toml
 from evolve.errors import EvolveError, unknown
 from evolve.runs.settings.changes import LENGTH_KEYS, merged
 from evolve.runs.settings.experiment import Experiment
@@ -50,7 +50,6 @@ class Arm(NamedTuple):
     experiment: Experiment
     base: Path
     user_keys: set[str]
-    notices: list[str]  # of its problem's keys that were replaced
 
 
 class StudyFile(Document):
@@ -125,20 +124,28 @@ class StudyFile(Document):
         """Return each arm, with paths taken from `folder`. Arms get the same evaluations."""
         arms = self._crossed_arms(source)
         self._check_comparisons(list(arms), source)
+        if "seed" in self.settings:
+            raise EvolveError(f"{source}: settings cannot set seed; a study has its seeds")
         settings = anchored(self.settings, folder)
         of_problem = {} if problem is None else anchored(self.problems[problem], folder)
         _refuse_seed_and_length(of_problem, "a problem", f"{source}, problem {problem!r}")
         budget = self.evaluations
         if budget is None and len(arms) > 1:
             budget = self._budget_of_base(settings, folder, source)
+        if budget and self.at and max(self.at) > budget:
+            raise EvolveError(
+                f"{source}: at = {max(self.at)} is beyond the run's {budget} evaluations"
+            )
         built = {}
         for name, changes in arms.items():
             place = f"{source}, arm {Cell(problem, name).label}"
             _refuse_seed_and_length(changes, "an arm", place)
             changes = anchored(changes, folder)
-            notices = []
             if replaced := _set_by_both(of_problem, changes):
-                notices.append(f"The arm replaces its problem's {', '.join(replaced)}.")
+                raise EvolveError(
+                    f"{place}: the arm would replace its problem's {', '.join(replaced)}; "
+                    "set that in only one of the two"
+                )
             if budget:
                 changes["evaluations"] = budget
             base = changes.pop("base", of_problem.get("base", self.base))
@@ -147,15 +154,16 @@ class StudyFile(Document):
             # All at once, since a shared key may be one that only the arm's algorithm declares.
             data = load_experiment(file, {}).model_dump()
             if "base" in of_problem:
-                of_base = {
-                    key: data[key] for key in _GAME_KEYS if data.get(key) and key not in shared
-                }
-                if replaced := _set_by_both(of_base, settings):
-                    notices.append(f"[settings] replaces {', '.join(replaced)} of {file.name}.")
+                of_game = (_GAME_KEYS & read_toml(file).keys()) - shared.keys()
+                if replaced := _set_by_both({key: data[key] for key in of_game}, settings):
+                    raise EvolveError(
+                        f"{place}: [settings] would replace {', '.join(replaced)} of "
+                        f"{file.name}; if that is meant, set it in the problem"
+                    )
             for layer in (settings, shared, changes):
                 data = merged(data, layer)
             user_keys = {*user_keys_in(file), *settings, *shared, *changes}
-            built[name] = Arm(Experiment.parse(data, place), file, user_keys, notices)
+            built[name] = Arm(Experiment.parse(data, place), file, user_keys)
         return built
 
     def _check_comparisons(self, arms: list[str], source: object) -> None:
