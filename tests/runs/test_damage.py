@@ -200,10 +200,10 @@ def test_a_study_whose_arm_was_edited_does_not_resume(study, file, old, new):
         evolve.resume("study", report=False)
 
 
-def test_a_study_with_one_extended_seed_says_so(study, caplog):
+def test_a_study_with_one_extended_seed_keeps_its_results(study):
+    before = evolve.Study("study").results
     finish(study / "1-letters/seed-1", 9)
-    assert "seed 1 of arm 'letters' differs" in evolve.Study("study").warnings[0]
-    assert "pools unlike runs" in caplog.text
+    pd.testing.assert_frame_equal(evolve.Study("study").results, before)
 
 
 @pytest.mark.slow
