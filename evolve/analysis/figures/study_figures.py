@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogFormatter, PercentFormatter
+from rich.cells import cell_len
 
 from evolve.analysis.figures.charts import chart
+from evolve.analysis.figures.fonts import can_draw
 from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure
 from evolve.analysis.frames.across_problems import TARGETS_PER_PROBLEM
 from evolve.analysis.frames.problem_frames import ProblemFrames
@@ -37,7 +39,7 @@ def arms(study: Study) -> Figure:
         table = problem.arms
         axes.hlines(rows, table["low"], table["high"], color=INK)
         axes.scatter(table["median"], rows, marker="|", s=220, color=INK)
-        axes.set_yticks(rows, [name[:50] for name in names])
+        axes.set_yticks(rows, [_cut(_shown("arm", name, names), 50) for name in names])
         axes.set_ylim(len(names) - 0.5, -0.5)
     for on_the_right in figure.axes[1::2]:
         on_the_right.tick_params(labelleft=False)
@@ -72,10 +74,10 @@ def attainment(study: Study) -> Figure | None:
     for problem, axes in panels.items():
         table = problem.attainment
         _draw_shares(axes, table, study, "Seeds")
-        if problem.name is not None and len(table):
-            axes.set_title(f"{problem.name[:30]}: {table['target'].iloc[0]:.4f}")
-    target = study.attainment["target"].iloc[0]
-    fitness = "each problem's target" if study.problems else f"a fitness of {target:.4f}"
+        if problem.name is not None and table["target"].nunique() == 1:
+            axes.set_title(f"{_cut(axes.get_title('left'), 30)}: {table['target'].iloc[0]:.4f}")
+    targets = study.attainment["target"]
+    fitness = f"a fitness of {targets.iloc[0]:.4f}" if targets.nunique() == 1 else "their target"
     _label(figure, study, f"The seeds that have reached {fitness}", "Evaluations")
     _add_legend(figure)
     return figure
@@ -115,7 +117,7 @@ def _panels(
     for place, problem in enumerate(problems, start=1):
         panels[problem] = figure.add_subplot(rows, columns, place)
         if problem.name is not None:
-            panels[problem].set_title(problem.name[:40])
+            panels[problem].set_title(_cut(_shown("problem", problem.name, study.problems), 40))
     return figure, panels
 
 
@@ -140,8 +142,32 @@ def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) ->
 def _look_of(arm: str, study: Study) -> dict[str, Any]:
     """Return an arm's label, and the colour that it has in every panel and figure."""
     colour = PALETTE[study.plan.arms.index(arm) % len(PALETTE)]
-    label = f" {fill(arm, 40)}"  # without the space, Matplotlib hides a name that starts with "_"
-    return {"color": colour, "label": label}
+    name = _shown("arm", arm, study.plan.arms)
+    lines = fill(name, _letters_in(name, 40))
+    return {"color": colour, "label": f" {lines}"}  # with no space, a name such as "_a" is hidden
+
+
+def stand_ins(study: Study) -> list[str]:
+    """Return words such as "arm 2 is 交叉", for each name that the figures cannot show."""
+    return [
+        f"{_shown(kind, name, names)} is {name}"
+        for kind, names in {"arm": study.plan.arms, "problem": study.problems}.items()
+        for name in names
+        if not can_draw(name)
+    ]
+
+
+def _shown(kind: str, name: str, names: list[str]) -> str:
+    return name if can_draw(name) else f"{kind} {names.index(name) + 1}"
+
+
+def _cut(name: str, width: int) -> str:
+    return name[: _letters_in(name, width)]
+
+
+def _letters_in(name: str, width: int) -> int:
+    """Return how many of a name's letters fit a width. A Japanese one takes two places."""
+    return width * len(name) // max(cell_len(name), len(name))
 
 
 def _add_legend(figure: Figure) -> None:

@@ -1,4 +1,4 @@
-"""One look for every figure, without touching pyplot or the caller's own settings."""
+"""One look for every figure, without touching pyplot or heeding the caller's own settings."""
 
 import io
 import zlib
@@ -12,6 +12,7 @@ from cycler import cycler
 from matplotlib import figure as mpl_figure
 from matplotlib.colors import to_hex
 
+from evolve.analysis.figures.fonts import FONT, make_legible
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 
@@ -41,6 +42,8 @@ _SOLVER_COLOURS = {
 _OTHER_COLOURS = [to_hex(colour) for colour in mpl.colormaps["tab20b"](range(20))]
 
 _STYLE: Any = {
+    # Every setting is named, so that none comes from a matplotlibrc, a style or a theme.
+    **{key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if key != "backend"},
     "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -50,6 +53,7 @@ _STYLE: Any = {
     "axes.titlelocation": "left",
     "axes.formatter.useoffset": False,
     "date.converter": "concise",
+    "font.family": FONT,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
@@ -62,13 +66,6 @@ FORMATS = ("png", "svg", "pdf")
 
 Arguments = ParamSpec("Arguments")
 Drawn = TypeVar("Drawn")
-
-
-class Figure(mpl_figure.Figure):
-    """A figure that a notebook shows even if pyplot was never imported."""
-
-    def _repr_png_(self) -> bytes:
-        return render(self, "png", dpi=100)
 
 
 def colour_of(solver: str) -> str:
@@ -85,16 +82,30 @@ def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
     @wraps(draw)
     def draw_styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Drawn:
         with mpl.rc_context(_STYLE):
-            return draw(*args, **kwargs)
+            drawn = draw(*args, **kwargs)
+            if isinstance(drawn, Figure):
+                make_legible(drawn)
+            return drawn
 
     return draw_styled
 
 
-def render(figure: mpl_figure.Figure, kind: str, dpi: int = 130) -> bytes:
+class Figure(mpl_figure.Figure):
+    """A figure that keeps its style, and that a notebook shows even without pyplot."""
+
+    # Matplotlib makes ticks, and reads many settings, only when a figure is shown or saved.
+    draw = styled(mpl_figure.Figure.draw)
+    get_tightbbox = styled(mpl_figure.Figure.get_tightbbox)
+    savefig = styled(mpl_figure.Figure.savefig)
+
+    def _repr_png_(self) -> bytes:
+        return render(self, "png", dpi=100)
+
+
+def render(figure: Figure, kind: str, dpi: int = 130) -> bytes:
     """Return a figure as the bytes of a file of that kind."""
     image = io.BytesIO()
-    with mpl.rc_context(_STYLE):
-        figure.savefig(image, format=kind, dpi=dpi)
+    figure.savefig(image, format=kind, dpi=dpi)
     return image.getvalue()
 
 

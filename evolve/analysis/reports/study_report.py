@@ -5,6 +5,7 @@ from pathlib import Path
 from evolve.analysis.figures import algorithm_figures, study_figures
 from evolve.analysis.figures.catalog import extra_charts
 from evolve.analysis.figures.charts import Drawing
+from evolve.analysis.figures.fonts import stand_in_notice
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.latex import latex_table
 from evolve.analysis.reports.page import write_page
@@ -12,6 +13,7 @@ from evolve.analysis.reports.study_methods import study_methods
 from evolve.analysis.study_overview import result_tables, study_lead, study_tables
 from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
+from evolve.notices import notify
 
 _OF_ANY_STUDY = [study_figures.arms, study_figures.convergence, study_figures.attainment]
 
@@ -22,7 +24,15 @@ def study_drawings(study: Study) -> dict[str, Drawing]:
     if not best_runs:
         return {}
     charts = [study_figures.anytime, *_OF_ANY_STUDY] if study.problems else _OF_ANY_STUDY
-    drawings = {chart.name: chart.of(study) for chart in charts}
+    notes = []
+    if stand_ins := study_figures.stand_ins(study):
+        notes.append(stand_in_notice(stand_ins))
+        notify(notes[0])
+    drawings = {}
+    for of_arms in charts:
+        metric = study.metric if of_arms is study_figures.arms else "fitness"
+        caption = " ".join([of_arms.caption, *_unlike_arms(study, metric), *notes])
+        drawings[of_arms.name] = of_arms.of(study, caption)
     problem, best_run = next(iter(best_runs.items()))
     place = "" if problem is None else f" on {problem}"
     lineage = algorithm_figures.lineage
@@ -35,6 +45,12 @@ def study_drawings(study: Study) -> dict[str, Drawing]:
                 place = f" The problem is {key[0]}." if study.problems else ""
                 drawings[chart.name] = chart.of(run, chart.caption_in_a_study + place)
     return drawings
+
+
+def _unlike_arms(study: Study, metric: str) -> list[str]:
+    """Return a sentence for a figure's caption if some of its arms cannot be compared."""
+    reasons = filter(None, (problem.why_unlike(metric) for problem in study.by_problem))
+    return [f"Some arms cannot be compared: {reason}." for reason in dict.fromkeys(reasons)]
 
 
 def write_study_report(study: Study, kind: str = "png") -> Path:
