@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NAMES_AN_EXPERIMENT := $(filter-out -%,$(firstword $(ARGS)))
 
-.PHONY: run test test-long lint docs lab bench figures notebooks stale
+.PHONY: run test test-long lint docs lab bench figures notebooks
 
 run: $(VENV)/.has-core
 	$(BIN)/evolve run $(if $(NAMES_AN_EXPERIMENT),,overlap) $(ARGS)
@@ -36,9 +36,6 @@ notebooks: $(VENV)/.has-notebooks
 figures: $(VENV)/.has-notebooks
 	HISTORY="$(HISTORY)" $(BIN)/python notebooks/recompute.py $(TABLES)
 	$(BIN)/python notebooks/execute.py --save
-
-stale: $(VENV)/.has-core
-	$(BIN)/python notebooks/recompute.py --stale
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -6,7 +6,7 @@ Each loads on first use, so that the command line starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from evolve.analysis.frames.run_frames import Run as Run

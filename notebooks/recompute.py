@@ -7,7 +7,6 @@ import time
 from itertools import groupby
 
 import recipes
-import sources
 import studies
 
 _DONE = studies.WORK / "done.txt"
@@ -47,27 +46,10 @@ def _rewrite(table: str) -> None:
     draft = studies.WORK / "draft.csv"  # so that an interruption leaves the stored table whole
     recipes.table(table, recompute=True).round(9).to_csv(draft, index=False)
     draft.replace(studies.RESULTS / f"{table}.csv")
-    sources.record(table)
     print(f"{table}: {time.monotonic() - started:.0f} s", flush=True)
-
-
-def report_stale() -> None:
-    """Print the tables that are out of date, and fail if there are any."""
-    if stale := sources.stale_tables():
-        print("\n".join(stale))
-        sys.exit("The experiments of these tables have changed since they were computed.")
-    print("Every table matches its experiments.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument(
-        "tables", nargs="*", default=[], help=f"any of: {' '.join(recipes.RECIPES)}"
-    )
-    choice.add_argument("--stale", action="store_true", help="only list the tables out of date")
-    arguments = parser.parse_args()
-    if arguments.stale:
-        report_stale()
-    else:
-        main(arguments.tables)
+    parser.add_argument("tables", nargs="*", help=f"any of: {' '.join(recipes.RECIPES)}")
+    main(parser.parse_args().tables)

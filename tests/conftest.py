@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import evolve
 from evolve.cli.main import main
+from evolve.usercode import loaded
 
 settings.register_profile(
     "seeded",
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _work_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _forget_the_code_of_other_tests(monkeypatch):
+    for name in ("_by_owner", "_modules", "_handed_over", "_by_stored_name"):
+        monkeypatch.setattr(loaded, name, type(getattr(loaded, name))())
 
 
 @pytest.fixture(autouse=True)

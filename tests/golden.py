@@ -29,11 +29,11 @@ def nudge(agent):
 
 
 class Jitter(evolve.Algorithm):
-    """Reads the flat settings, as an algorithm that declares none may."""
+    """Reads the experiment's keys, as an algorithm that declares none may."""
 
     def ask(self, state, previous):
         centre, step = state.get("best", [0.5] * self.dimensions), self.settings.mutation_scale
-        count = self.settings.population - self.settings.elites
+        count = self.settings.population - 1
         return [evolve.Agent(x + step * random.random() for x in centre) for _ in range(count)]
 
     def tell(self, state, agents):
@@ -50,14 +50,8 @@ SMALL_CASES = {
     "human only": {"human_share": 1, "family": "curve"},
     "frozen": {"frozen": {"answer_bias": 0.1}, "knockout": ["commit_turn"], "family": "classic"},
     "opener": {"opener": "aback", "family": "phased"},
-    "nsga2": {"algorithm": "nsga2", "human_share": 0, "revision": 1},
     "nsga2 without duplicates": {"algorithm": "nsga2", "human_share": 0},
     "crossover rate": {"crossover_rate": 0.5},
-    "nsga2 of three": {
-        "algorithm": "nsga2",
-        "objectives": ["fitness", "solve_rate", "human_mean"],
-        "revision": 1,
-    },
     "random": {"algorithm": "random"},
     "no-selection": {"algorithm": "no-selection"},
     "operators": {"crossover": "deap.tools:cxTwoPoint", "mutation": nudge},

@@ -6,8 +6,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import recipes
-import sources
-import studies
 
 import evolve
 from evolve.analysis.statistics import rank_tests
@@ -124,17 +122,6 @@ def test_the_published_p_values_follow_from_the_published_runs(name):
     if "at" in published:  # the table of runs holds only their ends
         published = published[published["at"].isna()].drop(columns="at")
     pd.testing.assert_frame_equal(fresh, published, atol=2e-6)
-
-
-def test_no_table_is_stale_until_its_experiment_changes(monkeypatch, tmp_path):
-    assert sources.stale_tables() == []
-    shutil.copytree(ROOT / "experiments", tmp_path / "experiments")
-    monkeypatch.setattr(studies, "HOME", tmp_path)
-    base = tmp_path / "experiments" / "coevolution.toml"
-    base.write_text(f"# Only a comment.\n{base.read_text()}")
-    assert sources.stale_tables() == []
-    base.write_text(f"seed = 2\n{base.read_text()}")
-    assert sources.stale_tables() == ["never-lose-runs", "never-lose-tests"]
 
 
 def test_results_holds_exactly_the_tables_that_have_recipes():

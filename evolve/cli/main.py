@@ -7,9 +7,11 @@ import logging
 import os
 import sys
 from itertools import zip_longest
+from typing import Annotated
 
 import typer
 
+from evolve import __version__
 from evolve.cli import (
     backtest_command,
     diff_command,
@@ -31,6 +33,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"wordle-evolve {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the release.")
+    ] = False,
+) -> None:
+    pass
+
+
 for command in (
     search_commands.run,
     search_commands.study,

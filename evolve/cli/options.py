@@ -46,7 +46,7 @@ Alphabet = Annotated[
 Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
 Plugins = Annotated[
     list[str] | None,
-    Option("--plugin", metavar="RUN|FILE|MODULE", help="Import code that a genome needs."),
+    Option("--plugin", metavar="RUN|FILE|MODULE", help="Import code that a run or a genome needs."),
 ]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Also write a new CSV file.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw a new figure.")]
@@ -88,7 +88,6 @@ def _open_game(
     """Return the game that the options name."""
     from evolve.wordle.loading import load_game
 
-    load_plugins(plugin)
     return load_game(
         lists,
         answers=answers,
@@ -124,8 +123,16 @@ def takes_game(command: Callable[..., None]) -> Callable[..., None]:
     shared = signature(_open_game).parameters
 
     def with_game(**values: Any) -> None:
-        game = _open_game(**{name: values.pop(name) for name in shared})
-        command(game, **values)
+        load_plugins(values.pop("plugin"))
+        given = {name: values.pop(name) for name in shared if name != "plugin"}
+        names_a_game = any(value is not None and value is not False for value in given.values())
+        if names_a_game or values.get("suite"):
+            command(_open_game(**given), **values)
+            return
+        from evolve.solvers.lookup import own_game
+
+        solvers = [values.get(name) for name in ("solver", "first", "second")]
+        command(own_game(*solvers, *values.get("solvers") or ()), **values)
 
     parameters = [*own, *shared.values()]
     with_game.__name__ = command.__name__

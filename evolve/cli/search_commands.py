@@ -1,6 +1,5 @@
 """The commands `run`, `study`, `resume`, `report` and `notebooks`."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,7 +54,6 @@ def run(
 ) -> None:
     """Evolve a population, and print its champion beside entropy."""
     from evolve.runs.settings.sources import parse_assignments
-    from evolve.solvers.game_settings import claimed_for_game
     from evolve.workflows.one_run import create_run, prepare
 
     if targets and targets not in _HUMAN_SHARES:
@@ -82,7 +80,7 @@ def run(
     }
     # A flag that was not given is None, and leaves the experiment's own setting alone.
     given = {key: value for key, value in flags.items() if value is not None}
-    settings = parse_assignments(assignments or []) | claimed_for_game(given)
+    settings = parse_assignments(assignments or []) | given
     problem, notices = prepare(experiment, settings, threads)
     folder = create_run(problem, notices, out)
     _finish_and_print(folder, json=json, report=not no_report, threads=threads)
@@ -111,10 +109,12 @@ def resume(
     workers: Workers = None,
     scheduler: Scheduler = None,
     repair: Annotated[bool, Option("--repair", help="Go on from before any damage.")] = False,
+    plugin: options.Plugins = None,
     no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
     """Continue a stopped run or study, or extend a finished run."""
+    options.load_plugins(plugin)
     _finish_and_print(
         folder,
         json=json,
@@ -158,10 +158,12 @@ def notebooks(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder
 @contextmanager
 def _resumable(folder: Path) -> Iterator[None]:
     """Say how to go on if the user or the disk stops the work."""
+    from evolve.workflows.resuming import resume_command
+
     try:
         yield
     except (KeyboardInterrupt, OSError, StorageError):
-        echo(f"Stopped. Continue with: evolve resume {shlex.quote(str(folder))}", err=True)
+        echo(f"Stopped. Continue with: {resume_command(folder)}", err=True)
         raise
 
 

@@ -14,9 +14,8 @@ from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.study_overview import result_tables
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
-from evolve.play.hints import is_like_wordle
-from evolve.solvers.game_settings import GameSettings
 from evolve.solvers.genome import CHAMPION_FILE
+from evolve.wordle.loading import load_game
 
 _FIRST_RUNS = ("classic", "overlap")
 _MOST_ASPECTS = 4
@@ -59,13 +58,13 @@ def _print_findings(run: Run) -> None:
 
 def _print_next_step(run: Run) -> None:
     """After a first run, say where the better genomes are."""
-    if run.experiment.name not in _FIRST_RUNS or not is_like_wordle(run.game):
+    if run.experiment.name not in _FIRST_RUNS or not run.game.is_like_wordle:
         return
     summary = run.summary
     is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
     if run.experiment.name == "classic" and is_behind_entropy:
         print("\nTo evolve an agent that beats entropy: evolve run overlap")
-    is_usual_game = not GameSettings.stored_in(run.folder).flags() and run.experiment.boss is None
+    is_usual_game = run.game == load_game() and run.experiment.boss is None
     if is_usual_game:
         print(
             "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "

@@ -31,7 +31,7 @@ def game_name(experiment: Experiment) -> str:
     if experiment.boss is not None:
         name += f", boss {experiment.boss:g}"
     if experiment.opener:
-        name += f", opening with {experiment.game_settings.script.capitals(experiment.opener)}"
+        name += f", opening with {experiment.script.capitals(experiment.opener)}"
     return experiment.rules.titled(name)
 
 

@@ -46,9 +46,8 @@ class Catalog:
         """Return the shipped solvers, then the champions of runs."""
         sources: dict[str, str | Path] = {name: name for name in solver_names()}
         for name, folder in self.runs().items():
-            champion = folder / CHAMPION_FILE
-            if champion.is_file():
-                sources[_RUN_PREFIX + name] = champion
+            if (folder / CHAMPION_FILE).is_file():
+                sources[_RUN_PREFIX + name] = folder
         return sources
 
     def run(self, name: str) -> Path:

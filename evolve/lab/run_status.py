@@ -94,7 +94,7 @@ def _settings(experiment: Experiment, folder: Path) -> dict[str, Any]:
         "budget": experiment.evaluations,
         "description": captions.setup(experiment),
         "game": captions.game(experiment),
-        "notices": [for_the_page(notice) for notice in notices_of(experiment, folder)],
+        "notices": [for_the_page(notice) for notice in notices_of(folder)],
         "rules": rules_view(experiment.rules),
         "sampled": bool(experiment.sample),
         "race": race,

@@ -70,7 +70,7 @@ def _agents(
     run: Run, number: int, measures: pd.DataFrame, places: Sequence[int], word: str | None
 ) -> dict[str, Any]:
     """Describe the agents at some places in generation `number`, which has these `measures`."""
-    genes = list(run.genes.index)
+    genes = list(run.acting_genes.index)
     agents = run.agents([number]).iloc[list(places)]
     normalised = run.agents([number], normalised=True).loc[agents.index, genes]
     further = measures.filter(["opener", *LABELS]).drop(columns=agents.columns, errors="ignore")
@@ -78,7 +78,7 @@ def _agents(
     return {
         "number": number,
         "population": len(measures),
-        "agents": _records(agents.drop(columns=genes).join(further)),
+        "agents": _records(agents.drop(columns=run.genes.index).join(further)),
         "axis": {"measure": axis, "label": LABELS[axis]},
         "gene_names": genes,
         "genes": agents[genes].to_numpy().tolist(),

@@ -13,10 +13,9 @@ from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
 from evolve.play.reasons import reason
-from evolve.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver
+from evolve.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver, own_game
 from evolve.wordle.feedback import Clue
 from evolve.wordle.game import LIVE, Game
-from evolve.wordle.loading import load_game
 from evolve.wordle.notation import parse_clue
 from evolve.wordle.rules import COUNTS
 
@@ -91,7 +90,7 @@ def hint(
     """
     if not all(isinstance(row, str) for row in rows):
         raise EvolveError('give each row as text of its own: hint("crane=BBYBG", "sault=BYBBB")')
-    game = game or load_game()
+    game = game or own_game(solver)
     clues = [parse_clue(row, game, green_digit) for row in rows]
     if solver is None:
         solver = default_adviser(game)

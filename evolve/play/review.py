@@ -5,6 +5,7 @@ If it would expect 3.7 after your guess, before seeing the tiles, your skill is 
 3.1 once it has seen them, your luck is 0.6.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -95,8 +96,8 @@ def review(words: Sequence[str], solver: Solver, game: Game) -> Review:
         solved=board.is_won(clues),
         score=score,
         expected=expected[0],
-        skill=sum(turn.skill for turn in turns),
-        luck=sum(turn.luck for turn in turns),
+        skill=math.fsum(turn.skill for turn in turns),
+        luck=math.fsum(turn.luck for turn in turns),
         turns=turns,
         notices=notices,
     )

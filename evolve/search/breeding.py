@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from pydantic import Field
 
@@ -25,8 +25,6 @@ class BreedingKeys(Variation):
 
 class Breeding:
     """An experiment's crossover and mutation, at work on one kind of genome."""
-
-    operator_class: ClassVar[type[Operator]] = Operator
 
     def __init__(self, keys: BreedingKeys, representation: Representation, code: Code) -> None:
         self.keys = keys
@@ -106,7 +104,7 @@ class Breeding:
         if not setting:
             return None
         offered = self.representation.offered_parameters()
-        return self.representation.adapt(self.operator_class(role, setting, code, offered))
+        return self.representation.adapt(Operator(role, setting, code, offered))
 
 
 def _describe_mutation(keys: BreedingKeys, genomes: type[Representation]) -> list[str]:
@@ -131,11 +129,10 @@ def _describe_mutation(keys: BreedingKeys, genomes: type[Representation]) -> lis
     return sentences
 
 
-def as_child(values: Values, parents: Sequence[Agent], given: Agent | None = None) -> Agent:
+def as_child(values: Values, parents: Sequence[Agent], given: Agent) -> Agent:
     """Return what an operator made of the agent that it was `given`, as a new agent."""
     if isinstance(values, Agent):
         return Agent(values, parents, values.origin)  # which the operator may have set
     child = Agent(values, parents)
-    if given is not None:
-        child.inherit_from(given)
+    child.inherit_from(given)
     return child

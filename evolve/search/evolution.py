@@ -69,7 +69,7 @@ class Evolution:
     starts: Sequence[Values] = ()
     target_check: TargetCheck | None = None  # if the algorithm chooses each generation's targets
     demand: Demand = field(default_factory=Demand)  # for cases
-    changed_copies_are_new: bool = True
+    rules_since: int = 0  # earlier generations are an older release's, whose scores may not hold
 
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
@@ -83,9 +83,7 @@ class Evolution:
             with self._blaming_user_algorithm():
                 agents = self.algorithm.ask(state, list(last.agents))
             _check_proposal(agents, last)
-            agents = list(agents)
-            if self.changed_copies_are_new:
-                agents = [_reborn_if_changed(agent, before) for agent in agents]
+            agents = [_reborn_if_changed(agent, before) for agent in agents]
             newborn = _name_newborn(agents, last)
             if previous is None:
                 self._place_starts(agents)
@@ -171,7 +169,7 @@ class Evolution:
 
     def _known_scores(self, last: Generation) -> dict[Hashable, _Scored]:
         """Return copies of the last generation's scores, by genome."""
-        if self.targets_vary:
+        if self.targets_vary or last.number < self.rules_since:
             return {}
         keys = map(self.objective.representation.key, last.genomes)
         return {

@@ -35,9 +35,7 @@ class Measures(dict[str, Any]):
 
     __slots__ = ()
 
-    def __missing__(self, key: str | int) -> Any:
-        if isinstance(key, int):  # the basic ones may also be read by place
-            return list(self.values())[key]
+    def __missing__(self, key: str) -> Any:
         raise KeyError(unknown("measure", key, self))
 
     def __getattr__(self, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sized
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
@@ -26,13 +26,6 @@ TO_DO_WITHOUT = {
     "crossover": "for none, set crossover_rate = 0",
     "mutation": "for none, set mutation_rate = 0",
 }
-
-
-class SelectionFault(NamedTuple):
-    """Why one of DEAP's selections does not do here what its name says."""
-
-    text: str
-    is_refused_since: int  # the first revision in which a new run cannot have it
 
 
 def reference_in(setting: object) -> object:
@@ -92,15 +85,13 @@ class Operator:
             result = self._user_function.function(*arguments, **self._parameters)
             agents = list(result) if isinstance(result, Iterable) else []
         kind = Agent if self.role == "selection" else Sized
-        if not self._is_right_count(len(agents)) or not all(isinstance(a, kind) for a in agents):
+        is_right_count = agents if self.role == "selection" else len(agents) == len(arguments)
+        if not is_right_count or not all(isinstance(agent, kind) for agent in agents):
             raise EvolveError(
                 f"the {self.role} {self._user_function.name!r} must return {_RETURNS[self.role]}; "
                 f"it returned {result!r:.40}"
             )
         return agents
-
-    def _is_right_count(self, count: int) -> bool:
-        return count > 0 if self.role == "selection" else count == _ARGUMENTS[self.role]
 
 
 def reads_step_sizes(setting: object) -> bool:
@@ -109,21 +100,19 @@ def reads_step_sizes(setting: object) -> bool:
     return module.partition(".")[0] == "deap" and name.startswith(("mutES", "cxES"))
 
 
-def selection_fault(setting: object) -> SelectionFault | None:
+def selection_fault(setting: object) -> str | None:
     """Say what is wrong with a selection, if it is one of DEAP's that do not suit."""
     module, name = split(str(reference_in(setting)))
     if module.partition(".")[0] != "deap":
         return None
     if name in ("selRoulette", "selStochasticUniversalSampling"):
-        return SelectionFault(
+        return (
             f"selection: {name} picks in proportion to fitness, and ours is a cost, so it "
-            "favours the worst agents; use deap.tools:selTournament, or a rank of your own",
-            is_refused_since=1,
+            "favours the worst agents; use deap.tools:selTournament, or a rank of your own"
         )
     if name.endswith("Lexicase"):
-        return SelectionFault(
+        return (
             f"selection: {name} sees the fitness as its only case, and so picks only the best; "
-            'use selection = "lexicase" or "epsilon-lexicase".',
-            is_refused_since=2,
+            'use selection = "lexicase" or "epsilon-lexicase"'
         )
     return None

@@ -17,7 +17,7 @@ from evolve.engine.policies.linear import Team
 from evolve.engine.policies.lookahead import LookaheadPolicy
 from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
 from evolve.engine.policies.shortlist import ShortlistPolicy
-from evolve.notices import notify
+from evolve.errors import EvolveError
 from evolve.wordle.game import NO_FREQUENCIES
 
 _LOG_SCALE = 2**32
@@ -57,7 +57,7 @@ def _maximiser(features: Features, lexicon: Lexicon, *, probes: bool = True) -> 
 def _frequency(lexicon: Lexicon) -> Policy:
     """Return the solver that plays the commonest candidate, after a fixed opener."""
     if not lexicon.game.has_frequencies:
-        notify("The solver frequency plays the first candidate, because %s.", NO_FREQUENCIES)
+        raise EvolveError(f"the solver frequency plays the commonest word, and {NO_FREQUENCIES}")
     commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
     policy = _maximiser(commonest, lexicon, probes=False)
     policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)

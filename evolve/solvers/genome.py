@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import logging
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -14,19 +12,22 @@ from pydantic import Field, PlainSerializer, PrivateAttr, WrapValidator, model_v
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files, write_atomically
+from evolve.notices import notify
 from evolve.representations import new_representation, representation_of
 from evolve.representations.base import Representation
 from evolve.representations.keys import PlayKeys, Space
+from evolve.solvers.stored_runs import run_named_by
 from evolve.storage.database import CHAMPION_FILE as CHAMPION_FILE
 from evolve.storage.database import STORE_FILE
 from evolve.usercode import loaded
 from evolve.usercode.code import Code
 from evolve.usercode.copying import by_value
-from evolve.usercode.functions import IN_MEMORY, version_in
+from evolve.usercode.functions import IN_MEMORY
 from evolve.usercode.record import CodeRecord
 from evolve.wordle.game import Game
 from evolve.wordle.rules import Rules
 
+_KEYS_OF_PLAY = ("genes", *PlayKeys.model_fields)
 _KEY_ORDER = (
     "format",
     "family",
@@ -39,8 +40,6 @@ _KEY_ORDER = (
     "score",
     "provenance",
 )
-
-logger = logging.getLogger(__name__)
 
 
 def _number_or_text(value: object, as_number: Callable[[object], float]) -> object:
@@ -68,14 +67,9 @@ class StoredScore(Document):
 
 
 def _hash_of(game: Game) -> str:
-    parts: tuple[object, ...] = (
-        game.digest,
-        game.hard,
-        game.language,
-        game.ignore_accents,
-        game.letter_rules,
-    )
-    if game.rules != Rules(hard=game.hard):  # so that the hashes in older files still hold
+    """Genome files hold this hash, so its parts are fixed for good."""
+    parts: tuple[object, ...] = (game.digest, game.hard, game.language, game.ignore_accents, 2)
+    if game.rules != Rules(hard=game.hard):
         parts += (game.rules,)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
@@ -135,19 +129,38 @@ class Genome(PlayKeys):
         shipped = shipped_files("genomes", ".json")
         if is_bare_name(path) and str(path).lower() not in shipped:
             raise EvolveError(unknown("genome", str(path), shipped))
+        if folder := run_named_by(path):
+            return cls._champion_of(folder, Path(path))
         file = Path(path) if Path(path).is_file() else genome_file(path)
-        return cls.from_file(file)
+        genome = cls.parse(read_json(file), file)
+        if genome.playing_references:  # its code comes with it, if this process saved it
+            from evolve.storage.migrations import code_versions  # and DEAP, which is slow to load
+
+            genome = genome.model_copy(update={"code": code_versions(genome.code)})
+            genome._source = _Source(loaded.kept_for((file.resolve(), genome.to_json())))
+        return genome
 
     @classmethod
-    def from_file(cls, file: Path) -> Self:
-        """Read a genome file. If this process saved it or made its run, the code comes with it."""
-        genome = cls.parse(read_json(file), file)
-        if not genome.playing_references:
-            return genome
-        if file.name == CHAMPION_FILE and (file.parent / STORE_FILE).is_file():
-            return genome.of_run(file.parent)
-        genome._source = _Source(loaded.kept_for((file.resolve(), genome.to_json())))
-        return genome
+    def _champion_of(cls, folder: Path, named: Path) -> Self:
+        """Read it from the run's store, of which champion.json is only a copy."""
+        from evolve.storage.opening import reading  # and DEAP, which is slow to load
+
+        with reading(folder) as store:
+            facts = store.facts()
+            generations = len(store)
+        if "champion" not in facts:
+            raise EvolveError(f"{folder} has no champion yet; resume it")
+        if not facts["outcome"] or facts["outcome"]["generations"] < generations:
+            notify(f"{folder} has gone on since it chose this champion. Resume it for the latest.")
+        champion = cls.parse(facts["champion"], folder / STORE_FILE)
+        if named.is_file():
+            copy = cls.parse(read_json(named), named)
+            if any(getattr(copy, key) != getattr(champion, key) for key in _KEYS_OF_PLAY):
+                raise EvolveError(
+                    f"{named} is not the champion in the run's store; name the folder for that "
+                    "one, or move this file out of it"
+                )
+        return champion.of_run(folder)
 
     @classmethod
     def of(
@@ -201,7 +214,7 @@ class Genome(PlayKeys):
         ours = self.user_code()
         theirs = code.as_it_was()
         for reference in self.code.keys() & code.keys():
-            version = version_in(self.code[reference])
+            version = self.code[reference]
             if version != IN_MEMORY and version != code[reference].version:
                 yield f"it evolved with another version of {reference!r}"
             elif ours and by_value(ours[reference].function) != by_value(
@@ -216,40 +229,11 @@ class Genome(PlayKeys):
 
 
 def genome_file(wanted: PathLike) -> Path:
-    """Return the file of a shipped champion or of a run's champion, or else the path as it is."""
+    """Return a shipped champion's file, or the one in a folder, or else the path as it is."""
     shipped = shipped_files("genomes", ".json")
     path = Path(wanted)
     if isinstance(wanted, str) and wanted.lower() in shipped:
         return shipped[wanted.lower()]
     if path.is_dir() and not (path / CHAMPION_FILE).is_file():
         raise EvolveError(f"{path} has no {CHAMPION_FILE}; if it is a stopped run, resume it")
-    file = path / CHAMPION_FILE if path.is_dir() else path
-    if file.name == CHAMPION_FILE and (file.parent / STORE_FILE).is_file():
-        _notice_if_not_the_champion(file)
-    return file
-
-
-def _notice_if_not_the_champion(file: Path) -> None:
-    """A run that was paused, resumed and cut off still has the champion of its pause."""
-    from evolve.storage.opening import reading  # and DEAP, which most genomes do without
-
-    try:
-        with reading(file.parent) as store:
-            facts = store.facts()
-            done = len(store)
-    except EvolveError as error:
-        logger.warning("%s", error)
-        return
-    outcome = facts.get("outcome")
-    if not outcome or outcome["generations"] < done:
-        logger.warning(
-            "%s is from an earlier stop; the run has since gone on to %d generations. "
-            "Resume it for the champion of all.",
-            file,
-            done,
-        )
-        return
-    with suppress(EvolveError):
-        if read_json(file).get("genes") == facts.get("champion", {}).get("genes"):
-            return
-    logger.warning("%s is not the champion in the run's store; resume the run to restore it.", file)
+    return path / CHAMPION_FILE if path.is_dir() else path

@@ -1,8 +1,6 @@
 """Finding a solver from what a user typed or handed over."""
 
-import logging
 import re
-import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -18,8 +16,10 @@ from evolve.files import PathLike, is_bare_name, shipped_files
 from evolve.solvers import tree_files, trees
 from evolve.solvers.baselines import BASELINES
 from evolve.solvers.solver import Solver as Solver
+from evolve.solvers.stored_runs import run_named_by, stored_facts, stored_game
 from evolve.usercode.failures import blamed
 from evolve.wordle.game import LIVE, Game
+from evolve.wordle.loading import load_game
 from evolve.wordle.relatives import usual_rules
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
@@ -31,9 +31,6 @@ _SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x
 # A baseline with a number, as in random@3. That is its seed, or for search its breadth.
 _NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
-
-logger = logging.getLogger(__name__)
-
 
 SolverLike = Union[PathLike, "Genome", Mapping[str, Iterable[str]], Callable[[State], str], Solver]
 
@@ -54,8 +51,24 @@ def champion_for(game: Game) -> str:
     return "entropy"
 
 
+def own_game(*solvers: object) -> Game:
+    """Return the game to play if none is given: that of any runs among some solvers, or Wordle."""
+    games = {}
+    for solver in solvers:
+        is_ours = isinstance(solver, str) and solver.lower() in solver_names()
+        if not is_ours and (folder := run_named_by(solver)) and (facts := stored_facts(folder)):
+            games[stored_game(folder, facts)] = folder
+    if len(games) > 1:
+        first, second, *_ = games.values()
+        raise EvolveError(
+            f"{first} and {second} evolved on different games; name the one to play, as in "
+            "--lists original or, in Python, game=run.game"
+        )
+    return next(iter(games), None) or load_game()
+
+
 def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None = None) -> Solver:
-    """Return any kind of solver. Given the `game` ahead, say so if a run trained on another."""
+    """Return any kind of solver. The `game` helps to read a tree, and to check a genome's code."""
     solver = _solver_of(wanted, game)
     return solver if opener is None else replace(solver, opener=opener)
 
@@ -82,7 +95,7 @@ def _solver_of(wanted: SolverLike, game: Game | None) -> Solver:
 
 def _stored_solver(wanted: Any, game: Game | None) -> Solver:
     """Return the solver of a genome, of a shipped one's name, or of a genome's or tree's file."""
-    from evolve.solvers.genome import CHAMPION_FILE, Genome, genome_file
+    from evolve.solvers.genome import Genome, genome_file
     from evolve.solvers.genome_solver import solver_with_loaded_code
 
     if isinstance(wanted, Genome):
@@ -91,18 +104,17 @@ def _stored_solver(wanted: Any, game: Game | None) -> Solver:
         raise EvolveError(
             f"{wanted!r:.40} is not a solver: give a name, a path, a genome, a tree or a function"
         )
-    file = genome_file(wanted)
     name = str(wanted)
+    if run_named_by(wanted):
+        return solver_with_loaded_code(Genome.load(wanted), name, game)
+    file = genome_file(wanted)
     if is_bare_name(file):
         raise EvolveError(unknown("solver", name, solver_names()))
     if file.suffix == ".py":
         raise EvolveError(f"name the function too, as in {file}:my_solver")
     if lines := tree_files.read_tree(file, game.symbols if game else ""):
         return _tree_solver(name, lines)
-    genome = Genome.from_file(file)
-    if game and file.name == CHAMPION_FILE:
-        _notice_other_game(file.parent, game)
-    return solver_with_loaded_code(genome, name, game)
+    return solver_with_loaded_code(Genome.load(file), name, game)
 
 
 def _safe_solver() -> Solver:
@@ -141,26 +153,3 @@ def _import_function(reference: str) -> Callable[[State], str]:
 
     module, _, _ = reference.rpartition(":")
     return load_module(module).function(reference).function
-
-
-def _notice_other_game(folder: Path, game: Game) -> None:
-    """Warn if a run's champion is about to play a game on which it did not evolve."""
-    from evolve.solvers.game_settings import GameSettings
-
-    trained = GameSettings.of_run(folder)
-    if not trained:
-        return
-    first = trained[0]
-    with_todays_letters = first.model_copy(update={"letter_rules": None})
-    if not with_todays_letters.differs_from(game):
-        if first.differs_from(game):
-            logger.warning("%s evolved on these words, but under older rules for letters.", folder)
-        return
-    flags = first.flags()
-    if flags and all(settings.differs_from(game) for settings in trained):
-        logger.warning(
-            "%s evolved on another game than this one. For its own, add %s; in Python, "
-            "game=run.game.",
-            folder,
-            shlex.join(flags),
-        )

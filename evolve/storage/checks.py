@@ -1,10 +1,11 @@
 """What a store must pass before its run goes on."""
 
+import math
 from pathlib import Path
 
 from evolve.errors import EvolveError
 from evolve.search.evolution import Evolution, Generation
-from evolve.storage.database import CHAMPION_FILE, STORE_FILE, damage
+from evolve.storage.database import CHAMPION_FILE, STORE_FILE, Facts, damage
 from evolve.storage.opening import has_store, reading
 from evolve.storage.store import Store
 
@@ -22,14 +23,13 @@ def check_for_damage(folder: Path) -> None:
         raise damage(folder / STORE_FILE, "it is empty or gone")
 
 
-def check_same_inputs(store: Store, hashes: dict[str, str]) -> None:
-    """Refuse lists, frequencies or starts other than those that the run began with."""
-    facts = store.facts()
+def check_same_inputs(folder: Path, facts: Facts, hashes: dict[str, str]) -> None:
+    """Refuse lists, frequencies or starts other than those that a run began with."""
     for name, was in facts["hashes"].items():
-        if hashes.get(name) != was:
+        if hashes.get(name, was) != was and name not in facts.get("outdated_hashes", ()):
             raise EvolveError(
-                f"cannot resume {store.path.parent}: the {name} differ from those that it began "
-                f"with (it used wordfreq {facts['versions']['wordfreq']})"
+                f"{folder}: the {name} differ from those that it began with; put back its own "
+                f"copies, and use wordfreq {facts['versions']['wordfreq']}"
             )
 
 
@@ -48,18 +48,26 @@ def check_not_shortened(store: Store, generations: int | None, evaluations: int 
             )
 
 
-def first_unlike_generation(
-    store: Store, evolution: Evolution, *, whole: bool
-) -> Generation | None:
-    """Make the last stored generations again, or all, and return the first that differs."""
-    first = 0 if whole else max(len(store) - REPLAYED_GENERATIONS, 0)
+def breeds_as_stored(store: Store, evolution: Evolution) -> bool:
+    """Make the last stored generations again, and say whether they come out the same."""
+    first = max(len(store) - REPLAYED_GENERATIONS, evolution.rules_since)
     evolution.restore_archive(store.generations(0, first))
     before = store.generation(first - 1) if first else None
     for stored in store.generations(first):
         if _outline(evolution.after(before)) != _outline(stored):
-            return stored
+            return False
         before = stored
-    return None
+    return True
+
+
+def scores_as_stored(store: Store, evolution: Evolution) -> bool:
+    """Play the last stored generations again, and say whether each agent has its fitness."""
+    for stored in store.generations(max(len(store) - REPLAYED_GENERATIONS, 0)):
+        again = evolution.objective_in(stored.number, stored.targets).measure(stored.genomes)
+        for measures, agent in zip(again, stored.agents, strict=True):
+            if not math.isclose(measures.fitness, agent.measures.fitness, rel_tol=1e-12):
+                return False
+    return True
 
 
 def _outline(generation: Generation) -> list[object]:

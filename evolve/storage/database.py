@@ -20,7 +20,7 @@ from evolve.files import check_locks
 
 STORE_FILE = "run.sqlite"
 CHAMPION_FILE = "champion.json"  # beside the store, which has the same genome among its facts
-FORMAT = 3
+FORMAT = 4
 CHECKSUM = "checksum"
 
 _COMMIT_SECONDS = 0.25  # a commit waits for the disk, so quick generations share one

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from evolve.storage.database import FORMAT, STORE_FILE, Database, connect
-from evolve.storage.older_formats import is_left_in_wal_mode, older_store
+from evolve.storage.migrations import is_left_in_wal_mode, older_store
 from evolve.storage.store import Store
 
 

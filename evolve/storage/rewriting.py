@@ -18,7 +18,7 @@ _SIDE_FILES = ("-wal", "-shm", "-journal")
 logger = logging.getLogger(__name__)
 
 
-def migrate(folder: Path, facts: Facts) -> None:
+def rewrite(folder: Path, facts: Facts) -> None:
     """Rewrite an older store in today's format, with these facts: whole or not at all."""
     draft = _new_draft(folder)
     try:
@@ -36,7 +36,7 @@ def migrate(folder: Path, facts: Facts) -> None:
 def set_damage_aside(folder: Path) -> None:
     """Keep a run's store and champion aside, and make a store of its sound generations.
 
-    None can be trusted without its checksum, so then the run begins again, and ends the same.
+    None can be trusted without its checksum, so then the run begins again.
     """
     path = folder / STORE_FILE
     draft = _new_draft(folder)
@@ -46,6 +46,8 @@ def set_damage_aside(folder: Path) -> None:
                 fresh.set_facts(facts | {"outcome": None})
                 _copy_generations(damaged, fresh)
         kept = len(fresh)
+        if fresh.facts().get("rules_since", 0) > kept:
+            fresh.set_facts({"rules_since": kept})
     aside = free_name(path)
     for suffix in ("", *_SIDE_FILES):
         with suppress(FileNotFoundError):

@@ -1,7 +1,6 @@
 """A run's facts and generations, in today's format."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +19,8 @@ class Effort(NamedTuple):
 
 class Store:
     """An open run.sqlite. Its length is the number of generations."""
+
+    is_writable = True  # an older format is not, until it has been rewritten
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -88,7 +89,3 @@ class Store:
         self.check_ends()
         if self.database.query("PRAGMA integrity_check(1)")[0][0] != "ok":
             raise damage(self.path, "SQLite finds its pages out of order")
-
-    def doubting_changes(self) -> AbstractContextManager[None]:
-        """Wrap a check that blames the user for a change. With checksums, the blame is sure."""
-        return nullcontext()

@@ -38,11 +38,6 @@ def reference_of(function: Any) -> str:
     return f"{getattr(named, '__module__', None) or '__main__'}:{named.__name__}"
 
 
-def version_in(recorded: str) -> str:
-    """Return a stored version, less the second hash that older files have after it."""
-    return recorded.partition("+")[0].partition("-")[0]
-
-
 @dataclass(frozen=True, eq=False)
 class UserFunction:
     """A function or a class, with its version and the files that a run copies."""
@@ -51,17 +46,12 @@ class UserFunction:
     function: Callable[..., Any]
     version: str
     files: dict[str, bytes] = field(default_factory=dict)
-    original_id: int | None = None  # of the object that a program handed over, in its copies too
+    is_handed_over: bool = False  # by the running program, and not imported by us
 
     @property
     def name(self) -> str:
         """The name without the module."""
         return split(self.reference)[1]
-
-    @property
-    def is_handed_over(self) -> bool:
-        """Whether the running program gave it to us, and we did not import it."""
-        return self.original_id is not None
 
     @classmethod
     def handed_over(cls, function: Callable[..., Any]) -> Self:
@@ -74,9 +64,9 @@ class UserFunction:
             return cls(reference, function, LIBRARY)
         file = Path(getattr(module, "__file__", None) or "")
         if not is_importable or not file.is_file():
-            return cls(reference, function, IN_MEMORY, original_id=id(function))
+            return cls(reference, function, IN_MEMORY, is_handed_over=True)
         files = local_files(module_name, [file.parent])
-        return cls(reference, function, hash_of(files or [file]), _contents(files), id(function))
+        return cls(reference, function, hash_of(files or [file]), _contents(files), True)
 
     def takes(self, name: str) -> bool:
         """Say whether the function has a parameter of that name."""

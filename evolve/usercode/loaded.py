@@ -1,13 +1,14 @@
-"""The code that this process has been given. Nothing here is replaced by a later namesake."""
+"""The code that this process has been given. A stored run or genome can use no other."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from itertools import islice, product
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.files import PathLike
-from evolve.usercode.code import Code
+from evolve.usercode.code import Code, import_code
+from evolve.usercode.copying import by_value
 from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split
 from evolve.usercode.modules import hash_of, local_files
 
@@ -17,10 +18,16 @@ PLUGIN_ADVICE = (
 REDEFINE_ADVICE = "define it again there, and give the function to evolve.load_plugin"
 
 CODE_FOLDER = "code"
-_MOST_COMBINATIONS = 50  # each has to be tried by playing
+_OUR_OWN = ("deap.tools.", "deap.tools:", "deap.gp:cx", "deap.gp:mut", "evolve.search.lexicase:")
 
 _by_owner: dict[Hashable, Code] = {}
-_plugins: list[UserModule | Code] = []
+_modules: dict[Path, UserModule] = {}
+_handed_over: list[Code] = []
+_by_stored_name: dict[str, Code] = {}
+
+
+class NotLoadedError(EvolveError):
+    """Some code is needed that the user has not asked us to import."""
 
 
 def keep(code: Code, owner: Hashable) -> None:
@@ -34,57 +41,71 @@ def kept_for(owner: Hashable) -> Code | None:
     return _by_owner[owner].as_it_was() if owner in _by_owner else None
 
 
-def plugins_named(reference: str) -> list[UserFunction]:
-    """Return the functions of that name that were loaded as plugins, newest first."""
-    return list(_named(reference, _plugins))
+def needs_no_plugin(reference: str) -> bool:
+    """Say whether a function is one of the operators that are installed with this package."""
+    return reference.startswith(_OUR_OWN)
 
 
-def loaded_choices(versions: Mapping[str, str | None]) -> Iterator[Code]:
-    """Yield each way to fill some references with loaded code, the likeliest first.
+def loaded_function(reference: str, version: str | None) -> UserFunction:
+    """Return the one function that a stored name can mean. This imports none of the user's.
 
-    That is the recorded version of a file, then the newest. This never imports anything.
+    What was handed over comes first, then what was imported, then the code of this process's runs.
+    Only if none has the stored `version` is a plugin of another version taken.
     """
-    options = {}
-    for reference, version in versions.items():
-        found = list(_named(reference, [*_by_owner.values(), *_plugins]))
-        if not found:
-            raise EvolveError(
-                f"this needs the user's code {reference!r}, which is never imported unasked; "
-                + _how_to_load(version)
-            )
-        options[reference] = sorted(found, key=lambda function: function.version != version)
-    return combinations(options)
-
-
-def combinations(options: Mapping[str, list[UserFunction]]) -> Iterator[Code]:
-    """Yield code that has one of each reference's options."""
-    for functions in islice(product(*options.values()), _MOST_COMBINATIONS):
-        yield Code(dict(zip(options, functions, strict=True)))
-
-
-def _named(reference: str, sources: list[UserModule | Code]) -> Iterator[UserFunction]:
-    module, name = split(reference)
-    for source in reversed(sources):
-        if isinstance(source, UserModule):
-            if source.name == module and hasattr(source.module, name):
-                yield source.function(reference)
-        else:
-            namesakes = [other for other in source if split(other) == (module, name)]
-            yield from (source.as_it_was()[other] for other in namesakes)
-
-
-def _how_to_load(version: str | None) -> str:
+    if needs_no_plugin(reference):
+        return import_code([reference], [])[reference]
+    _, _, stored_name = reference.rpartition(":")
+    if stored_name in _by_stored_name:
+        (function,) = _by_stored_name[stored_name].as_it_was().values()
+        return replace(function, reference=reference)
+    handed_over = [code.as_it_was()[reference] for code in _handed_over if reference in code]
+    imported = list(_imported(reference))
+    of_runs = [code.as_it_was()[reference] for code in _by_owner.values() if reference in code]
+    for functions in (handed_over, imported, of_runs):
+        if alike := [function for function in functions if version in (None, function.version)]:
+            return _only_one(alike)
+    if handed_over or imported:
+        return _only_one(handed_over or imported)
+    needed = f"this needs the user's code {reference!r}, which is never imported unasked"
     if version == IN_MEMORY:
-        return f"it was defined in a notebook or a script: {REDEFINE_ADVICE}"
-    return PLUGIN_ADVICE
+        advice = f"{REDEFINE_ADVICE}, with name={stored_name!r}"
+        raise EvolveError(f"{needed}; it was defined in a notebook or a script: {advice}")
+    raise NotLoadedError(f"{needed}; {PLUGIN_ADVICE}")
 
 
-def load_plugin(name_or_file: PathLike | Callable[..., Any]) -> None:
-    """Load the code that a stored genome needs, as `--plugin` does. Load only what you trust.
+def is_plugin(reference: str) -> bool:
+    """Say whether a function was given to `load_plugin` itself under that name."""
+    _, _, stored_name = reference.rpartition(":")
+    return stored_name in _by_stored_name or any(reference in code for code in _handed_over)
+
+
+def _imported(reference: str) -> Iterator[UserFunction]:
+    module, name = split(reference)
+    for plugin in _modules.values():
+        if plugin.name == module and hasattr(plugin.module, name):
+            yield plugin.function(reference)
+
+
+def _only_one(functions: list[UserFunction]) -> UserFunction:
+    versions = {each.version for each in functions}
+    in_memory = {by_value(each.function) for each in functions if each.is_handed_over}
+    if len(versions) > 1 or len(in_memory) > 1:
+        reference = functions[0].reference
+        raise EvolveError(
+            f"several functions here are named {reference!r}; hand over the one that is meant: "
+            f"evolve.load_plugin(function, name={reference.rpartition(':')[2]!r})"
+        )
+    return functions[-1]
+
+
+def load_plugin(name_or_file: PathLike | Callable[..., Any], *, name: str | None = None) -> None:
+    """Load the code that a run or a genome needs, as `--plugin` does. Load only what you trust.
 
     Args:
         name_or_file: A run's or a study's folder, whose own copy of the code is imported; a .py
             file; a module's name; or a function that you have defined again.
+        name: The name under which a run stored that function, if there is any doubt. The second
+            function that was called `step` in one run or study is "step#2".
 
     Example:
         >>> source = "def first_letter(view): return view.guesses[:, 0]"
@@ -94,8 +115,14 @@ def load_plugin(name_or_file: PathLike | Callable[..., Any]) -> None:
     """
     if callable(name_or_file):
         function = UserFunction.handed_over(name_or_file)
-        _plugins.append(Code({function.reference: function}))
+        code = Code({function.reference: function})
+        if name is None:
+            _handed_over.append(code)
+        else:
+            _by_stored_name[name] = code
         return
+    if name is not None:
+        raise EvolveError("name is for a function, and not for a file, a folder or a module")
     path = Path(name_or_file)
     if not path.is_dir() or (path / "__init__.py").exists():
         load_module(path)
@@ -104,7 +131,8 @@ def load_plugin(name_or_file: PathLike | Callable[..., Any]) -> None:
     if not copies:
         raise EvolveError(f"{path} holds no copy of any code; name the file or the module")
     distinct = {hash_of(files): files for files in copies}
-    _plugins.extend(UserModule.load(files[0].stem, files) for files in distinct.values())
+    for first, *_ in distinct.values():
+        load_module(first)
 
 
 def load_module(name_or_file: PathLike) -> UserModule:
@@ -118,5 +146,5 @@ def load_module(name_or_file: PathLike) -> UserModule:
         raise EvolveError(f"{path} cannot be imported; name it with letters, digits and _ alone")
     else:
         module = UserModule.load(path.stem, local_files(path.stem, [path.parent]))
-    _plugins.append(module)
+    _modules[path.resolve()] = module
     return module

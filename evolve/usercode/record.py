@@ -9,7 +9,7 @@ from evolve.documents import read_json
 from evolve.errors import EvolveError
 from evolve.usercode import loaded
 from evolve.usercode.code import Code
-from evolve.usercode.functions import is_reference, version_in
+from evolve.usercode.functions import is_reference
 
 RECORD_FILE = "code.json"
 
@@ -18,7 +18,7 @@ class CodeRecord(NamedTuple):
     """The version of each function, and the id under which a process keeps the code itself."""
 
     versions: dict[str, str]
-    id: str | None  # older folders have none
+    id: str | None
     handed_over: list[str]  # by a program, which may have set values that they read
 
     @classmethod
@@ -26,7 +26,7 @@ class CodeRecord(NamedTuple):
         """Return a folder's record, which is empty if it has none."""
         file = folder / RECORD_FILE
         data = read_json(file) if file.is_file() else {}
-        versions = {name: version_in(str(data[name])) for name in filter(is_reference, data)}
+        versions = {name: str(data[name]) for name in filter(is_reference, data)}
         return cls(versions, str(data["id"]) if "id" in data else None, data.get("handed_over", []))
 
     def kept_code(self) -> Code | None:

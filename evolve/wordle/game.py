@@ -11,9 +11,10 @@ from typing import NamedTuple
 from evolve.errors import EvolveError, unknown
 from evolve.wordle.feedback import Clue
 from evolve.wordle.history import History
+from evolve.wordle.languages import wordfreq_code
 from evolve.wordle.relatives import RELATIVE_NAMES, find_relative, words_of_relative
 from evolve.wordle.rules import COUNTS, WORDLE, Rules
-from evolve.wordle.words import LETTER_RULES, Script, letters_of
+from evolve.wordle.words import Script, letters_of
 
 LIVE = "live"
 UNUSED = "unused"  # the lists "nyt", less the answers so far
@@ -23,7 +24,7 @@ LISTS = {
     "original": ("answers-2315.txt", "guesses-12972.txt"),
     "nyt": ("answers-2309.txt", "guesses-14855.txt"),
 }
-NO_FREQUENCIES = "words of digits or signs have no frequencies"
+NO_FREQUENCIES = "words of digits, signs or a language that wordfreq lacks have no frequencies"
 ACCENT_ADVICE = "; if accents do not count in your game, add --ignore-accents"
 DIGIT_ADVICE = "; for a game of digits, name its lists, such as mastermind-4x6"
 MAX_PAIRS = 400_000_000  # answers times guesses: the cells of the feedback table
@@ -41,7 +42,6 @@ class Game:
     weights: tuple[int, ...] | None = field(default=None, repr=False, hash=False)  # by legal guess
     history: History | None = field(default=None, repr=False, compare=False)  # of daily lists
     ignore_accents: bool = field(default=False, repr=False)
-    letter_rules: int = field(default=LETTER_RULES, repr=False)
     symbols: str = field(default="", repr=False)  # see `Script`
     made_from: str | None = field(default=None, repr=False, compare=False)  # a relative's name
     # The user's own numbers, before they were made whole.
@@ -55,7 +55,7 @@ class Game:
     @cached_property
     def script(self) -> Script:
         """How its words are written."""
-        return Script(self.language, self.ignore_accents, self.letter_rules, self.symbols)
+        return Script(self.language, self.ignore_accents, self.symbols)
 
     @property
     def length(self) -> int:
@@ -108,7 +108,7 @@ class Game:
     @property
     def has_frequencies(self) -> bool:
         """Whether wordfreq says how common its words are."""
-        return self.has_letters
+        return self.has_letters and wordfreq_code(self.language) is not None
 
     @property
     def is_like_wordle(self) -> bool:

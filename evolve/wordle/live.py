@@ -29,23 +29,21 @@ _SPANS_NAMED = 3
 _DEFAULTS = Model(5.9, -4, 0.43, 1.15, -2.7, -0.9)
 _DEFAULT_SHARES = {"repeats": 0.11, "unlisted": 0.14}
 
-SEASON_MODEL = Model(6.73, -6.86, 0.48, 1.28, -1.59, -1.84)  # as fitted to the days of 2024
+_SEASON_MODEL = Model(6.73, -6.86, 0.48, 1.28, -1.59, -1.84)  # as fitted to the days of 2024
 _FEWEST_USED = 1300
 _MOST_USED = 2000
 
 
-def live_game(
-    history: History, day: date, rules: Rules = WORDLE, model_class: type[Model] = Model
-) -> Game:
+def live_game(history: History, day: date, rules: Rules = WORDLE) -> Game:
     """Return the game of a day, from what was known before it."""
     history = history.before(day)
     first_used = _first_used(history)
     year = fitted_days(history)
     used = first_used < day.toordinal()
     if len(year) >= FEWEST_FITTED_DAYS:
-        model = fit(first_used, year, model_class)
+        model = fit(first_used, year)
     else:
-        model = model_class(*_DEFAULTS).with_shares(used, **_DEFAULT_SHARES)
+        model = _DEFAULTS.with_shares(used, **_DEFAULT_SHARES)
     return replace(_weighted(model, used), rules=rules, history=history)
 
 
@@ -72,21 +70,19 @@ def fitted_days(history: History) -> list[tuple[int, int]]:
     fitted = []
     for earlier_days, (day, word) in enumerate(history.days):
         is_recent = (history.days[-1][0] - day).days < _YEAR
-        if is_recent and word in index and knows_past(day, earlier_days):
+        if is_recent and word in index and _knows_past(day, earlier_days):
             fitted.append((day.toordinal(), index[word]))
     return fitted
 
 
-def knows_past(day: date, earlier_days: int) -> bool:
+def _knows_past(day: date, earlier_days: int) -> bool:
     """Say whether nearly all answers before a day are known, from a history or as shipped."""
     return day > SHIPPED_UNTIL or earlier_days >= _KNOWN_SHARE * (day - FIRST_PUZZLE).days
 
 
-def seasons(
-    series: str, count: int, rules: Rules = WORDLE, model: Model = SEASON_MODEL
-) -> list[Game]:
+def seasons(series: str, count: int, rules: Rules = WORDLE) -> list[Game]:
     """Return the first `count` games of a series. Every second has repeats and more new words."""
-    games = (_season(series, number, model) for number in range(1, count + 1))
+    games = (_season(series, number) for number in range(1, count + 1))
     return [replace(game, rules=rules) for game in games]
 
 
@@ -98,11 +94,11 @@ def past_answers(history: History) -> set[str]:
 def history_notice(history: History, today: date) -> str:
     """Say how old a live game's knowledge is, and which days it lacks."""
     last = max([SHIPPED_UNTIL, *(day for day, _ in history.days)])
-    missing = days_not_known(history, last)
+    missing = days_not_known(history, today, last)
     if missing:
         notice = (
             f"The history ends on {last}, but lacks {len(missing):,} of the days before it: "
-            f"{_spans(missing)}."
+            f"{spans(missing)}."
         )
     elif (today - last).days > 1:
         notice = f"Past answers are known up to {last}, {(today - last).days:,} days ago."
@@ -117,14 +113,16 @@ def history_notice(history: History, today: date) -> str:
     return notice
 
 
-def days_not_known(history: History, before: date) -> list[date]:
-    """Return the days between the last shipped answer and a later day that a history lacks."""
-    if before <= SHIPPED_UNTIL:
-        return []
-    return history.missing_days(SHIPPED_UNTIL + timedelta(1), before - timedelta(1))
+def days_not_known(history: History, first: date, last: date) -> list[date]:
+    """Return the earlier days whose answers the games of `first` to `last` need, and lack.
+
+    The shipped answers have no dates, so they are of use only after the last of them.
+    """
+    start = SHIPPED_UNTIL + timedelta(1) if first > SHIPPED_UNTIL else FIRST_PUZZLE
+    return history.missing_days(start, last - timedelta(1))
 
 
-def _spans(days: list[date]) -> str:
+def spans(days: list[date]) -> str:
     """Name the first few runs of days, as in: 2025-10-01 to 2025-10-04, 2025-10-09."""
     runs: list[list[date]] = []
     for day in days:
@@ -138,7 +136,8 @@ def _spans(days: list[date]) -> str:
     return ", ".join(names)
 
 
-def _season(series: str, number: int, model: Model) -> Game:
+def _season(series: str, number: int) -> Game:
+    model = _SEASON_MODEL
     dice = random.Random(f"season {series} {number}")
     used = np.zeros(len(built_in_game("nyt").guesses), np.bool_)
     # Gumbel's trick: this order is that of drawing by weight without putting back.

@@ -28,29 +28,16 @@ class Model(NamedTuple):
     unlisted_plural: float
     unlisted_past: float
 
-    @staticmethod
-    def used_traits() -> Floats:
-        """Return each word's traits once it has been an answer.
-
-        It has then shown that it can be one, so it counts as listed.
-        """
-        return all_traits(as_if_listed=True, as_if_used=True)
-
-    @classmethod
-    def traits(cls, used: Bools) -> Floats:
-        """Return the traits of each of the legal guesses, given which have been used."""
-        return np.where(used[:, None], cls.used_traits(), all_traits())
-
     def chances(self, used: Bools) -> Floats:
         """Return the chance of each of the legal guesses, given which have been used."""
-        weights = np.exp(self.traits(used) @ self)
+        weights = np.exp(_traits(used) @ self)
         chances: Floats = weights / weights.sum()
         return chances
 
     def with_shares(self, used: Bools, repeats: float, unlisted: float) -> Self:
         """Return the model under which those shares of answers are repeats, and new to the list."""
         chances = self._replace(listed=0, used=0).chances(used)
-        listed = self.traits(used)[:, _LISTED] > 0
+        listed = _traits(used)[:, _LISTED] > 0
         unused_listed = chances[~used & listed].sum()
         unused_unlisted = chances[~used & ~listed].sum()
         if not (unused_listed and unused_unlisted and used.any()):
@@ -66,26 +53,23 @@ class Model(NamedTuple):
         )
 
 
-def fit(
-    first_used: Ints, days: Sequence[tuple[int, int]], model_class: type[Model] = Model
-) -> Model:
+def fit(first_used: Ints, days: Sequence[tuple[int, int]]) -> Model:
     """Return the likeliest model, by Newton's method.
 
     Args:
         first_used: For each legal guess, the number of the first day that had it.
         days: In order, the number of a day and of its answer.
-        model_class: The class of the model, which gives the traits.
     """
     numbers, answers = np.array(days).T
     is_repeat = first_used[answers] < numbers
-    chosen = np.where(is_repeat[:, None], model_class.used_traits()[answers], all_traits()[answers])
+    chosen = np.where(is_repeat[:, None], all_traits(used=True)[answers], all_traits()[answers])
     # Each day's sums over all words are the first day's, but for the words used since.
     since = np.flatnonzero((first_used >= numbers[0]) & (first_used < numbers[-1]))
     since = since[np.argsort(first_used[since], kind="stable")]
     changes = first_used[since].searchsorted(numbers)
-    at_first = _with_ones(model_class.traits(first_used < numbers[0]))
+    at_first = _with_ones(_traits(first_used < numbers[0]))
     before_use = _with_ones(all_traits()[since])
-    after_use = _with_ones(model_class.used_traits()[since])
+    after_use = _with_ones(all_traits(used=True)[since])
     model = np.zeros(len(Model._fields))
     for _ in range(_STEPS):
         first_day = (at_first.T * np.exp(at_first[:, 1:] @ model)) @ at_first
@@ -99,7 +83,7 @@ def fit(
         model += step / max(1, np.abs(step).max() / _LONGEST_STEP)
         if np.abs(step).max() < 1e-6:
             break
-    return model_class(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
+    return Model(*model.round(_DECIMALS).tolist())  # rounding hides the platform's last bits
 
 
 def _with_ones(traits: Floats) -> Floats:
@@ -113,19 +97,27 @@ def _moments(rows: Floats, model: Floats) -> Floats:
     return moments
 
 
+def _traits(used: Bools) -> Floats:
+    """Return the traits of each of the legal guesses, given which have been used."""
+    return np.where(used[:, None], all_traits(used=True), all_traits())
+
+
 @cache
-def all_traits(*, as_if_listed: bool = False, as_if_used: bool = False) -> Floats:
-    """Return the traits of every legal guess, or those that it would have if listed or used."""
+def all_traits(*, used: bool = False) -> Floats:
+    """Return the traits of every legal guess, before it has been an answer or after.
+
+    Once used, it has shown that it can be an answer, so it counts as listed.
+    """
     game = built_in_game("nyt")
     words = np.array(game.guesses)
     zipf = commonness(game) / 100
-    is_listed = np.full(len(words), as_if_listed)
+    is_listed = np.full(len(words), used)
     is_listed[[game.index[word] for word in game.answers]] = True
     plural = np.strings.endswith(words, "s") & ~np.strings.endswith(words, "ss")
     past = np.strings.endswith(words, "ed")
     traits = {
         "listed": is_listed,
-        "used": np.full(len(words), as_if_used),
+        "used": np.full(len(words), used),
         "listed_frequency": np.where(is_listed, zipf, 0),
         "unlisted_frequency": np.where(is_listed, 0, np.minimum(zipf, _FAMILIAR)),
         "unlisted_plural": plural & ~is_listed,

@@ -26,7 +26,7 @@ from evolve.wordle.relatives import find_relative, usual_rules
 from evolve.wordle.rules import COUNTS, WORDLE, Rules
 from evolve.wordle.weights import with_weights
 from evolve.wordle.word_files import Reader
-from evolve.wordle.words import LETTER_RULES, MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script
+from evolve.wordle.words import MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script
 
 _SEPARATORS = ',;:|#"[]{}'  # they part or surround words, in files and in typed rows
 
@@ -103,16 +103,12 @@ def check_alphabet(alphabet: str | None, *own_lists: Source | None) -> None:
 
 
 def script_for(
-    lists: str | None,
-    language: str,
-    ignore_accents: bool,
-    alphabet: str | None,
-    letter_rules: int = LETTER_RULES,
+    lists: str | None, language: str, ignore_accents: bool, alphabet: str | None
 ) -> Script:
     """Return how a game's words are written: with any `alphabet`, and the lists' own symbols."""
     relative = find_relative(lists)
     symbols = {*(alphabet or "").lower(), *(relative.symbols if relative else "")}
-    return Script(language, ignore_accents, letter_rules, "".join(sorted(symbols)))
+    return Script(language, ignore_accents, "".join(sorted(symbols)))
 
 
 def named_game(lists: str, *, hard: bool = False) -> Game:
@@ -164,18 +160,9 @@ def open_game(
         game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
     game = _written_in(reader.script, replace(game, rules=rules))
-    if game.language != "en":
-        _notice_language(game)
+    if game.language != "en" and not game.has_frequencies:
+        notify("The language %r gives no word frequencies here: %s.", game.language, NO_FREQUENCIES)
     return game
-
-
-def _notice_language(game: Game) -> None:
-    from evolve.wordle.frequency import notice_substitute  # and NumPy, which is slow to load
-
-    if game.has_frequencies:
-        notice_substitute(game.language)
-    else:
-        notify("The language %r has no effect, because %s.", game.language, NO_FREQUENCIES)
 
 
 def _todays_game(lists: str, history: History) -> Game:
@@ -188,13 +175,10 @@ def _todays_game(lists: str, history: History) -> Game:
 
 
 def _written_in(script: Script, game: Game) -> Game:
-    is_plain = "".join(game.guesses).isascii()  # and so the same under any rules
-    rules = LETTER_RULES if is_plain else script.rules
     return replace(
         game,
         language=script.language,
         ignore_accents=script.ignore_accents,
-        letter_rules=rules,
         symbols=script.symbols,
     )
 

@@ -11,7 +11,6 @@ from evolve.errors import EvolveError
 MIN_LENGTH = 4
 MAX_LENGTH = 8
 MAX_WORDS = 50_000
-LETTER_RULES = 2  # under 1, Hebrew's final forms are letters of their own, and jamo compose
 
 _DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
 _SIGMA = "\N{GREEK SMALL LETTER SIGMA}"
@@ -30,7 +29,6 @@ class Script:
 
     language: str = "en"
     ignore_accents: bool = False
-    rules: int = LETTER_RULES  # the version of the rules for letters; a stored run keeps its own
     symbols: str = ""  # each is one tile, whether or not it is a letter
 
     @property
@@ -48,13 +46,11 @@ class Script:
         if has_dotless_i:
             word = word.replace("I", _DOTLESS_I)
         word = word.lower().replace("ς", _SIGMA)
-        if self.rules > 1 and word.endswith(_SIGMA):
+        if word.endswith(_SIGMA):
             word = word[:-1] + "ς"
         return self._between_symbols(partial(unicodedata.normalize, "NFC"), word)
 
     def _in_plain_forms(self, text: str) -> str:
-        if self.rules == 1:
-            return unicodedata.normalize("NFKC", text)
         return _NOT_JAMO.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
 
     def _between_symbols(self, change: Callable[[str], str], text: str) -> str:
@@ -77,7 +73,7 @@ class Script:
 
         A letter's final form becomes its usual one. If accents are ignored, "café" becomes "cafe".
         """
-        if text.isascii() or self.rules == 1:
+        if text.isascii():
             return text
         if self.ignore_accents:
             text = self._between_symbols(self._without_accents, text)

@@ -14,15 +14,9 @@ from evolve.sheets.dates import parse_dates
 from evolve.solvers.lookup import Solver, SolverLike, find_solver
 from evolve.solvers.scores import play
 from evolve.wordle.game import DAILY, LIVE, Game
-from evolve.wordle.history import FIRST_PUZZLE, Day, History
+from evolve.wordle.history import Day, History
 from evolve.wordle.history_files import read_history
-from evolve.wordle.live import (
-    DAILY_GAMES,
-    FEWEST_FITTED_DAYS,
-    days_not_known,
-    fitted_days,
-    knows_past,
-)
+from evolve.wordle.live import DAILY_GAMES, FEWEST_FITTED_DAYS, days_not_known, fitted_days, spans
 from evolve.wordle.loading import history_in_environment
 from evolve.wordle.rules import WORDLE
 from evolve.wordle.word_files import Reader
@@ -113,7 +107,7 @@ def backtest_watched(
         return [_games_of(solver, todays_game, [day], threads=1)[0] for solver in playing]
 
     if is_daily:
-        _notice_thin_history(history, first_day, fits_a_model=lists == LIVE)
+        _check_past(history, days, fits_a_model=lists == LIVE)
         at_once = all(policy.thread_safe for policy in policies)
         by_day = _day_by_day(play_day, days, at_once, watch)
         by_solver = [list(games) for games in zip(*by_day, strict=True)]
@@ -164,25 +158,16 @@ def _notice_illegal_answers(days: list[Day], game: Game) -> None:
         logger.warning("Lost for not being legal guesses: %s", " ".join(illegal[:20]))
 
 
-def _notice_thin_history(history: History, first_day: date, *, fits_a_model: bool) -> None:
-    """Warn if too little is known of the days before the first, which the live game needs."""
+def _check_past(history: History, days: list[Day], *, fits_a_model: bool) -> None:
+    """Refuse days before which the history lacks answers, since those would count as unused."""
+    first_day, _ = days[0]
+    last_day, _ = days[-1]
+    if missing := days_not_known(history, first_day, last_day):
+        raise EvolveError(
+            f"a backtest of {first_day} to {last_day} needs the answers before each day, but the "
+            f"history lacks {len(missing):,}: {spans(missing)}. Add those, or choose other days"
+        )
     past = history.before(first_day)
-    earlier_days = len({day for day, _ in past.days})
-    if not knows_past(first_day, earlier_days):
-        logger.warning(
-            "The history lacks %s of the answers before %s. They count as unused, which makes "
-            "every solver much worse; give every day from %s.",
-            f"{(first_day - FIRST_PUZZLE).days - earlier_days:,}",
-            first_day,
-            FIRST_PUZZLE,
-        )
-    elif missing := days_not_known(past, first_day):
-        logger.warning(
-            "The history lacks %s of the answers from %s to %s. They count as unused.",
-            f"{len(missing):,}",
-            missing[0],
-            missing[-1],
-        )
     if fits_a_model and len(fitted_days(past)) < FEWEST_FITTED_DAYS:
         logger.warning(
             "Until it has %d days to fit, the model keeps its defaults, which were set in 2026.",

@@ -12,7 +12,7 @@ from evolve.analysis.comparisons.suite_comparison import SuiteComparison
 from evolve.errors import EvolveError
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.solvers.lookup import Solver, SolverLike, find_solver
+from evolve.solvers.lookup import Solver, SolverLike, find_solver, own_game
 from evolve.solvers.scores import SolverScore, optimal_total, play
 from evolve.wordle import suites
 from evolve.wordle.game import Game
@@ -35,7 +35,7 @@ def compare(
 
     Args:
         *solvers: Names of baselines or champions, runs, genomes, trees, functions, or their files.
-        game: From `load_game`; by default the original lists.
+        game: From `load_game`; by default that of any run among them, or the original lists.
         targets: "answers", the "human" benchmark, any legal words, or {word: weight}.
         boss: The exponent of a lazy boss to face instead.
         opener: A first guess that every solver must play.
@@ -50,7 +50,7 @@ def compare(
     with notebook_progress("Comparing") if suite else nullcontext() as watch:
         return compare_watched(
             solvers,
-            game or load_game(),
+            game or (load_game() if suite else own_game(*solvers)),
             targets=targets,
             boss=boss,
             opener=opener,
@@ -150,7 +150,7 @@ def diff(
         >>> found.difference, found.opener_difference, sum(at.difference for at in found.positions)
         (-97, -74, -23)
     """
-    game = game or load_game()
+    game = game or own_game(first, second)
     rival = find_solver(second, opener, game)
     ours, theirs = scores([first, rival], game, targets, boss, opener)
     return explain(ours, theirs, rival, game, boss)
@@ -184,7 +184,7 @@ def tree(
         >>> evolve.tree("expected-size", targets=["joker"])
         {'joker': ['roate', 'mawks', 'joker']}
     """
-    return scores([solver], game or load_game(), targets, None, opener)[0].paths
+    return scores([solver], game or own_game(solver), targets, None, opener)[0].paths
 
 
 def scores(

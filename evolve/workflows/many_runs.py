@@ -10,11 +10,12 @@ from typing import Any
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.frames.study_runs import arm_notices, unlike
+from evolve.analysis.reports.outdated import remove_report
 from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
-from evolve.notices import collecting_notices, notify
+from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs.building.dry_run import dry_run
@@ -23,7 +24,7 @@ from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.folders import run_folder, study_folder
-from evolve.runs.folders.kept_notices import NOTICES_FILE, keep_notices
+from evolve.runs.folders.kept_notices import NOTICES_FILE
 from evolve.runs.folders.study_folder import Slot, run_title
 from evolve.runs.settings.from_python import study_from_python
 from evolve.runs.settings.sources import find_file, stored_experiment
@@ -31,10 +32,9 @@ from evolve.runs.settings.study_file import StudyFile
 from evolve.solvers.genome import CHAMPION_FILE
 from evolve.storage.checks import check_for_damage
 from evolve.storage.database import STORE_FILE
+from evolve.storage.migrations import upgraded_file
 from evolve.storage.rewriting import free_name
 from evolve.usercode.code import HandedOver, import_code
-from evolve.usercode.functions import IN_MEMORY, UserFunction
-from evolve.usercode.record import CodeRecord
 from evolve.wordle.targets import human_benchmark
 from evolve.workflows.one_run import RUNS_FOLDER, new_problem
 
@@ -87,7 +87,7 @@ def create_study(
         data = study_from_python(study, adopted)
     else:
         source = find_file(study)
-        data = read_toml(source)
+        data = upgraded_file(read_toml(source), source)
     described = StudyFile.parse(data, source)
     home = source.parent
     cells = described.build_cells(home, source)
@@ -148,6 +148,8 @@ def continue_study(
         waiting = _with_functions(_waiting(every), every)
         for notice in arm_notices(every):
             notify(notice)
+        if waiting:
+            remove_report(folder)
         if scheduler:
             outcomes = cluster.run_on_cluster(waiting, scheduler)
         else:
@@ -168,29 +170,15 @@ def continue_study(
 
 
 def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
-    """Find each waiting arm's code, and check it against a finished run if the arm has one.
-
-    Finished runs go first, since they tell which of several look-alikes the others cannot have.
-    """
-    inputs = {slot.cell: slot.inputs for slot in every}
+    """Find each waiting arm's code, and check it against a finished run if the arm has one."""
     finished = {slot.cell: slot.folder for slot in every if slot.folder.is_dir()}
-    needed = {slot.cell for slot in waiting}
-    known: dict[str, UserFunction] = {}
+    inputs = {slot.cell: slot.inputs for slot in waiting}
+    checked: set[str] = set()
     pickled = {}
-    for cell in dict.fromkeys([*finished, *inputs]):
+    for cell in sorted(inputs, key=lambda cell: cell not in finished):
         folder = finished.get(cell, inputs[cell])
-        has_no_file = IN_MEMORY in CodeRecord.read(folder).versions.values()
-        if cell not in needed and not (needed and has_no_file):
-            continue
-        try:
-            with collecting_notices() as doubts:
-                code = code_to_resume(folder, stored_experiment(folder), known)
-        except EvolveError:
-            if cell in needed:
-                raise
-            continue
-        keep_notices(inputs[cell], doubts)
-        known |= {name: function for name, function in code.items() if function.is_handed_over}
+        code = code_to_resume(folder, stored_experiment(folder), checked)
+        checked.update(code)
         pickled[cell] = code.for_workers()
     return [slot._replace(functions=pickled[slot.cell]) for slot in waiting]
 

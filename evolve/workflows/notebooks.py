@@ -7,7 +7,7 @@ from evolve.runs.folders.run_folder import create
 
 _PARTS = {
     "notebooks": ("", (".ipynb", ".py")),
-    "results": ("results/", (".csv", ".json")),
+    "results": ("results/", (".csv",)),
     "experiments": ("experiments/", (".toml", ".py")),
 }
 

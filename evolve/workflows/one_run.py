@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from evolve.analysis.figures.catalog import unknown_figures
+from evolve.analysis.figures.catalog import check_figures
 from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.reports.outdated import remove_report
 from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
@@ -15,13 +16,15 @@ from evolve.runs.building.dry_run import dry_run
 from evolve.runs.building.problem import Problem
 from evolve.runs.building.unused_keys import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_problem
-from evolve.runs.execution.starting import restore_experiment_file
+from evolve.runs.execution.outcome import write_champion
+from evolve.runs.execution.starting import is_finished, restore_experiment_file
 from evolve.runs.folders import run_folder
 from evolve.runs.folders.kept_notices import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
 from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in
 from evolve.search.algorithms.base import figures_of
+from evolve.storage.migrations import RETIRED_KEYS
 from evolve.storage.rewriting import set_damage_aside
 from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
@@ -82,14 +85,16 @@ def new_problem(
 ) -> tuple[Problem, list[str]]:
     """Return the problem of a new run or arm, and its notices. The user set `user_keys`."""
     with collecting_notices() as notices:
-        problem = Problem.of(experiment.as_new_run(code), code, threads)
+        problem = Problem.of(experiment, code, threads)
+    if taken := problem.evolution.algorithm.Settings.model_fields.keys() & RETIRED_KEYS:
+        raise EvolveError(f"the algorithm's setting {min(taken)!r} needs another name")
     for reference in code.uncopied:
         if code[reference].is_handed_over:
             notices.append(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
-    notices += unknown_figures(figures_of(problem.evolution.algorithm))
+    check_figures(figures_of(problem.evolution.algorithm))
     notices += unused_human_share(experiment, problem, user_keys)
     return problem, [*notices, *unused_keys(problem, user_keys)]
 
@@ -124,8 +129,12 @@ def continue_run(
     def go_on() -> None:
         with collecting_notices() as of_today:
             problem = open_problem(folder, length, threads, code)
-        for notice in dict.fromkeys([*notices_of(problem.experiment, folder), *of_today]):
+        for notice in dict.fromkeys([*notices_of(folder), *of_today]):
             notify(notice)
+        if is_finished(folder, problem.experiment):
+            write_champion(folder)
+            return
+        remove_report(folder)
         with keeping_notices(folder):
             advance(folder, problem, watch)
 

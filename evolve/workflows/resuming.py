@@ -1,7 +1,8 @@
 """What can be done with a stored run or study."""
 
-import logging
+import shlex
 from pathlib import Path
+from typing import Any
 
 from evolve.analysis.figures.style import FORMATS, Figure
 from evolve.analysis.frames.run_frames import Run
@@ -11,13 +12,12 @@ from evolve.analysis.reports.run_report import run_drawings, write_run_report
 from evolve.analysis.reports.study_report import study_drawings, write_study_report
 from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike
-from evolve.notices import notify
 from evolve.progress import Watcher, notebook_progress
+from evolve.runs.execution.stored_code import plugins_for
 from evolve.runs.folders.study_folder import is_study, read_plan
+from evolve.usercode.loaded import NotLoadedError
 from evolve.workflows.many_runs import continue_study
 from evolve.workflows.one_run import continue_run
-
-logger = logging.getLogger(__name__)
 
 
 def resume(
@@ -31,7 +31,9 @@ def resume(
     repair: bool = False,
     report: bool = True,
 ) -> Run | Study:
-    """Continue a stopped run or study, or extend a finished run. This imports the folder's code.
+    """Continue a stopped run or study, or extend a finished run.
+
+    If it has code of the user's that this process lacks, call `load_plugin(folder)` first.
 
     Args:
         folder: A run or a study, or its folder.
@@ -50,17 +52,40 @@ def resume(
         return resume_watched(
             Path(folder),
             watch,
-            generations,
-            evaluations,
-            threads,
-            workers,
-            scheduler,
-            repair,
-            report,
+            generations=generations,
+            evaluations=evaluations,
+            threads=threads,
+            workers=workers,
+            scheduler=scheduler,
+            repair=repair,
+            report=report,
         )
 
 
-def resume_watched(
+def resume_watched(folder: Path, watch: Watcher | None, **how: Any) -> Run | Study:
+    """Resume, telling `watch` of each step. `how` holds the other arguments of `resume`."""
+    try:
+        return _resume(folder, watch, **how)
+    except NotLoadedError as error:
+        calls = "; ".join(f"evolve.load_plugin({name!r})" for name in plugins_for(folder))
+        raise EvolveError(
+            f"{folder} names code that is never imported unasked. If you trust it, type:\n"
+            f"  {resume_command(folder, **how)}\nIn Python, first call {calls}"
+        ) from error
+
+
+def resume_command(folder: Path, *, report: bool = True, **how: Any) -> str:
+    """Return the command that resumes a folder, with its code and those arguments of `resume`."""
+    words = ["evolve", "resume", str(folder)]
+    for plugin in plugins_for(folder):
+        words += ["--plugin", plugin]
+    for key, value in (how | {"no-report": not report}).items():
+        if value:
+            words += [f"--{key}"] if value is True else [f"--{key}", str(value)]
+    return shlex.join(words)
+
+
+def _resume(
     folder: Path,
     watch: Watcher | None,
     generations: int | None = None,
@@ -71,14 +96,13 @@ def resume_watched(
     repair: bool = False,
     report: bool = True,
 ) -> Run | Study:
-    """Resume, telling `watch` of each step."""
     lengths = {"generations": generations, "evaluations": evaluations}
     length = {key: value for key, value in lengths.items() if value is not None}
     if is_study(folder):
         if length:
             raise EvolveError(f"{folder} is a study; only a run can be extended")
         if threads:
-            notify("threads is not used: each of a study's workers plays on one.")
+            raise EvolveError("each of a study's workers plays on one thread; give workers instead")
         return continue_study(folder, workers, scheduler, watch, report=report)
     if workers or scheduler:
         raise EvolveError(f"workers and a scheduler are for studies, and {folder} is not one")
@@ -104,8 +128,6 @@ def report(
         raise EvolveError(unknown("format", format, FORMATS))
     if not is_study(Path(folder)):
         run = Run(folder)
-        if not run.has_checksums:
-            logger.warning("This run has no checksums, so damage may not show; resume checks it.")
         return write_run_report(run, animate=animate, all_figures=all_figures, kind=format)
     if animate:
         home = Path(folder) / ("problems" if read_plan(Path(folder)).problems else "arms")

@@ -21,7 +21,7 @@ def test_a_new_chart_is_one_function_and_one_name(small, monkeypatch):
         return Figure()
 
     monkeypatch.setattr(algorithm_figures, "blank", blank, raising=False)
-    monkeypatch.setattr(ALGORITHMS["random"], "figures", ("blank", "unheard_of"))
+    monkeypatch.setattr(ALGORITHMS["random"], "figures", ("blank",))
     drawings = run_drawings(evolve.run(**small, algorithm="random", report=False))
     of_any_run = ["drift", "fitness", "genes", "gene_space", "shares", "diversity"]
     assert list(drawings) == [*of_any_run, "sensitivity", "histogram", "blank"]

@@ -11,7 +11,6 @@ from evolve.analysis.reports.run_methods import run_methods
 from evolve.search.algorithms import ALGORITHMS
 
 TINY = {"lists": "mini-nerdle", "population": 20, "generations": 2, "human_share": 0}
-STORED = Path(__file__).parents[1] / "fixtures" / "format-2" / "runs"
 CODE = """
 import evolve
 
@@ -82,20 +81,6 @@ def test_the_words_follow_the_settings(settings, said, unsaid):
 def test_every_built_in_algorithm_has_words():
     for kind in ALGORITHMS.values():
         assert kind(kind.Settings(), 3).describe_generation()
-
-
-@pytest.mark.parametrize(
-    ("name", "said"),
-    [
-        ("ignored-crossover-rate", "every couple was crossed"),
-        ("formula", "crossed with probability 0.5"),
-        ("nsga2", "were all kept"),
-        ("cma-es", "began at a random point"),
-        ("own-algorithm", "the algorithm's own code"),
-    ],
-)
-def test_a_run_of_an_older_revision_is_described_as_it_ran(name, said):
-    assert said in run_methods(evolve.Run(STORED / name))
 
 
 @pytest.mark.slow

@@ -97,7 +97,7 @@ def test_the_boss_s_replay_command_has_every_option_of_its_game(cli, monkeypatch
         monkeypatch.setattr("sys.stdin", io.StringIO("limao\nq\n"))
         return cli(*arguments).out
 
-    Path("my words.txt").write_text("limão avião porta limbo cat", "utf-8")
+    Path("my words.txt").write_text("limão\navião\nporta\nlimbo\ncat", "utf-8")
     options = [
         "--answers=my words.txt",
         "--length=5",

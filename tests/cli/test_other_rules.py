@@ -54,8 +54,7 @@ def test_what_means_nothing_is_refused(cli, arguments, message):
 
 
 def test_what_has_no_effect_gets_a_notice(cli):
-    err = cli("compare", "frequency", "--language", "es", *NERDLE).err
-    assert "language 'es' has no effect" in err and "frequency plays the first" in err
+    assert "gives no word frequencies" in cli("compare", "minimax", "--language=es", *NERDLE).err
     run = ("run", "--no-report", "--set=population=4", "--set=generations=1", *NERDLE)
     assert "human" not in "".join(cli(*run)[1:]).lower()
     assert "no frequencies" in cli(*run, "--targets", "human").err
@@ -87,15 +86,13 @@ def test_equations_are_typed_in_a_dialogue_and_a_review(cli, monkeypatch):
     assert "you took 2" in cli("review", "12/6=2", "4*7=28", *NERDLE).out
 
 
-def test_the_default_solver_suits_the_game(monkeypatch):
+def test_the_default_adviser_suits_the_game():
     def default(*lists, **options):
-        return hints.default_solver(evolve.load_game(*lists, **options))
+        return hints.default_adviser(evolve.load_game(*lists, **options))
 
-    monkeypatch.setattr(hints, "solver_names", lambda: ["mastermind"])
     assert default("mastermind-4x6") == "mastermind"
-    assert default(turns=4) == "champion"
-    others = [default("mastermind-4x7"), default("mini-nerdle"), default(feedback="counts")]
-    assert others == ["entropy"] * 3
+    assert default(turns=4) == default("mini-nerdle") == "safe"
+    assert default("mastermind-4x5") == default(feedback="counts") == "entropy"
 
 
 @pytest.mark.parametrize("game", [NERDLE, MASTERMIND, (*MASTERMIND, "--turns", "2")])

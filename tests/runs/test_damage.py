@@ -52,13 +52,10 @@ def corrupt(path, dice):
 
 
 @pytest.mark.parametrize("count", [12, pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("stored_format", [1, 2, 3])
+@pytest.mark.parametrize("stored_format", [2, 3, 4])
 def test_no_corruption_changes_a_result_silently(stored_format, count):
-    if stored_format == 1:
-        sound = FORMAT_1 / "run"
-    elif stored_format == 2:
-        sound = FORMAT_1.with_name("format-2") / "runs" / "ga"
-    else:
+    sound = FORMAT_1.with_name(f"format-{stored_format}") / "runs" / "ga"
+    if stored_format == 4:
         sound = evolve.run(FORMAT_1 / "experiment.toml", report=False).folder
     unbroken, champion = finish(shutil.copytree(sound, "unbroken"), 5), sound / "champion.json"
     refused = 0
@@ -67,7 +64,7 @@ def test_no_corruption_changes_a_result_silently(stored_format, count):
         corrupt(folder / "run.sqlite", random.Random(seed))
         try:
             read = evolve.Run(folder).agents()
-            assert stored_format == 1 or read.equals(evolve.Run(sound).agents())
+            assert read.equals(evolve.Run(sound).agents())
         except evolve.EvolveError:
             pass
         try:
@@ -77,8 +74,21 @@ def test_no_corruption_changes_a_result_silently(stored_format, count):
             assert (folder / "champion.json").read_bytes() == champion.read_bytes()
             assert "--repair" in str(error), seed
             resumed = finish(folder, 5, repair=True)
-        assert_same_run(resumed, unbroken)
+        assert resumed.agents().equals(unbroken.agents())
+        assert resumed.champion == unbroken.champion
     assert refused > count / 3
+
+
+def test_corruption_of_a_store_without_checksums_is_no_crash():
+    refused = 0
+    for seed in range(40):
+        folder = Path(shutil.copytree(FORMAT_1 / "run", str(seed)))
+        corrupt(folder / "run.sqlite", random.Random(seed))
+        try:
+            finish(folder, 5)
+        except evolve.EvolveError:
+            refused += 1
+    assert refused > 10
 
 
 @pytest.fixture
@@ -112,21 +122,11 @@ def test_repair_leaves_a_sound_run_alone():
     assert finish("run", repair=True).generations == 3 and not list(Path("run").glob("damaged*"))
 
 
-def test_resume_restores_what_the_store_also_holds(copy, finished, caplog):
+def test_resume_restores_what_the_store_also_holds(copy, finished):
     for name in ("experiment.toml", "champion.json"):
         (copy / name).write_bytes(b"")
-    with pytest.raises(evolve.EvolveError):
-        evolve.Genome.load(copy)
-    assert "is not the champion in the run's store" in caplog.text
     assert_same_run(finish(copy), finished)
-    assert evolve.Genome.load(copy) == finished.champion
-
-
-def test_a_format_1_run_whose_breeding_may_not_repeat_is_at_least_scored_again():
-    shutil.copytree(FORMAT_1 / "more" / "roulette", "run")
-    execute("run", "UPDATE generations SET measures = zeroblob(length(measures)) WHERE number = 0")
-    with pytest.raises(evolve.EvolveError, match="generation 0 does not play as it is stored"):
-        finish("run")
+    assert (copy / "champion.json").read_text() == finished.champion.to_json()
 
 
 def test_a_format_1_store_left_in_wal_mode_opens_without_writing():
@@ -148,7 +148,7 @@ def test_a_champion_from_an_earlier_stop_gets_a_notice(copy, caplog):
     with pytest.raises(KeyboardInterrupt):
         finish(copy, 9, watch=cut_off)
     evolve.compare(copy, game=evolve.Run(copy).game)
-    assert "from an earlier stop; the run has since gone on to 7 generations" in caplog.text
+    assert "has gone on since it chose this champion" in caplog.text
     assert Path(copy, "run.sqlite").read_bytes()[18:20] == b"\1\1"  # not WAL
 
 
@@ -191,7 +191,7 @@ def test_a_study_does_a_damaged_run_again(study):
     [("experiment.toml", "hard = false", "hard = true"), ("answers.json", "a", "e")],
 )
 def test_a_study_whose_arm_was_edited_does_not_resume(study, file, old, new):
-    assert evolve.Study("study").warnings == []
+    assert not evolve.Study("study").failures
     path = study / "2-curve/inputs" / file
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(

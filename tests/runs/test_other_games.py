@@ -1,7 +1,6 @@
 """Runs and studies under other rules."""
 
 import json
-import shlex
 from pathlib import Path
 
 import pytest
@@ -47,9 +46,7 @@ def test_a_run_on_codes_keeps_its_zeros_and_resumes(cli):
     assert set(run.measures()["opener"]) == {"0123"} == {run.champion.opener}
     assert len(run.summary["champion"]["histogram"]) == 3
 
-    advice = cli("compare", "r", "--lists=mini-nerdle").err
-    flags = shlex.split(advice.split("add ")[1].split("; in Python")[0])
-    status, out, err = cli("compare", "r", *flags, "--json", "--csv=scores.csv")
+    status, out, err = cli("compare", "r", "--json", "--csv=scores.csv")
     assert (status, err) == (0, "")
     assert json.loads(out)["scores"][0]["total"] == run.summary["champion"]["total"]
     assert ",0123," in Path("scores.csv").read_text()
@@ -95,24 +92,23 @@ def test_the_measures_and_the_lab_follow_the_turns(turns):
     assert f"a loss counts {turns + 2}" in status["captions"]["fitness"]
 
 
-@pytest.mark.parametrize(("algorithm", "turns"), [("Owner", 6), ("Plain", 3)])
-def test_an_algorithm_keeps_the_keys_that_it_declares(algorithm, turns):
+def test_an_algorithm_of_the_user_s_plays_by_the_game_s_rules():
     Path("mine.py").write_text(ALGORITHMS)
-    settings = {"algorithm": f"mine:{algorithm}", "lists": "mini-nerdle", "turns": 3}
+    settings = {"algorithm": "mine:Plain", "lists": "mini-nerdle", "turns": 3}
     whole = evolve.run(**settings, **TINY | {"generations": 3})
     resumed = evolve.resume(evolve.run(**settings, **TINY).folder, generations=3, report=False)
     assert_same_run(whole, resumed)
     plan = {"seeds": 1, "evaluations": 4, "settings": settings | {"population": 4}}
     (studied,) = evolve.study(plan, workers=1, report=False).runs.values()
     for run in (whole, resumed, studied):
-        assert run.game.rules.turns == len(run.summary["champion"]["histogram"]) == turns
+        assert run.game.rules.turns == len(run.summary["champion"]["histogram"]) == 3
 
 
 def test_a_rule_is_never_silently_taken_by_an_algorithm(cli):
     Path("mine.py").write_text(ALGORITHMS)
-    status, _, err = cli("run", *FLAGS, "--set=algorithm=mine:Owner", "--turns=3")
-    assert status == 2 and "turns is a setting of the algorithm" in err
-    with pytest.raises(evolve.EvolveError, match="turns is a setting of the algorithm"):
+    status, _, err = cli("run", *FLAGS, "--set=algorithm=mine:Owner")
+    assert status == 2 and "'turns' needs another name" in err
+    with pytest.raises(evolve.EvolveError, match="'turns' needs another name"):
         evolve.run(algorithm="mine:Owner", game=evolve.load_game(turns=3), **TINY)
 
 

@@ -86,7 +86,7 @@ def test_a_report_draws_the_cells_of_a_declared_archive(run):
     found = run(Drawn, report=True)
     assert found.archive_cells == ["probe_share"]
     assert Path("out/figures/archive.png").is_file()
-    assert found.own_figures == found.extra_figures == ["lineage", "archive"]
+    assert found.extra_figures == ["lineage", "archive"]
 
 
 def test_human_targets_are_played_for_the_cells_of_a_class(run):
@@ -112,24 +112,20 @@ def test_later_cells_that_need_human_targets_must_say_so(run):
     assert len(run(Announced).archive())
 
 
-@pytest.mark.parametrize(
-    ("listed", "expected", "notices"),
-    [
-        ("lineage", ["lineage"], 0),
-        (("linage", "sizes"), [], 2),
-        (3, [], 0),
-        (("lineage", "archive", "pareto", "islands"), ["lineage"], 0),
-    ],
-)
-def test_figures_are_checked_and_those_that_do_not_suit_are_left_out(
-    run, listed, expected, notices
-):
+@pytest.mark.parametrize("listed", ["lineage", ("lineage", "archive", "pareto", "islands")])
+def test_figures_that_do_not_suit_are_left_out(run, listed):
     class Listing(Hoarder):
         figures = listed
 
-    found = run(Listing)
-    assert drawn(found) == expected
-    assert sum("leaves out a figure" in notice for notice in found.warnings) == notices
+    assert drawn(run(Listing)) == ["lineage"]
+
+
+def test_an_unknown_figure_is_refused(run):
+    class Listing(Hoarder):
+        figures = ("linage",)
+
+    with pytest.raises(evolve.EvolveError, match="did you mean 'lineage'"):
+        run(Listing)
 
 
 @pytest.mark.parametrize(("islands", "expected"), [(2, ["pareto", "islands"]), (3, ["pareto"])])

@@ -27,8 +27,6 @@ def test_a_crossover_must_return_two_children(small, family, crossover):
 def test_values_are_clipped_before_a_named_mutation(small):
     bounded = partial(tools.mutPolynomialBounded, eta=2.5, low=0, up=1, indpb=1)
     assert run(small, mutation=bounded, blend_share=1, blend_alpha=5).finished
-    with pytest.raises(evolve.EvolveError, match="complex"):
-        run(small, mutation=bounded, blend_share=1, blend_alpha=5, revision=1)
 
 
 @pytest.mark.parametrize("name", ["selBest", "selNSGA2"])
@@ -72,13 +70,12 @@ def test_none_for_a_crossover_points_to_its_rate(small):
         run(small, crossover="none")
 
 
-@pytest.mark.parametrize(("revision", "has_clones"), [(1, True), (None, False)])
-def test_nsga2_drops_duplicates(small, revision, has_clones):
+def test_nsga2_drops_duplicates(small):
     formulas = {"family": "formula", "objectives": ["cost", "size"], "generations": 8}
-    done = run(small, algorithm="nsga2", revision=revision, **formulas)
+    done = run(small, algorithm="nsga2", **formulas)
     survivors = done.measures()[done.agents().fate != "dead"]
-    assert survivors.duplicated(["generation", "cost", "size"]).any() == has_clones
-    assert len(done.agents()) == 8 * 16 and bool(done.warnings) == has_clones
+    assert not survivors.duplicated(["generation", "cost", "size"]).any()
+    assert len(done.agents()) == 8 * 16
 
 
 def test_nsga2_goes_on_from_a_single_point(small):

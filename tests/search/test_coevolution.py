@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pydantic import create_model
 
 import evolve
 from evolve.workflows.one_run import continue_run
@@ -97,10 +98,10 @@ def test_a_run_stops_for_good_at_its_target_fitness(small, finished):
     assert evolve.resume(run, generations=60, report=False).generations == generation + 1
 
 
-def test_an_algorithm_s_own_target_fitness_stays_its_own(small):
+@pytest.mark.parametrize("key", ["target_fitness", "alphabet", "revision"])
+def test_an_algorithm_cannot_take_a_key_of_the_experiment(small, key):
     class Aiming(evolve.Algorithm):
-        class Settings(evolve.Algorithm.Settings):
-            target_fitness: float = 9
+        Settings = create_model("Settings", __base__=evolve.Algorithm.Settings, **{key: (int, 1)})
 
         def ask(self, state, previous):
             return self.random_agents(self.settings.population)
@@ -108,4 +109,5 @@ def test_an_algorithm_s_own_target_fitness_stays_its_own(small):
         def tell(self, state, agents):
             pass
 
-    assert evolve.run(**small, algorithm=Aiming, report=False).generations == 5
+    with pytest.raises(evolve.EvolveError, match=f"{key!r} needs another name"):
+        evolve.run(**small, algorithm=Aiming)

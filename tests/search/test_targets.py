@@ -79,12 +79,9 @@ def test_the_weights_of_held_out_words_do_not_move_the_training_fitness(key, fac
         zip(answers, np.random.default_rng(0).random(len(answers)).tolist(), strict=True)
     )
 
-    def fitness_with(weights, **settings):
-        return evolve.fitness(weights=weights, human_share=0.5, **{key: 0.4}, **settings)
+    def fitness_with(weights):
+        return evolve.fitness(weights=weights, human_share=0.5, **{key: 0.4})
 
     seen = set(fitness_with(weights).game.answers)
     changed = {word: w if word in seen else factor * (1 - w) for word, w in weights.items()}
     assert fitness_with(weights)([CLASSIC]) == fitness_with(changed)([CLASSIC])
-    assert fitness_with(weights, revision=1)([CLASSIC]) != fitness_with(changed, revision=1)(
-        [CLASSIC]
-    )

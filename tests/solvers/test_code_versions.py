@@ -91,8 +91,7 @@ def test_a_module_that_reads_other_data_is_another_version(tiny):
         runs.append(evolve.run(features=["mine:letter"], **tiny))
     assert runs[0].summary["champion"] != runs[1].summary["champion"]
     assert all(map(plays_as_it_did, runs))
-    with pytest.raises(evolve.EvolveError, match="a value that it reads, has changed"):
-        evolve.resume(runs[0], generations=2)
+    assert plays_as_it_did(evolve.resume(runs[0], generations=2, report=False))
 
 
 def test_a_module_that_would_not_import_from_its_copy_is_refused(tiny):
@@ -163,8 +162,12 @@ def test_look_alike_features_each_play_for_their_own_run(tiny, holder, caplog):
     for run in runs:
         run.champion.save("saved.json")
         shutil.copy(run.folder / "champion.json", "copied.json")
-        for solver in (run, run.champion, str(run.folder), "saved.json", "copied.json"):
+        for solver in (run, run.champion, str(run.folder), "saved.json"):
             assert plays_as_it_did(run, solver)
+    with pytest.raises(evolve.EvolveError, match=r"several functions.*name='letter'"):
+        plays_as_it_did(run, "copied.json")
+    evolve.load_plugin(feature_of(holder, 4), name="letter")
+    assert plays_as_it_did(run, "copied.json")
     assert not caplog.text
 
 
@@ -269,6 +272,8 @@ def test_a_new_process_checks_what_is_defined_again_by_what_it_does():
     made = [f'{start}generations=3, out="run")', f'{start}generations=5, out="whole")']
     assert in_a_new_process(SCRIPT, *made) == ""
     resume = 'evolve.resume("run", generations=5, report=False)'
+    assert "evolve.load_plugin, with name='step'" in in_a_new_process(SCRIPT, resume)
+    resume = f"evolve.load_plugin(coarse); {resume}"
     assert "'__main__:step', or a" in in_a_new_process(SCRIPT.replace("0.5", "0.6"), resume)
     assert "'__main__:letter', or a" in in_a_new_process(SCRIPT, "SLOT = 4", resume)
     assert in_a_new_process(SCRIPT, resume) == ""
@@ -279,8 +284,6 @@ def test_a_new_process_checks_what_is_defined_again_by_what_it_does():
         play = f'evolve.load_plugin(letter); evolve.compare("{solver}", game=game)'
         assert in_a_new_process(SCRIPT, play) == ""
         assert "differs from the code" in in_a_new_process(SCRIPT, "SLOT = 4", play)
-    elsewhere = 'evolve.load_plugin(letter); evolve.hint(solver="alone.json")'
-    assert "no stored score on this game" in in_a_new_process(SCRIPT, elsewhere)
 
 
 @pytest.mark.slow
@@ -292,12 +295,12 @@ def test_a_new_process_never_gives_an_arm_another_s_look_alike():
     for run in ("1-coarse/seed-2", "2-fine/seed-1", "2-fine/seed-2"):
         shutil.rmtree(f"study/arms/{run}")
     resume = 'evolve.resume("study", report=False)'
-    assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, "del fine", resume)
-    third = "other = make(types.SimpleNamespace(sigma=1))"
-    assert "several functions here are named 'step'" in in_a_new_process(SCRIPT, third, resume)
-    only_one = "evolve.load_plugin(coarse)"
-    assert "cannot resume without 'step'" in in_a_new_process(SCRIPT, only_one, resume)
-    assert "No stored generation shows that 'step'" in in_a_new_process(SCRIPT, resume)
+    both = "evolve.load_plugin(coarse); evolve.load_plugin(fine)"
+    assert "several functions here are named" in in_a_new_process(SCRIPT, both, resume)
+    first = "evolve.load_plugin(coarse)"
+    assert "name='step#2'" in in_a_new_process(SCRIPT, first, resume)
+    assert "has changed" in in_a_new_process(SCRIPT, "evolve.load_plugin(fine)", resume)
+    assert in_a_new_process(SCRIPT, first, 'evolve.load_plugin(fine, name="step#2")', resume) == ""
     assert evolve.Study("study").results.equals(whole)
 
 
@@ -307,15 +310,16 @@ def test_look_alikes_that_no_stored_generation_tells_apart_are_refused():
     start = 'evolve.run(objective=high, out="run", generations=2, report=False, **small)'
     assert in_a_new_process(SCRIPT, objectives, start) == ""
     resume = 'evolve.resume("run", report=False)'
-    assert "several functions here" in in_a_new_process(SCRIPT, objectives, resume)
-    assert in_a_new_process(SCRIPT, objectives, "del low", resume) == ""
+    both = "evolve.load_plugin(high); evolve.load_plugin(low)"
+    assert "several functions here" in in_a_new_process(SCRIPT, objectives, both, resume)
+    assert in_a_new_process(SCRIPT, objectives, "evolve.load_plugin(high)", resume) == ""
 
 
 @pytest.mark.slow
-def test_a_module_s_function_that_no_generation_has_called_gets_a_notice():
+def test_a_module_s_function_that_no_generation_has_called_must_be_handed_over():
     Path("mine.py").write_text("def keep(agent):\n    return (agent,)\n")
     start = 'evolve.run(mutation=mine.keep, out="run", generations=1, report=False, **small)'
     assert in_a_new_process(SCRIPT, "import mine", start) == ""
-    assert "No stored generation shows that 'keep'" in in_a_new_process(
-        SCRIPT, 'evolve.resume("run", report=False)'
-    )
+    resume = 'evolve.resume("run", generations=2, report=False)'
+    assert "Hand it over first" in in_a_new_process(SCRIPT, 'evolve.load_plugin("run")', resume)
+    assert in_a_new_process(SCRIPT, "import mine; evolve.load_plugin(mine.keep)", resume) == ""

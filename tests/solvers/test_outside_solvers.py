@@ -106,12 +106,3 @@ def test_a_faulty_function_is_refused_at_its_position(later, message):
     game = evolve.load_game(answers=WORDS, hard=True)
     with pytest.raises(evolve.EvolveError, match=message):
         evolve.tree(lambda s: later() if s.rows else "batch", game=game, targets=["catch"])
-
-
-def test_a_run_on_another_game_says_how_to_get_its_own(small, cli):
-    run = evolve.run(out="run", hard=True, report=False, **small | {"generations": 1})
-    notice = cli("hint", "--solver", "run").err
-    flags = notice.partition("add ")[2].partition(";")[0].split()
-    status, out, err = cli("compare", "run", "--json", *flags)
-    assert (status, err) == (0, "") and "--hard" in flags
-    assert json.loads(out)["scores"][0]["total"] == run.summary["champion"]["total"]

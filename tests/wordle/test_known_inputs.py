@@ -5,10 +5,12 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
+import wordfreq
 
 import evolve
 from evolve.documents import read_json
 from evolve.solvers.game_settings import GameSettings
+from evolve.wordle.frequency import commonness
 from evolve.wordle.history import History
 from evolve.wordle.history_files import read_history
 from evolve.wordle.live import SHIPPED_UNTIL, history_notice
@@ -243,8 +245,8 @@ def test_the_last_three_days_alone_are_not_the_whole_past(caplog):
     evolve.load_game(history=dict(zip(days, ["spoon", "widow", "spasm"], strict=True)))
     missing = (days[0] - SHIPPED_UNTIL).days - 1
     assert f"lacks {missing:,} of the days before it: 2025-09-30 to" in caplog.text
-    evolve.backtest("entropy", history=[SPOON, BEARD], start=BEARD[0])
-    assert "lacks 12 of the answers from 2025-09-30 to 2025-10-12" in caplog.text
+    with pytest.raises(evolve.EvolveError, match="lacks 12: 2025-09-30, 2025-10-02 to 2025-10-12"):
+        evolve.backtest("entropy", history=[SPOON, BEARD], start=BEARD[0])
 
 
 @pytest.mark.parametrize("delimiter", [" ", "\t", ","])
@@ -286,15 +288,33 @@ def test_split_tiles_get_a_notice_and_composed_accents_none(caplog):
     assert "6 tiles: k r i j g t" in caplog.text
 
 
-@pytest.mark.parametrize(("language", "taken"), [("cy", "en"), ("az", "ru"), ("lb", "de")])
-def test_a_language_that_wordfreq_lacks_is_said_every_time(language, taken, caplog, monkeypatch):
-    monkeypatch.setenv("EVOLVE_CACHE", "cache")
-    for _ in ("cold", "warm"):
-        caplog.clear()
-        words("plant", language=language)
-        assert (
-            f"no language {language!r}, so word frequencies are those of {taken!r}" in caplog.text
-        )
+@pytest.mark.parametrize("language", ["cy", "az", "lb", "nn"])
+def test_a_language_that_wordfreq_lacks_has_no_frequencies(language, caplog):
+    game = evolve.load_game(answers=["plant", "stone"], guesses=["about"], language=language)
+    assert not commonness(game).any() and "gives no word frequencies" in caplog.text
+    for refused in ({"targets": "human"}, {}):
+        with pytest.raises(evolve.EvolveError, match="no frequencies"):
+            evolve.compare("frequency", game=game, **refused)
+
+
+@pytest.mark.parametrize(
+    ("spellings", "options", "least"),
+    [
+        ("côté cote côte coté", {"language": "fr", "ignore_accents": True}, 550),
+        ("ecole", {"language": "fr", "ignore_accents": True}, 510),
+        ("ΛΟΓΟΣ", {"language": "el", "ignore_accents": True}, 500),
+        ("שלומ", {"language": "he"}, 530),
+    ],
+)
+def test_a_word_is_as_common_as_all_spellings_of_its_tiles(spellings, options, least):
+    (zipf,) = commonness(evolve.load_game(answers=spellings.split(), **options))
+    assert least <= zipf < least + 40
+
+
+def test_where_accents_count_each_spelling_has_its_own_frequency():
+    game = evolve.load_game(answers=["côté", "cote"], language="fr")
+    expected = [round(100 * wordfreq.zipf_frequency(word, "fr")) for word in game.guesses]
+    assert commonness(game).tolist() == expected
 
 
 @pytest.mark.parametrize("language", ["en-GB", "es", "no", "hr", "pt-BR", "zh-TW", "tl"])

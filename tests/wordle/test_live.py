@@ -65,15 +65,24 @@ def test_a_word_that_begins_like_a_month_is_a_word_and_an_empty_day_is_no_mistak
     assert read_history(frame, Reader()) == History(DAYS)
 
 
-def test_a_history_with_gaps_keeps_the_shipped_words_and_a_backtest_says_what_it_lacks(caplog):
+def test_a_history_with_gaps_keeps_the_shipped_words_and_a_backtest_is_refused(caplog):
     gaps = {"2021-06-19": "cigar", "2025-06-01": "rough", "2025-12-01": "spoin"}
     game = evolve.load_game(history=gaps)
     assert (
         game.weight("check") < game.weight("chess") / 5
         and "not legal; check them: spoin" in caplog.text
     )
-    evolve.backtest("entropy", game=game, start="2025-06-01", end="2025-06-01")
-    assert "lacks 1,442 of the answers before 2025-06-01" in caplog.text
+    with pytest.raises(evolve.EvolveError, match="lacks 1,442: 2021-06-20 to 2025-05-31"):
+        evolve.backtest("entropy", game=game, start="2025-06-01", end="2025-06-01")
+
+
+@pytest.mark.parametrize("lists", ["live", "unused"])
+def test_a_backtest_needs_every_day_before_each_that_it_plays(lists):
+    days = {"2025-09-30": "geese", "2025-10-01": "spoon", "2025-10-03": "spasm"}
+    played = {"history": days, "start": "2025-09-30", "game": evolve.load_game(lists)}
+    assert len(evolve.backtest("entropy", end="2025-10-01", **played).by_day()) == 2
+    with pytest.raises(evolve.EvolveError, match="lacks 1: 2025-10-02"):
+        evolve.backtest("entropy", **played)
 
 
 @pytest.mark.slow
@@ -125,15 +134,6 @@ def test_a_past_answer_from_off_the_list_counts_as_listed():
     game = evolve.load_game("live")
     assert game.weight("kazoo") > 2 * game.weight("gazoo")
     assert game.weight("laser") > game.weight("cigar")  # both used, and LASER is commoner
-
-
-def test_a_run_of_revision_1_keeps_the_weights_that_it_began_with():
-    small = {"family": "odds", "population": 2, "generations": 1, "opener": "salet"}
-    run = evolve.run(lists="live", revision=1, human_share=0, report=False, **small)
-    assert (run.game.weight("kazoo"), run.game.weight("gazoo")) == (187, 1588)
-    (score,) = evolve.compare(run, game=run.game).scores
-    assert score.mean == pytest.approx(run.history.best_fitness[0], abs=1e-9)
-    assert "a past answer from off the list" in run.warnings[0]
 
 
 def test_a_history_adds_to_the_shipped_words_from_a_flag_or_the_environment(monkeypatch):
@@ -219,18 +219,19 @@ def test_a_fixed_list_claims_no_certainty_and_the_live_game_knows_balsa(cli):
     assert "'live'" in fixed and "rise_to" not in cli("hint", "--solver=phased").out
     found = json.loads(cli("hint", "salet=YGGBB", "--lists=live", "--json").out)
     chances = {each["word"]: each["chance"] for each in found["likeliest"]}
-    assert found["solver"] == "live" and 0 < chances["balsa"] < chances["palsy"] < 1
+    assert found["solver"] == "safe" and 0 < chances["balsa"] < chances["palsy"] < 1
     assert found["suggestions"][0]["win_chance"] == chances["palsy"]
     assert "SALTE is not a word that we know" in cli("hint", "salte=YGGBB").out
 
 
 def test_unused_strikes_past_answers_and_a_backtest_only_earlier_ones():
-    days = {"2025-10-01": "spoon", "2025-10-02": "widow"}
+    earlier = {"2025-09-30": "geese", "2025-10-01": "spoon"}
+    days = earlier | {"2025-10-02": "widow"}
     game = evolve.load_game("unused", history=days)
     struck = set(evolve.load_game("nyt").answers) - set(game.answers)
     assert {"spoon", "widow", "cigar"} < struck and not game.weights and game.lists == "unused"
     (score,) = evolve.backtest("entropy", game=game, start="2025-10-02").scores
-    that_morning = evolve.load_game("unused", history={"2025-10-01": "spoon"})
+    that_morning = evolve.load_game("unused", history=earlier)
     assert score["days"][0]["guesses"] == evolve.tree("entropy", game=that_morning)["widow"]
     run = evolve.run(game=game, population=2, generations=1, human_share=0, report=False)
     assert run.game == game

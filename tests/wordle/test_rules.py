@@ -66,10 +66,10 @@ def test_held_out_answers_depend_on_the_seed():
 def test_frequencies_follow_the_language_and_survive_a_damaged_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path))
     spanish = evolve.load_game(answers=["sueño", "zzzzq"], language="es")
-    first = _commonness.__wrapped__(spanish).tolist()
+    first = _commonness.__wrapped__(spanish.guesses, spanish.script).tolist()
     assert first[0] > 450 and first[1] == 0
     (stored,) = (tmp_path / "frequencies").iterdir()
     stored.write_bytes(stored.read_bytes()[:-2] + b"\7\1")
-    assert _commonness.__wrapped__(spanish).tolist() == first
-    with pytest.raises(evolve.EvolveError, match="no language 'xx'"):
+    assert _commonness.__wrapped__(spanish.guesses, spanish.script).tolist() == first
+    with pytest.raises(evolve.EvolveError, match="'xx' is not a language"):
         commonness(evolve.load_game(answers=["sueño"], language="xx"))

@@ -1,15 +1,12 @@
 """Letters in other languages."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 import evolve
 from evolve.wordle.words import Script
-
-OLD_RUNS = Path(__file__).parents[1] / "fixtures" / "format-1" / "letters"
 
 
 def on(cli, words, *arguments):
@@ -79,12 +76,3 @@ def test_language_codes_are_those_that_wordfreq_takes(language, word):
 def test_share_text_is_not_enough(cli, text):
     for arguments in ([text], text.split()):
         assert "the words are needed too" in cli("review", *arguments).err
-
-
-@pytest.mark.parametrize("language", ["greek", "hebrew"])
-def test_a_format_1_run_keeps_its_rules_for_letters(language):
-    shutil.copytree(OLD_RUNS / language, "run")
-    resumed = evolve.resume("run", generations=4)
-    assert resumed.agents().to_csv(index=False) == (OLD_RUNS / f"{language}-agents.csv").read_text()
-    total = evolve.compare(resumed, game=evolve.Run("run").game).scores[0].total
-    assert total == resumed.summary["champion"]["total"]

@@ -92,7 +92,7 @@ def test_scores_hints_and_reviews_go_by_weight(cli):
     assert score["scores"][0]["mean"] == pytest.approx(0.8 * 1 + 0.1 * 2 + 0.1 * 3)
     hint = json.loads(cli("hint", "latch=BGGGG", "--weights=w.json", "--json").out)
     best = hint["suggestions"][0]
-    assert (hint["solver"], best["word"], best["win_chance"]) == ("live", "hatch", 0.8)
+    assert (hint["solver"], best["word"], best["win_chance"]) == ("safe", "hatch", 0.8)
     review = json.loads(cli("review", "hatch", "--weights=w.json", "--json").out)
     assert review["expected"] == pytest.approx(1.3) and review["skill"] == 0
 

@@ -16,7 +16,7 @@ from evolve.analysis.figures import (
 )
 from evolve.analysis.figures.charts import Chart
 from evolve.analysis.frames.run_frames import Run
-from evolve.errors import unknown
+from evolve.errors import EvolveError, unknown
 
 _OF_ANY_RUN = [
     drift_figures.drift,
@@ -44,11 +44,9 @@ def extra_charts(run: Run) -> list[Chart[Run]]:
     return [known[name] for name in run.extra_figures if isinstance(known.get(name), Chart)]
 
 
-def unknown_figures(listed: Iterable[str]) -> list[str]:
-    """Return a notice for each name in an algorithm's `figures` that is no chart of algorithms.
-
-    It is no error, since an algorithm may have other uses for that attribute.
-    """
+def check_figures(listed: Iterable[str]) -> None:
+    """Refuse a name in an algorithm's `figures` that is no chart of algorithms."""
     known = [name for name, each in vars(algorithm_figures).items() if isinstance(each, Chart)]
-    wrong = [unknown("figure", name, known) for name in listed if name not in known]
-    return [f"The report leaves out a figure: {message}" for message in wrong]
+    for name in listed:
+        if name not in known:
+            raise EvolveError(unknown("figure", str(name), known))

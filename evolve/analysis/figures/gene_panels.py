@@ -26,7 +26,7 @@ _QUANTILES = [_MEDIAN, *_MIDDLE_90, *_MIDDLE_50]
 
 def gene_panels(run: Run) -> Figure:
     """Draw the curves as they began and ended, and then the other genes over time."""
-    names = list(run.genes.index)
+    names = list(run.acting_genes.index)
     curves = size_curves(run.experiment.family, names)
     others = without_sizes(names, curves)
     agents = run.agents(some_generations(run), normalised=True)

@@ -19,7 +19,7 @@ _POOLED_COLOURS = {populations.OTHERS: "#dddddd", populations.NEWCOMERS: GREY}
 @chart("Where the genes went, along the two directions in which agents differ most.")
 def gene_space(run: Run) -> Figure | None:
     """Draw all agents on the plane of their genes, by generation and by fitness."""
-    if run.genes.empty:
+    if run.acting_genes.empty:
         return None
     agents = run.agents(some_generations(run))
     plane = populations.GenePlane.of(run, agents)

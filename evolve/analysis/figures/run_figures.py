@@ -45,7 +45,7 @@ def fitness(run: Run) -> Figure:
 )
 def genes(run: Run) -> Figure | None:
     """Draw how the population's genes are spread."""
-    return None if run.genes.empty else gene_panels(run)
+    return None if run.acting_genes.empty else gene_panels(run)
 
 
 @chart("How alike the agents became.")

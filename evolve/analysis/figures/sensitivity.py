@@ -40,7 +40,7 @@ def sensitivity(run: Run) -> Figure | None:
 
     A sweep is the champion with one gene set to each of several values.
     """
-    if run.genes.empty:
+    if run.acting_genes.empty:
         return None
     try:
         problem = run.problem()
@@ -49,10 +49,12 @@ def sensitivity(run: Run) -> Figure | None:
         return None
     representation = problem.representation
     champion = representation.read(run.champion.genes)
-    curves = size_curves(run.experiment.family, list(run.genes.index))
+    acting = list(run.acting_genes.index)
+    curves = size_curves(run.experiment.family, acting)
     in_curves = {gene for curve in curves for gene in curve.members}
     coarse = [each for each in representation.sweeps(champion, 2) if each.name in in_curves]
-    fine = [each for each in representation.sweeps(champion, _STEPS) if each.name not in in_curves]
+    left_out = {*in_curves, *run.idle_genes}
+    fine = [each for each in representation.sweeps(champion, _STEPS) if each.name not in left_out]
     if not coarse and not fine:
         return None
     changes = _changes(problem, champion, [*coarse, *fine])

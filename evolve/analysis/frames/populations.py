@@ -107,7 +107,7 @@ class GenePlane(NamedTuple):
         To be comparable, each gene is measured as a share of its range. A genome without weights
         has no ranges to speak of, so there it is measured by its spread among the agents.
         """
-        ranges = run.genes["high"] - run.genes["low"]
+        ranges = run.acting_genes["high"] - run.acting_genes["low"]
         genes = ranges.index[ranges > 0].tolist()
         values = agents[genes].to_numpy(np.float64)
         centre = values.mean(axis=0)

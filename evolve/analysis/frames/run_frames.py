@@ -8,27 +8,26 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evolve.analysis.frames.idle_genes import idle_genes
 from evolve.analysis.run_overview import run_html
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices
 from evolve.representations import stored_representation
 from evolve.runs.building.problem import Problem
-from evolve.runs.building.steps import steps_from_settings
-from evolve.runs.execution.facts import entropy_fitness
+from evolve.runs.execution.facts import entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
-from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.runs.settings.sources import anchored
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
 from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
-from evolve.solvers.game_settings import with_first_letter_rules_if_unset, with_stored_weights
 from evolve.solvers.genome import Genome
-from evolve.storage.checks import check_for_damage
+from evolve.solvers.stored_runs import stored_game
+from evolve.storage.checks import check_for_damage, check_same_inputs
 from evolve.storage.database import STORE_FILE
 from evolve.storage.opening import has_store, reading
 from evolve.storage.store import Effort
@@ -66,7 +65,6 @@ class Run:
         if has_store(self.folder):
             with reading(self.folder) as store:
                 store.check_ends()
-                self.has_checksums = store.database.has_checksums
                 if len(store):  # in this order, a writer cannot make these disagree
                     self._facts = store.facts()
                     effort = store.effort()
@@ -74,7 +72,7 @@ class Run:
         if not self.generations:
             check_for_damage(self.folder)
             raise EvolveError(f"{self.folder} has no generation yet; resume it")
-        self.experiment = FlatExperiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
+        self.experiment = Experiment.parse(self._facts["experiment"], self.folder / STORE_FILE)
         outcome = self._facts["outcome"]
         self._concluded = bool(outcome) and outcome["generations"] == self.generations
         is_complete = self.experiment.is_complete(effort.generations, effort.evaluations)
@@ -107,7 +105,8 @@ class Run:
     @cached_property
     def champion_shown(self) -> dict[str, Any]:
         """The champion's genes as a report shows them."""
-        return self.representation.present(self.champion, self.champion.genes)
+        shown = self.representation.present(self.champion, self.champion.genes)
+        return {name: value for name, value in shown.items() if name not in self.idle_genes}
 
     @property
     def references(self) -> dict[str, Any]:
@@ -124,8 +123,6 @@ class Run:
         """The names of the figures that its algorithm and family add to a report."""
         return list(self._facts["figures"])
 
-    own_figures = extra_figures  # its name in the first release
-
     @property
     def fates(self) -> dict[str, str]:
         """What each fate means under its algorithm, as words that follow "This agent"."""
@@ -134,14 +131,7 @@ class Run:
     @property
     def steps(self) -> list[str]:
         """The steps of a generation in order, in the words of its algorithm and operators."""
-        if "steps" in self._facts:
-            return list(self._facts["steps"])
-        return steps_from_settings(self.experiment, self.representation)
-
-    @property
-    def target_fitness(self) -> float | None:
-        """The fitness at which it was to stop. A user's algorithm may have that key as its own."""
-        return self._facts.get("target_fitness")
+        return list(self._facts["steps"])
 
     @property
     def rules(self) -> Rules:
@@ -189,38 +179,46 @@ class Run:
     @cached_property
     def game(self) -> Game:
         """The game that the run plays, with any held-out answers."""
-        experiment = self.located_experiment()
-        return with_stored_weights(experiment.load_game(), dict(experiment))
+        return stored_game(self.folder, self._facts)
 
     @property
     def script(self) -> Script:
         """How its words are written."""
-        return Script(
-            self.experiment.language, symbols=self.experiment.game_settings.script.symbols
-        )
+        return self.experiment.script
 
     def problem(self) -> Problem:
         """Return what can play its agents again, if any code of the user's has been loaded."""
         experiment = self.located_experiment()
         code = code_to_play(self.folder, experiment)
         with collecting_notices():  # they are kept with the run already
-            return Problem.of(experiment, code, threads=1)
+            problem = Problem.of(experiment, code, threads=1)
+        check_same_inputs(self.folder, self._facts, input_hashes(problem))
+        return problem
 
     @cached_property
     def warnings(self) -> list[str]:
         """The notices that were given about the run."""
-        return notices_of(self.experiment, self.folder)
+        return notices_of(self.folder)
 
     def located_experiment(self) -> Experiment:
         """Return the experiment with the full paths of the files that it names."""
-        stored = with_first_letter_rules_if_unset(self.experiment.model_dump())
-        settings = anchored(stored, self.folder)
+        settings = anchored(self.experiment.model_dump(), self.folder)
         return Experiment.parse(settings, self.folder)
 
     @cached_property
     def genes(self) -> pd.DataFrame:
         """Each gene's `low` and `high`, and for a weight the first turn of its `phase`."""
         return pd.DataFrame(self._facts["genes"], columns=_GENE_FACTS).set_index("name")
+
+    @cached_property
+    def idle_genes(self) -> list[str]:
+        """The genes that can do nothing in its games, which reports leave out."""
+        return idle_genes(self.located_experiment(), self.game, self.genes)
+
+    @property
+    def acting_genes(self) -> pd.DataFrame:
+        """The rows of `genes` that are not idle."""
+        return self.genes.drop(index=self.idle_genes)
 
     @cached_property
     def history(self) -> pd.DataFrame:
@@ -238,7 +236,8 @@ class Run:
     ) -> pd.DataFrame:
         """Return a row for each agent in each generation, or in the `generations` given.
 
-        Only the ratios of weights matter. With `normalised`, each phase's sizes sum to 1.
+        Only the ratios of weights matter. With `normalised`, each phase's sizes sum to 1, and
+        idle genes are 0.
         """
         stored = self.read(generations)
         rows = [_agent_row(each.number, agent) for each in stored for agent in each.agents]
@@ -284,7 +283,7 @@ class Run:
     def genes_at_bounds(self) -> dict[str, AtBound]:
         """The weights for which most of the last generation is at one end of the range."""
         last = self.agents([self.generations - 1])
-        weights = self.genes.dropna().query("low < high")
+        weights = self.acting_genes.dropna().query("low < high")
         found = {}
         for name, low, high, _ in weights.itertuples():
             for bound in (low, high):
@@ -368,6 +367,7 @@ class Run:
 
     def _normalised(self, genes: pd.DataFrame) -> pd.DataFrame:
         scaled = genes.to_numpy(copy=True)
+        scaled[:, genes.columns.isin(self.idle_genes)] = 0
         for phase in self.genes["phase"].dropna().unique():
             columns = (self.genes["phase"] == phase).to_numpy()
             size = np.abs(scaled[:, columns]).sum(axis=1, keepdims=True)

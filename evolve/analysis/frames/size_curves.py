@@ -86,7 +86,7 @@ def size_curves(family: str, genes: Sequence[str]) -> list[SizeCurve]:
                 curves.append(curve)
     if family == "clues":
         curves += [_factors(phase, genes) for phase in TURN_BY_TURN]
-    return curves
+    return [curve for curve in curves if curve.genes]
 
 
 def _factors(phase: str, genes: Sequence[str]) -> SizeCurve:

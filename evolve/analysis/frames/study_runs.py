@@ -11,9 +11,7 @@ from evolve.runs.execution.outcome import scores_of
 from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.study_folder import Slot
 from evolve.runs.settings.changes import LENGTH_KEYS
-from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.solvers.game_settings import with_first_letter_rules_if_unset
 from evolve.storage.database import Facts
 from evolve.storage.opening import reading
 
@@ -77,7 +75,7 @@ def arm_notices(every_slot: list[Slot]) -> list[str]:
         inputs = own_slots[0].inputs
         folders = [inputs, *(slot.folder for slot in own_slots)]
         with suppress(EvolveError):  # an arm that cannot be read has failed runs, which say why
-            for notice in notices_of(stored_experiment(inputs), *folders):
+            for notice in notices_of(*folders):
                 arms_by_notice.setdefault(notice, []).append(cell.label)
     notices = []
     for notice, arms in arms_by_notice.items():
@@ -88,9 +86,7 @@ def arm_notices(every_slot: list[Slot]) -> list[str]:
 
 def unlike(slot: Slot, run: Run) -> str | None:
     """Say how a run is not what its arm describes, its length apart."""
-    stored = with_first_letter_rules_if_unset(run.experiment.model_dump())
-    began = Experiment.parse(stored, run.folder)
-    names = [name for name in slot.differences(began) if name not in LENGTH_KEYS]
+    names = [name for name in slot.differences(run.experiment) if name not in LENGTH_KEYS]
     if not names:
         return None
     which = f"seed {slot.seed} of arm {slot.cell.label}"

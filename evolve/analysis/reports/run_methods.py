@@ -32,7 +32,7 @@ def topics_of(run: Run) -> list[list[str]]:
         f"The algorithm was {experiment.algorithm}, with a population of {experiment.population:,}."
     )
     return [
-        [f"The game had {_game(experiment.game_settings, experiment.boss)}."],
+        [f"The game had {_game(experiment, experiment.boss)}."],
         list(_genomes(run)),
         list(_fitness(run)),
         list(_training_targets(run)),
@@ -84,6 +84,8 @@ def _genomes(run: Run) -> Iterator[str]:
         yield f"Genomes were of the family {experiment.family}, with {counted(free, 'free gene')}."
     else:
         yield f"Genomes were of the family {experiment.family}."
+    if run.idle_genes:
+        yield f"These could do nothing in its games, and are not shown: {_genes(run.idle_genes)}."
     if own := [*experiment.features, *experiment.statistics]:
         yield f"They also used {listed(own)}."
     if experiment.ranges:
@@ -137,7 +139,6 @@ def _holdout(experiment: Experiment) -> Iterator[str]:
 
 def _training_targets(run: Run) -> Iterator[str]:
     experiment = run.experiment
-    game = experiment.game_settings
     if run.varying_targets and not experiment.sample:
         yield "Each generation was scored on the words that the algorithm chose for it."
         return
@@ -145,7 +146,7 @@ def _training_targets(run: Run) -> Iterator[str]:
         games = [_table(experiment, table, experiment.human_share) for table in experiment.games]
         yield f"Agents were scored on the answers of these games: {'; '.join(games)}."
     else:
-        is_weighted = game.weights or game.history or game.lists == LIVE
+        is_weighted = experiment.weights or experiment.history or experiment.lists == LIVE
         answers = (
             "the training answers, by their weights" if is_weighted else "the training answers"
         )
@@ -191,8 +192,8 @@ def _ending(run: Run) -> Iterator[str]:
     if experiment.patience:
         waited = counted(experiment.patience, "generation")
         yield f"A run was to stop early after {waited} without a new best fitness."
-    if run.target_fitness is not None:
-        yield f"A run was to stop early at a fitness of {run.target_fitness:g}."
+    if run.experiment.target_fitness is not None:
+        yield f"A run was to stop early at a fitness of {run.experiment.target_fitness:g}."
     yield _champion(run)
 
 

@@ -17,6 +17,8 @@ from evolve.analysis.tables import save_csv
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 
+HISTORY_FILE = "generations.csv"
+ANIMATION_FILE = "drift.gif"
 _MOST_GENES_LISTED = 40  # more are better read from the figure `genes`
 
 
@@ -34,14 +36,14 @@ def write_run_report(
     threads: int | None = None,
 ) -> Path:
     """Write generations.csv, the figures and report.html, and return the page's path."""
-    save_csv(run.history, run.folder / "generations.csv")
+    save_csv(run.history, run.folder / HISTORY_FILE)
     tables = notice_table(run.warnings) | score_tables(run)
     if "champion" in run.summary and len(run.champion_shown) <= _MOST_GENES_LISTED:
         tables["The champion's genes"] = _genes_with_ranges(run)
     if "pareto" in run.extra_figures and (front := _front_as_text(run)) is not None:
         tables["The Pareto front"] = front
     if animate:
-        write_atomically(run.folder / FIGURES_FOLDER / "drift.gif", drift_animation(run))
+        write_atomically(run.folder / FIGURES_FOLDER / ANIMATION_FILE, drift_animation(run))
     versions = "\n".join(f"{name} {number}" for name, number in run.versions.items())
     return write_page(
         run.folder,
@@ -57,12 +59,7 @@ def write_run_report(
 
 
 def _usual_drawings(run: Run) -> dict[str, Drawing]:
-    """A figure that was once asked for is drawn again, so that its file never goes stale."""
-    return {
-        name: drawing
-        for name, drawing in run_drawings(run).items()
-        if name not in ON_REQUEST or (run.folder / FIGURES_FOLDER / f"{name}.png").exists()
-    }
+    return {name: each for name, each in run_drawings(run).items() if name not in ON_REQUEST}
 
 
 def _front_as_text(run: Run) -> pd.DataFrame | None:
@@ -71,7 +68,7 @@ def _front_as_text(run: Run) -> pd.DataFrame | None:
     if not texts:
         return None
     with suppress(EvolveError):  # an algorithm of the user's may have no objectives
-        return run.pareto_front()[[*run.experiment.objectives, *texts]]
+        return run.pareto_front()[[*run.experiment.value_of("objectives"), *texts]]
     return None
 
 

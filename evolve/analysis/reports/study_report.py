@@ -15,6 +15,12 @@ from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 from evolve.notices import notify
 
+_TABLES = ("results", "arms", "tests", "convergence", "attainment")
+_OF_PROBLEMS = ("ranks", "anytime")
+TABLE_FILES = (
+    *(f"{name}.csv" for name in (*_TABLES, *_OF_PROBLEMS, "lineage", "iohanalyzer")),
+    *(f"{name}.tex" for name in ("arms", "tests", "ranks")),
+)
 _OF_ANY_STUDY = [study_figures.arms, study_figures.convergence, study_figures.attainment]
 
 
@@ -55,9 +61,9 @@ def _unlike_arms(study: Study, metric: str) -> list[str]:
 
 def write_study_report(study: Study, kind: str = "png") -> Path:
     """Write the CSV and LaTeX tables, the figures and report.html, and return the page's path."""
-    names = ["results", "arms", "tests", "convergence", "attainment"]
+    names = list(_TABLES)
     if study.problems:
-        names += ["ranks", "anytime"]
+        names += _OF_PROBLEMS
     if len(study.lineage):
         names.append("lineage")
     for name in names:

@@ -1,5 +1,6 @@
 """The games that an experiment trains on, chooses its champion on, and keeps for a test."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -8,17 +9,18 @@ from typing import NamedTuple
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError, located
 from evolve.notices import notify
-from evolve.runs.building.revisions import Revision
 from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.search.tasks import Task
 from evolve.solvers.game_settings import GameSettings, game_keys
 from evolve.wordle.boss import check_boss_game
 from evolve.wordle.game import Game
+from evolve.wordle.live import seasons
 from evolve.wordle.loading import game_notice
 from evolve.wordle.relatives import find_relative
 from evolve.wordle.rules import COUNTS
 from evolve.wordle.suites import suite
 from evolve.wordle.targets import Targets, held_out, human_training
+from evolve.wordle.weights import withheld
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,9 @@ class Curriculum:
     validation: Sequence[Task]
 
     @classmethod
-    def of(cls, experiment: Experiment, needs_human: bool, revision: Revision) -> "Curriculum":
+    def of(cls, experiment: Experiment, needs_human: bool) -> "Curriculum":
         """Load every list, and draw the words that the seed decides."""
-        game = revision.with_live_weights(experiment.load_game())
+        game = experiment.load_game()
         seed = experiment.seed
         if notice := game_notice(game):
             notify(notice)
@@ -45,15 +47,15 @@ class Curriculum:
                 f"{game.rules.turns}, or losing would beat winning"
             )
         unseen = _drawn(game, "holdout", experiment.holdout, seed)
-        seen = revision.without_answers(game, unseen)
+        seen = withheld(game, unseen)
         kept_back = _drawn(seen, "validation_share", experiment.validation_share, seed)
         if kept_back and experiment.validation:
             raise EvolveError("set validation or validation_share, not both")
 
         training = []
         tables = experiment.games or [GameTable.parse({}, "games")]
-        for entry in _entries(experiment, "games", tables, revision):
-            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human, revision)
+        for entry in _entries(experiment, "games", tables):
+            training += _tasks(entry, seed, {*unseen, *kept_back}, needs_human)
         if needs_human and not any(task.human for task in training):
             raise EvolveError("the objectives need human targets, but these lists have none")
 
@@ -61,8 +63,8 @@ class Curriculum:
         if kept_back:
             targets = Targets.once_each(seen, kept_back)
             validation.append(Task("validation", lexicon_of(seen), targets))
-        for entry in _entries(experiment, "validation", experiment.validation, revision):
-            validation += _tasks(entry, seed, unseen, False, revision)
+        for entry in _entries(experiment, "validation", experiment.validation):
+            validation += _tasks(entry, seed, unseen, False)
         for task in validation:
             if any(_is_nearly_within(task, other) for other in training):
                 notify(f"Nearly all words of {task.name} are those of a training game.")
@@ -101,18 +103,16 @@ class _Entry(NamedTuple):
     boss: float | None
 
 
-def _entries(
-    experiment: Experiment, key: str, tables: list[GameTable], revision: Revision
-) -> Iterator[_Entry]:
+def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
     """Yield the games of some tables, with shares that sum to 1."""
-    total = sum(table.share for table in tables)
+    total = math.fsum(table.share for table in tables)  # `sum` rounds differently from Python 3.12
     names = set()
     if tables and not total:
         raise EvolveError(f"{key}: at least one share must be above 0")
     for number, table in enumerate(tables, start=1):
         is_written = table in getattr(experiment, key)  # and does not stand for the own game
         with located(f"{key}.{number}") if is_written else nullcontext():
-            games = _games(experiment, key, number, table, revision)
+            games = _games(experiment, key, number, table)
         usual_human_share = experiment.human_share if key == "games" else 0
         for name, game in games.items():
             if name in names:
@@ -127,9 +127,7 @@ def _entries(
             )
 
 
-def _games(
-    experiment: Experiment, key: str, number: int, table: GameTable, revision: Revision
-) -> dict[str, Game]:
+def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
     settings = table_game(experiment, table)
     if settings.rules.turns != experiment.rules.turns:
         raise EvolveError(
@@ -138,7 +136,7 @@ def _games(
         )
     count = table.suite or table.seasons
     if not count:
-        game = revision.with_live_weights(settings.load_game())
+        game = settings.load_game()
         return {table.name or f"{key.removesuffix('s')}_{number}": game}
     if find_relative(settings.lists):
         raise EvolveError(f"suites and seasons are of Wordle's words, and not of {settings.lists}")
@@ -147,27 +145,21 @@ def _games(
     # Each seed trains on lists of its own, and all are validated on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
     name = "suite" if table.suite else "season"
-    draw = suite if table.suite else revision.seasons
+    draw = suite if table.suite else seasons
     lists = draw(series, count, settings.rules)
     return {f"{table.name or name}_{place}": game for place, game in enumerate(lists, start=1)}
 
 
-def _tasks(
-    entry: _Entry,
-    seed: int,
-    withheld: Collection[str],
-    needs_human: bool,
-    revision: Revision,
-) -> list[Task]:
+def _tasks(entry: _Entry, seed: int, unseen: Collection[str], needs_human: bool) -> list[Task]:
     name = entry.name
     part = entry.human_share
-    if set(entry.game.answers) <= set(withheld):
+    if set(entry.game.answers) <= set(unseen):
         raise EvolveError(f"every one of the answers of {name} is held out")
-    game = revision.without_answers(entry.game, withheld)
+    game = withheld(entry.game, unseen)
     if entry.boss is not None:
         check_boss_game(game)
     drawn = human_training(entry.game, seed) if part or needs_human else ()
-    human = [word for word in drawn if word not in withheld]
+    human = [word for word in drawn if word not in unseen]
     if part and not human and game.has_frequencies:  # else see `unused_human_share`
         notify(f"The lists of {name} have no human targets, so its human_share is 0.")
     lexicon = lexicon_of(game)

@@ -45,10 +45,8 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
     to its workers, where a crash costs only one run.
     """
     experiment = problem.experiment
-    fault = selection_fault(experiment.declared_keys.get("selection"))
-    revision = experiment.revision_for(type(problem.evolution.algorithm))
-    if fault and revision >= fault.is_refused_since:
-        raise EvolveError(fault.text)
+    if fault := selection_fault(experiment.declared_keys.get("selection")):
+        raise EvolveError(fault)
     _check_imports_from_copies(problem.code)
     if problem.representation.scores_with_user_code:
         _try_scores(_rebuilt(problem, problem.code.as_it_was()))

@@ -1,21 +1,18 @@
 """Building a search from its four parts. Every mistake in an experiment shows here, before work."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from evolve.errors import EvolveError, unknown
-from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.representations import new_representation, representation_of
 from evolve.representations.base import Representation
 from evolve.runs.building.curriculum import Curriculum
-from evolve.runs.building.revisions import REVISIONS, Revision, older_faults
 from evolve.runs.building.starts import start_values
 from evolve.runs.building.steps import steps_of
 from evolve.runs.building.varying_targets import check_comparable, target_check_for
 from evolve.runs.settings.experiment import Experiment
-from evolve.runs.settings.flat_experiment import FlatExperiment
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
 from evolve.search.algorithms.base import (
@@ -26,7 +23,7 @@ from evolve.search.algorithms.base import (
 )
 from evolve.search.algorithms.breeder import Breeder
 from evolve.search.archive import Archive
-from evolve.search.breeding import BreedingKeys
+from evolve.search.breeding import Breeding, BreedingKeys
 from evolve.search.cases import Demand
 from evolve.search.evolution import Evolution
 from evolve.search.measures import (
@@ -40,10 +37,10 @@ from evolve.search.measures import (
 from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
 from evolve.search.tasks import by_name
 from evolve.solvers.baselines import BASELINES
+from evolve.storage.database import Facts
 from evolve.usercode.code import Code
 from evolve.usercode.failures import blamed
 from evolve.wordle.game import Game
-from evolve.wordle.words import LETTER_RULES
 
 MAX_THREADS = 1024
 _FITS_A_FILE = (bool, int, float, str, list)
@@ -65,12 +62,10 @@ class Problem:
         if threads is not None and not 1 <= threads <= MAX_THREADS:
             raise EvolveError(f"threads must be 1 to {MAX_THREADS}, not {threads}")
         kind = find_algorithm(experiment.algorithm, code)
-        revision = _revision(experiment, kind)
-        kind = revision.algorithms.get(experiment.algorithm, kind)
         settings = experiment.settings_for(kind)
         needed = _measures_needed(kind, settings)
         needs_human = _needs_human(experiment, needed)
-        curriculum = Curriculum.of(experiment, needs_human, revision)
+        curriculum = Curriculum.of(experiment, needs_human)
         experiment = _spelt_out(experiment, settings, curriculum)
 
         game = curriculum.training[0].lexicon.game
@@ -98,11 +93,11 @@ class Problem:
 
         answers = curriculum.training[0].targets.words
         context = RunContext(representation, measures, code, starts, game, answers, require_cases)
-        algorithm = _algorithm(kind, experiment, settings, context, revision)
+        algorithm = _algorithm(kind, experiment, settings, context)
         archive = archive_of(algorithm)
         if archive is not None:
             _check_archive(archive, experiment, curriculum, measures)
-        target_check = target_check_for(algorithm, experiment, curriculum, revision, needs_human)
+        target_check = target_check_for(algorithm, experiment, curriculum, needs_human)
         evolution = Evolution(
             algorithm,
             objective,
@@ -111,11 +106,10 @@ class Problem:
             starts,
             target_check,
             demand,
-            revision.changed_copies_are_new,
         )
         check_comparable(evolution, experiment)
-        _check_sign_of_target(experiment.target_for(kind), measures.get(experiment.objective or ""))
-        steps = steps_of(algorithm, type(representation), revision)
+        _check_sign_of_target(experiment.target_fitness, measures.get(experiment.objective or ""))
+        steps = steps_of(algorithm, type(representation))
         return cls(experiment, curriculum, code, evolution, steps)
 
     @property
@@ -128,11 +122,6 @@ class Problem:
         """What a genome is."""
         return self.objective.representation
 
-    @property
-    def target_fitness(self) -> float | None:
-        """The fitness at which the run stops."""
-        return self.experiment.target_for(type(self.evolution.algorithm))
-
     def validation_objective(self) -> Objective:
         """Return the objective on the validation tasks: their mean cost, whatever the fitness."""
         measures = usual_measures(self.experiment.rules)
@@ -140,11 +129,12 @@ class Problem:
             self.objective, tasks=self.curriculum.validation, measures=measures, rule=None
         )
 
-    def measuring(self, names: Collection[str]) -> Self:
-        """Return the problem with only the measures that a stored run began with."""
-        kept = [measure for measure in self.objective.measures if measure.name in names]
+    def as_stored(self, facts: Facts) -> Self:
+        """Return the problem of a run that has begun, with only the measures that it began with."""
+        kept = [measure for measure in self.objective.measures if measure.name in facts["measures"]]
         objective = replace(self.objective, measures=kept)
-        return replace(self, evolution=replace(self.evolution, objective=objective))
+        evolution = replace(self.evolution, objective=objective, rules_since=facts["rules_since"])
+        return replace(self, evolution=evolution)
 
     def play_one_game(self) -> None:
         """Let any one genome play any one target."""
@@ -165,13 +155,6 @@ class Problem:
 def declares_settings(kind: type[Algorithm]) -> bool:
     """An algorithm that declares no settings is given the whole experiment."""
     return kind.Settings is not AlgorithmSettings
-
-
-def _revision(experiment: Experiment, kind: type[Algorithm]) -> Revision:
-    number = experiment.revision_for(kind)
-    for fault in older_faults(experiment, number):
-        notify(fault)
-    return REVISIONS[number]
 
 
 def _measures_needed(kind: type[Algorithm], settings: AlgorithmSettings) -> list[str]:
@@ -196,7 +179,6 @@ def _spelt_out(
         usual_rate = representation_of(experiment.family).usual_crossover_rate
         if usual_rate is not None and not settings.crossover:
             changes["crossover_rate"] = usual_rate
-    changes["letter_rules"] = experiment.letter_rules or LETTER_RULES
     changes["loss_penalty"] = experiment.loss_penalty or experiment.rules.loss_cost
     if experiment.opener is not None:
         changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)
@@ -208,9 +190,7 @@ def _spelt_out(
 def _representation(experiment: Experiment, code: Code, game: Game) -> Representation:
     representation = new_representation(experiment, code, game)
     representation.check_searchable()
-    taken = {*AGENT_COLUMNS}
-    if representation.scores_with_user_code:  # a feature has always been free to take these
-        taken |= {measure.name for measure in usual_measures(experiment.rules)}
+    taken = {*AGENT_COLUMNS, *(measure.name for measure in usual_measures(experiment.rules))}
     for gene in representation.genes:
         if gene.name in taken:
             raise EvolveError(f"the name {gene.name!r} is taken; give your feature or gene another")
@@ -222,17 +202,14 @@ def _algorithm(
     experiment: Experiment,
     settings: AlgorithmSettings,
     context: RunContext,
-    revision: Revision,
 ) -> Algorithm:
     if not declares_settings(kind):
-        settings = FlatExperiment.parse(experiment.model_dump(), "settings")
+        settings = experiment
     with blamed(f"the algorithm {kind.__name__!r} cannot start"):
         algorithm = kind(settings, context.representation.dimensions)
         algorithm.run_context = context
         if isinstance(algorithm, Breeder):
-            algorithm.breeding = revision.breeding(
-                algorithm.settings, context.representation, context.code
-            )
+            algorithm.breeding = Breeding(algorithm.settings, context.representation, context.code)
         algorithm.prepare_run()
     return algorithm
 

@@ -2,35 +2,24 @@
 
 from evolve.errors import EvolveError
 from evolve.representations.base import Representation
-from evolve.runs.building.revisions import REVISIONS, Revision
-from evolve.runs.settings.experiment import Experiment
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
+from evolve.search.breeding import Breeding
 from evolve.usercode.failures import blamed
 
 _UNDESCRIBED = "The steps of a generation were those of the algorithm's own code."
 
 
-def steps_of(algorithm: Algorithm, genomes: type[Representation], revision: Revision) -> list[str]:
+def steps_of(algorithm: Algorithm, genomes: type[Representation]) -> list[str]:
     """Return the algorithm's own sentences, and then those on its crossover and mutation."""
-    if type(algorithm) in revision.algorithms.values():
+    if type(algorithm) in ALGORITHMS.values():
         steps = list(algorithm.describe_generation())
     else:
         steps = _steps_of_users(algorithm)
     if isinstance(algorithm, Breeder):
-        steps += revision.breeding.describe(algorithm.settings, genomes)
+        steps += Breeding.describe(algorithm.settings, genomes)
     return steps
-
-
-def steps_from_settings(experiment: Experiment, genomes: type[Representation]) -> list[str]:
-    """Return the steps of a run that did not store them."""
-    if experiment.algorithm not in ALGORITHMS:
-        return [_UNDESCRIBED]
-    revision = REVISIONS[experiment.revision_for(ALGORITHMS[experiment.algorithm])]
-    kind = revision.algorithms[experiment.algorithm]
-    algorithm = kind(experiment.settings_for(kind), 0)
-    return steps_of(algorithm, genomes, revision)
 
 
 def _steps_of_users(algorithm: Algorithm) -> list[str]:

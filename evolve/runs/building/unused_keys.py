@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from evolve.runs.building.problem import Problem, declares_settings
-from evolve.runs.settings.declared_keys import FAMILY_KEYS, RUN_KEYS
+from evolve.runs.settings.declared_keys import FAMILY_KEYS
 from evolve.runs.settings.experiment import Experiment
 from evolve.search.operators import LEXICASE, TO_DO_WITHOUT
 from evolve.wordle.game import NO_FREQUENCIES
@@ -21,7 +21,7 @@ def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
     for role, advice in TO_DO_WITHOUT.items():
         if role in given and given[role] is None:
             yield f"With {role} unset, the built-in {role} is used; {advice}."
-    keys = [key for key in given if given[key] is not None and key not in RUN_KEYS]
+    keys = [key for key in given if given[key] is not None]
     ignored = [key for key in keys if _family_ignores(problem, key)]
     if ignored:
         yield f"The family {problem.experiment.family} does not use {', '.join(ignored)}."

@@ -1,9 +1,7 @@
 """What cannot go with targets that change from one generation to the next."""
 
 from evolve.errors import EvolveError
-from evolve.notices import notify
 from evolve.runs.building.curriculum import Curriculum
-from evolve.runs.building.revisions import Revision
 from evolve.runs.settings.experiment import Experiment
 from evolve.search.algorithms.base import Algorithm, defines_targets
 from evolve.search.evolution import Evolution
@@ -15,14 +13,10 @@ def target_check_for(
     algorithm: Algorithm,
     experiment: Experiment,
     curriculum: Curriculum,
-    revision: Revision,
     needs_human: bool,
 ) -> TargetCheck | None:
     """Return what checks an algorithm's targets, if it chooses any."""
     if not defines_targets(type(algorithm)):
-        return None
-    if not revision.calls_choose_targets:
-        notify("This run keeps to revision 1, in which choose_targets is not called.")
         return None
     others = {
         "sample": experiment.sample,
@@ -50,9 +44,8 @@ def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
             f"{experiment.algorithm} never scores an agent again once it is in the archive, so it "
             f"would keep those with a lucky sample of words; do without {cause}"
         )
-    target = experiment.target_for(type(evolution.algorithm))
-    for key, value in {"patience": experiment.patience, "target_fitness": target}.items():
-        if value is not None:
+    for key in ("patience", "target_fitness"):
+        if getattr(experiment, key) is not None:
             raise EvolveError(
                 f"{key} cannot tell a gain from a lucky sample of words; use it or {cause}, "
                 "not both"

@@ -6,15 +6,14 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from evolve.notices import collecting_notices, notify
+from evolve.notices import notify
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
-from evolve.runs.execution.starting import make_ready
+from evolve.runs.execution.starting import checked, make_ready
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.execution.warming_up import warm_up
-from evolve.runs.folders.kept_notices import keep_notices
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
 from evolve.search.evolution import Generation
@@ -54,22 +53,20 @@ class _EarlyStop:
 def open_problem(
     folder: Path, changes: dict[str, int], threads: int | None = None, code: Code | None = None
 ) -> Problem:
-    """Load a run folder's experiment with any `changes`, and its code unless that is at hand."""
+    """Return a run folder's problem with any `changes`, or refuse one that cannot go on."""
     experiment = stored_experiment(folder, changes)
     if code is None:
-        with collecting_notices() as doubts:
-            code = code_to_resume(folder, experiment)
-        keep_notices(folder, doubts)
-    return Problem.of(experiment, code, threads)
+        code = code_to_resume(folder, experiment)
+    return checked(folder, Problem.of(experiment, code, threads))
 
 
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
     """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
     warm_up(problem)
-    problem = make_ready(folder, problem)
+    make_ready(folder, problem)
     experiment = problem.experiment
     with writing(folder / STORE_FILE) as store:
-        stop = _EarlyStop(experiment.patience, problem.target_fitness)
+        stop = _EarlyStop(experiment.patience, experiment.target_fitness)
         if stop.patience or stop.target is not None:
             for stored in store.generations():
                 stop.see(stored)

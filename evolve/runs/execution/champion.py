@@ -60,7 +60,7 @@ def _best_and_last(store: Store, generations: int) -> list[int]:
 def _playoffs(problem: Problem) -> dict[str, Objective]:
     """Return what contenders must play again, by the figure that it gives."""
     playoffs = {}
-    if problem.evolution.targets_vary:
+    if problem.evolution.targets_vary or problem.evolution.rules_since:
         playoffs["fitness"] = problem.objective
     if problem.experiment.validates:
         playoffs["validation"] = problem.validation_objective()

@@ -29,6 +29,7 @@ def origin_of(problem: Problem) -> Facts:
     return {
         "versions": {"python": platform.python_version()} | package_versions(),
         "hashes": input_hashes(problem),
+        "rules_since": 0,
     }
 
 
@@ -65,7 +66,6 @@ def description_of(problem: Problem) -> Facts:
         "figures": [*figures_of(algorithm), *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
         "steps": problem.steps,
-        "target_fitness": problem.target_fitness,
         "archive": None if archive is None else archive.to_json(),
         "chooses_targets": problem.evolution.target_check is not None,
         "entropy": _without_nan(problem.measure_entropy()),

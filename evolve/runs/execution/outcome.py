@@ -45,6 +45,11 @@ def conclude(
     store.set_facts({"outcome": outcome, "champion": champion.model_dump()})
 
 
+def write_champion(folder: Path) -> None:
+    """Write a finished run's genome file again, in case it was lost or damaged."""
+    write_atomically(folder / CHAMPION_FILE, Genome.load(folder).to_json())
+
+
 def scores_of(problem: Problem, champion: Genome) -> dict[str, Any]:
     """Return the champion's and entropy's scores on each set of words that the run has."""
     experiment = problem.experiment

@@ -6,27 +6,52 @@ from pathlib import Path
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.runs.building.problem import Problem
-from evolve.runs.execution.facts import description_of, input_hashes, origin_of, package_versions
+from evolve.runs.execution.facts import description_of, input_hashes, origin_of
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE, with_first_letter_rules_if_unset
+from evolve.solvers.game_settings import EXPERIMENT_FILE
 from evolve.storage import checks
 from evolve.storage.database import STORE_FILE, Facts
-from evolve.storage.older_formats import OlderStore
 from evolve.storage.opening import has_store, reading, writing
-from evolve.storage.rewriting import migrate
+from evolve.storage.rewriting import rewrite
 from evolve.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
 
-def make_ready(folder: Path, problem: Problem) -> Problem:
-    """Begin a new run's store or check a stored one's, and return the problem as it began."""
+def checked(folder: Path, problem: Problem) -> Problem:
+    """Refuse to go on with a store that is damaged or of another run. Return its problem."""
     checks.check_for_damage(folder)
     facts = _stored_facts(folder)
+    if not facts:
+        return problem
+    experiment = problem.experiment
+    with reading(folder) as store:
+        check_same_run(store, problem)
+        checks.check_not_shortened(store, experiment.generations, experiment.evaluations)
+    return problem.as_stored(facts)
+
+
+def is_finished(folder: Path, experiment: Experiment) -> bool:
+    """Say whether a run has come to its end already, with the length that `experiment` has."""
+    facts = _stored_facts(folder)
+    if not facts.get("outcome"):
+        return False
+    if any(facts["experiment"].get(key) != getattr(experiment, key) for key in LENGTH_KEYS):
+        return False
+    outcome = facts["outcome"]
+    is_complete = experiment.is_complete(outcome["generations"], outcome["evaluations"])
+    return is_complete or "stopped_by" in outcome
+
+
+def make_ready(folder: Path, problem: Problem) -> None:
+    """Begin a new run's store, or make a stored one fit to be written."""
+    facts = _stored_facts(folder)
     if facts:
-        problem = problem.measuring(facts["measures"])
-        _check_and_migrate(folder, problem)
+        with reading(folder) as store:
+            is_writable = store.is_writable
+        if not is_writable:
+            rewrite(folder, facts | description_of(problem))
     else:
         facts = origin_of(problem) | description_of(problem)
     experiment = _portable(problem)
@@ -38,21 +63,20 @@ def make_ready(folder: Path, problem: Problem) -> Problem:
             store.set_facts(
                 facts | store.facts() | {"experiment": experiment.model_dump(), "outcome": None}
             )
-    return problem
 
 
 def check_same_run(store: Store, problem: Problem) -> None:
     """Refuse a problem whose lists or settings are not those that a store began with."""
-    with store.doubting_changes():
-        checks.check_same_inputs(store, input_hashes(problem))
-        stored = with_first_letter_rules_if_unset(store.facts()["experiment"])
-        began = Experiment.parse(stored, store.path)
-        for key in began.differences(_portable(problem)):
-            if key not in LENGTH_KEYS:
-                raise EvolveError(
-                    f"cannot resume {store.path.parent}: {key} in its {EXPERIMENT_FILE} was "
-                    f"{began.value_of(key)!r} and has changed; only the length of a run may"
-                )
+    folder = store.path.parent
+    facts = store.facts()
+    checks.check_same_inputs(folder, facts, input_hashes(problem))
+    began = Experiment.parse(facts["experiment"], store.path)
+    for key in began.differences(_portable(problem)):
+        if key not in LENGTH_KEYS:
+            raise EvolveError(
+                f"cannot resume {folder}: {key} in its {EXPERIMENT_FILE} was "
+                f"{began.value_of(key)!r} and has changed; only the length of a run may"
+            )
 
 
 def restore_experiment_file(folder: Path) -> None:
@@ -68,18 +92,6 @@ def _stored_facts(folder: Path) -> Facts:
         return {}
     with reading(folder) as store:
         return store.facts()
-
-
-def _check_and_migrate(folder: Path, problem: Problem) -> None:
-    experiment = problem.experiment
-    with reading(folder) as store:
-        check_same_run(store, problem)
-        if isinstance(store, OlderStore):
-            store.verify(problem.evolution, package_versions())
-        checks.check_not_shortened(store, experiment.generations, experiment.evaluations)
-        facts = store.facts()
-    if isinstance(store, OlderStore):
-        migrate(folder, facts | description_of(problem))
 
 
 def _portable(problem: Problem) -> Experiment:

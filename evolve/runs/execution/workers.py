@@ -21,11 +21,10 @@ from evolve.notices import collecting_notices
 from evolve.processes import children_ignore_ctrl_c, follow_parent
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.facts import package_versions
-from evolve.runs.execution.stored_code import code_to_resume
+from evolve.runs.execution.stored_code import code_for_worker
 from evolve.runs.folders.kept_notices import keep_notices
 from evolve.runs.folders.run_folder import Files, read_files, write_files
 from evolve.runs.folders.study_folder import Failure, Slot
-from evolve.runs.settings.sources import stored_experiment
 
 # Each run with its finished folder, or with why there is none.
 Outcomes = Generator[tuple[Slot, Files | Failure], None, None]
@@ -55,7 +54,7 @@ def run_task(
             write_files(folder, inputs)
             received = pickle.loads(functions) if functions else {}
             with collecting_notices() as notices:
-                code = code_to_resume(folder, stored_experiment(folder), received)
+                code = code_for_worker(folder, received)
                 advance(folder, open_problem(folder, {"seed": seed}, 1, code))
             keep_notices(folder, notices)
         except EvolveError as error:

@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from evolve.documents import read_json
+from evolve.errors import DamageError
 from evolve.files import write_atomically
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.revisions import older_faults
-from evolve.runs.settings.experiment import Experiment
-from evolve.search.operators import selection_fault
+from evolve.storage.opening import has_store, reading
 
 NOTICES_FILE = "notices.json"
 
@@ -41,12 +40,14 @@ def keeping_notices(folder: Path) -> Iterator[None]:
     keep_notices(folder, notices)
 
 
-def notices_of(experiment: Experiment, *folders: Path) -> list[str]:
-    """Return folders' notices, with those that follow from the settings: older ones kept none."""
-    notices = [notice for folder in folders for notice in _stored(folder)]
-    notices += older_faults(experiment, experiment.value_of("revision"))
-    if fault := selection_fault(experiment.declared_keys.get("selection")):
-        notices.append(fault.text)
+def notices_of(*folders: Path) -> list[str]:
+    """Return what has been said of some runs or arms, each notice once."""
+    notices = []
+    for folder in folders:
+        notices += _stored(folder)
+        if has_store(folder):
+            with suppress(DamageError), reading(folder) as store:  # whoever needs it says so
+                notices += store.facts().get("notices", [])
     return list(dict.fromkeys(notices))
 
 

@@ -132,7 +132,7 @@ def input_files(problem: Problem, notices: Iterable[str]) -> Files:
                 table = getattr(experiment, key)[int(number) - 1]
                 text = table_game(experiment, table).copy_of(role)
             case _:
-                text = experiment.game_settings.copy_of(name)
+                text = experiment.copy_of(name)
         files[f"{name}.json"] = text.encode()
         return f"{name}.json"
 

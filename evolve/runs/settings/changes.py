@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import FILE_KEYS, KEYS_OF_GAME, RuleKeys
-from evolve.usercode.functions import is_reference
+from evolve.solvers.game_settings import FILE_KEYS
 
 LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")
 GAME_LIST_KEYS = ("games", "validation")
-WHOLE_GAME = "whole game"  # among changes, it says that they name a game with all its rules
+
 
 # A function that is given a label such as "games-2-answers" and that setting's value, which is
 # usually a path. It returns the value to put in its place.
@@ -28,9 +27,6 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         stale += LENGTH_KEYS
     if "family" in base and changes.get("family", base["family"]) != base["family"]:
         stale += GENE_KEYS
-    if changes.get(WHOLE_GAME):
-        stale += _rule_keys_of_game(base, changes)
-        changes = {key: value for key, value in changes.items() if key != WHOLE_GAME}
     result = {key: value for key, value in base.items() if key not in stale}
     for key, value in changes.items():
         old = result.get(key)
@@ -39,13 +35,6 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         are_tables = isinstance(value, dict) and isinstance(old, dict)
         result[key] = {**(old or {}), **value} if are_tables else value
     return result
-
-
-def _rule_keys_of_game(base: Mapping[str, Any], changes: Mapping[str, Any]) -> list[str]:
-    """Return the keys for other rules, less any that may be the settings of a user's algorithm."""
-    if is_reference(changes.get("algorithm", base.get("algorithm"))):
-        return [KEYS_OF_GAME, *(base.get(KEYS_OF_GAME) or ())]
-    return list(RuleKeys.model_fields)
 
 
 def map_files(settings: Mapping[str, Any], change: FileChange) -> dict[str, Any]:

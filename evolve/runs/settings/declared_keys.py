@@ -4,35 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, get_origin
 
-from pydantic import Field, create_model
+from pydantic import create_model
 
 from evolve.documents import Document
 from evolve.representations import FAMILIES
 from evolve.search.algorithms import ALGORITHMS
-from evolve.solvers.game_settings import RuleKeys
-
-LATEST_REVISION = 2
-
-
-class RevisionKey(Document):
-    """Not a field of `Experiment`, so that a user's algorithm may have a setting of this name."""
-
-    revision: int = Field(1, ge=1, le=LATEST_REVISION)  # a new run is given the latest
-
-
-class TargetKey(Document):
-    """Not a field of `Experiment`, so that a user's algorithm may have a setting of this name."""
-
-    target_fitness: float | None = None
-
-
-class OwnerKey(Document):
-    """A new run records this, so that it can be read without the code of its algorithm."""
-
-    keys_of_game: list[str] | None = None
-
-
-RUN_KEYS = ("revision", "target_fitness", *OwnerKey.model_fields, *RuleKeys.model_fields)
 
 
 def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
@@ -42,7 +18,7 @@ def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
 
 ALGORITHM_KEYS = _keys_of(*(algorithm.Settings for algorithm in ALGORITHMS.values()))
 FAMILY_KEYS = _keys_of(*(family.Settings for family in FAMILIES.values()))
-DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS | _keys_of(RevisionKey, TargetKey, OwnerKey, RuleKeys)
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS
 
 
 def check_alone(key: str, value: object) -> None:

@@ -17,24 +17,14 @@ from evolve.errors import EvolveError, unknown
 from evolve.representations import representation_of
 from evolve.representations.keys import Space
 from evolve.runs.settings.changes import GAME_LIST_KEYS, LENGTH_KEYS, map_files, merged
-from evolve.runs.settings.declared_keys import (
-    DECLARED_KEYS,
-    LATEST_REVISION,
-    OwnerKey,
-    RevisionKey,
-    TargetKey,
-    check_alone,
-    values_for,
-)
+from evolve.runs.settings.declared_keys import DECLARED_KEYS, check_alone, values_for
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
 from evolve.search.operators import OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import KEYS_OF_GAME, GameSettings, ListKeys, RuleKeys, game_keys
+from evolve.solvers.game_settings import GameSettings
 from evolve.usercode.code import Code
 from evolve.usercode.functions import is_reference
 from evolve.wordle.boss import check_exponent
-from evolve.wordle.game import Game
-from evolve.wordle.rules import Rules
 from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
@@ -76,7 +66,7 @@ class GameTable(GameSettings):
         return self
 
 
-class Experiment(Space, ListKeys, AlgorithmSettings):
+class Experiment(Space, GameSettings, AlgorithmSettings):
     """What to evolve, against which game, for how long. docs/experiments.md explains the keys.
 
     Any further key is for the algorithm or the family, which declare those that they take.
@@ -91,6 +81,7 @@ class Experiment(Space, ListKeys, AlgorithmSettings):
     generations: int | None = Field(None, ge=1, le=1_000_000)
     evaluations: int | None = Field(None, ge=1, le=10**9)
     patience: int | None = Field(None, ge=1)
+    target_fitness: float | None = None
     start_from: list[Any] = Field(default_factory=list)  # names, paths, or genomes as tables
 
     objective: str | None = None
@@ -138,65 +129,23 @@ class Experiment(Space, ListKeys, AlgorithmSettings):
         """The keys that are set for the algorithm or the family, whether those use them or not."""
         return self.__pydantic_extra__ or {}
 
-    @property
-    def game_settings(self) -> GameSettings:
-        """The keys of the experiment's own game."""
-        return GameSettings(**game_keys(dict(self), {}))
-
-    @property
-    def rules(self) -> Rules:
-        """That game's rules."""
-        return self.game_settings.rules
-
-    def load_game(self) -> Game:
-        """Return that game."""
-        return self.game_settings.load_game()
-
     def settings_for(self, algorithm: type[Algorithm]) -> AlgorithmSettings:
         """Return an algorithm's settings, having checked the keys that it leaves unused too."""
         declared = algorithm.Settings.model_fields
         for key in declared:
             if key in Experiment.model_fields and key != "population":
-                raise EvolveError(f"the algorithm's setting {key!r} needs another name")
+                raise EvolveError(
+                    f"the algorithm's setting {key!r} needs another name, since an experiment "
+                    "has that key"
+                )
         for key, value in self.declared_keys.items():
-            if key in declared or (key == "revision" and value is None):
+            if key in declared:
                 continue
             if key not in DECLARED_KEYS:
                 known = [*Experiment.model_fields, *declared, *DECLARED_KEYS]
                 raise EvolveError(unknown("key", key, known))
             check_alone(key, value)
         return algorithm.Settings(**self.values_for(algorithm.Settings))
-
-    def revision_for(self, algorithm: type[Algorithm]) -> int:
-        """Return the revision to follow. If the algorithm takes that key, none is recorded."""
-        if "revision" in algorithm.Settings.model_fields:
-            return 1
-        return RevisionKey(**self.values_for(RevisionKey)).revision
-
-    def target_for(self, algorithm: type[Algorithm]) -> float | None:
-        """Return the fitness at which to stop, unless the algorithm takes that key as its own."""
-        if "target_fitness" in algorithm.Settings.model_fields:
-            return None
-        return TargetKey(**self.values_for(TargetKey)).target_fitness
-
-    def as_new_run(self, code: Code) -> Self:
-        """Return the experiment with `keys_of_game`, and the latest revision unless it pins one."""
-        taken = find_algorithm(self.algorithm, code).Settings.model_fields
-        changes: dict[str, Any] = {}
-        if "revision" not in taken and self.declared_keys.get("revision") is None:
-            changes["revision"] = LATEST_REVISION
-        of_game = [key for key in self.values_for(RuleKeys) if key not in taken]
-        for key in OwnerKey(**self.values_for(OwnerKey)).keys_of_game or ():
-            if key in taken:
-                raise EvolveError(
-                    f"{key} is a setting of the algorithm {self.algorithm}, so it cannot be a "
-                    "rule of the game too; give that setting another name"
-                )
-        if is_reference(self.algorithm) and of_game:
-            changes[KEYS_OF_GAME] = of_game
-        elif KEYS_OF_GAME in self.declared_keys:
-            changes[KEYS_OF_GAME] = None
-        return self.with_settings(changes)
 
     def family_settings(self) -> Document:
         """Return the settings that the family declares."""
@@ -207,15 +156,12 @@ class Experiment(Space, ListKeys, AlgorithmSettings):
         """Return the keys that are set for a model of settings."""
         return values_for(model, self.declared_keys | {"population": self.population})
 
-    def built_in_settings(self) -> list[type[Document]]:
-        """Return the models that declare the built-in keys, its own algorithm's first."""
-        return [ALGORITHMS.get(self.algorithm, Algorithm).Settings, *DECLARED_KEYS.values()]
-
     def value_of(self, key: str) -> Any:
         """Return any key's value: as it is set, or its default, or None if it has none."""
         if key in Experiment.model_fields or key in self.declared_keys:
             return getattr(self, key)
-        for model in self.built_in_settings():
+        own_settings = ALGORITHMS.get(self.algorithm, Algorithm).Settings
+        for model in (own_settings, *DECLARED_KEYS.values()):
             if key in model.model_fields:
                 return model.model_fields[key].get_default(call_default_factory=True)
         return None

@@ -11,9 +11,9 @@ from typing import Any
 
 from evolve.errors import EvolveError
 from evolve.representations.user_family import Family
-from evolve.runs.settings.changes import GAME_LIST_KEYS, WHOLE_GAME
+from evolve.runs.settings.changes import GAME_LIST_KEYS
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import claimed_for_game, settings_of
+from evolve.solvers.game_settings import FILE_KEYS, settings_of
 from evolve.solvers.genome import Genome
 from evolve.usercode.code import HandedOver
 from evolve.wordle.game import Game
@@ -21,10 +21,7 @@ from evolve.wordle.game import Game
 
 def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
     """Return settings as a file would hold them. `code` adopts the functions among them."""
-    spelt_out = _spelt_out(settings)
-    if settings.get("game") is not None:
-        spelt_out |= claimed_for_game(settings_of(settings["game"])) | {WHOLE_GAME: True}
-    return {key: _plain(value, key, code) for key, value in spelt_out.items()}
+    return {key: _plain(value, key, code) for key, value in _spelt_out(settings).items()}
 
 
 def study_from_python(study: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:
@@ -62,9 +59,10 @@ def _spelt_out(table: Mapping[str, Any]) -> dict[str, Any]:
         return rest
     if not isinstance(game, Game):
         raise EvolveError(f"game must come from evolve.load_game, not be {game!r:.40}")
-    if twice := rest.keys() & settings_of(game).keys():
+    of_game = settings_of(game)
+    if twice := [key for key in rest if key in FILE_KEYS or of_game.get(key) is not None]:
         raise EvolveError(f"give game or {min(twice)}, not both")
-    return rest | settings_of(game)
+    return of_game | rest
 
 
 def _plain(value: Any, key: object, code: HandedOver) -> Any:
@@ -83,7 +81,8 @@ def _plain(value: Any, key: object, code: HandedOver) -> Any:
     if isinstance(value, Mapping):
         table = _spelt_out(value) if key in GAME_LIST_KEYS else value
         if key in GAME_LIST_KEYS and value.get("game") is not None:
-            table = asdict(value["game"].rules) | dict(table)
+            given = {name: item for name, item in table.items() if item is not None}
+            table = asdict(value["game"].rules) | given
         return {name: _plain(item, name, code) for name, item in table.items()}
     if callable(value):
         return _operator(value, code) if key in OPERATOR_KEYS else code.adopt(value)

@@ -12,12 +12,9 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
 from evolve.runs.settings.changes import map_starts, map_word_lists, merged
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import (
-    EXPERIMENT_FILE,
-    FILE_KEYS,
-    with_first_letter_rules_if_unset,
-)
+from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS
 from evolve.solvers.lookup import solver_names
+from evolve.storage.migrations import stored_settings, upgraded_file
 
 logger = logging.getLogger(__name__)
 
@@ -60,15 +57,16 @@ def load_experiment(
     """Read an experiment file, with `settings` in place of its own."""
     if is_study_file(path):
         raise EvolveError(f"{path} is a study; run it with: evolve study")
-    data = anchored(read_toml(path), path.parent)
+    data = anchored(upgraded_file(read_toml(path), path), path.parent)
     from_file = Experiment.parse({"name": path.stem} | data, path)
     return from_file.with_settings(anchored(settings, Path.cwd()), source)
 
 
 def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experiment:
     """Read the experiment of a run, or of a study's arm."""
-    experiment = load_experiment(folder / EXPERIMENT_FILE, changes)
-    return Experiment.parse(with_first_letter_rules_if_unset(experiment.model_dump()), folder)
+    file = folder / EXPERIMENT_FILE
+    data = anchored(stored_settings(read_toml(file)), folder)
+    return Experiment.parse(data, file).with_settings(changes)
 
 
 def user_keys_in(path: Path) -> set[str]:

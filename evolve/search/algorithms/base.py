@@ -1,7 +1,7 @@
 """The one interface of every search algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
@@ -150,16 +150,12 @@ def defines_targets(kind: type[Algorithm]) -> bool:
 
 
 def archive_of(algorithm: Algorithm | type[Algorithm]) -> Archive | None:
-    """Return the archive that an algorithm declares. It may have other uses for that name."""
+    """Return the archive that an algorithm declares."""
     archive = getattr(algorithm, "archive", None)
     return archive if isinstance(archive, Archive) else None
 
 
 def figures_of(algorithm: Algorithm) -> list[str]:
-    """Return the names in an algorithm's `figures`. It may have other uses for that attribute."""
-    listed: object = algorithm.figures
-    if isinstance(listed, str):
-        return [listed]
-    if not isinstance(listed, Collection):
-        return []
-    return [name for name in listed if isinstance(name, str)]
+    """Return the names in an algorithm's `figures`, of which a lone one may lack its comma."""
+    listed: str | Iterable[str] = algorithm.figures
+    return [listed] if isinstance(listed, str) else list(listed)

@@ -63,7 +63,8 @@ class CmaEs(Algorithm):
         drawn = self._strategy(state).generate(list)
         samples = np.array([*starts, *drawn[len(starts) :]])
         mirrored = 1 - np.abs(samples % 2 - 1)
-        state["samples"] = self._to_learn_from(samples, mirrored).tolist()
+        # Good samples on both sides of a bound would keep the cloud wide, so it learns from these.
+        state["samples"] = mirrored.tolist()
         return [Agent(row, origin=OFFSPRING) for row in mirrored.tolist()]
 
     def tell(self, state: State, agents: list[Agent]) -> None:
@@ -89,23 +90,14 @@ class CmaEs(Algorithm):
             "DEAP's CMA-ES then updated the distribution's mean, covariance and step size from "
             f"the best {settings.population // 2:,}.",
             f"The first step size was {settings.cma_sigma:g} of each range.",
-            self._describe_start_and_learning(),
+            "The distribution began at the middle of the ranges, or the mean of any given "
+            "genomes, and learnt from the mirrored samples.",
             "A distribution that collapsed began again at a random point.",
         ]
-
-    def _describe_start_and_learning(self) -> str:
-        return (
-            "The distribution began at the middle of the ranges, or the mean of any given "
-            "genomes, and learnt from the mirrored samples."
-        )
 
     def _new_centre(self, is_restart: bool) -> Floats:
         """A first cloud covers the ranges best from their middle. A later one tries elsewhere."""
         return np.random.random(self.dimensions) if is_restart else np.full(self.dimensions, 0.5)
-
-    def _to_learn_from(self, samples: Floats, mirrored: Floats) -> Floats:
-        """Good samples on both sides of a bound would keep the cloud wide, and astride it."""
-        return mirrored
 
     def _strategy(self, state: State) -> Any:
         settings = self.settings

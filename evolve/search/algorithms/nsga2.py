@@ -13,6 +13,7 @@ from evolve.search.algorithms.base import RANDOM_START, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 
 _MOST_OBJECTIVES = 100
+_SORTING = "log"  # DEAP's name for its sort into fronts that does not compare every pair
 
 
 class _Merit(base.Fitness):  # type: ignore[misc]
@@ -50,7 +51,6 @@ class Nsga2(Breeder):
     }
     figures = ("lineage", "pareto")
     settings: Nsga2Settings
-    sorting = "log"  # DEAP's name for its sort into fronts that does not compare every pair
 
     def prepare_run(self) -> None:
         """Refuse a small population, or an objective that has no better direction."""
@@ -64,25 +64,22 @@ class Nsga2(Breeder):
         if not previous:
             return self.random_agents(self.settings.population)
         survivors = [agent for agent in previous if agent.fate != DEAD]
-        crowded = tools.selNSGA2(self._entrants(survivors), len(survivors), self.sorting)
+        crowded = tools.selNSGA2(self._entrants(survivors), len(survivors), _SORTING)
         crowded *= math.ceil(4 / len(crowded))  # DEAP's tournament needs four entrants
         births = self.settings.population - len(survivors)
         parents: list[Agent] = []
         while len(parents) < births:
-            winners = tools.selTournamentDCD(crowded, self.winners_of_a_round(len(crowded)))
+            # DEAP shuffles all the entrants for each round, so take as many parents as it allows.
+            winners = tools.selTournamentDCD(crowded, len(crowded) - len(crowded) % 4)
             parents += [entrant.agent for entrant in winners]
         del parents[4 * math.ceil(births / 4) :]  # only whole fours, as DEAP draws them
         children = self.breed(parents, state)[:births]
         return [agent.carried_over() for agent in survivors] + children
 
-    def winners_of_a_round(self, entrants: int) -> int:
-        """DEAP shuffles all the entrants for each round, so take as many parents as it allows."""
-        return entrants - entrants % 4
-
     def tell(self, state: State, agents: list[Agent]) -> None:
         """Keep the best fronts. Those on the first are the elite."""
-        entrants = self._entrants(self.without_duplicates(agents))
-        kept = tools.selNSGA2(entrants, len(agents) // 2, self.sorting)
+        entrants = self._entrants(self._without_duplicates(agents))
+        kept = tools.selNSGA2(entrants, len(agents) // 2, _SORTING)
         for entrant in kept:
             entrant.agent.fate = SURVIVOR
         for entrant in tools.sortLogNondominated(kept, len(kept), first_front_only=True):
@@ -94,7 +91,7 @@ class Nsga2(Breeder):
         return [
             RANDOM_START,
             f"Each generation was scored on the objectives {', '.join(settings.objectives)}.",
-            self._describe_duplicates(),
+            "Of agents with equal objectives, only the oldest was kept.",
             f"Up to {settings.population // 2:,} survived, by Pareto rank and then by crowding "
             "distance (NSGA-II).",
             "Parents were chosen from the survivors by tournaments of 2, on dominance and then "
@@ -102,10 +99,7 @@ class Nsga2(Breeder):
             "The next generation was the survivors, unchanged, and enough offspring to fill it.",
         ]
 
-    def _describe_duplicates(self) -> str:
-        return "Of agents with equal objectives, only the oldest was kept."
-
-    def without_duplicates(self, agents: list[Agent]) -> list[Agent]:
+    def _without_duplicates(self, agents: list[Agent]) -> list[Agent]:
         """Keep the first agent at each point, or clones of a few would fill the first front."""
         first: dict[tuple[float, ...], Agent] = {}
         for agent in agents:

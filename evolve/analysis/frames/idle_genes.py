@@ -1,0 +1,47 @@
+"""The genes that can do nothing in a run's games. They only drift, so they are no finding."""
+
+import pandas as pd
+
+from evolve.notices import collecting_notices
+from evolve.runs.building.curriculum import table_game
+from evolve.runs.settings.experiment import Experiment
+from evolve.usercode.functions import is_reference
+from evolve.wordle.game import Game, built_in_game
+
+_OF_REPEATED_LETTERS = ("unique_letters", "second_copy_split_seeking")
+
+
+def idle_genes(experiment: Experiment, own_game: Game, genes: pd.DataFrame) -> list[str]:
+    """Name those of a built-in family's `genes`, given the experiment with its files' paths."""
+    if is_reference(experiment.family):
+        return []
+    games = _training_games(experiment) or [own_game]
+    idle = []
+    for name, first_turn in genes["phase"].items():
+        is_forced = str(name).startswith("opener_") and experiment.opener is not None
+        is_too_late = first_turn is not None and first_turn > experiment.rules.turns
+        if is_forced or is_too_late or all(_is_same_for_all(str(name), game) for game in games):
+            idle.append(str(name))
+    return idle
+
+
+def _training_games(experiment: Experiment) -> list[Game]:
+    """Suites and seasons have the words of the lists "nyt", which stand for them here."""
+    with collecting_notices():  # they are kept with the run already
+        return [
+            built_in_game("nyt")
+            if table.suite or table.seasons
+            else table_game(experiment, table).load_game()
+            for table in experiment.games
+        ]
+
+
+def _is_same_for_all(gene: str, game: Game) -> bool:
+    """Say whether a gene weighs a feature that is the same for every guess."""
+    if gene.endswith("common_word_bias"):
+        return not game.has_frequencies
+    if gene == "opener_win_bonus":
+        return not game.weights and len(game.answers) == len(game.guesses)
+    if gene in _OF_REPEATED_LETTERS:
+        return all(len(set(game.script.letters(word))) == game.length for word in game.guesses)
+    return False

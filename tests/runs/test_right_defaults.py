@@ -1,0 +1,183 @@
+"""A stored run is taken at its store's word, runs no code unasked, and shows nothing outdated."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import evolve
+from evolve.usercode import loaded
+
+CODES = {"lists": "mastermind-4x3", "population": 6, "generations": 2, "report": False}
+MINE = "open('imported', 'w')\n\ndef keep(agent):\n    return (agent,)\n"
+
+
+@pytest.fixture
+def own(small):
+    return evolve.run(out="run", hard=True, report=False, **small | {"generations": 2})
+
+
+def as_if_sent():
+    loaded._by_owner.clear()
+    Path("imported").unlink()
+
+
+def command_in(refusal):
+    (line,) = re.findall(r"^  evolve (.*)$", refusal, re.MULTILINE)
+    return shlex.split(line)
+
+
+@pytest.mark.parametrize("more", [(), ("--generations", "3", "--no-report")])
+def test_resume_imports_nothing_unasked_and_prints_the_command(cli, more):
+    Path("mine.py").write_text(MINE)
+    evolve.run(out="my run", mutation="mine:keep", **CODES)
+    as_if_sent()
+    status, _, err = cli("resume", "my run", *more)
+    assert status == 2 and not Path("imported").exists()
+    with pytest.raises(evolve.EvolveError, match=r"evolve.load_plugin\('my run'\)"):
+        evolve.resume("my run")
+    assert command_in(err) == ["resume", "my run", "--plugin", "my run", *more]
+    Path("mine.py").unlink()
+    assert cli(*command_in(err)).status == 0 and Path("imported").exists()
+
+
+def test_nor_does_it_import_an_installed_module(cli):
+    evolve.run(out="run", **CODES)
+    with Path("run/experiment.toml").open("r+") as file:
+        text = file.read()
+        file.seek(0)
+        file.write(f'mutation = "this:s"\n{text}')
+    status, out, err = cli("resume", "run")
+    assert (status, out, command_in(err)) == (2, "", ["resume", "run", "--plugin", "this"])
+
+
+def test_deap_s_operators_need_no_plugin(cli):
+    evolve.run(out="run", crossover="deap.tools:cxTwoPoint", **CODES)
+    loaded._by_owner.clear()
+    assert cli("resume", "run", "--generations=3", "--no-report").status == 0
+
+
+def test_a_study_s_workers_import_only_the_code_that_was_asked_for(cli):
+    Path("mine.py").write_text(MINE)
+    settings = {"lists": "mastermind-4x3", "population": 6, "mutation": "mine:keep"}
+    plan = {"seeds": 2, "evaluations": 12, "settings": settings}
+    evolve.study(plan, out="study", workers=1, report=False)
+    shutil.rmtree("study/arms/1-base/seed-2")
+    as_if_sent()
+    status, _, err = cli("resume", "study", "--no-report")
+    assert status == 2 and not Path("imported").exists()
+
+    copy = Path("study/arms/1-base/inputs/code/mine.py")
+    copy.write_text(f"open('other', 'w')\n{MINE}")
+    assert cli("resume", "study", "--plugin=mine.py").status == 2 and not Path("other").exists()
+    copy.write_text(MINE)
+    assert cli(*command_in(err)).status == 0 and len(evolve.Study("study").runs) == 2
+
+
+def test_a_run_plays_its_own_game_unless_another_is_named(cli, own):
+    def games(*arguments):
+        status, out, err = cli("compare", *arguments, "--json")
+        assert (status, err) == (0, "")
+        return [(score["games"], score["total"]) for score in json.loads(out)["scores"]]
+
+    expected = [(116, own.summary[role]["total"]) for role in ("champion", "baseline")]
+    assert games("run", "entropy") == games("run/champion.json", "entropy") == expected
+    assert games("run", "--lists=original")[0][0] == 2315
+    assert len(cli("tree", "run").out.split()) == len(evolve.tree(own)) == 116
+    assert "116 words left" in cli("hint", "--solver=run").out
+    assert evolve.hint(solver=own).remaining == evolve.compare(own).scores[0].games == 116
+    assert evolve.diff("entropy", own).totals[1] == own.summary["champion"]["total"]
+
+
+def test_runs_of_different_games_need_one_to_be_named(own):
+    with pytest.raises(evolve.EvolveError, match="evolved on different games"):
+        evolve.compare(own, evolve.run(**CODES))
+
+
+def test_an_edited_champion_is_never_played_as_the_run_s(own):
+    edited = own.champion.model_copy(update={"genes": own.champion.genes | {"commit_turn": 1}})
+    edited.save("run/champion.json")
+    assert evolve.compare("run").scores[0].total == own.summary["champion"]["total"]
+    assert evolve.Genome.load("run") == own.champion
+    with pytest.raises(evolve.EvolveError, match="not the champion in the run's store"):
+        evolve.compare("run/champion.json")
+
+
+def test_an_edited_experiment_changes_no_game(own):
+    file = Path("run/experiment.toml")
+    file.write_text(file.read_text().replace("hard = true", "hard = false"))
+    assert evolve.compare("run").scores[0].total == own.summary["champion"]["total"]
+
+
+@pytest.mark.parametrize("name", ["answers.json", "guesses.json"])
+def test_an_edited_list_is_refused(own, name):
+    file = Path("run", name)
+    file.write_text(json.dumps(json.loads(file.read_text())[:50]))
+    for use in (evolve.compare, evolve.report, evolve.resume, lambda run: evolve.Run(run).game):
+        with pytest.raises(evolve.EvolveError, match="word lists differ"):
+            use("run")
+
+
+def test_no_report_leaves_nothing_outdated():
+    evolve.report(evolve.run(out="run", **CODES), format="svg", all_figures=True)
+    Path("run/figures/mine.png").write_text("the user's")
+    evolve.resume("run", report=False)
+    assert Path("run/report.html").exists()
+    evolve.resume("run", generations=3, report=False)
+    assert not list(Path("run").glob("*.[ch][st][vm]*"))
+    assert [file.name for file in Path("run/figures").iterdir()] == ["mine.png"]
+
+
+def test_nor_does_it_for_a_study():
+    settings = {"lists": "mastermind-4x3", "population": 6}
+    plan = {"seeds": 2, "evaluations": 12, "settings": settings, "grid": {"tournament": [1, 2]}}
+    evolve.study(plan, out="study", workers=1)
+    shutil.rmtree("study/arms/1-tournament-1/seed-2")
+    evolve.resume("study", workers=1, report=False)
+    left = [file.name for file in Path("study").glob("**/*.*") if "arms" not in file.parts]
+    assert set(left) - {".lock"} == {"study.json"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "idle"),
+    [
+        ({}, ["common_word_bias"]),
+        ({"lists": "bulls-and-cows"}, ["unique_letters", "common_word_bias"]),
+        ({"lists": "nyt", "language": "cy"}, ["common_word_bias"]),
+        ({"games": [{}, {"lists": "nyt", "turns": 10}], "turns": 10}, []),
+    ],
+)
+def test_genes_that_can_do_nothing_are_known(settings, idle):
+    assert evolve.run(**CODES | settings).idle_genes == idle
+
+
+def test_idle_genes_change_no_score():
+    settings = {"lists": "mastermind-4x3", "family": "phased", "opener": "1123", "turns": 3}
+    run = evolve.run(**CODES | settings)
+    assert {"opener_rise_to_2", "later_rise_to_2", "second_common_word_bias"} < {*run.idle_genes}
+    changed = run.champion.genes | dict.fromkeys(run.idle_genes, 0.5)
+    assert evolve.fitness(**settings)([changed])[0] == run.champion.provenance["fitness"]
+    assert "opener" not in str(
+        [axes.get_title("left") for axes in evolve.figures(run)["genes"].axes]
+    )
+
+
+def test_an_idle_gene_is_not_shown_as_found(cli):
+    out = cli("run", "--out=run", "--lists=mastermind-4x3", "--set=generations=3").out
+    assert "split_seeking" in out and "common_word_bias" not in out
+    assert "<td>common_word_bias" not in Path("run/report.html").read_text()
+    assert "could do nothing in its games" in Path("run/report.html").read_text()
+
+
+def test_shares_add_up_alike_on_every_python():
+    """Before 3.12, `sum` made these 0.9999999999999999."""
+    games = [{"share": share} for share in (0.7, 0.2, 0.1)]
+    problem = evolve.run(games=games, **CODES).problem()
+    assert [task.share for task in problem.objective.tasks] == [0.7, 0.2, 0.1]
+
+
+def test_the_version(cli):
+    assert cli("--version") == (0, f"wordle-evolve {evolve.__version__}\n", "")
