@@ -271,6 +271,26 @@ def live_expected() -> pd.DataFrame:
     return stacked("lists", {"live": weighted, "unused": struck})
 
 
+def hints() -> pd.DataFrame:
+    """What comes of following every hint of `safe`, and of the champion that it builds on."""
+    listed = set(evolve.load_game("nyt").answers)
+    rows = []
+    for lists, hard, champion in [
+        ("original", False, "champion"),
+        ("original", True, "hard-safe"),
+        ("live", False, "live"),
+        ("live", True, "live"),
+    ]:
+        game = evolve.load_game(lists, hard=hard)
+        targets = {word: game.weight(word) for word in game.guesses if game.weight(word)}
+        for score in evolve.compare(champion, "safe", game=game, targets=targets).scores:
+            row = {"lists": lists, "hard": hard, "solver": score.solver, "mean": score.mean}
+            row["lost_share"] = 1 - score.solve_rate
+            row["listed_words_lost"] = len(listed.intersection(score.lost_words))
+            rows.append(row)
+    return pd.DataFrame(rows)
+
+
 def real_days(solvers: dict[str, object], lists: str) -> pd.DataFrame:
     """The days of 2025, from the history that HISTORY names."""
     year = {"history": os.environ["HISTORY"], "start": "2025-01-01", "end": "2025-12-31"}
@@ -376,6 +396,7 @@ RECIPES: dict[str, Recipe] = {
     "curves": _over_runs("champions", ["curve"], champion_genes),
     "pareto-fronts": _over_runs("pareto", ["base"], pareto_front),
     "holdout-gap": _over_runs("holdout", ["base"], holdout_gap),
+    "hints": Recipe(hints),
     "live-expected": Recipe(live_expected, "live"),
     "backtest": Recipe(backtest, "live", 4),
     "backtest-unused": Recipe(backtest_unused, minutes=2),

@@ -106,7 +106,7 @@ def test_a_run_of_each_study_is_current(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["headline", "hard-mode", "human-benchmark", "transfer"])
+@pytest.mark.parametrize("name", ["headline", "hard-mode", "human-benchmark", "transfer", "hints"])
 def test_a_table_of_scores_is_current(name):
     fresh = recipes.table(name, recompute=True).reset_index(drop=True)
     pd.testing.assert_frame_equal(fresh, recipes.table(name), atol=1e-6, check_dtype=False)

@@ -163,7 +163,7 @@ def score_groups(run: RunData) -> dict[str, list[dict[str, Any]]]:
     groups = {
         _answers_caption(run): summary,
         "Held-out answers (never trained on)": summary.get("holdout", {}),
-        _human_caption(run.experiment): summary.get("human", {}),
+        _human_caption(run): summary.get("human", {}),
     }
     return {
         caption: [group["champion"] | {"solver": "this run"}, group["baseline"]]
@@ -183,10 +183,17 @@ def _answers_caption(run: RunData) -> str:
     return "All answers"
 
 
-def _human_caption(experiment: Experiment) -> str:
+def _human_caption(run: RunData) -> str:
+    experiment = run.experiment
+    chooses_words = run.varying_targets and not experiment.sample
+    use = (
+        "training may include its words"
+        if experiment.games or chooses_words
+        else "never trained on"
+    )
     if experiment.weights or experiment.lists == LIVE:
-        return "Human benchmark (never trained on; each word counts once)"
-    return "Human benchmark (never trained on)"
+        return f"Human benchmark ({use}; each word counts once)"
+    return f"Human benchmark ({use})"
 
 
 def game_tables(run: RunData) -> Tables:

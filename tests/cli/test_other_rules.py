@@ -57,7 +57,9 @@ def test_what_has_no_effect_gets_a_notice(cli):
     assert "gives no word frequencies" in cli("compare", "minimax", "--language=es", *NERDLE).err
     run = ("run", "--no-report", "--set=population=4", "--set=generations=1", *NERDLE)
     assert "human" not in "".join(cli(*run)[1:]).lower()
-    assert "no frequencies" in cli(*run, "--targets", "human").err
+    assert "no frequencies" in cli(*run, "--set=human_share=0.5").err
+    refused = cli(*run, "--targets", "human")
+    assert refused.status == 2 and "no human targets to train on" in refused.err
 
 
 def test_counts_are_shown_as_counts(cli, monkeypatch):

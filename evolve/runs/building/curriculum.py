@@ -97,6 +97,7 @@ class _Entry(NamedTuple):
     """One game of a table, with nothing left open."""
 
     name: str
+    title: str  # for messages
     game: Game
     share: float
     human_share: float
@@ -120,6 +121,7 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
             names.add(name)
             yield _Entry(
                 name,
+                f"the lists of {name}" if is_written else "these lists",
                 game,
                 table.share / total / len(games),
                 usual_human_share if table.human_share is None else table.human_share,
@@ -160,8 +162,10 @@ def _tasks(entry: _Entry, seed: int, unseen: Collection[str], needs_human: bool)
         check_boss_game(game)
     drawn = human_training(entry.game, seed) if part or needs_human else ()
     human = [word for word in drawn if word not in unseen]
+    if part == 1 and not human:
+        raise EvolveError(f"there are no human targets to train on in {entry.title}")
     if part and not human and game.has_frequencies:  # else see `unused_human_share`
-        notify(f"The lists of {name} have no human targets, so its human_share is 0.")
+        notify(f"There are no human targets in {entry.title}, so human_share is 0.")
     lexicon = lexicon_of(game)
     answers = Targets.once_each(game, game.answers)
     if not human:

@@ -37,7 +37,8 @@ def unused_human_share(
         shares.append(asked.human_share)
     for task in problem.curriculum.training if any(shares) else ():
         if not task.lexicon.game.has_frequencies:
-            yield f"The human_share of {task.name} is 0, because {NO_FREQUENCIES}."
+            whose = f"The human_share of {task.name}" if asked.games else "human_share"
+            yield f"{whose} is 0, because {NO_FREQUENCIES}."
 
 
 def _beside_the_objective(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:

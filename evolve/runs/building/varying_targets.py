@@ -6,7 +6,6 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.search.algorithms.base import Algorithm, defines_targets
 from evolve.search.evolution import Evolution
 from evolve.search.tasks import TargetCheck
-from evolve.wordle.targets import human_benchmark
 
 
 def target_check_for(
@@ -31,7 +30,7 @@ def target_check_for(
             )
     game = curriculum.training[0].lexicon.game
     held_out = frozenset(curriculum.game.answers) - set(game.answers)
-    return TargetCheck(game, held_out, frozenset(human_benchmark(curriculum.game)))
+    return TargetCheck(game, held_out)
 
 
 def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
