@@ -8,6 +8,7 @@ from evolve.cli import puzzle_output
 from evolve.cli.output import console
 from evolve.errors import EvolveError
 from evolve.play.assistant import Assistant
+from evolve.play.hint_text import percent
 from evolve.play.hints import Hint
 from evolve.play.race import Race
 from evolve.wordle.game import Game
@@ -55,6 +56,9 @@ def _print_proposal(game: Game, hint: Hint) -> None:
     if others:
         proposal += f" (or {', '.join(others)})"
     console().print(proposal, style="bold")
+    if hint.suggestions[0].lose_chance is not None:
+        chances = [percent(suggestion.lose_chance) for suggestion in hint.suggestions]
+        console().print(f"Chance of losing, in that order: {', '.join(chances)}")
 
 
 def race_until_done(race: Race) -> None:

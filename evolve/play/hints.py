@@ -9,6 +9,7 @@ from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Ranking
 from evolve.engine.policies.lookahead import Risks, can_find_risks
+from evolve.engine.policies.safe import SafePolicy
 from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.play import board
@@ -121,6 +122,8 @@ def hint_after(
         as_told = position._replace(candidates=possible)
         risks = _lose_chances(lexicon, as_told, ranking.guesses[:top])
         suggestions = _suggestions(lexicon, possible, ranking, gene_names, risks)
+        if isinstance(policy, SafePolicy):  # its alternatives come safest first too
+            suggestions[1:] = sorted(suggestions[1:], key=lambda each: each.lose_chance or 0)
 
     bits = board.entropy(lexicon.chances(possible)) if game.weights else math.log2(len(possible))
     found = Hint(

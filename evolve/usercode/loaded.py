@@ -127,7 +127,8 @@ def load_plugin(name_or_file: PathLike | Callable[..., Any], *, name: str | None
     if not path.is_dir() or (path / "__init__.py").exists():
         load_module(path)
         return
-    copies = [local_files(file.stem, [file.parent]) for file in path.rglob(f"{CODE_FOLDER}/*.py")]
+    modules = [file for file in path.rglob(f"{CODE_FOLDER}/*.py") if file.stem.isidentifier()]
+    copies = [local_files(file.stem, [file.parent]) for file in modules]
     if not copies:
         raise EvolveError(f"{path} holds no copy of any code; name the file or the module")
     distinct = {hash_of(files): files for files in copies}

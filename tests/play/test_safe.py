@@ -1,5 +1,6 @@
 """The default advice does not lose games that can be won."""
 
+import io
 import json
 import random
 from collections import defaultdict
@@ -33,6 +34,18 @@ def test_a_sure_win_is_not_passed_up(cli):
     best = found["suggestions"][0]
     assert (found["solver"], best["worst_case"], best["lose_chance"]) == ("safe", 1, 0)
     assert "less likely to lose than MOUND" in found["reason"]
+
+
+def test_the_alternatives_come_safest_first():
+    found = evolve.hint(*TRAP[:2], "fuzzy=BYBBB", "vivid=BBBBG", game=LIVE, top=8)
+    chances = [each.lose_chance for each in found.suggestions]
+    assert chances == sorted(chances) and chances[0] == 0 < chances[-1]
+
+
+def test_the_dialogue_shows_the_chances_too(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(TRAP)))
+    last = cli("assist", "--lists=live").out.split("Try ")[-1]
+    assert last.startswith("BUMPH") and "Chance of losing, in that order: 0.0%" in last
 
 
 def test_a_named_solver_plays_as_it_would_and_shows_its_risk(cli):

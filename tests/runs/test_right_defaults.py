@@ -41,6 +41,7 @@ def test_resume_imports_nothing_unasked_and_prints_the_command(cli, more):
         evolve.resume("my run")
     assert command_in(err) == ["resume", "my run", "--plugin", "my run", *more]
     Path("mine.py").unlink()
+    Path("my run/code/._mine.py").write_bytes(b"\0\5 as macOS leaves on a memory stick")
     assert cli(*command_in(err)).status == 0 and Path("imported").exists()
 
 

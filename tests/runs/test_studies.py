@@ -97,7 +97,7 @@ def test_a_killed_study_resumes_without_repeating_finished_runs(local, small, sp
     process.communicate(timeout=30)  # returns only once the worker, which shares the pipe, is gone
     before = {path: path.stat().st_mtime_ns for path in Path("out/arms").rglob("run.sqlite")}
     Path("mine.py").unlink()
-    summary = json.loads(cli("resume", "out", "--json", "--workers=1").out)
+    summary = json.loads(cli("resume", "out", "--plugin=out", "--json", "--workers=1").out)
     assert len(before) == 2 and before == {path: path.stat().st_mtime_ns for path in before}
     assert [arm["runs"] for arm in summary["arms"]] == [2, 2, 2]
     assert_same_study(evolve.Study("out"), local)

@@ -172,7 +172,7 @@ def test_changing_later_days_changes_no_earlier_game(made_up):
     start, change = made_up[-6][0], 3
     later = [(day, random.Random(str(day)).choice(NYT.answers)) for day, _ in made_up[-change:]]
     ours, theirs = (
-        evolve.backtest("live", history=days, start=start).by_day()
+        evolve.backtest("live", history=days, start=start, end=made_up[-1][0]).by_day()
         for days in (made_up, made_up[:-change] + later + [(date(2030, 1, 1), made_up[-6][1])])
     )
     assert ours[:-change].equals(theirs[: 6 - change]) and not ours.equals(theirs[:6])
@@ -183,7 +183,7 @@ def test_a_backtest_plays_each_day_as_a_hint_would_have(made_up):
     (played,) = evolve.backtest("live", history=made_up, start=day).scores[0]["days"]
     game = live.live_game(History(tuple(made_up[:-1])), day)
     assert played["guesses"] == evolve.tree("live", game=game, targets=[word])[word]
-    assert played["guesses"][0] == evolve.hint(game=game).suggestions[0].word
+    assert played["guesses"][0] == evolve.hint(game=game, solver="live").suggestions[0].word
 
 
 def test_the_command_backtests_on_fixed_lists_too(cli):
