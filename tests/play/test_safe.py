@@ -85,8 +85,15 @@ def test_it_hardly_ever_loses_the_daily_game():
 
 
 def test_the_chance_of_losing_is_unknown_among_many_words(cli):
-    assert {each.lose_chance for each in evolve.hint().suggestions} == {None}
-    assert cli("hint").out.count(" ?") == 5
+    assert {each.lose_chance for each in evolve.hint(game=LIVE).suggestions} == {None}
+    assert cli("hint", "--lists=live").out.count(" ?") == 5
+
+
+def test_an_opener_that_may_lose_is_replaced():
+    game = evolve.load_game("nyt", hard=True)
+    champion, safe = evolve.compare("hard-safe", "safe", game=game).scores
+    assert champion.losses and not safe.losses
+    assert evolve.hint(game=game).suggestions[0].word == safe.opener != champion.opener
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -15,11 +15,15 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.base import Policy, Ranking
 from evolve.errors import EvolveError
 from evolve.wordle.game import Game
+from evolve.wordle.rules import Rules
 
 BREADTH = 12  # guesses tried in each position
 MAX_BREADTH = 1000
-_MOST_AT_RISK = 400  # candidates; with more, the chance of losing takes too long to find
-_MOST_WITH_NO_SURE_WIN = 150  # weighted hard mode has few sure wins, at which a search could stop
+# The most candidates whose chance of losing is quick to find. A search stops at a sure win, so it
+# is slowest where those are rare, as in hard mode with weights.
+_MOST_AT_RISK = 400
+_MOST_IN_WEIGHTED_HARD_MODE = 150
+_MOST_FOR_AN_OPENER = 3000
 _REMEMBERED = 2**20  # positions
 _EFFORT = 50_000  # between two looks at the keyboard: about a tenth of a second
 
@@ -63,7 +67,13 @@ class LookaheadPolicy(Policy):
 
 def can_find_risks(game: Game, position: Position) -> bool:
     """Say whether a position is small enough for `Risks` to be quick."""
-    most = _MOST_WITH_NO_SURE_WIN if game.hard and game.weights else _MOST_AT_RISK
+    most = _MOST_AT_RISK
+    if game.hard and game.weights:
+        most = _MOST_IN_WEIGHTED_HARD_MODE
+    elif position.turn == 1 and game.is_like_wordle and not game.weights:
+        # On its own game, hard-safe never loses, but by some guesses that this search leaves out.
+        is_its_own_game = game.lists == "original" and game.rules == Rules(hard=True)
+        most = 0 if is_its_own_game else _MOST_FOR_AN_OPENER
     return len(position.candidates) <= most
 
 

@@ -17,7 +17,7 @@ class SafePolicy(Policy):
         self.opener = champion.opener
 
     def commits(self, frontier: Frontier) -> Bools | bool:
-        """The champion keeps its own rule, which a safer guess need not obey."""
+        """Say where the champion would play only a candidate. A safer guess may be any word."""
         return self._champion.commits(frontier)
 
     def choose(self, frontier: Frontier, commit: Bools) -> Ints:
