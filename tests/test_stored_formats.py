@@ -19,6 +19,7 @@ from evolve.documents import read_toml
 from evolve.play.saved_races import Games
 from evolve.runs.settings.study_file import StudyFile
 from evolve.storage.database import FORMAT
+from evolve.storage.migrations import stored_settings
 from tests.helpers import assert_same_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -46,6 +47,7 @@ GO_ON_OTHERWISE = {
     *(f"2/{name}" for name in ("weighted-holdout", "from-a-script", "own-statistic")),
     *(f"3/{name}" for name in OF_3_BY_OLDER_RULES),
 }
+SAME_BY_CHANCE = {"1/greek", "2/handed-over", "2/own-algorithm", "2/own-operator"}
 REFUSED = {"2/one-child": "must return the two children", "3/clashing-key": "needs another name"}
 
 
@@ -100,8 +102,9 @@ def test_a_run_opens_whole_and_goes_on(name, script):
     if name not in GO_ON_OTHERWISE:
         assert as_released(after, name) == expected
     notice = f"Any from generation {before.generations} on follow today's"
-    has_older_rules = not name.startswith("3/") or name[2:] in OF_3_BY_OLDER_RULES
+    has_older_rules = name in GO_ON_OTHERWISE or name in SAME_BY_CHANCE
     assert (notice in " ".join(after.warnings)) == has_older_rules
+    assert not any(text in " ".join(after.warnings) for text in ("keeps to", "are those of"))
     with closing(sqlite3.connect("run/run.sqlite")) as store:
         assert store.execute("PRAGMA user_version").fetchone() == (FORMAT,)
     (score,) = evolve.compare(after, boss=after.experiment.boss).scores
@@ -181,10 +184,35 @@ def test_a_stopped_study_keeps_its_results_and_is_finished(release, script):
         evolve.load_plugin("study")
     evolve.load_plugin(script.large, name="step#2")
     after = evolve.resume("study", report=False)
-    assert after.finished and "older release's rules" in " ".join(after.warnings)
+    assert after.finished and ("older release's rules" in " ".join(after.warnings)) == (release > 1)
     was_there = [(arm, seed) in before.runs for arm, seed in expected[["arm", "seed"]].values]
     same = was_there if release == 2 else slice(None)  # whose other arms had faults, since mended
     pd.testing.assert_frame_equal(after.results[same], expected[same])
+
+
+def test_an_arm_that_mixes_older_rules_with_today_s_is_not_tested(script):
+    shutil.copytree(FIXTURES / "format-2" / "study", "study")
+    evolve.load_plugin("study")
+    evolve.load_plugin(script.large, name="step#2")
+    study = evolve.resume("study", report=False)
+    rules = pd.Series({key: run.has_older_rules for key, run in study.runs.items()})
+    mixed = {arm for arm, of_arm in rules.groupby(level=0) if of_arm.nunique() > 1}
+    has_mixed_arm = study.tests["arm"].isin(mixed) | study.tests["other"].isin(mixed)
+    assert mixed and study.tests["p"][has_mixed_arm].isna().all()
+    assert "with some seeds" in " ".join(study.warnings)
+
+
+def test_an_old_run_s_lists_are_checked_again_once_it_has_gone_on():
+    evolve.resume(copy_of("1/greek"), generations=4, report=False)
+    file = Path("run/answers.json")
+    file.write_bytes(file.read_bytes().replace('"άρθρο",'.encode(), b""))
+    with pytest.raises(evolve.EvolveError, match="word lists differ"):
+        evolve.resume("run", generations=5, report=False)
+
+
+def test_an_algorithm_s_own_target_fitness_is_kept():
+    stored = {"algorithm": "mine:Mine", "target_fitness": "auto"}
+    assert stored_settings(stored) == {"algorithm": "mine:Mine", "algorithm_target_fitness": "auto"}
 
 
 def test_files_with_keys_that_have_gone_run_by_today_s_rules(caplog):

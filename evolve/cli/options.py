@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Context, Option
 
 from evolve.errors import EvolveError
-
-if TYPE_CHECKING:
-    from evolve.wordle.game import Game
 
 _FILE_OPTIONS = ("answers", "guesses", "weights", "history")
 SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION."
@@ -68,7 +65,7 @@ Top = Annotated[int, Option(metavar="N", help="How many words to show.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use [default: all cores].")]
 
 
-def _open_game(
+def _game_options(
     lists: Lists = None,
     answers: Answers = None,
     guesses: Guesses = None,
@@ -84,26 +81,8 @@ def _open_game(
     turns: Turns = None,
     consistent: Consistent = False,
     plugin: Plugins = None,
-) -> "Game":
-    """Return the game that the options name."""
-    from evolve.wordle.loading import load_game
-
-    return load_game(
-        lists,
-        answers=answers,
-        guesses=guesses,
-        weights=weights,
-        history=history,
-        length=length,
-        column=column,
-        hard=hard,
-        ignore_accents=ignore_accents,
-        language=language or "en",
-        alphabet=alphabet,
-        feedback=feedback,
-        turns=turns,
-        consistent=consistent,
-    )
+) -> None:
+    """Only the signature is used. All but `plugin` are arguments of `load_game`."""
 
 
 def load_plugins(names: list[str] | None) -> None:
@@ -115,24 +94,28 @@ def load_plugins(names: list[str] | None) -> None:
 
 
 def takes_game(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `_open_game` in place of its first parameter, the game.
+    """Give a command the options of `_game_options` in place of its first parameter, the game.
 
     Typer finds a command's options in its signature, so the wrapper gets one with both sets.
     """
     _game, *own = signature(command).parameters.values()
-    shared = signature(_open_game).parameters
+    shared = signature(_game_options).parameters
 
     def with_game(**values: Any) -> None:
-        load_plugins(values.pop("plugin"))
-        given = {name: values.pop(name) for name in shared if name != "plugin"}
-        names_a_game = any(value is not None and value is not False for value in given.values())
-        if names_a_game or values.get("suite"):
-            command(_open_game(**given), **values)
-            return
         from evolve.solvers.lookup import own_game
+        from evolve.wordle.loading import load_game
 
-        solvers = [values.get(name) for name in ("solver", "first", "second")]
-        command(own_game(*solvers, *values.get("solvers") or ()), **values)
+        load_plugins(values.pop("plugin"))
+        options = {name: values.pop(name) for name in shared if name != "plugin"}
+        given = {
+            name: value for name, value in options.items() if value is not shared[name].default
+        }
+        if given.keys() & {"lists", *_FILE_OPTIONS} or values.get("suite"):
+            game = load_game(**given)
+        else:
+            solvers = [values.get(name) for name in ("solver", "first", "second")]
+            game = own_game(*solvers, *values.get("solvers") or (), **given)
+        command(game, **values)
 
     parameters = [*own, *shared.values()]
     with_game.__name__ = command.__name__

@@ -137,7 +137,9 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
+    from evolve.analysis.frames.study_frames import Study
     from evolve.cli import output, search_output
+    from evolve.runs.folders.study_folder import is_study
     from evolve.workflows import resuming
 
     options.load_plugins(plugin)
@@ -146,6 +148,8 @@ def report(
         output.print_json({"out": str(folder), "report": str(page)})
     else:
         search_output.print_where(folder)
+    if is_study(folder):
+        _exit_if_any_failed(Study(folder).failures)
 
 
 def notebooks(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")]) -> None:
@@ -171,7 +175,6 @@ def _finish_and_print(folder: Path, *, json: bool, report: bool, **how: Any) -> 
     """Carry a run or a study to its end. `how` holds the other arguments of `evolve.resume`."""
     from evolve.analysis.frames.run_frames import Run
     from evolve.cli import output, search_output
-    from evolve.runs.folders.study_folder import run_title
     from evolve.workflows import resuming
 
     with _resumable(folder), output.progress_bar("Evolving") as watch:
@@ -182,7 +185,15 @@ def _finish_and_print(folder: Path, *, json: bool, report: bool, **how: Any) -> 
         search_output.print_run(finished, has_report=report)
     else:
         search_output.print_study(finished, has_report=report)
-    for failure in finished.summary.get("failures", []):
-        echo(f"failed: {run_title(failure)}: {failure['error']}", err=True)
+    _exit_if_any_failed(finished.summary.get("failures", []))
     if not finished.finished:
+        raise Exit(1)
+
+
+def _exit_if_any_failed(failures: list[dict[str, Any]]) -> None:
+    from evolve.runs.folders.study_folder import run_title
+
+    for failure in failures:
+        echo(f"failed: {run_title(failure)}: {failure['error']}", err=True)
+    if failures:
         raise Exit(1)

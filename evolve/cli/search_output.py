@@ -94,6 +94,9 @@ def print_study(study: Study, *, has_report: bool) -> None:
 def _print_tests(title: str, tests: pd.DataFrame) -> None:
     if 0 < len(tests) <= _MOST_TESTS:
         _print_frame(title, tests.drop(columns=["p", "at"]))
+    elif "why_no_test" in tests:
+        untested = tests["why_no_test"].count()
+        print(f"{title}: {untested} of {len(tests)} pairs cannot be compared.")
 
 
 def print_where(folder: Path) -> None:

@@ -119,8 +119,8 @@ def hint_after(
         ranking = advise(policy, position)
         why = reason(policy, position, ranking)
         gene_names = _gene_names(ranking, solver, lexicon.game, position.turn)
-        as_told = position._replace(candidates=possible)
-        risks = _lose_chances(lexicon, as_told, ranking.guesses[:top])
+        with_unlikely = position._replace(candidates=possible)
+        risks = _lose_chances(lexicon, with_unlikely, ranking.guesses[:top])
         suggestions = _suggestions(lexicon, possible, ranking, gene_names, risks)
         if isinstance(policy, SafePolicy):  # its alternatives come safest first too
             suggestions[1:] = sorted(suggestions[1:], key=lambda each: each.lose_chance or 0)

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from evolve.sheets.headings import is_heading_of
+
 _QUOTES = "\"'“”\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
 _QUOTED = re.compile(rf"[{_QUOTES}]{{1,3}}([^{_QUOTES}]*)[{_QUOTES}]{{1,3}}")
 _BETWEEN_WORDS = re.compile(r"[\s,;]+")
@@ -14,6 +16,7 @@ _COMMENT = re.compile(
     r'#(?!#{0,20}[\d,;|\t"])'  # not a puzzle's number, or the heading of those
     r".*"
 )
+_COMMENTED_CELLS = re.compile(r"# ?\w+([,;\t]\w+)+")
 
 
 class Line(NamedTuple):
@@ -27,12 +30,21 @@ def content_lines(text: str) -> list[Line]:
     """Return the lines that hold more than a comment."""
     lines = []
     for number, line in enumerate(text.split("\n"), 1):
+        if number == 1 and _is_commented_header(line):
+            line = line.lstrip("# ")
         if "#" in line or "//" in line:
             line = _COMMENT.sub("", line)
         is_hint_for_excel = number == 1 and line.strip('"').startswith("sep=")
         if line.strip() and not is_hint_for_excel:
             lines.append(Line(number, line.strip(" ")))
     return lines
+
+
+def _is_commented_header(line: str) -> bool:
+    """NumPy writes a header as in `# word,year`."""
+    if not _COMMENTED_CELLS.fullmatch(line.strip()):
+        return False
+    return any(is_heading_of("word", cell) for cell in re.findall(r"\w+", line))
 
 
 def unquoted(text: str) -> str:

@@ -28,7 +28,7 @@ class Sheet:
     role: str = ""  # see `open_sheet`
 
     @property
-    def may_be_a_copy(self) -> bool:
+    def is_like_a_stored_copy(self) -> bool:
         """Whether it is bare pairs in JSON, as runs keep them. Those must always read back."""
         return self.has_columns and not self.names and not any(row.text for row in self.rows[:1])
 
@@ -82,7 +82,7 @@ class Sheet:
             empty = [column for column in named if self.kinds[column] == "blank"]
             if faulty := (empty if kind == "word" else sure + empty):
                 return faulty[0]
-            found = [column for column in of_kind if self._says_nothing(column, kind)]
+            found = [column for column in of_kind if self._is_unheaded(column, kind)]
         found = [column for column in found if column in sure] or found
         if fits and len(found) > 1:
             found = self._without_notes(found, fits)
@@ -92,13 +92,13 @@ class Sheet:
             raise self._which_column(found or of_kind, kind)
         return None
 
-    def _says_nothing(self, column: int, kind: Kind) -> bool:
-        """Say whether a column has no heading, which might say that it is something else."""
+    def _is_unheaded(self, column: int, kind: Kind) -> bool:
+        """Say whether a column has no heading that counts against reading it as that kind."""
         name = self.name(column)
         if kind == "number" and any(self.names) and not name:
             return False  # the index that pandas writes
         if kind == "word" and self.chosen is not None:
-            return True  # --column is spent on the weights or the dates
+            return True  # --column names the weights or the dates, so it cannot name this one
         return bool(NO_HEADING.fullmatch(name))
 
     def _without_notes(self, columns: list[int], fits: Callable[[list[str]], bool]) -> list[int]:

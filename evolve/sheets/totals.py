@@ -23,7 +23,7 @@ def without_total(sheet: Sheet) -> Sheet:
     if _ends_with_total(sheet):
         notify("%s: skipped the total", sheet.rows[-1].place)
         sheet = replace(sheet, rows=sheet.rows[:-1])
-    if not sheet.may_be_a_copy:
+    if not sheet.is_like_a_stored_copy:
         _refuse_inner_total(sheet)
     return sheet
 

@@ -51,20 +51,23 @@ def champion_for(game: Game) -> str:
     return "entropy"
 
 
-def own_game(*solvers: object) -> Game:
-    """Return the game to play if none is given: that of any runs among some solvers, or Wordle."""
+def own_game(*solvers: object, **changes: Any) -> Game:
+    """Return the game of any runs among some solvers, or else Wordle.
+
+    The `changes` are arguments of `load_game` that name no lists, such as `hard`.
+    """
     games = {}
     for solver in solvers:
         is_ours = isinstance(solver, str) and solver.lower() in solver_names()
         if not is_ours and (folder := run_named_by(solver)) and (facts := stored_facts(folder)):
-            games[stored_game(folder, facts)] = folder
+            games[stored_game(folder, facts, changes)] = folder
     if len(games) > 1:
         first, second, *_ = games.values()
         raise EvolveError(
             f"{first} and {second} evolved on different games; name the one to play, as in "
             "--lists original or, in Python, game=run.game"
         )
-    return next(iter(games), None) or load_game()
+    return next(iter(games), None) or load_game(**changes)
 
 
 def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None = None) -> Solver:
@@ -122,7 +125,7 @@ def _safe_solver() -> Solver:
 
     def make_policy(lexicon: Lexicon) -> Policy:
         game = lexicon.game
-        if game.lists == LIVE:  # it guards the least likely words too, which others set aside
+        if game.lists == LIVE:  # any legal word may be the answer, however unlikely
             game = replace(game, answers=game.guesses)
         return SafePolicy(champion(champion_for(game)).policy(game))
 

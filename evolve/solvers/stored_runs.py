@@ -27,14 +27,15 @@ def stored_facts(folder: Path) -> Facts:
         return store.facts()
 
 
-def stored_game(folder: Path, facts: Facts) -> Game:
+def stored_game(folder: Path, facts: Facts, changes: Facts | None = None) -> Game:
     """Return a run's own game, or refuse if its copies of the user's lists have changed."""
     from evolve.solvers.game_settings import FILE_KEYS, GameSettings, game_keys
     from evolve.storage.checks import check_same_inputs
 
     keys = game_keys(facts["experiment"], {})
     paths = {key: str(folder / keys[key]) for key in FILE_KEYS if key in keys}
-    game = GameSettings.parse(keys | paths, folder).load_game()
+    keys |= paths
+    game = GameSettings.parse(keys, folder).load_game()
     if paths:
         check_same_inputs(folder, facts, {"word lists": game.digest})
-    return game
+    return GameSettings.parse(keys | changes, folder).load_game() if changes else game

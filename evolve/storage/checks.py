@@ -27,9 +27,11 @@ def check_same_inputs(folder: Path, facts: Facts, hashes: dict[str, str]) -> Non
     """Refuse lists, frequencies or starts other than those that a run began with."""
     for name, was in facts["hashes"].items():
         if hashes.get(name, was) != was and name not in facts.get("outdated_hashes", ()):
+            advice = "put back its own copies of your files, such as answers.json"
+            if name in ("word frequencies", "lists of its games"):
+                advice += f", and use wordfreq {facts['versions']['wordfreq']}"
             raise EvolveError(
-                f"{folder}: the {name} differ from those that it began with; put back its own "
-                f"copies, and use wordfreq {facts['versions']['wordfreq']}"
+                f"{folder}: the {name} differ from those that it began with; {advice}"
             )
 
 
@@ -62,7 +64,8 @@ def breeds_as_stored(store: Store, evolution: Evolution) -> bool:
 
 def scores_as_stored(store: Store, evolution: Evolution) -> bool:
     """Play the last stored generations again, and say whether each agent has its fitness."""
-    for stored in store.generations(max(len(store) - REPLAYED_GENERATIONS, 0)):
+    first = max(len(store) - REPLAYED_GENERATIONS, store.facts()["scores_since"])
+    for stored in store.generations(first):
         again = evolution.objective_in(stored.number, stored.targets).measure(stored.genomes)
         for measures, agent in zip(again, stored.agents, strict=True):
             if not math.isclose(measures.fitness, agent.measures.fitness, rel_tol=1e-12):

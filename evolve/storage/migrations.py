@@ -7,17 +7,21 @@ measures, and fewer facts.
 """
 
 import json
+import math
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import reduce
+from operator import add
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
 from evolve.errors import DamageError
+from evolve.files import read_text
 from evolve.notices import notify
 from evolve.representations.base import Values
 from evolve.search.algorithms import ALGORITHMS
@@ -30,11 +34,16 @@ from evolve.storage.codec import TOTALS
 from evolve.storage.database import CHECKSUM, Database, Facts, damage
 from evolve.storage.store import Store
 from evolve.usercode.functions import is_reference
+from evolve.wordle.languages import wordfreq_code
 
-# With 1, each of the first two asked for an older release's behaviour. 2 meant today's.
+# `revision` and `letter_rules` were 1 for an older release's behaviour, and 2 for today's.
 RETIRED_KEYS = ("revision", "letter_rules", "keys_of_game")
 _RULE_KEYS = ("feedback", "turns", "consistent", "alphabet")
 _FILE_KEYS = ("answers", "guesses", "weights")
+_KEYS_OF_BREEDING = ("crossover", "crossover_rate", "mutation")
+# Greek, Hebrew and Korean letters, some of which are now other tiles.
+_RETILED = re.compile("[\u0370-\u03ff\u0590-\u05ff\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
+_OUTDATED_NOTICES = ("This run keeps to revision 1", "wordfreq has no language")
 _FACTS_OF_FORMAT_1 = {"experiment", "hashes", "versions", "genes", "entropy", "optimum", "outcome"}
 
 
@@ -50,14 +59,21 @@ def upgraded_file(data: Mapping[str, Any], source: object) -> dict[str, Any]:
 def stored_settings(data: Mapping[str, Any]) -> dict[str, Any]:
     """Return the experiment of a run or of a study's arm.
 
-    A user's algorithm could once take a rule's key as its own. That key is renamed.
+    A user's algorithm could once take some of our keys as its own. Such a key is renamed.
     """
     settings = _without_retired_keys(data)
     if "letter_rules" in data and is_reference(data.get("algorithm")):
         for key in set(_RULE_KEYS) & set(data) - set(data.get("keys_of_game") or ()):
             if (value := settings.pop(key)) is not None:
                 settings[f"algorithm_{key}"] = value
+    if not isinstance(settings.get("target_fitness"), int | float | None):
+        settings["algorithm_target_fitness"] = settings.pop("target_fitness")
     return settings
+
+
+def stored_notices(notices: list[str]) -> list[str]:
+    """Leave out those which say how a run goes on, and no longer hold."""
+    return [notice for notice in notices if not notice.startswith(_OUTDATED_NOTICES)]
 
 
 def code_versions(recorded: Mapping[str, str]) -> dict[str, str]:
@@ -102,10 +118,10 @@ class OlderStore(Store):
         experiment = facts["experiment"]
         outdated = _outdated_hashes(experiment, self.path.parent)
         facts |= {"experiment": stored_settings(experiment), "outdated_hashes": outdated}
-        facts |= {"rules_since": 0, "notices": []}
+        facts |= {"rules_since": 0, "scores_since": len(self) if outdated else 0, "notices": []}
         if "champion" in facts:
             facts["champion"]["code"] = code_versions(facts["champion"].get("code", {}))
-        if outdated or experiment.get("revision") != 2 or _has_inexact_shares(experiment):
+        if outdated or _was_bred_otherwise(experiment) or _has_inexact_shares(experiment):
             facts["rules_since"] = len(self)
             facts["notices"].append(
                 f"The first {len(self):,} generations were made by an older release's rules, which "
@@ -129,19 +145,38 @@ def _outdated_hashes(experiment: Mapping[str, Any], folder: Path) -> list[str]:
         outdated |= {"word lists", "lists of its games"}
     if experiment.get("revision") != 2 and has_weights and holds_words_out:
         outdated |= {"lists of its games"}
-    is_english = all(game.get("language") in (None, "en") for game in games)
-    if not is_english or any(game.get("ignore_accents") for game in games):
+    if any(map(_had_other_frequencies, games)):
         outdated |= {"word frequencies", "lists of its games"}
     if experiment.get("letter_rules") != 2:
         files = [folder / game[key] for game in games for key in _FILE_KEYS if game.get(key)]
-        if not all(file.read_bytes().isascii() for file in files if file.is_file()):
+        if any(_RETILED.search(read_text(file)) for file in files if file.is_file()):
             outdated |= {"word lists", "word frequencies", "lists of its games"}
     return sorted(outdated)
 
 
+def _had_other_frequencies(game: Mapping[str, Any]) -> bool:
+    language = wordfreq_code(game.get("language") or "en")
+    return bool(game.get("ignore_accents")) or language in (None, "he")
+
+
+def _was_bred_otherwise(experiment: Mapping[str, Any]) -> bool:
+    """Say whether a run used any part of the search that revision 2 corrected."""
+    if experiment.get("revision") == 2:
+        return False
+    algorithm = experiment["algorithm"]
+    if algorithm in ("nsga2", "cma-es") or is_reference(algorithm):
+        return True
+    has_own_breeding = any(experiment.get(key) is not None for key in _KEYS_OF_BREEDING)
+    is_built_in_weights = experiment["family"] != "formula" and not is_reference(
+        experiment["family"]
+    )
+    return has_own_breeding or not is_built_in_weights
+
+
 def _has_inexact_shares(experiment: Mapping[str, Any]) -> bool:
-    """Their sum depended on Python's version."""
-    return any(game["share"] % 1 for game in experiment.get("games", ()))
+    """Say whether Python 3.11 and 3.12 would add up the games' shares differently."""
+    shares = [game["share"] for game in experiment.get("games", ())]
+    return reduce(add, shares, 0.0) != math.fsum(shares)
 
 
 class _Format2Database(Database):
@@ -222,7 +257,7 @@ def older_store(path: Path, connection: sqlite3.Connection, version: int) -> Old
 
 
 def is_left_in_wal_mode(path: Path) -> bool:
-    """Format 1 left a stopped run so. With no log beside it, it is whole, and no one writes it."""
+    """Say whether a store has a write-ahead header but no log, as format 1 left a stopped run."""
     try:
         with path.open("rb") as file:
             header = file.read(20)

@@ -46,8 +46,9 @@ def set_damage_aside(folder: Path) -> None:
                 fresh.set_facts(facts | {"outcome": None})
                 _copy_generations(damaged, fresh)
         kept = len(fresh)
-        if fresh.facts().get("rules_since", 0) > kept:
-            fresh.set_facts({"rules_since": kept})
+        for fact in ("rules_since", "scores_since"):
+            if fresh.facts().get(fact, 0) > kept:
+                fresh.set_facts({fact: kept})
     aside = free_name(path)
     for suffix in ("", *_SIDE_FILES):
         with suppress(FileNotFoundError):

@@ -18,7 +18,13 @@ PLUGIN_ADVICE = (
 REDEFINE_ADVICE = "define it again there, and give the function to evolve.load_plugin"
 
 CODE_FOLDER = "code"
-_OUR_OWN = ("deap.tools.", "deap.tools:", "deap.gp:cx", "deap.gp:mut", "evolve.search.lexicase:")
+_INSTALLED_OPERATORS = (
+    "deap.tools.",
+    "deap.tools:",
+    "deap.gp:cx",
+    "deap.gp:mut",
+    "evolve.search.lexicase:",
+)
 
 _by_owner: dict[Hashable, Code] = {}
 _modules: dict[Path, UserModule] = {}
@@ -43,7 +49,7 @@ def kept_for(owner: Hashable) -> Code | None:
 
 def needs_no_plugin(reference: str) -> bool:
     """Say whether a function is one of the operators that are installed with this package."""
-    return reference.startswith(_OUR_OWN)
+    return reference.startswith(_INSTALLED_OPERATORS)
 
 
 def loaded_function(reference: str, version: str | None) -> UserFunction:

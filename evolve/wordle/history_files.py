@@ -26,7 +26,8 @@ _PUZZLE_HEADING = re.compile(
     r"(day|puzzle|problem|game|wordle)?[ _]?(#|no\.?|num|number)|day|puzzle|game", re.IGNORECASE
 )
 _STATUS_HEADING = re.compile(
-    r".*(status|state|flag|used|played|appeared|seen|remaining|available).*", re.IGNORECASE
+    r".*(status|state|flag|used|played|appeared|seen|remaining|available).*|kind|type|role",
+    re.IGNORECASE,
 )
 _USED_HEADING = re.compile(r"((is|was|times)[ _]?)?(used|played)\??|status|state", re.IGNORECASE)
 _HARMLESS_HEADING = re.compile(
@@ -36,7 +37,7 @@ _HARMLESS_HEADING = re.compile(
 _POSITIVE = re.compile(r"[#\d.,]*[1-9]")
 _YES = re.compile(r"used|played|published|past|yes|y|true|x|1", re.IGNORECASE)
 _NOT_USED = re.compile(
-    r"\b(un|(not|never)\W+(yet\W+|been\W+)*)(used|played)\b"
+    r"\b(un|(not|never)\W+(yet\W+|been\W+)*)(used|played)\b|^(remaining|available|possible) "
     r"|^(no|n|false|never|not yet|skipped|removed|cancell?ed|pending|planned|upcoming|future)$",
     re.IGNORECASE,
 )
@@ -64,7 +65,7 @@ def read_history(source: Source, reader: Reader) -> History:
         notify("%s: found no dates such as 2025-12-31, so the days are unknown", sheet.source)
     undated = {entry.word for entry in entries} - {word for _, word in days}
     history = History(tuple(days), tuple(sorted(undated)))
-    if not sheet.may_be_a_copy:
+    if not sheet.is_like_a_stored_copy:
         _refuse_impossible_history(history, sheet.source)
     _notice_oddities(history, sheet.source)
     return history
@@ -142,7 +143,7 @@ def _test_for_unused(sheet: Sheet, column: int, is_dated: bool) -> Callable[[str
     is_flag = set(sheet.sample(column)) == {"0", "1"} and not _PUZZLE_HEADING.fullmatch(name)
     if sheet.is_numbering(column) or sheet.kinds[column] == "blank" or (is_dated and not is_flag):
         return _NOT_USED.search
-    # With no date to vouch for a word, only a number above 0 is sure to say nothing against it.
+    # Without dates, any other cell may mark an unused word, unless it is a number above 0.
     return lambda cell: not _POSITIVE.match(cell) or kind_of(cell) != "number"
 
 

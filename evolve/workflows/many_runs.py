@@ -22,7 +22,7 @@ from evolve.runs.building.dry_run import dry_run
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
-from evolve.runs.execution.stored_code import code_to_resume
+from evolve.runs.execution.stored_code import check_for_workers, code_to_resume
 from evolve.runs.folders import run_folder, study_folder
 from evolve.runs.folders.kept_notices import NOTICES_FILE
 from evolve.runs.folders.study_folder import Slot, run_title
@@ -35,6 +35,7 @@ from evolve.storage.database import STORE_FILE
 from evolve.storage.migrations import upgraded_file
 from evolve.storage.rewriting import free_name
 from evolve.usercode.code import HandedOver, import_code
+from evolve.usercode.loaded import is_plugin
 from evolve.wordle.targets import human_benchmark
 from evolve.workflows.one_run import RUNS_FOLDER, new_problem
 
@@ -170,16 +171,24 @@ def continue_study(
 
 
 def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
-    """Find each waiting arm's code, and check it against a finished run if the arm has one."""
+    """Find each waiting arm's code, and check it against a finished run if the arm has one.
+
+    A finished arm whose functions were handed over is checked too, since a mix-up may show there.
+    """
     finished = {slot.cell: slot.folder for slot in every if slot.folder.is_dir()}
-    inputs = {slot.cell: slot.inputs for slot in waiting}
-    checked: set[str] = set()
+    inputs = {slot.cell: slot.inputs for slot in every}
+    waiting_cells = {slot.cell for slot in waiting}
+    verified: set[str] = set()
     pickled = {}
     for cell in sorted(inputs, key=lambda cell: cell not in finished):
         folder = finished.get(cell, inputs[cell])
-        code = code_to_resume(folder, stored_experiment(folder), checked)
-        checked.update(code)
-        pickled[cell] = code.for_workers()
+        experiment = stored_experiment(folder)
+        if cell in waiting_cells or all(map(is_plugin, experiment.references)):
+            with located(f"arm {cell.label}"):
+                code = code_to_resume(folder, experiment, verified)
+                check_for_workers(inputs[cell], code)
+            verified.update(code)
+            pickled[cell] = code.for_workers()
     return [slot._replace(functions=pickled[slot.cell]) for slot in waiting]
 
 

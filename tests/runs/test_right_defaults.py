@@ -1,6 +1,7 @@
 """A stored run is taken at its store's word, runs no code unasked, and shows nothing outdated."""
 
 import json
+import random
 import re
 import shlex
 import shutil
@@ -78,6 +79,54 @@ def test_a_study_s_workers_import_only_the_code_that_was_asked_for(cli):
     assert cli(*command_in(err)).status == 0 and len(evolve.Study("study").runs) == 2
 
 
+def test_a_finished_run_does_not_vouch_for_other_code_in_its_arm(cli):
+    Path("mine.py").write_text(MINE)
+    settings = {"lists": "mastermind-4x3", "population": 6, "mutation": "mine:keep"}
+    plan = {"seeds": 2, "evaluations": 12, "settings": settings}
+    evolve.study(plan, out="study", workers=1, report=False)
+    shutil.rmtree("study/arms/1-base/seed-2")
+    file = Path("study/arms/1-base/seed-1/experiment.toml")
+    file.write_text(file.read_text().replace('mutation = "mine:keep"', ""))
+    as_if_sent()
+    assert cli("resume", "study", "--no-report").status == 2 and not Path("imported").exists()
+
+
+def test_functions_that_are_handed_over_the_wrong_way_round_are_refused():
+    def stepper(gene):
+        def step(agent):
+            agent[gene] = random.random()
+            return (agent,)
+
+        return step
+
+    arms = {"a": {"mutation": stepper(0)}, "b": {"mutation": stepper(2)}}
+    settings = {"lists": "mastermind-4x3", "population": 10}
+    plan = {"seeds": 1, "evaluations": 60, "settings": settings, "arms": arms}
+    evolve.study(plan, out="study", workers=1, report=False)
+    shutil.rmtree("study/arms/2-b/seed-1")
+    loaded._by_owner.clear()
+    evolve.load_plugin(stepper(2), name="step")
+    evolve.load_plugin(stepper(0), name="step#2")
+    with pytest.raises(evolve.EvolveError, match=r"arm 'a': .* has changed"):
+        evolve.resume("study", workers=1, report=False)
+
+
+def test_a_rule_changes_a_run_s_game_but_not_its_lists(cli):
+    run = evolve.run(out="run", **CODES)
+    (score,) = json.loads(cli("compare", "run", "--turns=2", "--json").out)["scores"]
+    expected = evolve.compare(run, game=evolve.load_game(CODES["lists"], turns=2)).scores[0]
+    assert (score["games"], score["total"]) == (len(run.game.answers), expected.total)
+    assert score["losses"]
+
+
+def test_a_report_says_which_runs_it_leaves_out(cli):
+    plan = {"seeds": 2, "evaluations": 12, "settings": {"lists": "mastermind-4x3", "population": 6}}
+    evolve.study(plan, out="study", workers=1, report=False)
+    Path("study/arms/1-base/seed-2/run.sqlite").write_text("damaged")
+    status, _, err = cli("report", "study")
+    assert status == 1 and "failed: base, seed 2" in err
+
+
 def test_a_run_plays_its_own_game_unless_another_is_named(cli, own):
     def games(*arguments):
         status, out, err = cli("compare", *arguments, "--json")
@@ -124,11 +173,12 @@ def test_an_edited_list_is_refused(own, name):
 
 def test_no_report_leaves_nothing_outdated():
     evolve.report(evolve.run(out="run", **CODES), format="svg", all_figures=True)
+    Path("run/results.csv").write_text("the user's")
     Path("run/figures/mine.png").write_text("the user's")
     evolve.resume("run", report=False)
     assert Path("run/report.html").exists()
     evolve.resume("run", generations=3, report=False)
-    assert not list(Path("run").glob("*.[ch][st][vm]*"))
+    assert list(Path("run").glob("*.[ch][st][vm]*")) == [Path("run/results.csv")]
     assert [file.name for file in Path("run/figures").iterdir()] == ["mine.png"]
 
 
@@ -153,6 +203,24 @@ def test_nor_does_it_for_a_study():
 )
 def test_genes_that_can_do_nothing_are_known(settings, idle):
     assert evolve.run(**CODES | settings).idle_genes == idle
+
+
+@pytest.mark.parametrize(
+    ("settings", "gene"),
+    [
+        ({"lists": "mini-nerdle", "consistent": True}, "commit_turn"),
+        ({"lists": "mini-nerdle", "turns": 2}, "answer_bias"),
+        ({"lists": "mini-nerdle", "consistent": True, "family": "partition"}, "later_win_bonus"),
+        ({"lists": "mastermind-4x3", "family": "curve"}, "later_rise_to_all"),
+        ({"lists": "bulls-and-cows", "family": "overlap"}, "second_copy_split_seeking_at_all"),
+    ],
+)
+def test_an_idle_gene_may_have_either_end_of_its_range(settings, gene):
+    run = evolve.run(**CODES | settings)
+    assert gene in run.idle_genes
+    ends = [dict(run.genes[end][run.idle_genes]) for end in ("low", "high")]
+    fitness = evolve.fitness(**settings)([run.champion.genes | genes for genes in ends])
+    assert fitness[0] == fitness[1] == run.champion.provenance["fitness"]
 
 
 def test_idle_genes_change_no_score():
@@ -182,3 +250,17 @@ def test_shares_add_up_alike_on_every_python():
 
 def test_the_version(cli):
     assert cli("--version") == (0, f"wordle-evolve {evolve.__version__}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("role", "text"),
+    [
+        ("weights", "# word,year\ncrane,1999\nslate,2021"),
+        ("history", "remaining words\nspoon\nwidow"),
+        ("history", "date,word,kind\n2025-09-30,spoon,answer\n2025-10-01,widow,guess"),
+    ],
+)
+def test_a_file_that_says_it_holds_something_else_is_refused(role, text):
+    Path("file.csv").write_text(text)
+    with pytest.raises(evolve.EvolveError, match=r"--column|used"):
+        evolve.load_game(**{role: "file.csv"})

@@ -12,7 +12,9 @@ from evolve.notices import notify
 
 FONT = "DejaVu Sans"  # which comes with Matplotlib
 _REGULAR = ("normal", 400)
-_OF_BOXES = "lastresort"  # Matplotlib and macOS each have a font with a box for every character
+_PLACEHOLDER_FONT = (
+    "lastresort"  # Matplotlib and macOS each have a font with a box for every character
+)
 
 
 def can_draw(text: str) -> bool:
@@ -77,6 +79,6 @@ def _other_fonts() -> list[font_manager.FontEntry]:
         font
         for font in manager.ttflist
         if (font.style, font.weight) == _REGULAR
-        and _OF_BOXES not in font.name.lower().replace(" ", "")
+        and _PLACEHOLDER_FONT not in font.name.lower().replace(" ", "")
     ]
     return sorted(fonts, key=lambda font: "Sans" not in font.name)

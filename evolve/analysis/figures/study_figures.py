@@ -54,8 +54,10 @@ def convergence(study: Study) -> Figure:
     for problem, axes in panels.items():
         for arm, band in problem.convergence.groupby("arm", sort=False):
             look = _look_of(str(arm), study)
+            if problem.why_unlike("fitness", [next(iter(problem.runs)), str(arm)]):
+                look |= {"linestyle": "dotted", "label": f"{look['label']}\n (not comparable)"}
             marks = band["evaluations"]
-            axes.plot(marks, band["median"], **look)
+            axes.plot(marks, band["median"], marker="o" if marks.nunique() == 1 else "", **look)
             axes.fill_between(
                 marks, band["q25"], band["q75"], color=look["color"], alpha=0.15, lw=0
             )

@@ -3,12 +3,15 @@
 import pandas as pd
 
 from evolve.notices import collecting_notices
+from evolve.representations.aspects import stem_of
+from evolve.representations.families import KNOTS
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment
 from evolve.usercode.functions import is_reference
 from evolve.wordle.game import Game, built_in_game
 
 _OF_REPEATED_LETTERS = ("unique_letters", "second_copy_split_seeking")
+_FOR_CANDIDATES = ("answer_bias", "commit_threshold", "commit_turn")
 
 
 def idle_genes(experiment: Experiment, own_game: Game, genes: pd.DataFrame) -> list[str]:
@@ -20,7 +23,7 @@ def idle_genes(experiment: Experiment, own_game: Game, genes: pd.DataFrame) -> l
     for name, first_turn in genes["phase"].items():
         is_forced = str(name).startswith("opener_") and experiment.opener is not None
         is_too_late = first_turn is not None and first_turn > experiment.rules.turns
-        if is_forced or is_too_late or all(_is_same_for_all(str(name), game) for game in games):
+        if is_forced or is_too_late or all(_does_nothing(str(name), game) for game in games):
             idle.append(str(name))
     return idle
 
@@ -36,12 +39,21 @@ def _training_games(experiment: Experiment) -> list[Game]:
         ]
 
 
-def _is_same_for_all(gene: str, game: Game) -> bool:
-    """Say whether a gene weighs a feature that is the same for every guess."""
-    if gene.endswith("common_word_bias"):
+def _does_nothing(gene: str, game: Game) -> bool:
+    """Say whether a gene acts on something that is the same for every guess."""
+    stem = stem_of(gene)
+    if stem.endswith("common_word_bias"):
         return not game.has_frequencies
-    if gene == "opener_win_bonus":
-        return not game.weights and len(game.answers) == len(game.guesses)
-    if gene in _OF_REPEATED_LETTERS:
+    if stem in _OF_REPEATED_LETTERS:
         return all(len(set(game.script.letters(word))) == game.length for word in game.guesses)
-    return False
+    if "_rise_to_" in gene:
+        end = gene.rpartition("_")[2]
+        start = max(knot for knot in KNOTS if end == "all" or knot < int(end))
+        return start >= len(game.answers)
+    if len(game.answers) < len(game.guesses):
+        return False
+    # On the first turn every guess is a candidate, and on the last only candidates are played.
+    plays_only_candidates = game.rules.consistent or game.rules.turns <= 2
+    if stem.endswith("win_bonus"):
+        return not game.weights and (plays_only_candidates or gene.startswith("opener_"))
+    return plays_only_candidates and stem.endswith(_FOR_CANDIDATES)

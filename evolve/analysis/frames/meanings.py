@@ -1,9 +1,10 @@
-"""What a run's metric is a figure of. Two arms are compared only if that is the same."""
+"""What a run's metric measures: which games, at what cost. Only arms that agree are compared."""
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment, GameTable
+from evolve.storage.migrations import code_versions
 from evolve.usercode.functions import is_reference
 from evolve.usercode.record import CodeRecord
 
@@ -72,8 +73,9 @@ def _game_of(experiment: Experiment, table: GameTable) -> tuple[object, ...]:
 def _objective(run: Run) -> Meaning:
     experiment = run.experiment
     name = "cost" if experiment.objective in (None, "fitness") else str(experiment.objective)
-    meaning: Meaning = {"objective": (name, CodeRecord.read(run.folder).versions.get(name))}
-    if name == "cost" or is_reference(name):  # no other measure has these weights in it
+    versions = code_versions(CodeRecord.read(run.folder).versions)
+    meaning: Meaning = {"objective": (name, versions.get(name))}
+    if name == "cost" or is_reference(name):  # only the cost, or code that reads it, uses these
         meaning |= _loss_penalty(run) | {"human_share": experiment.human_share}
     return meaning
 

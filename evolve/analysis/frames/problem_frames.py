@@ -120,6 +120,9 @@ class ProblemFrames:
         }
 
     def _why_no_test(self, at: int | None, arm: str, other: str) -> str | None:
+        for name in (arm, other):
+            if len({run.has_older_rules for run in self.runs[name].values()}) > 1:
+                return f"only some runs of {name} were made by an older release's rules"
         if at is None:
             return self.why_unlike(self._plan.metric, [arm, other])
         if not self.exact_curves.keys() >= {arm, other}:

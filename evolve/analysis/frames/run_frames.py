@@ -176,6 +176,11 @@ class Run:
         """A hash of its game's lists, by which to tell if two runs play the same words."""
         return str(self._facts["hashes"]["word lists"])
 
+    @property
+    def has_older_rules(self) -> bool:
+        """Whether an older release began it, by rules that differ from today's for this run."""
+        return bool(self._facts["rules_since"])
+
     @cached_property
     def game(self) -> Game:
         """The game that the run plays, with any held-out answers."""

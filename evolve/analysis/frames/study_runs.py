@@ -1,7 +1,7 @@
 """The runs that count in a study: each as its arm describes it, and only up to the budget."""
 
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from evolve.analysis.frames.run_frames import Run
@@ -71,12 +71,14 @@ def arm_notices(every_slot: list[Slot]) -> list[str]:
     """Return each notice that is kept with an arm or its runs, and the arms that have it."""
     arms_by_notice: dict[str, list[str]] = {}
     for cell, group in groupby(every_slot, key=lambda slot: slot.cell):
-        own_slots = list(group)
-        inputs = own_slots[0].inputs
-        folders = [inputs, *(slot.folder for slot in own_slots)]
+        slots = list(group)
         with suppress(EvolveError):  # an arm that cannot be read has failed runs, which say why
-            for notice in notices_of(*folders):
-                arms_by_notice.setdefault(notice, []).append(cell.label)
+            of_inputs = notices_of(slots[0].inputs)
+            of_runs = [notices_of(slot.folder) for slot in slots if slot.folder.is_dir()]
+            for notice in dict.fromkeys(chain(of_inputs, *of_runs)):
+                is_of_all = notice in of_inputs or all(notice in own for own in of_runs)
+                label = cell.label if is_of_all else f"{cell.label} with some seeds"
+                arms_by_notice.setdefault(notice, []).append(label)
     notices = []
     for notice, arms in arms_by_notice.items():
         noun = "arms" if len(arms) > 1 else "arm"

@@ -11,7 +11,7 @@ from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
-from evolve.runs.execution.starting import checked, make_ready
+from evolve.runs.execution.starting import checked_against_store, make_ready
 from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.execution.warming_up import warm_up
 from evolve.runs.settings.experiment import Experiment
@@ -57,7 +57,7 @@ def open_problem(
     experiment = stored_experiment(folder, changes)
     if code is None:
         code = code_to_resume(folder, experiment)
-    return checked(folder, Problem.of(experiment, code, threads))
+    return checked_against_store(folder, Problem.of(experiment, code, threads))
 
 
 def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:

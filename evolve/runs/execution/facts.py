@@ -30,6 +30,7 @@ def origin_of(problem: Problem) -> Facts:
         "versions": {"python": platform.python_version()} | package_versions(),
         "hashes": input_hashes(problem),
         "rules_since": 0,
+        "scores_since": 0,
     }
 
 

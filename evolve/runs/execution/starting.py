@@ -19,7 +19,7 @@ from evolve.storage.store import Store
 logger = logging.getLogger(__name__)
 
 
-def checked(folder: Path, problem: Problem) -> Problem:
+def checked_against_store(folder: Path, problem: Problem) -> Problem:
     """Refuse to go on with a store that is damaged or of another run. Return its problem."""
     checks.check_for_damage(folder)
     facts = _stored_facts(folder)
@@ -51,6 +51,7 @@ def make_ready(folder: Path, problem: Problem) -> None:
         with reading(folder) as store:
             is_writable = store.is_writable
         if not is_writable:
+            facts |= {"hashes": input_hashes(problem), "outdated_hashes": []}
             rewrite(folder, facts | description_of(problem))
     else:
         facts = origin_of(problem) | description_of(problem)

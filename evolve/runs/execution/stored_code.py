@@ -21,10 +21,10 @@ from evolve.usercode.modules import hash_of, local_files
 from evolve.usercode.record import CodeRecord
 
 
-def code_to_resume(folder: Path, experiment: Experiment, checked: Collection[str] = ()) -> Code:
+def code_to_resume(folder: Path, experiment: Experiment, verified: Collection[str] = ()) -> Code:
     """Return the code that a run or a study's arm began with, or refuse. This never imports.
 
-    `checked` are the functions that have repeated a run of another arm.
+    The `verified` functions have already passed this check, in another arm of the study.
     """
     if not experiment.references:
         return Code()
@@ -32,10 +32,10 @@ def code_to_resume(folder: Path, experiment: Experiment, checked: Collection[str
     code = record.kept_code()
     if code is None:
         code = _from_plugins(folder, experiment)
-        for reference in set(record.handed_over) - set(checked):
+        for reference in set(record.handed_over) - set(verified):
             _refuse_if_never_called(folder, experiment, reference)
     _check_files(folder, code)
-    used = code.as_it_was()  # whatever a function remembers of the replay, the run needs too
+    used = code.as_it_was()  # a copy: the check calls it, and the run goes on with that copy
     _check_generations(folder, experiment, used, breeding=True)
     loaded.keep(code, record.id or folder.resolve())
     return used
@@ -52,8 +52,15 @@ def code_to_play(folder: Path, experiment: Experiment) -> Code:
     return code
 
 
+def check_for_workers(inputs: Path, code: Code) -> None:
+    """Refuse an arm whose workers would import anything but this code."""
+    if others := set(stored_experiment(inputs).references) - set(code):
+        raise _changed(inputs, sorted(others), "")
+    _check_files(inputs, code)
+
+
 def code_for_worker(folder: Path, received: dict[str, UserFunction]) -> Code:
-    """Import the code of an arm that its study has checked, but for what came with the task."""
+    """Return an arm's code: the functions `received` with the task, and the rest imported."""
     references = stored_experiment(folder).references
     code = import_code(references, [folder / loaded.CODE_FOLDER, Path.cwd()], received)
     _check_files(folder, code)
@@ -104,7 +111,7 @@ def _check_files(folder: Path, code: Code) -> None:
     """The code at hand, the folder's copy and its record must agree. Workers import that copy."""
     versions = _recorded_versions(folder)
     for reference, function in code.items():
-        if versions.get(reference) == IN_MEMORY:
+        if versions.get(reference) == IN_MEMORY and function.is_handed_over:
             continue
         copies = _copies_of(reference, folder)
         if copies and hash_of(copies) != function.version:
@@ -114,7 +121,7 @@ def _check_files(folder: Path, code: Code) -> None:
 
 
 def _refuse_if_never_called(folder: Path, experiment: Experiment, reference: str) -> None:
-    """A program may have set values that its function reads, which only a replay would show."""
+    """Refuse a script's function that no stored generation can check, unless it is handed over."""
     generations = 0
     if has_store(folder):
         with reading(folder) as store:
@@ -142,8 +149,7 @@ def _check_generations(folder: Path, experiment: Experiment, code: Code, *, bree
         check_same_run(store, problem)
         if problem.representation.breeds_with_user_code:
             breeders.append(experiment.family)
-        can_score = scorers and not facts.get("outdated_hashes")
-        if can_score and not checks.scores_as_stored(store, problem.evolution):
+        if scorers and not checks.scores_as_stored(store, problem.evolution):
             raise _changed(folder, scorers, ", or a value that it reads,")
         if breeding and breeders and not checks.breeds_as_stored(store, problem.evolution):
             raise EvolveError(

@@ -30,7 +30,7 @@ from evolve.runs.folders.study_folder import Failure, Slot
 Outcomes = Generator[tuple[Slot, Files | Failure], None, None]
 
 CRASHED = "its worker process died"
-PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"  # another's bytecode would crash it
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"  # bytecode differs among these
 
 
 def run_task(

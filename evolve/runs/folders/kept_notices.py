@@ -9,6 +9,7 @@ from evolve.documents import read_json
 from evolve.errors import DamageError
 from evolve.files import write_atomically
 from evolve.notices import collecting_notices, notify
+from evolve.storage.migrations import stored_notices
 from evolve.storage.opening import has_store, reading
 
 NOTICES_FILE = "notices.json"
@@ -55,4 +56,4 @@ def _stored(folder: Path) -> list[str]:
     file = folder / NOTICES_FILE
     if not file.is_file() or not file.stat().st_size:
         return []
-    return list(map(str, read_json(file).get("notices", [])))
+    return stored_notices(list(map(str, read_json(file).get("notices", []))))
