@@ -12,9 +12,8 @@ from evolve.notices import notify
 
 FONT = "DejaVu Sans"  # which comes with Matplotlib
 _REGULAR = ("normal", 400)
-_PLACEHOLDER_FONT = (
-    "lastresort"  # Matplotlib and macOS each have a font with a box for every character
-)
+# Matplotlib and macOS each have a font with a box for every character.
+_PLACEHOLDER_FONT = "lastresort"
 
 
 def can_draw(text: str) -> bool:
