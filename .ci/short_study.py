@@ -24,5 +24,5 @@ assert insert.called, "no formula was given gp.mutInsert, which some releases of
 
 assert evolve.study("smoke-study").finished
 assert evolve.compare("entropy").scores[0].total == 8020
-evolve.backtest("live", history={"4 October 2025": "relay"}, start="2025-10-04").figure()
+evolve.backtest("live", history={"30 September 2025": "geese"}, start="2025-09-30").figure()
 main(["hint", "crane=BBYBG", "--lists", "live"])
