@@ -137,19 +137,16 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
-    from evolve.analysis.frames.study_frames import Study
     from evolve.cli import output, search_output
-    from evolve.runs.folders.study_folder import is_study
     from evolve.workflows import resuming
 
     options.load_plugins(plugin)
-    page = resuming.report(folder, animate=animate, format=format.lower(), all_figures=all_figures)
+    page, failures = resuming.report_with_failures(folder, animate, format.lower(), all_figures)
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:
         search_output.print_where(folder)
-    if is_study(folder):
-        _exit_if_any_failed(Study(folder).failures)
+    _exit_if_any_failed(failures)
 
 
 def notebooks(folder: Annotated[Path, Argument(metavar="DIR", help="A new folder.")]) -> None:

@@ -166,11 +166,10 @@ def _was_bred_otherwise(experiment: Mapping[str, Any]) -> bool:
     algorithm = experiment["algorithm"]
     if algorithm in ("nsga2", "cma-es") or is_reference(algorithm):
         return True
-    has_own_breeding = any(experiment.get(key) is not None for key in _KEYS_OF_BREEDING)
-    is_built_in_weights = experiment["family"] != "formula" and not is_reference(
-        experiment["family"]
-    )
-    return has_own_breeding or not is_built_in_weights
+    family = experiment["family"]
+    if family == "formula" or is_reference(family):
+        return True
+    return any(experiment.get(key) is not None for key in _KEYS_OF_BREEDING)
 
 
 def _has_inexact_shares(experiment: Mapping[str, Any]) -> bool:

@@ -24,6 +24,11 @@ def is_reference(name: object) -> bool:
     return isinstance(name, str) and ":" in name
 
 
+def stored_name(reference: str) -> str:
+    """Return the name under which a function is handed over again, such as "step#2"."""
+    return reference.rpartition(":")[2]
+
+
 def split(reference: str) -> tuple[str, str]:
     """Return the module and the name, less the `#2` that tells two of one name apart."""
     module, _, name = reference.rpartition(":")

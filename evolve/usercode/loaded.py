@@ -9,7 +9,7 @@ from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.usercode.code import Code, import_code
 from evolve.usercode.copying import by_value
-from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split
+from evolve.usercode.functions import IN_MEMORY, UserFunction, UserModule, split, stored_name
 from evolve.usercode.modules import hash_of, local_files
 
 PLUGIN_ADVICE = (
@@ -60,9 +60,9 @@ def loaded_function(reference: str, version: str | None) -> UserFunction:
     """
     if needs_no_plugin(reference):
         return import_code([reference], [])[reference]
-    _, _, stored_name = reference.rpartition(":")
-    if stored_name in _by_stored_name:
-        (function,) = _by_stored_name[stored_name].as_it_was().values()
+    name = stored_name(reference)
+    if name in _by_stored_name:
+        (function,) = _by_stored_name[name].as_it_was().values()
         return replace(function, reference=reference)
     handed_over = [code.as_it_was()[reference] for code in _handed_over if reference in code]
     imported = list(_imported(reference))
@@ -74,15 +74,15 @@ def loaded_function(reference: str, version: str | None) -> UserFunction:
         return _only_one(handed_over or imported)
     needed = f"this needs the user's code {reference!r}, which is never imported unasked"
     if version == IN_MEMORY:
-        advice = f"{REDEFINE_ADVICE}, with name={stored_name!r}"
+        advice = f"{REDEFINE_ADVICE}, with name={name!r}"
         raise EvolveError(f"{needed}; it was defined in a notebook or a script: {advice}")
     raise NotLoadedError(f"{needed}; {PLUGIN_ADVICE}")
 
 
 def is_plugin(reference: str) -> bool:
     """Say whether a function was given to `load_plugin` itself under that name."""
-    _, _, stored_name = reference.rpartition(":")
-    return stored_name in _by_stored_name or any(reference in code for code in _handed_over)
+    is_named = stored_name(reference) in _by_stored_name
+    return is_named or any(reference in code for code in _handed_over)
 
 
 def _imported(reference: str) -> Iterator[UserFunction]:
@@ -99,7 +99,7 @@ def _only_one(functions: list[UserFunction]) -> UserFunction:
         reference = functions[0].reference
         raise EvolveError(
             f"several functions here are named {reference!r}; hand over the one that is meant: "
-            f"evolve.load_plugin(function, name={reference.rpartition(':')[2]!r})"
+            f"evolve.load_plugin(function, name={stored_name(reference)!r})"
         )
     return functions[-1]
 

@@ -175,20 +175,24 @@ def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
 
     A finished arm whose functions were handed over is checked too, since a mix-up may show there.
     """
+    if not waiting:
+        return []
     finished = {slot.cell: slot.folder for slot in every if slot.folder.is_dir()}
     inputs = {slot.cell: slot.inputs for slot in every}
     waiting_cells = {slot.cell for slot in waiting}
     verified: set[str] = set()
     pickled = {}
     for cell in sorted(inputs, key=lambda cell: cell not in finished):
+        references = stored_experiment(inputs[cell]).references
+        is_handed_over = bool(references) and all(map(is_plugin, references))
+        if cell not in waiting_cells and not is_handed_over:
+            continue
         folder = finished.get(cell, inputs[cell])
-        experiment = stored_experiment(folder)
-        if cell in waiting_cells or all(map(is_plugin, experiment.references)):
-            with located(f"arm {cell.label}"):
-                code = code_to_resume(folder, experiment, verified)
-                check_for_workers(inputs[cell], code)
-            verified.update(code)
-            pickled[cell] = code.for_workers()
+        with located(f"arm {cell.label}"):
+            code = code_to_resume(folder, stored_experiment(folder), verified)
+            check_for_workers(inputs[cell], code)
+        verified.update(code)
+        pickled[cell] = code.for_workers()
     return [slot._replace(functions=pickled[slot.cell]) for slot in waiting]
 
 

@@ -124,15 +124,24 @@ def report(
         >>> evolve.report(evolve.run(population=10, generations=2, report=False)).name
         'report.html'
     """
+    page, _ = report_with_failures(Path(folder), animate, format, all_figures)
+    return page
+
+
+def report_with_failures(
+    folder: Path, animate: bool, format: str, all_figures: bool
+) -> tuple[Path, list[dict[str, Any]]]:
+    """Do as `report` does, and also return the runs that a study's report leaves out."""
     if format not in FORMATS:
         raise EvolveError(unknown("format", format, FORMATS))
-    if not is_study(Path(folder)):
+    if not is_study(folder):
         run = Run(folder)
-        return write_run_report(run, animate=animate, all_figures=all_figures, kind=format)
+        return write_run_report(run, animate=animate, all_figures=all_figures, kind=format), []
     if animate:
-        home = Path(folder) / ("problems" if read_plan(Path(folder)).problems else "arms")
+        home = folder / ("problems" if read_plan(folder).problems else "arms")
         raise EvolveError(f"only a run can be animated; choose one under {home}")
-    return write_study_report(Study(folder), format)
+    study = Study(folder)
+    return write_study_report(study, format), study.failures
 
 
 def figures(folder: PathLike) -> dict[str, Figure]:

@@ -3,10 +3,9 @@
 from evolve.analysis.frames.run_frames import Run
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
+from evolve.runs.execution.stored_code import recorded_versions
 from evolve.runs.settings.experiment import Experiment, GameTable
-from evolve.storage.migrations import code_versions
 from evolve.usercode.functions import is_reference
-from evolve.usercode.record import CodeRecord
 
 Meaning = dict[str, object]  # by the words that name each part of it
 
@@ -73,8 +72,7 @@ def _game_of(experiment: Experiment, table: GameTable) -> tuple[object, ...]:
 def _objective(run: Run) -> Meaning:
     experiment = run.experiment
     name = "cost" if experiment.objective in (None, "fitness") else str(experiment.objective)
-    versions = code_versions(CodeRecord.read(run.folder).versions)
-    meaning: Meaning = {"objective": (name, versions.get(name))}
+    meaning: Meaning = {"objective": (name, recorded_versions(run.folder).get(name))}
     if name == "cost" or is_reference(name):  # only the cost, or code that reads it, uses these
         meaning |= _loss_penalty(run) | {"human_share": experiment.human_share}
     return meaning

@@ -16,7 +16,7 @@ from evolve.storage.migrations import code_versions
 from evolve.storage.opening import has_store, reading
 from evolve.usercode import loaded
 from evolve.usercode.code import Code, import_code
-from evolve.usercode.functions import IN_MEMORY, UserFunction, reference_of, split
+from evolve.usercode.functions import IN_MEMORY, UserFunction, reference_of, split, stored_name
 from evolve.usercode.modules import hash_of, local_files
 from evolve.usercode.record import CodeRecord
 
@@ -71,7 +71,7 @@ def plugins_for(folder: Path) -> list[str]:
     """Return what to give to --plugin, to resume a run or a study."""
     plugins = []
     for file in sorted(folder.rglob(EXPERIMENT_FILE)):
-        versions = _recorded_versions(file.parent)
+        versions = recorded_versions(file.parent)
         for reference in stored_experiment(file.parent).references:
             if _copies_of(reference, file.parent):
                 plugins.append(str(folder))
@@ -81,7 +81,7 @@ def plugins_for(folder: Path) -> list[str]:
 
 
 def _from_plugins(folder: Path, experiment: Experiment) -> Code:
-    versions = _recorded_versions(folder)
+    versions = recorded_versions(folder)
     functions = {}
     for reference in experiment.references:
         copies = _copies_of(reference, folder)
@@ -99,7 +99,8 @@ def _in_script(reference: str) -> UserFunction | None:
     return UserFunction.handed_over(function)
 
 
-def _recorded_versions(folder: Path) -> dict[str, str]:
+def recorded_versions(folder: Path) -> dict[str, str]:
+    """Return the version of each function that a run or an arm began with."""
     return code_versions(CodeRecord.read(folder).versions)
 
 
@@ -109,7 +110,7 @@ def _copies_of(reference: str, folder: Path) -> list[Path]:
 
 def _check_files(folder: Path, code: Code) -> None:
     """The code at hand, the folder's copy and its record must agree. Workers import that copy."""
-    versions = _recorded_versions(folder)
+    versions = recorded_versions(folder)
     for reference, function in code.items():
         if versions.get(reference) == IN_MEMORY and function.is_handed_over:
             continue
@@ -128,7 +129,7 @@ def _refuse_if_never_called(folder: Path, experiment: Experiment, reference: str
             generations = len(store)
     is_called = generations >= (1 if reference in experiment.scoring_references else 2)
     if not is_called and not loaded.is_plugin(reference):
-        name = reference.rpartition(":")[2]
+        name = stored_name(reference)
         raise EvolveError(
             f"no stored generation shows that {reference!r} is as it was, with the same values for "
             f"all that it reads. Hand it over first: evolve.load_plugin(function, name={name!r})"
