@@ -9,8 +9,8 @@ warnings.filterwarnings("error", category=FutureWarning, module=r"evolve(\.|$)")
 from deap import gp  # noqa: E402
 
 import evolve  # noqa: E402
+from evolve.agents.catalog import FAMILIES  # noqa: E402
 from evolve.cli.main import main  # noqa: E402
-from evolve.representations import FAMILIES  # noqa: E402
 
 # These runs are in this process, since a study's workers have filters of their own.
 run = evolve.run(population=10, generations=2)

@@ -55,7 +55,7 @@ def last_letters(view: evolve.View) -> Any:
 
 def own_feature(**settings: Any) -> dict[str, float]:
     """Time a search with `last_letters`, and how much of that is spent inside the function."""
-    from evolve.engine.features import user_features
+    from evolve.agents.families import own_features as user_features
     from evolve.runs.execution import advance
 
     inside: list[float] = []

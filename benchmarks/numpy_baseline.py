@@ -8,8 +8,8 @@ import numpy as np
 import evolve
 from evolve.arrays import Ints
 from evolve.engine.lexicon import lexicon_of
-from evolve.wordle.feedback import pattern_of
-from evolve.wordle.rules import WORDLE
+from evolve.games.feedback import pattern_of
+from evolve.games.rules import WORDLE
 
 WON = pattern_of("GGGGG")
 GENES = {

@@ -12,9 +12,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from evolve.wordle.game import built_in_words
-from evolve.wordle.history import FIRST_PUZZLE
-from evolve.wordle.live import SHIPPED_UNTIL
+from evolve.games.game import built_in_words
+from evolve.games.history import FIRST_PUZZLE
+from evolve.games.live import SHIPPED_UNTIL
 
 Result = dict[str, float]
 

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.3.0"
 
 if TYPE_CHECKING:
+    from evolve.agents.families.own_family import Family as Family
+    from evolve.agents.families.view import View as View
+    from evolve.agents.usercode.loaded import load_plugin as load_plugin
     from evolve.analysis.frames.run_frames import Run as Run
     from evolve.analysis.frames.study_frames import Study as Study
-    from evolve.engine.features.view import View as View
     from evolve.errors import EvolveError as EvolveError
+    from evolve.games.feedback import feedback as feedback
+    from evolve.games.loading import load_game as load_game
     from evolve.play.hints import hint as hint
-    from evolve.representations.user_family import Family as Family
+    from evolve.runs.solvers.genome import Genome as Genome
     from evolve.search.agents import Agent as Agent
     from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.search.algorithms.breeder import Breeder as Breeder
     from evolve.search.archive import Archive as Archive
     from evolve.search.lexicase import lexicase as lexicase
-    from evolve.solvers.genome import Genome as Genome
-    from evolve.usercode.loaded import load_plugin as load_plugin
-    from evolve.wordle.feedback import feedback as feedback
-    from evolve.wordle.loading import load_game as load_game
     from evolve.workflows.backtesting import backtest as backtest
     from evolve.workflows.comparing import compare as compare
     from evolve.workflows.comparing import diff as diff
@@ -41,21 +41,21 @@ _HOMES = {
     "Archive": "search.archive",
     "Breeder": "search.algorithms.breeder",
     "EvolveError": "errors",
-    "Family": "representations.user_family",
-    "Genome": "solvers.genome",
+    "Family": "agents.families.own_family",
+    "Genome": "runs.solvers.genome",
     "Run": "analysis.frames.run_frames",
     "Study": "analysis.frames.study_frames",
-    "View": "engine.features.view",
+    "View": "agents.families.view",
     "backtest": "workflows.backtesting",
     "compare": "workflows.comparing",
     "diff": "workflows.comparing",
-    "feedback": "wordle.feedback",
+    "feedback": "games.feedback",
     "figures": "workflows.resuming",
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
     "lexicase": "search.lexicase",
-    "load_game": "wordle.loading",
-    "load_plugin": "usercode.loaded",
+    "load_game": "games.loading",
+    "load_plugin": "agents.usercode.loaded",
     "report": "workflows.resuming",
     "resume": "workflows.resuming",
     "run": "workflows.one_run",

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import evolve
+from evolve.agents.usercode import loaded
 from evolve.cli.main import main
-from evolve.usercode import loaded
 
 settings.register_profile(
     "seeded",
@@ -34,7 +34,7 @@ def _forget_the_code_of_other_tests(monkeypatch):
 @pytest.fixture(autouse=True)
 def _keep_waits_out_of_the_notices(caplog):
     """Whether a test has to compile, or is slow, depends on the machine."""
-    waits = ("evolve.progress", "evolve.engine.kernels.compiling")
+    waits = ("evolve.progress", "evolve.engine.compiling")
     caplog.handler.filters = [lambda record: record.name not in waits]
 
 

@@ -12,8 +12,8 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise
 
-from evolve.wordle.frequency import commonness
-from evolve.wordle.rules import WORDLE
+from evolve.games.frequency import commonness
+from evolve.games.rules import WORDLE
 
 FIXED_POINT = 2**24
 KNOTS = [1, 2, 3, 4, 6, 10, 20, 50, 150]

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evolve
-from evolve.solvers.lookup import find_solver
-from evolve.wordle.history_files import read_history
-from evolve.wordle.notation import parse_clues, parse_feedback
-from evolve.wordle.word_files import Reader
+from evolve.games.history_files import read_history
+from evolve.games.notation import parse_clues, parse_feedback
+from evolve.games.word_files import Reader
+from evolve.runs.solvers.lookup import find_solver
 
 GAME = evolve.load_game(answers=["plant", "stone", "crane"])
 MASTERMIND = evolve.load_game("mastermind-4x4")

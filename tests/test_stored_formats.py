@@ -18,8 +18,8 @@ import evolve
 from evolve.documents import read_toml
 from evolve.play.saved_races import Games
 from evolve.runs.settings.study_file import StudyFile
-from evolve.storage.database import FORMAT
-from evolve.storage.migrations import stored_settings
+from evolve.runs.storage.database import FORMAT
+from evolve.runs.storage.migrations import stored_settings
 from tests.helpers import assert_same_run
 
 FIXTURES = Path(__file__).parent / "fixtures"

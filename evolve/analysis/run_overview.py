@@ -14,11 +14,11 @@ from evolve.analysis.run_story import (
     why_fitness_differs,
 )
 from evolve.files import shipped_files
+from evolve.games.game import LIVE
+from evolve.games.words import Script
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
-from evolve.solvers.genome import Genome
-from evolve.wordle.game import LIVE
-from evolve.wordle.words import Script
+from evolve.runs.solvers.genome import Genome
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 _GAME_CAPTIONS = {"games": "Training games", "validation": "Validation (chose the champion)"}

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from evolve.games.words import Script
 from evolve.runs.settings.experiment import Experiment
-from evolve.wordle.words import Script
 
 _SAME = 5e-5  # two means that print alike
 

@@ -15,7 +15,7 @@ from evolve.bot import messages
 from evolve.bot.replies import Replier, Reply
 from evolve.errors import EvolveError
 from evolve.play.saved_races import Games
-from evolve.solvers.lookup import solver_names
+from evolve.runs.solvers.lookup import solver_names
 
 TOKEN_HELP = (
     "Create an application at https://discord.com/developers/applications, press Reset Token on "

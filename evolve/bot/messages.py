@@ -5,13 +5,13 @@ from typing import Any
 
 from discord.utils import escape_mentions
 
+from evolve.games.notation import result_text, squares
+from evolve.games.rules import Rules
+from evolve.games.words import Script
 from evolve.play.hint_text import percent, words_left
 from evolve.play.hints import Hint, Suggestion
 from evolve.play.traces import Trace
-from evolve.solvers.scores import SolverScore
-from evolve.wordle.notation import result_text, squares
-from evolve.wordle.rules import Rules
-from evolve.wordle.words import Script
+from evolve.runs.solvers.scores import SolverScore
 
 MAX_CHARACTERS = 2000
 _ROOM_FOR_MARKUP = 20

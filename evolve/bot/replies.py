@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from evolve.bot import messages
 from evolve.errors import EvolveError, unknown
+from evolve.games.loading import game_notice, load_game, named_game
+from evolve.games.notation import parse_clues
 from evolve.play.hints import default_adviser, hint_after
 from evolve.play.race import Host, Mode, Race
 from evolve.play.saved_races import Games
 from evolve.play.traces import DEFAULT_SOLVERS, trace
-from evolve.solvers.lookup import Solver, find_solver, solver_names
-from evolve.solvers.scores import play
-from evolve.wordle.loading import game_notice, load_game, named_game
-from evolve.wordle.notation import parse_clues
+from evolve.runs.solvers.lookup import Solver, find_solver, solver_names
+from evolve.runs.solvers.scores import play
 
 _SUGGESTIONS = 5
 

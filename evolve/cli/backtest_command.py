@@ -40,10 +40,10 @@ def backtest(
     The lists are live unless you name others.
     """
     from evolve.cli import output
-    from evolve.wordle.game import DAILY, LIVE
-    from evolve.wordle.loading import check_alphabet, open_game, script_for
-    from evolve.wordle.relatives import usual_rules
-    from evolve.wordle.word_files import Reader
+    from evolve.games.game import DAILY, LIVE
+    from evolve.games.loading import check_alphabet, open_game, script_for
+    from evolve.games.relatives import usual_rules
+    from evolve.games.word_files import Reader
     from evolve.workflows import backtesting
 
     options.check_new_files(csv, plot)

@@ -4,8 +4,8 @@ from evolve.analysis.comparisons.comparison import OPTIMUM_IS, Comparison
 from evolve.analysis.comparisons.rows import Row
 from evolve.analysis.comparisons.suite_comparison import SuiteComparison
 from evolve.cli.output import number, print_scores, print_table, signed
-from evolve.wordle.rules import Rules
-from evolve.wordle.words import Script
+from evolve.games.rules import Rules
+from evolve.games.words import Script
 
 
 def print_comparison(

@@ -9,7 +9,7 @@ from evolve.errors import EvolveError
 
 if TYPE_CHECKING:
     from evolve.analysis.comparisons.difference import Difference
-    from evolve.wordle.game import Game
+    from evolve.games.game import Game
 
 
 @options.takes_game
@@ -62,7 +62,7 @@ def _print_totals(found: "Difference", game: "Game") -> None:
 
 def _print_positions(found: "Difference", game: "Game", top: int) -> None:
     from evolve.cli.output import print_table, signed
-    from evolve.wordle.notation import feedback_text
+    from evolve.games.notation import feedback_text
 
     if not found.positions:
         print("After the opener they play the same games.")

@@ -9,7 +9,7 @@ from evolve.cli import options
 from evolve.errors import EvolveError
 
 if TYPE_CHECKING:
-    from evolve.wordle.game import Game
+    from evolve.games.game import Game
 
 
 @options.takes_game
@@ -23,7 +23,7 @@ def assist(
     from evolve.cli.prompts import assist_until_done
     from evolve.play.assistant import Assistant
     from evolve.play.hints import default_adviser
-    from evolve.solvers.lookup import find_solver
+    from evolve.runs.solvers.lookup import find_solver
 
     adviser = find_solver(solver or default_adviser(game), opener, game)
     assist_until_done(Assistant(adviser, game, green_digit))
@@ -48,7 +48,7 @@ def play(
     """Race a solver on a random, chosen or daily word, or against the lazy boss."""
     from evolve.cli.prompts import race_until_done
     from evolve.play.race import Host, Race
-    from evolve.solvers.lookup import champion_for, find_solver
+    from evolve.runs.solvers.lookup import champion_for, find_solver
 
     hosts_asked_for = [word is not None, daily, boss is not None]
     if hosts_asked_for.count(True) > 1:

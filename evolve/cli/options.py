@@ -88,7 +88,7 @@ def _game_options(
 def load_plugins(names: list[str] | None) -> None:
     """Import the code that --plugin names."""
     for name in names or []:
-        from evolve.usercode.loaded import load_plugin
+        from evolve.agents.usercode.loaded import load_plugin
 
         load_plugin(name)
 
@@ -102,8 +102,8 @@ def takes_game(command: Callable[..., None]) -> Callable[..., None]:
     shared = signature(_game_options).parameters
 
     def with_game(**values: Any) -> None:
-        from evolve.solvers.lookup import own_game
-        from evolve.wordle.loading import load_game
+        from evolve.games.loading import load_game
+        from evolve.runs.solvers.lookup import own_game
 
         load_plugins(values.pop("plugin"))
         options = {name: values.pop(name) for name in shared if name != "plugin"}

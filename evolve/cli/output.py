@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from evolve.wordle.rules import Rules
-from evolve.wordle.words import Script
+from evolve.games.rules import Rules
+from evolve.games.words import Script
 
 if TYPE_CHECKING:
     from evolve.progress import Progress, Watcher

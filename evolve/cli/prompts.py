@@ -7,12 +7,12 @@ from rich.text import Text
 from evolve.cli import puzzle_output
 from evolve.cli.output import console
 from evolve.errors import EvolveError
+from evolve.games.game import Game
+from evolve.games.rules import COUNTS, TILES
 from evolve.play.assistant import Assistant
 from evolve.play.hint_text import percent
 from evolve.play.hints import Hint
 from evolve.play.race import Race
-from evolve.wordle.game import Game
-from evolve.wordle.rules import COUNTS, TILES
 
 _QUIT = ("q", ":q", "quit")
 _HOW_TO_TYPE = {

@@ -9,7 +9,7 @@ from evolve.cli import options
 from evolve.errors import EvolveError
 
 if TYPE_CHECKING:
-    from evolve.wordle.game import Game
+    from evolve.games.game import Game
 
 
 @options.takes_game
@@ -55,7 +55,7 @@ def solve(
     """Watch solvers find a word, side by side."""
     from evolve.cli import output, puzzle_output
     from evolve.play.traces import default_solvers, trace
-    from evolve.solvers.lookup import find_solver
+    from evolve.runs.solvers.lookup import find_solver
 
     names = solvers or default_solvers(game)
     traces = [trace(find_solver(name, opener, game), game, word) for name in names]
@@ -78,7 +78,7 @@ def review(
     """Split a finished game into skill and luck."""
     from evolve.cli import output, puzzle_output
     from evolve.play.review import review as review_game
-    from evolve.solvers.lookup import champion_for, find_solver
+    from evolve.runs.solvers.lookup import champion_for, find_solver
 
     adviser = find_solver(solver or champion_for(game), opener, game)
     reviewed = review_game(words, adviser, game)
@@ -102,7 +102,7 @@ def patterns(
     """Show how an opener splits the answers, or the best openers."""
     from evolve.cli import output, puzzle_output
     from evolve.play import openers
-    from evolve.solvers.lookup import find_solver
+    from evolve.runs.solvers.lookup import find_solver
 
     options.check_new_files(plot)
     ranker = find_solver(solver, game=game)

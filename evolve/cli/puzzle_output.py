@@ -6,15 +6,15 @@ from itertools import zip_longest
 from rich.text import Text
 
 from evolve.cli.output import console, print_table
+from evolve.games.game import Game
+from evolve.games.notation import feedback_text
+from evolve.games.rules import COUNTS
+from evolve.games.words import Script, letters_of
 from evolve.play.hint_text import percent, with_chances, words_left
 from evolve.play.hints import Hint
 from evolve.play.openers import Split
 from evolve.play.review import Review
 from evolve.play.traces import Trace
-from evolve.wordle.game import Game
-from evolve.wordle.notation import feedback_text
-from evolve.wordle.rules import COUNTS
-from evolve.wordle.words import Script, letters_of
 
 _STYLES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold white on grey35"}
 _GENE_COLUMNS = 5

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from evolve.cli import options
 
 if TYPE_CHECKING:
-    from evolve.wordle.game import Game
+    from evolve.games.game import Game
 
 
 @options.takes_game

@@ -14,8 +14,8 @@ from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.study_overview import result_tables
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
-from evolve.solvers.genome import CHAMPION_FILE
-from evolve.wordle.loading import load_game
+from evolve.games.loading import load_game
+from evolve.runs.solvers.genome import CHAMPION_FILE
 
 _FIRST_RUNS = ("classic", "overlap")
 _MOST_ASPECTS = 4

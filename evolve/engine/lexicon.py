@@ -8,14 +8,14 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.frontier import Position
-from evolve.engine.kernels.patterns import Packed, keep_legal
+from evolve.engine.feedback import Packed, keep_legal
 from evolve.engine.kernels.words import Words
 from evolve.engine.pattern_table import PatternTable
-from evolve.wordle.frequency import commonness
-from evolve.wordle.game import Game
-from evolve.wordle.hard_mode import HardRule
-from evolve.wordle.words import MAX_LENGTH
+from evolve.engine.positions import Position
+from evolve.games.frequency import commonness
+from evolve.games.game import Game
+from evolve.games.hard_mode import HardRule
+from evolve.games.words import MAX_LENGTH
 
 _tables = WeakValueDictionary[tuple[str, str], PatternTable]()  # by `table_key`
 

@@ -5,10 +5,10 @@ import threading
 import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
-from evolve.engine.kernels.patterns import fill_patterns
-from evolve.wordle.feedback import as_counts, pattern_of, tiles_of
-from evolve.wordle.game import MAX_PAIRS
-from evolve.wordle.rules import COUNTS
+from evolve.engine.feedback import fill_patterns
+from evolve.games.feedback import as_counts, pattern_of, tiles_of
+from evolve.games.game import MAX_PAIRS
+from evolve.games.rules import COUNTS
 
 
 class PatternTable:

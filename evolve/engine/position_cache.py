@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from evolve.arrays import Ints, Unsigned
-from evolve.engine.frontier import Frontier
 from evolve.engine.kernels import hashing
 from evolve.engine.kernels.hashing import Fetched
+from evolve.engine.positions import Frontier
 
 CACHE_BYTES = 480_000_000
 _SLOT_SHARE = 0.2  # of those bytes, at most

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from evolve.arrays import Ints
-from evolve.engine.frontier import Frontier
+from evolve.engine.positions import Frontier
 
 
 def deal_agents(root: Frontier, threads: int) -> list[Frontier]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels.splitting import CERTAINTY, NOT_A_TARGET
-from evolve.engine.policies.base import Policy, Ranking
+from evolve.engine.policy import Policy, Ranking
+from evolve.engine.positions import Frontier, Position
 from evolve.engine.walker import Walker
+from evolve.games.targets import Targets
 from evolve.processes import available_threads
 from evolve.progress import still_working
-from evolve.wordle.targets import Targets
 
 _MOST_TREE_THREADS = 4  # a single tree is mostly Python beyond that
 _NOT_PLAYED = -1

@@ -6,14 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.frontier import POSITION, Frontier, Position
 from evolve.engine.kernels import splitting
 from evolve.engine.kernels.sorting import new_buckets
 from evolve.engine.kernels.splitting import NOT_A_TARGET, Moves, Scratch, WalkSetup
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy
+from evolve.engine.policy import Policy
+from evolve.engine.positions import POSITION, Frontier, Position
 from evolve.engine.threads import deal_agents, deal_positions, in_threads
-from evolve.wordle.boss import bucket_odds, check_boss_game
+from evolve.games.boss import bucket_odds, check_boss_game
 
 _AGENT_BITS = 20
 _GUESS_BITS = 16

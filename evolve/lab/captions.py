@@ -7,11 +7,11 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_methods import listed, series_of
 from evolve.analysis.run_overview import qualified_verdict
 from evolve.analysis.run_story import fitness_meaning, forced_opener, has_human_share
+from evolve.games.game import LIVE
+from evolve.games.rules import COUNTS
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.search.agents import DEAD
-from evolve.wordle.game import LIVE
-from evolve.wordle.rules import COUNTS
 
 
 def setup(experiment: Experiment) -> str:

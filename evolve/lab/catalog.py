@@ -9,9 +9,9 @@ from fastapi import HTTPException
 from evolve.lab.wording import encodable
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.folders.study_folder import PLAN_FILE, read_plan, run_title, slots
-from evolve.solvers.genome import CHAMPION_FILE
-from evolve.solvers.lookup import Solver, find_solver, solver_names
-from evolve.storage.database import STORE_FILE
+from evolve.runs.solvers.genome import CHAMPION_FILE
+from evolve.runs.solvers.lookup import Solver, find_solver, solver_names
+from evolve.runs.storage.database import STORE_FILE
 
 _RUN_PREFIX = "run:"
 

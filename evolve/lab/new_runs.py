@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from evolve.agents.catalog import FAMILIES
 from evolve.errors import EvolveError, unknown
 from evolve.files import shipped_files
 from evolve.lab import wording
 from evolve.lab.requests import NewRun
-from evolve.representations import FAMILIES
 from evolve.runs.building.problem import Problem
 from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS

@@ -10,6 +10,12 @@ from fastapi import APIRouter
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError
+from evolve.games.feedback import Clue
+from evolve.games.game import UNUSED, Game
+from evolve.games.history import History
+from evolve.games.live import past_answers
+from evolve.games.loading import game_notice, named_game
+from evolve.games.notation import parse_clue
 from evolve.lab import requests
 from evolve.lab.catalog import Catalog
 from evolve.lab.requests import refusable
@@ -20,14 +26,8 @@ from evolve.play.hints import Hint, default_adviser, hint_after
 from evolve.play.race import Host, Race
 from evolve.play.saved_races import Games
 from evolve.play.traces import trace
-from evolve.solvers.lookup import Solver
-from evolve.solvers.scores import play
-from evolve.wordle.feedback import Clue
-from evolve.wordle.game import UNUSED, Game
-from evolve.wordle.history import History
-from evolve.wordle.live import past_answers
-from evolve.wordle.loading import game_notice, named_game
-from evolve.wordle.notation import parse_clue
+from evolve.runs.solvers.lookup import Solver
+from evolve.runs.solvers.scores import play
 from evolve.workflows.comparing import explain
 
 _MAX_RACES = 200

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from evolve.documents import Document
 from evolve.errors import EvolveError
+from evolve.games.boss import DEFAULT_EXPONENT, MAX_EXPONENT
+from evolve.games.game import Game
+from evolve.games.loading import named_game
+from evolve.games.rules import WORDLE
 from evolve.lab.wording import for_the_page
-from evolve.wordle.boss import DEFAULT_EXPONENT, MAX_EXPONENT
-from evolve.wordle.game import Game
-from evolve.wordle.loading import named_game
-from evolve.wordle.rules import WORDLE
 
 MAX_POPULATION = 500
 MAX_GENERATIONS = 1000

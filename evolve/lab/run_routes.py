@@ -5,17 +5,17 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
+from evolve.agents.catalog import FAMILIES
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import run_drawings
+from evolve.games.rules import WORDLE
 from evolve.lab import new_runs, requests, run_views, side_by_side, wording
 from evolve.lab.catalog import Catalog
 from evolve.lab.drawing import figure_response
 from evolve.lab.run_status import rules_view, status_of
 from evolve.lab.supervisor import Supervisor
-from evolve.representations import FAMILIES
 from evolve.runs.folders.run_folder import slug
 from evolve.search.algorithms import ALGORITHMS
-from evolve.wordle.rules import WORDLE
 from evolve.workflows.one_run import create_run
 
 ArenaWord = Annotated[str | None, Query(max_length=40)]

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.errors import DamageError, EvolveError, StorageError
+from evolve.games.game import LISTS, LIVE
+from evolve.games.rules import Rules
 from evolve.lab import captions, run_views
 from evolve.lab.supervisor import Activity
 from evolve.lab.wording import for_the_page
@@ -12,9 +14,7 @@ from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
-from evolve.storage.database import STORE_FILE
-from evolve.wordle.game import LISTS, LIVE
-from evolve.wordle.rules import Rules
+from evolve.runs.storage.database import STORE_FILE
 
 
 class Reading(NamedTuple):

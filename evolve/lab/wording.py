@@ -1,9 +1,9 @@
 """What the page says of the choices that it offers, and how it words an error."""
 
+from evolve.agents.usercode.loaded import PLUGIN_ADVICE, REDEFINE_ADVICE
+from evolve.games.game import ACCENT_ADVICE, DIGIT_ADVICE
+from evolve.games.rules import CONSISTENT_ADVICE
 from evolve.play.hints import LIVE_ADVICE
-from evolve.usercode.loaded import PLUGIN_ADVICE, REDEFINE_ADVICE
-from evolve.wordle.game import ACCENT_ADVICE, DIGIT_ADVICE
-from evolve.wordle.rules import CONSISTENT_ADVICE
 
 EXPERIMENTS = {
     "overlap": "The first run: agents that count letters evolve until they beat entropy.",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evolve.analysis.frames.run_frames import Run
 from evolve.engine.walk import grow_trees
-from evolve.wordle.feedback import Clue
+from evolve.games.feedback import Clue
 
 
 class Arena(NamedTuple):

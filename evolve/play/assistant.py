@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from evolve.errors import EvolveError
+from evolve.games.feedback import Clue
+from evolve.games.game import Game
+from evolve.games.notation import parse_clue, parse_feedback, starts_with_a_guess
 from evolve.play.hints import Hint, hint_after
-from evolve.solvers.lookup import Solver
-from evolve.wordle.feedback import Clue
-from evolve.wordle.game import Game
-from evolve.wordle.notation import parse_clue, parse_feedback, starts_with_a_guess
+from evolve.runs.solvers.lookup import Solver
 
 _SUGGESTIONS = 4
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
-from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
+from evolve.engine.positions import Position
 from evolve.errors import EvolveError
-from evolve.wordle.feedback import Clue, pattern_of
-from evolve.wordle.game import LIVE, Game
-from evolve.wordle.hard_mode import HardRule
-from evolve.wordle.notation import feedback_text
+from evolve.games.feedback import Clue, pattern_of
+from evolve.games.game import LIVE, Game
+from evolve.games.hard_mode import HardRule
+from evolve.games.notation import feedback_text
 
 _LIKELIEST = 12
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolve.engine.lexicon import Lexicon
-from evolve.wordle.feedback import Clue, tiles_of
+from evolve.games.feedback import Clue, tiles_of
 
 Place = tuple[int, int]  # of a tile: its row and its slot, from 0
 

@@ -1,8 +1,8 @@
 """What a hint says of the words that are left, in any front end."""
 
+from evolve.games.words import Script
 from evolve.play.board import Chance
 from evolve.play.hints import Hint
-from evolve.wordle.words import Script
 
 _WORDS_SHOWN = 12
 _CHANCES_SHOWN = 6

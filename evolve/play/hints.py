@@ -4,21 +4,21 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from evolve.agents.safe import SafePolicy
 from evolve.arrays import WordIds
-from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Ranking
 from evolve.engine.policies.lookahead import Risks, can_find_risks
-from evolve.engine.policies.safe import SafePolicy
+from evolve.engine.policy import Ranking
+from evolve.engine.positions import Position
 from evolve.engine.walk import advise
 from evolve.errors import EvolveError
+from evolve.games.feedback import Clue
+from evolve.games.game import LIVE, Game
+from evolve.games.notation import parse_clue
+from evolve.games.rules import COUNTS
 from evolve.play import board
 from evolve.play.reasons import reason
-from evolve.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver, own_game
-from evolve.wordle.feedback import Clue
-from evolve.wordle.game import LIVE, Game
-from evolve.wordle.notation import parse_clue
-from evolve.wordle.rules import COUNTS
+from evolve.runs.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver, own_game
 
 MAX_SUGGESTIONS = 1000
 LIVE_ADVICE = f"choose the lists {LIVE!r}"

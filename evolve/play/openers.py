@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolve.engine.lexicon import lexicon_of
+from evolve.games.boss import DEFAULT_EXPONENT, bucket_odds
+from evolve.games.feedback import tiles_of
+from evolve.games.game import Game
 from evolve.play import board
 from evolve.play.hints import hint_after
-from evolve.solvers.lookup import Solver
-from evolve.wordle.boss import DEFAULT_EXPONENT, bucket_odds
-from evolve.wordle.feedback import tiles_of
-from evolve.wordle.game import Game
+from evolve.runs.solvers.lookup import Solver
 
 _EXPONENTS = (0, 0.5, DEFAULT_EXPONENT, 1, 2, math.inf)
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import Any, Literal
 
 from evolve.errors import EvolveError
+from evolve.games import hosts
+from evolve.games.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
+from evolve.games.feedback import TILES, Clue
+from evolve.games.game import Game
+from evolve.games.notation import result_text, squares
 from evolve.play import board
 from evolve.play.hints import hint_after
 from evolve.play.traces import trace
-from evolve.solvers.lookup import Solver, champion_for, solver_names
-from evolve.wordle import hosts
-from evolve.wordle.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
-from evolve.wordle.feedback import TILES, Clue
-from evolve.wordle.game import Game
-from evolve.wordle.notation import result_text, squares
+from evolve.runs.solvers.lookup import Solver, champion_for, solver_names
 
 Mode = Literal["random", "daily", "chosen", "boss"]
 

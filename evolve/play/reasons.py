@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from evolve.engine.frontier import Position
-from evolve.engine.policies.base import Policy, Ranking
+from evolve.agents.genomes.aspects import aspect_of, stem_of
 from evolve.engine.policies.lookahead import LookaheadPolicy
 from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
-from evolve.representations.aspects import aspect_of, stem_of
+from evolve.engine.policy import Policy, Ranking
+from evolve.engine.positions import Position
 
 # Where having less of the feature is plainly the advantage.
 _WITH_LESS = {"twins": "it breaks up more look-alikes, words that differ in one letter"}

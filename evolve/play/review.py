@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolve.engine.policies.base import Policy
+from evolve.engine.policy import Policy
 from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
+from evolve.games.feedback import Clue, tiles_of
+from evolve.games.game import Game
+from evolve.games.notation import refuse_share_text
 from evolve.play import board
 from evolve.play.hints import live_advice
-from evolve.solvers.lookup import Solver
-from evolve.wordle.feedback import Clue, tiles_of
-from evolve.wordle.game import Game
-from evolve.wordle.notation import refuse_share_text
+from evolve.runs.solvers.lookup import Solver
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from evolve.errors import StorageError, check_format
+from evolve.games.loading import named_game
 from evolve.play.race import Host, Race
-from evolve.solvers.lookup import Solver, find_solver
-from evolve.wordle.loading import named_game
+from evolve.runs.solvers.lookup import Solver, find_solver
 
 FORMAT = 1
 

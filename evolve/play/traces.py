@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evolve.engine.lexicon import lexicon_of
+from evolve.games.game import LIVE, Game
 from evolve.play import board
-from evolve.solvers.lookup import Solver, champion_for
-from evolve.solvers.scores import play
-from evolve.wordle.game import LIVE, Game
+from evolve.runs.solvers.lookup import Solver, champion_for
+from evolve.runs.solvers.scores import play
 
 DEFAULT_SOLVERS = ("entropy", "champion", "random")
 

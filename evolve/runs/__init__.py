@@ -1,1 +1,1 @@
-"""Experiment files, the run store, studies and their executors."""
+"""Experiments, runs and studies, their store, their workers and their champions."""

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from deap import base
 
+from evolve.agents.genomes.keys import Variation
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
-from evolve.representations.keys import Variation
 from evolve.search.cases import Cases
 from evolve.search.measures import BASIC_MEASURES, Measures
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import Field
 
-from evolve.representations.base import Representation, Values
-from evolve.representations.keys import Variation
+from evolve.agents.genomes.keys import Variation
+from evolve.agents.genomes.representation import Representation, Values
+from evolve.agents.usercode.code import Code
 from evolve.search.agents import Agent
 from evolve.search.operators import Operator, OperatorSetting, describe_operator, reads_step_sizes
-from evolve.usercode.code import Code
 
 
 class BreedingKeys(Variation):

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evolve.agents.genomes.representation import Values
+from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError
-from evolve.representations.base import Values
+from evolve.games.targets import Targets
 from evolve.search.agents import FOUNDER, Agent, first_step_size
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State, archive_of
@@ -23,8 +25,6 @@ from evolve.search.cases import CaseGroup, Cases, Demand
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.search.tasks import TargetCheck
-from evolve.usercode.failures import blamed
-from evolve.wordle.targets import Targets
 
 _global_random = threading.RLock()
 

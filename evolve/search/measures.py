@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Floats
 from evolve.errors import EvolveError, unknown
+from evolve.games.rules import Rules
+from evolve.games.score import Score
 from evolve.search.tasks import Task
-from evolve.wordle.rules import Rules
-from evolve.wordle.score import Score
 
 # Every frame of agents has these.
 BASIC_MEASURES = ("fitness", "mean", "solve_rate", "human_mean", "human_solve_rate")

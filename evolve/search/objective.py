@@ -10,18 +10,18 @@ from typing import Any, Self
 
 import numpy as np
 
+from evolve.agents.genomes.representation import Representation
+from evolve.agents.usercode.failures import blamed
+from evolve.agents.usercode.functions import UserFunction
 from evolve.arrays import Floats
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy
+from evolve.engine.policy import Policy
 from evolve.engine.walk import count_outcomes
 from evolve.errors import EvolveError
-from evolve.representations.base import Representation
+from evolve.games.score import Score
+from evolve.games.targets import Targets
 from evolve.search.measures import Measure, Measures, Results
 from evolve.search.tasks import Task, by_name, sampled
-from evolve.usercode.failures import blamed
-from evolve.usercode.functions import UserFunction
-from evolve.wordle.score import Score
-from evolve.wordle.targets import Targets
 
 MAX_CASES = 25_000_000  # agents times cases, at eight bytes each
 _BATCH = 1024  # agents in one walk, which bounds its memory

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
+from evolve.agents.usercode.code import Code
+from evolve.agents.usercode.failures import blamed
+from evolve.agents.usercode.functions import is_reference, split
 from evolve.errors import EvolveError
 from evolve.search.agents import Agent
-from evolve.usercode.code import Code
-from evolve.usercode.failures import blamed
-from evolve.usercode.functions import is_reference, split
 
 OPERATOR_KEYS = ("selection", "crossover", "mutation")
 FUNCTION_KEY = "function"

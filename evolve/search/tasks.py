@@ -7,8 +7,8 @@ from itertools import groupby
 
 from evolve.engine.lexicon import Lexicon
 from evolve.errors import EvolveError, located
-from evolve.wordle.game import Game
-from evolve.wordle.targets import Targets, chosen_targets
+from evolve.games.game import Game
+from evolve.games.targets import Targets, chosen_targets
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from datetime import date
 from evolve.analysis.comparisons.backtest import Backtest, Record
 from evolve.errors import EvolveError
 from evolve.files import Source
+from evolve.games.game import DAILY, LIVE, Game
+from evolve.games.history import Day, History
+from evolve.games.history_files import read_history
+from evolve.games.live import DAILY_GAMES, FEWEST_FITTED_DAYS, days_not_known, fitted_days, spans
+from evolve.games.loading import history_in_environment
+from evolve.games.rules import WORDLE
+from evolve.games.sheets.dates import parse_dates
+from evolve.games.word_files import Reader
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.sheets.dates import parse_dates
-from evolve.solvers.lookup import Solver, SolverLike, find_solver
-from evolve.solvers.scores import play
-from evolve.wordle.game import DAILY, LIVE, Game
-from evolve.wordle.history import Day, History
-from evolve.wordle.history_files import read_history
-from evolve.wordle.live import DAILY_GAMES, FEWEST_FITTED_DAYS, days_not_known, fitted_days, spans
-from evolve.wordle.loading import history_in_environment
-from evolve.wordle.rules import WORDLE
-from evolve.wordle.word_files import Reader
+from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver
+from evolve.runs.solvers.scores import play
 
 Games = list[list[str]]  # the guesses of each
 _MOST_DAYS_AT_ONCE = 8

@@ -10,15 +10,15 @@ from evolve.analysis.comparisons.comparison import Comparison
 from evolve.analysis.comparisons.difference import Difference, difference_between
 from evolve.analysis.comparisons.suite_comparison import SuiteComparison
 from evolve.errors import EvolveError
+from evolve.games import suites
+from evolve.games.game import Game
+from evolve.games.loading import load_game
+from evolve.games.rules import WORDLE
+from evolve.games.targets import chosen_targets
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.solvers.lookup import Solver, SolverLike, find_solver, own_game
-from evolve.solvers.scores import SolverScore, optimal_total, play
-from evolve.wordle import suites
-from evolve.wordle.game import Game
-from evolve.wordle.loading import load_game
-from evolve.wordle.rules import WORDLE
-from evolve.wordle.targets import chosen_targets
+from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver, own_game
+from evolve.runs.solvers.scores import SolverScore, optimal_total, play
 
 _MOST_SEARCHES = 8  # at once
 

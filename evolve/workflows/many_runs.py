@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from evolve.agents.usercode.code import HandedOver, import_code
+from evolve.agents.usercode.loaded import is_plugin
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.frames.study_runs import arm_notices, unlike
@@ -15,6 +17,7 @@ from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
+from evolve.games.targets import human_benchmark
 from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
@@ -29,14 +32,11 @@ from evolve.runs.folders.study_folder import Slot, run_title
 from evolve.runs.settings.from_python import study_from_python
 from evolve.runs.settings.sources import find_file, stored_experiment
 from evolve.runs.settings.study_file import StudyFile
-from evolve.solvers.genome import CHAMPION_FILE
-from evolve.storage.checks import check_for_damage
-from evolve.storage.database import STORE_FILE
-from evolve.storage.migrations import upgraded_file
-from evolve.storage.rewriting import free_name
-from evolve.usercode.code import HandedOver, import_code
-from evolve.usercode.loaded import is_plugin
-from evolve.wordle.targets import human_benchmark
+from evolve.runs.solvers.genome import CHAMPION_FILE
+from evolve.runs.storage.checks import check_for_damage
+from evolve.runs.storage.database import STORE_FILE
+from evolve.runs.storage.migrations import upgraded_file
+from evolve.runs.storage.rewriting import free_name
 from evolve.workflows.one_run import RUNS_FOLDER, new_problem
 
 MAX_WORKERS = 1024

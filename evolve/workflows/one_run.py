@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from evolve.agents.usercode.code import Code, HandedOver, import_code
 from evolve.analysis.figures.catalog import check_figures
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.outdated import remove_report
@@ -23,10 +24,9 @@ from evolve.runs.folders.kept_notices import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
 from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in
+from evolve.runs.storage.migrations import RETIRED_KEYS
+from evolve.runs.storage.rewriting import set_damage_aside
 from evolve.search.algorithms.base import figures_of
-from evolve.storage.migrations import RETIRED_KEYS
-from evolve.storage.rewriting import set_damage_aside
-from evolve.usercode.code import Code, HandedOver, import_code
 from evolve.workflows.completion import takes_settings
 
 RUNS_FOLDER = Path("runs")

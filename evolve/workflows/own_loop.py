@@ -11,19 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evolve.agents.genomes.genes import Gene
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.games.game import Game
+from evolve.games.targets import chosen_targets
 from evolve.notices import collecting_notices, notify
-from evolve.representations.genes import Gene
 from evolve.runs.building.problem import Problem
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.declared_keys import ALGORITHM_KEYS
+from evolve.runs.solvers.genome import Genome
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
-from evolve.solvers.genome import Genome
-from evolve.wordle.game import Game
-from evolve.wordle.targets import chosen_targets
 from evolve.workflows.completion import takes_settings
 from evolve.workflows.one_run import prepare
 

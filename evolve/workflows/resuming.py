@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from evolve.agents.usercode.loaded import NotLoadedError
 from evolve.analysis.figures.style import FORMATS, Figure
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
@@ -15,7 +16,6 @@ from evolve.files import PathLike
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.execution.stored_code import plugins_for
 from evolve.runs.folders.study_folder import is_study, read_plan
-from evolve.usercode.loaded import NotLoadedError
 from evolve.workflows.many_runs import continue_study
 from evolve.workflows.one_run import continue_run
 

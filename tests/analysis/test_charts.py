@@ -11,8 +11,8 @@ from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.style import Figure
 from evolve.analysis.reports.run_report import run_drawings
 from evolve.analysis.reports.study_report import study_drawings
+from evolve.games.rules import Rules
 from evolve.search.algorithms import ALGORITHMS
-from evolve.wordle.rules import Rules
 
 
 def test_a_new_chart_is_one_function_and_one_name(small, monkeypatch):

@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 import evolve
+from evolve.agents.built_in import LINEAR_FAMILIES
 from evolve.analysis.figures.drift_figures import drift, drift_animation
 from evolve.analysis.figures.run_figures import fitness, genes
 from evolve.analysis.figures.sensitivity import sensitivity
 from evolve.analysis.figures.stretching import Stretch
 from evolve.analysis.figures.style import Figure, render
 from evolve.analysis.frames.size_curves import size_curves, without_sizes
-from evolve.representations.families import LINEAR_FAMILIES
 from evolve.search.objective import Objective
 
 

@@ -12,7 +12,7 @@ import simcord
 import evolve
 from evolve.bot.client import Bot
 from evolve.bot.replies import Replier
-from evolve.wordle.hosts import daily_word, today
+from evolve.games.hosts import daily_word, today
 
 
 class Server:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import evolve
+from evolve.games.notation import parse_clue
 from evolve.play import hints
-from evolve.wordle.notation import parse_clue
 
 MASTERMIND = ("--lists", "mastermind-4x4")
 NERDLE = ("--lists", "mini-nerdle")

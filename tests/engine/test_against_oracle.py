@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evolve
+from evolve.agents.baselines import BASELINES
+from evolve.agents.built_in import LINEAR_FAMILIES as FAMILIES
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.walk import count_outcomes, grow_trees
-from evolve.representations.families import LINEAR_FAMILIES as FAMILIES
-from evolve.solvers.baselines import BASELINES
-from evolve.solvers.lookup import find_solver
-from evolve.wordle.feedback import tiles_of
-from evolve.wordle.rules import Rules
-from evolve.wordle.targets import Targets
+from evolve.games.feedback import tiles_of
+from evolve.games.rules import Rules
+from evolve.games.targets import Targets
+from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
 from tests.helpers import random_formula, spelt
 

@@ -42,7 +42,7 @@ def test_compiled_code_is_kept_and_rebuilt_when_damaged(tmp_path, monkeypatch):
 def test_a_first_run_says_how_far_compiling_has_come(tmp_path, monkeypatch):
     monkeypatch.setenv("EVOLVE_CACHE", str(tmp_path / "cache"))
     script = (
-        "import evolve, evolve.engine.kernels.compiling as compiling\n"
+        "import evolve, evolve.engine.compiling as compiling\n"
         "compiling._QUIET_SECONDS = 0\n"
         "evolve.run(generations=1, report=False)"
     )
@@ -85,7 +85,7 @@ def test_kernels_import_nothing_that_the_key_of_compiled_code_leaves_out():
                 imported.update(alias.name for alias in node.names)
     ours = {name for name in imported if name.startswith("evolve")}
     outside = {name for name in ours if not name.startswith(kernels.__name__)}
-    assert outside == {"evolve.arrays", "evolve.engine.frontier", "evolve.files"}
+    assert outside == {"evolve.arrays", "evolve.engine.positions", "evolve.files"}
 
 
 def test_the_position_cache_still_finds_its_positions_after_its_table_has_grown(monkeypatch):

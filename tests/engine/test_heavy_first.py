@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.engine.frontier import Position
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.policies import heavy_first
-from evolve.solvers.lookup import find_solver
+from evolve.engine.positions import Position
+from evolve.runs.solvers.lookup import find_solver
 
 WORDS = evolve.load_game().guesses
 

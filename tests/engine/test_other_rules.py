@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 
 import evolve
+from evolve.agents.baselines import BASELINES
+from evolve.agents.families.clues import Clues
+from evolve.agents.genomes.keys import PlayKeys
+from evolve.agents.usercode.code import Code
 from evolve.engine.lexicon import lexicon_of
-from evolve.representations.clues import Clues
-from evolve.representations.keys import PlayKeys
-from evolve.solvers.baselines import BASELINES
-from evolve.usercode.code import Code
-from evolve.wordle.rules import Rules
+from evolve.games.rules import Rules
 from tests import oracle
 from tests.engine.test_against_oracle import (
     TWINS,

@@ -6,7 +6,7 @@ import pytest
 
 import evolve
 from evolve.lab import wording
-from evolve.solvers.lookup import solver_names
+from evolve.runs.solvers.lookup import solver_names
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 from tests.lab.conftest import Lab

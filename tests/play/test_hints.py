@@ -5,9 +5,9 @@ import unicodedata
 import pytest
 
 import evolve
+from evolve.games.notation import parse_tiles
 from evolve.play.assistant import Assistant
-from evolve.solvers.lookup import find_solver
-from evolve.wordle.notation import parse_tiles
+from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
 
 GAME = evolve.load_game()

@@ -8,10 +8,10 @@ from datetime import date
 import pytest
 
 import evolve
+from evolve.games.hosts import boss_reply, daily_word
+from evolve.games.rules import Rules
 from evolve.play.race import Host, Race
-from evolve.solvers.lookup import find_solver
-from evolve.wordle.hosts import boss_reply, daily_word
-from evolve.wordle.rules import Rules
+from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
 
 GAME = evolve.load_game()

@@ -9,8 +9,8 @@ from functools import cache
 import pytest
 
 import evolve
-from evolve.solvers.lookup import find_solver
-from evolve.solvers.scores import play
+from evolve.runs.solvers.lookup import find_solver
+from evolve.runs.solvers.scores import play
 from tests import oracle
 
 LIVE = evolve.load_game("live")

@@ -17,7 +17,7 @@ import pytest
 
 import evolve
 from evolve.runs.folders.run_folder import locked
-from evolve.storage.database import uri_of
+from evolve.runs.storage.database import uri_of
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
 

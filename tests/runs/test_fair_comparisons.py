@@ -11,8 +11,8 @@ import evolve
 from evolve.analysis.frames.meanings import meaning_of, why_unlike
 from evolve.analysis.reports.study_methods import study_methods
 from evolve.analysis.reports.study_report import study_drawings
-from evolve.storage.database import STORE_FILE
-from evolve.storage.opening import writing
+from evolve.runs.storage.database import STORE_FILE
+from evolve.runs.storage.opening import writing
 
 TINY = {"lists": "mini-nerdle", "population": 4, "human_share": 0}
 TABLES = ("results", "arms", "tests", "convergence", "attainment", "trajectories", "lineage")

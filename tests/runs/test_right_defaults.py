@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.usercode import loaded
+from evolve.agents.usercode import loaded
 
 CODES = {"lists": "mastermind-4x3", "population": 6, "generations": 2, "report": False}
 MINE = "open('imported', 'w')\n\ndef keep(agent):\n    return (agent,)\n"

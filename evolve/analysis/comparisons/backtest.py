@@ -10,8 +10,8 @@ import numpy as np
 from evolve.analysis.comparisons.bootstrap import interval_over_games
 from evolve.analysis.comparisons.rows import Row, estimate_columns
 from evolve.arrays import Ints
-from evolve.wordle.rules import Rules
-from evolve.wordle.score import Score
+from evolve.games.rules import Rules
+from evolve.games.score import Score
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ import numpy as np
 from evolve.analysis.comparisons.bootstrap import interval_over_games
 from evolve.analysis.comparisons.rows import Row, estimate_columns, single_values
 from evolve.arrays import Ints
-from evolve.solvers.scores import SolverScore
+from evolve.runs.solvers.scores import SolverScore
 
 if TYPE_CHECKING:  # a plain comparison should start fast, so these load only when used
     import pandas as pd

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from evolve.solvers.scores import SolverScore
-from evolve.wordle.feedback import Clue
-from evolve.wordle.game import Game
+from evolve.games.feedback import Clue
+from evolve.games.game import Game
+from evolve.runs.solvers.scores import SolverScore
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,9 +9,9 @@ import numpy as np
 from evolve.analysis.comparisons.bootstrap import interval_over_lists
 from evolve.analysis.comparisons.rows import Row, estimate_columns, single_values
 from evolve.arrays import Floats
-from evolve.solvers.scores import SolverScore
-from evolve.wordle.rules import Rules
-from evolve.wordle.score import Score
+from evolve.games.rules import Rules
+from evolve.games.score import Score
+from evolve.runs.solvers.scores import SolverScore
 
 if TYPE_CHECKING:
     import pandas as pd

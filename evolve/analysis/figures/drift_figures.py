@@ -19,7 +19,7 @@ from evolve.analysis.figures.parts import spread_generations
 from evolve.analysis.figures.style import BLUE, GREY, INK, Figure, styled
 from evolve.analysis.frames.run_frames import Run
 from evolve.errors import EvolveError
-from evolve.wordle.rules import MAX_TURNS
+from evolve.games.rules import MAX_TURNS
 
 _SNAPSHOTS = 6
 _FRAMES = 48

@@ -2,11 +2,11 @@
 
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from evolve.agents.families.formulas.formula import USES, Formula
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.parts import generation_axis, marker_for, some_generations
 from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
-from evolve.representations.formulas.formula import USES, Formula
 
 
 @chart("What each further node of a formula buys.")

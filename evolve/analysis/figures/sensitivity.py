@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from evolve.agents.genomes.representation import Sweep
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.parts import fit_labels, head_panels, label_panel, panel_grid
 from evolve.analysis.figures.style import BLUE, GREEN, INK, PURPLE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import SizeCurve, size_curves
 from evolve.errors import EvolveError
-from evolve.representations.base import Sweep
 from evolve.runs.building.problem import Problem
 
 _STEPS = 9

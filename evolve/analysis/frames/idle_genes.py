@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from evolve.agents.built_in import KNOTS
+from evolve.agents.genomes.aspects import stem_of
+from evolve.agents.usercode.functions import is_reference
+from evolve.games.game import Game, built_in_game
 from evolve.notices import collecting_notices
-from evolve.representations.aspects import stem_of
-from evolve.representations.families import KNOTS
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment
-from evolve.usercode.functions import is_reference
-from evolve.wordle.game import Game, built_in_game
 
 _OF_REPEATED_LETTERS = ("unique_letters", "second_copy_split_seeking")
 _FOR_CANDIDATES = ("answer_bias", "commit_threshold", "commit_turn")

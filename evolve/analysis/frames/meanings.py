@@ -1,11 +1,11 @@
 """What a run's metric measures: which games, at what cost. Only arms that agree are compared."""
 
+from evolve.agents.usercode.functions import is_reference
 from evolve.analysis.frames.run_frames import Run
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.execution.stored_code import recorded_versions
 from evolve.runs.settings.experiment import Experiment, GameTable
-from evolve.usercode.functions import is_reference
 
 Meaning = dict[str, object]  # by the words that name each part of it
 

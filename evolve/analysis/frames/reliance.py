@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from evolve.agents.genomes.aspects import aspect_of_gene
 from evolve.analysis.frames.run_frames import Run
-from evolve.representations.aspects import aspect_of_gene
 
 
 def reliance(run: Run) -> dict[str, float]:

@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evolve.agents.catalog import stored_representation
 from evolve.analysis.frames.idle_genes import idle_genes
 from evolve.analysis.run_overview import run_html
 from evolve.errors import EvolveError
 from evolve.files import PathLike
+from evolve.games.game import Game
+from evolve.games.rules import Rules
+from evolve.games.words import Script
 from evolve.notices import collecting_notices
-from evolve.representations import stored_representation
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
@@ -21,19 +24,16 @@ from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import anchored
+from evolve.runs.solvers.genome import Genome
+from evolve.runs.solvers.stored_runs import stored_game
+from evolve.runs.storage.checks import check_for_damage, check_same_inputs
+from evolve.runs.storage.database import STORE_FILE
+from evolve.runs.storage.opening import has_store, reading
+from evolve.runs.storage.store import Effort
 from evolve.search.agents import AGENT_COLUMNS, CARRIED, Agent, ranked
 from evolve.search.archive import Archive
 from evolve.search.evolution import Generation
 from evolve.search.measures import BASIC_MEASURES
-from evolve.solvers.genome import Genome
-from evolve.solvers.stored_runs import stored_game
-from evolve.storage.checks import check_for_damage, check_same_inputs
-from evolve.storage.database import STORE_FILE
-from evolve.storage.opening import has_store, reading
-from evolve.storage.store import Effort
-from evolve.wordle.game import Game
-from evolve.wordle.rules import Rules
-from evolve.wordle.words import Script
 
 _GENE_FACTS = ["name", "low", "high", "phase"]
 

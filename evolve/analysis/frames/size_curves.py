@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evolve.engine.policies.contents import CURVE_KNOTS, WEIGHT_KNOTS
+from evolve.agents.built_in import KNOTS, TURN_BY_TURN
+from evolve.agents.families.contents import CURVE_KNOTS, WEIGHT_KNOTS
 from evolve.engine.policies.overlap import SIZES
-from evolve.representations.families import KNOTS, TURN_BY_TURN
 
 _RISE = "_rise_to_"
 _AT = "_at_"

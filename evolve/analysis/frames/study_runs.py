@@ -12,8 +12,8 @@ from evolve.runs.folders.kept_notices import notices_of
 from evolve.runs.folders.study_folder import Slot
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.sources import stored_experiment
-from evolve.storage.database import Facts
-from evolve.storage.opening import reading
+from evolve.runs.storage.database import Facts
+from evolve.runs.storage.opening import reading
 
 Length = dict[str, int | None]  # by `LENGTH_KEYS`
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from evolve.agents.usercode.functions import is_reference
 from evolve.analysis.frames.run_frames import Run
+from evolve.games.game import LIVE
+from evolve.games.rules import COUNTS
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment, GameTable
+from evolve.runs.solvers.game_settings import FILE_KEYS, GameSettings
 from evolve.search.algorithms.base import counted
-from evolve.solvers.game_settings import FILE_KEYS, GameSettings
-from evolve.usercode.functions import is_reference
-from evolve.wordle.game import LIVE
-from evolve.wordle.rules import COUNTS
 
 _MOST_NAMED = 8  # genes; more are only counted
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels.user_values import UserValues
 from evolve.engine.lexicon import Lexicon
+from evolve.engine.positions import Frontier, Position
 
 
 class Features(ABC):

@@ -14,14 +14,15 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine import buckets
 from evolve.engine.features.base import Features
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import buckets, shortlists
+from evolve.engine.kernels import shortlists
 from evolve.engine.kernels.shortlists import Wanted
 from evolve.engine.kernels.user_values import UserValues
 from evolve.engine.kernels.words import TILE, TILE_ROW, Words
 from evolve.engine.lexicon import Lexicon
-from evolve.wordle.frequency import TOP_COMMONNESS
+from evolve.engine.positions import Frontier, Position
+from evolve.games.frequency import TOP_COMMONNESS
 
 
 @dataclass(frozen=True)

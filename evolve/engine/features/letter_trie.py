@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from evolve.arrays import Ints, Records, WordIds
-from evolve.engine.kernels.letters import Spellings
+from evolve.engine.letters import Spellings
 from evolve.engine.lexicon import Lexicon
 
 # The root comes first, then each level. A leaf's children are words: anagrams of each other.

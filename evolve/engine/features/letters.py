@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine import letters
 from evolve.engine.features.base import Features
 from evolve.engine.features.letter_trie import spellings_of
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import letters
 from evolve.engine.lexicon import Lexicon
-from evolve.wordle.frequency import TOP_COMMONNESS
+from evolve.engine.positions import Frontier, Position
+from evolve.games.frequency import TOP_COMMONNESS
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolve.agents.families import finalists
+from evolve.agents.families.finalists import STATISTIC_SCALE, Record
 from evolve.arrays import Floats, Ints
 from evolve.engine.features.buckets import BucketSum
 from evolve.engine.features.letter_trie import spellings_of
 from evolve.engine.features.letters import LetterFeatures, new_counts
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import finalists, options
-from evolve.engine.kernels.finalists import STATISTIC_SCALE, Record
+from evolve.engine.kernels import options
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
+from evolve.engine.positions import Frontier
 from evolve.errors import unknown
 
 _LETTERS = LetterFeatures()

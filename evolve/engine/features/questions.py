@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from evolve.agents.families import overlap as questions
+from evolve.agents.families.overlap import COLUMNS, FEATURES, SCALE, Questions, Scratch
 from evolve.arrays import Ints, Unsigned
 from evolve.engine.features.letter_trie import spellings_of
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import questions
-from evolve.engine.kernels.questions import COLUMNS, FEATURES, SCALE, Questions, Scratch
 from evolve.engine.lexicon import Lexicon
-from evolve.wordle.frequency import TOP_COMMONNESS
+from evolve.engine.positions import Frontier
+from evolve.games.frequency import TOP_COMMONNESS
 
 # In the order of a record's columns.
 NAMES = (

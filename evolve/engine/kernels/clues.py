@@ -14,14 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolve.agents.families import finalists
+from evolve.agents.families.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record, Sums
 from evolve.arrays import Bools, Ints, Unsigned, WordIds
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import finalists, screening
-from evolve.engine.kernels.compiling import inner, kernel
-from evolve.engine.kernels.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record, Sums
+from evolve.engine import screening
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import Packed, is_legal
 from evolve.engine.kernels.hashing import Fetched, Hash, mixed
-from evolve.engine.kernels.patterns import Packed, is_legal
 from evolve.engine.kernels.words import Words
+from evolve.engine.positions import Frontier
 
 MOST_OPTIONS = 256
 OPTIONS_A_CANDIDATE = 4

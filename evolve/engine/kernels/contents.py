@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolve.agents.families import finalists
+from evolve.agents.families.finalists import BUCKET_WIDTH, SIZE, STATISTIC_SCALE, Record, Sums
 from evolve.arrays import Ints
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import finalists
-from evolve.engine.kernels.compiling import inner, kernel
-from evolve.engine.kernels.finalists import BUCKET_WIDTH, SIZE, STATISTIC_SCALE, Record, Sums
+from evolve.engine.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Fetched
+from evolve.engine.positions import Frontier
 
 
 class Prices(NamedTuple):

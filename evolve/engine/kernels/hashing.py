@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolve.arrays import Bools, Ints, Records, Unsigned, WordIds
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels.compiling import inner, kernel
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.positions import Frontier
 
 Hash = np.uint64
 

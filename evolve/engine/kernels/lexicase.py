@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints
-from evolve.engine.kernels.compiling import inner, kernel
+from evolve.engine.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Hash, mixed
 
 _PATIENCE = 64  # draws in a row that remove nobody

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from evolve.agents.families import finalists
+from evolve.agents.families.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record
 from evolve.arrays import Floats, Ints
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import finalists, letters
-from evolve.engine.kernels.compiling import kernel
-from evolve.engine.kernels.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record
+from evolve.engine import letters
+from evolve.engine.compiling import kernel
 from evolve.engine.kernels.hashing import Fetched
+from evolve.engine.positions import Frontier
 
 
 class Unpacked(NamedTuple):

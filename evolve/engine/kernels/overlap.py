@@ -6,11 +6,11 @@ exactly, and equal scores tie exactly.
 
 import numpy as np
 
+from evolve.agents.families.overlap import FEATURES, WORD
 from evolve.arrays import Bools, Floats, Ints
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels.compiling import inner, kernel
+from evolve.engine.compiling import inner, kernel
 from evolve.engine.kernels.hashing import Fetched
-from evolve.engine.kernels.questions import FEATURES, WORD
+from evolve.engine.positions import Frontier
 
 
 @kernel

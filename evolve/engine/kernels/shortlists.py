@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import buckets
-from evolve.engine.kernels.compiling import inner, kernel
+from evolve.engine import buckets
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import keep_legal
 from evolve.engine.kernels.hashing import Fetched
-from evolve.engine.kernels.patterns import keep_legal
 from evolve.engine.kernels.user_values import UserValues
 from evolve.engine.kernels.words import Words
+from evolve.engine.positions import Frontier
 
 SIFT_BLOCK = 128  # guesses that are compared with one strong rival together
 

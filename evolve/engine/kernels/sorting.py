@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
-from evolve.engine.kernels.compiling import inner
-from evolve.engine.kernels.patterns import pattern
+from evolve.engine.compiling import inner
+from evolve.engine.feedback import pattern
 
 _USUAL_LENGTH = 5
 

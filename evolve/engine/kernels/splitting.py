@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels.compiling import inner, kernel
-from evolve.engine.kernels.patterns import as_seen, hard_rule, pattern
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import as_seen, hard_rule, pattern
 from evolve.engine.kernels.sorting import Buckets, sort_into_buckets
+from evolve.engine.positions import Frontier
 
 # A column of the tally has a cell for the wins on each turn, then one for the losses, then one
 # for the probes: the guesses that were not candidates.

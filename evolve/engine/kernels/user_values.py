@@ -6,7 +6,7 @@ Without such features a kernel is given None, and the code that reads them compi
 from typing import Any, NamedTuple
 
 from evolve.arrays import Floats, Ints
-from evolve.engine.kernels.compiling import inner
+from evolve.engine.compiling import inner
 
 
 class UserValues(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evolve.arrays import Ints, WordIds
-from evolve.engine.kernels.compiling import inner
+from evolve.engine.compiling import inner
 
 
 @inner

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evolve.arrays import Bools, Ints, Unsigned, WordIds
-from evolve.engine.kernels.compiling import inner
+from evolve.engine.compiling import inner
 
 # A *tile* is a copy of part of the table: the rows of some candidates, for TILE guesses.
 TILE = 1024

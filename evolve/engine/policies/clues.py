@@ -5,17 +5,18 @@ from functools import cache
 
 import numpy as np
 
+from evolve.agents.families.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record, Sums
 from evolve.arrays import Bools, Floats, Ints
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import clues, screening
+from evolve.engine import screening
+from evolve.engine.kernels import clues
 from evolve.engine.kernels.clues import FACTOR_SCALE, MOST_OPTIONS, Prices
-from evolve.engine.kernels.finalists import FINALIST_WIDTH, HEADER_WIDTH, Record, Sums
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
 from evolve.engine.policies.linear import WEIGHT_SCALE
-from evolve.wordle.feedback import tiles_of
-from evolve.wordle.frequency import TOP_COMMONNESS
+from evolve.engine.positions import Frontier
+from evolve.games.feedback import tiles_of
+from evolve.games.frequency import TOP_COMMONNESS
 
 
 @cache

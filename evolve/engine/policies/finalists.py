@@ -6,18 +6,19 @@ from functools import partial
 
 import numpy as np
 
+from evolve.agents.families import finalists
+from evolve.agents.families.finalists import FINALISTS, SMALLEST_DESCRIBED, Record, Sums
+from evolve.agents.families.own_statistics import Statistic
 from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.engine import screening
 from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
-from evolve.engine.features.user_statistics import Statistic
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import finalists, screening
-from evolve.engine.kernels.finalists import FINALISTS, SMALLEST_DESCRIBED, Record, Sums
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.kernels.sorting import new_buckets
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy, Ranking
+from evolve.engine.policy import Policy, Ranking
 from evolve.engine.position_cache import position_cache
-from evolve.wordle.words import MAX_LENGTH
+from evolve.engine.positions import Frontier, Position
+from evolve.games.words import MAX_LENGTH
 
 Terms = dict[str, Floats]
 

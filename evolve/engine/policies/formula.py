@@ -6,15 +6,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from evolve.agents.families.finalists import STATISTICS, Sums
+from evolve.agents.families.formulas import programs
+from evolve.agents.families.formulas.programs import COST_SCALE, OPERATORS, Programs
+from evolve.agents.families.own_statistics import Statistic
 from evolve.arrays import Floats, Ints, Records
-from evolve.engine.features.user_statistics import Statistic
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import programs
-from evolve.engine.kernels.finalists import STATISTICS, Sums
 from evolve.engine.kernels.hashing import Fetched
-from evolve.engine.kernels.programs import COST_SCALE, OPERATORS, Programs
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
+from evolve.engine.positions import Frontier
 
 SIZE_INPUT = "k"
 TURN_INPUT = "turn"

@@ -11,8 +11,8 @@ import numpy as np
 from evolve.arrays import Floats, WordIds
 from evolve.engine.features.base import Features
 from evolve.engine.features.buckets import BucketFeatures
-from evolve.engine.frontier import Position
 from evolve.engine.lexicon import Lexicon
+from evolve.engine.positions import Position
 
 FEWEST_CANDIDATES = 2000  # with fewer, measuring every guess is quick enough
 _HEAVY_SHARES = (0.93, 0.98)  # of the weight, round by round; less would rule out too few guesses

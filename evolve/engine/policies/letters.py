@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from evolve.arrays import Bools, Ints
+from evolve.engine import letter_trie as letter_search
+from evolve.engine import letters
 from evolve.engine.features.base import Features
 from evolve.engine.features.letter_trie import spellings_of
 from evolve.engine.features.letters import new_counts
-from evolve.engine.frontier import Frontier
-from evolve.engine.kernels import letter_search, letters
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.linear import LinearPolicy, Team
+from evolve.engine.positions import Frontier
 
 
 class LetterPolicy(LinearPolicy):

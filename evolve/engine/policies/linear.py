@@ -6,9 +6,9 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints
 from evolve.engine.features.base import Features
-from evolve.engine.frontier import Frontier, Position
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy, Ranking
+from evolve.engine.policy import Policy, Ranking
+from evolve.engine.positions import Frontier, Position
 
 WEIGHT_SCALE = 2**24  # an agent's largest weight on a turn, in fixed point
 

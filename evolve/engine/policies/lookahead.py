@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Records, WordIds
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels import lookahead, screening
-from evolve.engine.kernels.lookahead import Search, Stack
+from evolve.engine import lookahead, screening
 from evolve.engine.kernels.sorting import new_buckets
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy, Ranking
+from evolve.engine.lookahead import Search, Stack
+from evolve.engine.policy import Policy, Ranking
+from evolve.engine.positions import Frontier, Position
 from evolve.errors import EvolveError
-from evolve.wordle.game import Game
-from evolve.wordle.rules import Rules
+from evolve.games.game import Game
+from evolve.games.rules import Rules
 
 BREADTH = 12  # guesses tried in each position
 MAX_BREADTH = 1000

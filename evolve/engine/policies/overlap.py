@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evolve.agents.families.overlap import COLUMNS, FEATURES, SCALE, WORD
 from evolve.arrays import Bools, Floats, Ints
 from evolve.engine.features import questions
-from evolve.engine.frontier import Frontier, Position
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.kernels.overlap import choose_by_questions, write_weights
-from evolve.engine.kernels.questions import COLUMNS, FEATURES, SCALE, WORD
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy, Ranking
 from evolve.engine.policies.linear import WEIGHT_SCALE, Team
+from evolve.engine.policy import Policy, Ranking
 from evolve.engine.position_cache import position_cache
+from evolve.engine.positions import Frontier, Position
 
 SIZES = ("3", "5", "10", "25", "100", "all")  # of the knots, in candidates
 ANSWER_BIAS = "answer_bias"

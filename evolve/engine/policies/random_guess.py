@@ -4,13 +4,13 @@ import hashlib
 
 import numpy as np
 
+from evolve.agents.families.finalists import Sums
 from evolve.arrays import Bools, Ints, WordIds
-from evolve.engine.frontier import Frontier, Position
-from evolve.engine.kernels.finalists import Sums
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.base import Policy, Ranking
 from evolve.engine.policies.finalists import FinalistPolicy, finalists_in
+from evolve.engine.policy import Policy, Ranking
+from evolve.engine.positions import Frontier, Position
 
 
 class RandomPolicy(Policy):

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from evolve.agents.families.finalists import FINALIST_COUNT, HEADER_WIDTH, STATISTICS, Sums
+from evolve.agents.families.own_statistics import Statistic
 from evolve.arrays import Floats, Ints
 from evolve.engine.features.buckets import BucketSum
 from evolve.engine.features.options import Columns, Options, OptionTable
-from evolve.engine.features.user_statistics import Statistic
-from evolve.engine.frontier import Frontier, Position, runs
 from evolve.engine.kernels import options
-from evolve.engine.kernels.finalists import FINALIST_COUNT, HEADER_WIDTH, STATISTICS, Sums
 from evolve.engine.kernels.hashing import Fetched
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policies.finalists import FinalistPolicy, Terms
+from evolve.engine.positions import Frontier, Position, runs
 
 SCORE = "score"
 # Scores this close, as a share of a position's highest, are a tie. The last bits of a matrix

@@ -7,11 +7,11 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned
 from evolve.engine.features.buckets import BucketFeatures
-from evolve.engine.frontier import Frontier
 from evolve.engine.kernels.shortlists import Wanted, choose_from_shortlists
 from evolve.engine.policies import heavy_first
 from evolve.engine.policies.linear import LinearPolicy
 from evolve.engine.position_cache import position_cache
+from evolve.engine.positions import Frontier
 
 
 class ShortlistPolicy(LinearPolicy):

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError, located
+from evolve.games.boss import check_boss_game
+from evolve.games.game import Game
+from evolve.games.live import seasons
+from evolve.games.loading import game_notice
+from evolve.games.relatives import find_relative
+from evolve.games.rules import COUNTS
+from evolve.games.suites import suite
+from evolve.games.targets import Targets, held_out, human_training
+from evolve.games.weights import withheld
 from evolve.notices import notify
 from evolve.runs.settings.experiment import Experiment, GameTable
+from evolve.runs.solvers.game_settings import GameSettings, game_keys
 from evolve.search.tasks import Task
-from evolve.solvers.game_settings import GameSettings, game_keys
-from evolve.wordle.boss import check_boss_game
-from evolve.wordle.game import Game
-from evolve.wordle.live import seasons
-from evolve.wordle.loading import game_notice
-from evolve.wordle.relatives import find_relative
-from evolve.wordle.rules import COUNTS
-from evolve.wordle.suites import suite
-from evolve.wordle.targets import Targets, held_out, human_training
-from evolve.wordle.weights import withheld
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from evolve.agents.usercode.code import Code
+from evolve.agents.usercode.functions import UserModule, split
+from evolve.agents.usercode.modules import local_files
 from evolve.arrays import Floats
 from evolve.engine.policies.scored import ScoredPolicy
 from evolve.errors import EvolveError, located
@@ -17,9 +20,6 @@ from evolve.search.agents import Agent
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.search.operators import selection_fault
-from evolve.usercode.code import Code
-from evolve.usercode.functions import UserModule, split
-from evolve.usercode.modules import local_files
 
 
 @dataclass(frozen=True)

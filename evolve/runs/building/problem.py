@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from evolve.agents.baselines import BASELINES
+from evolve.agents.catalog import new_representation, representation_of
+from evolve.agents.genomes.representation import Representation
+from evolve.agents.usercode.code import Code
+from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError, unknown
+from evolve.games.game import Game
 from evolve.processes import available_threads
-from evolve.representations import new_representation, representation_of
-from evolve.representations.base import Representation
 from evolve.runs.building.curriculum import Curriculum
 from evolve.runs.building.starts import start_values
 from evolve.runs.building.steps import steps_of
 from evolve.runs.building.varying_targets import check_comparable, target_check_for
 from evolve.runs.settings.experiment import Experiment
+from evolve.runs.storage.database import Facts
 from evolve.search.agents import AGENT_COLUMNS
 from evolve.search.algorithms import find_algorithm
 from evolve.search.algorithms.base import (
@@ -36,11 +41,6 @@ from evolve.search.measures import (
 )
 from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
 from evolve.search.tasks import by_name
-from evolve.solvers.baselines import BASELINES
-from evolve.storage.database import Facts
-from evolve.usercode.code import Code
-from evolve.usercode.failures import blamed
-from evolve.wordle.game import Game
 
 MAX_THREADS = 1024
 _FITS_A_FILE = (bool, int, float, str, list)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from evolve.agents.baselines import BASELINES
+from evolve.agents.genomes.representation import Representation, Values
+from evolve.agents.usercode.code import Code
 from evolve.errors import EvolveError, located
+from evolve.games.game import Game
 from evolve.notices import notify
-from evolve.representations.base import Representation, Values
-from evolve.solvers.baselines import BASELINES
-from evolve.solvers.genome import Genome
-from evolve.usercode.code import Code
-from evolve.wordle.game import Game
+from evolve.runs.solvers.genome import Genome
 
 
 def start_genome(entry: Any) -> Genome:

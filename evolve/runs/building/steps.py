@@ -1,12 +1,12 @@
 """The steps of a generation in words. A run stores them, so its report needs none of its code."""
 
+from evolve.agents.genomes.representation import Representation
+from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError
-from evolve.representations.base import Representation
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.breeding import Breeding
-from evolve.usercode.failures import blamed
 
 _UNDESCRIBED = "The steps of a generation were those of the algorithm's own code."
 

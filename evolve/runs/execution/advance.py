@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from evolve.agents.usercode.code import Code
 from evolve.notices import notify
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
@@ -16,10 +17,9 @@ from evolve.runs.execution.stored_code import code_to_resume
 from evolve.runs.execution.warming_up import warm_up
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
+from evolve.runs.storage.database import STORE_FILE
+from evolve.runs.storage.opening import writing
 from evolve.search.evolution import Generation
-from evolve.storage.database import STORE_FILE
-from evolve.storage.opening import writing
-from evolve.usercode.code import Code
 
 
 @dataclass

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from evolve.runs.building.problem import Problem
+from evolve.runs.solvers.genome import Genome
+from evolve.runs.storage.store import Store
 from evolve.search.evolution import Generation
 from evolve.search.objective import Objective
-from evolve.solvers.genome import Genome
-from evolve.storage.store import Store
 
 
 class _Contender(NamedTuple):

@@ -8,12 +8,12 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from evolve.representations import representation_of
+from evolve.agents.catalog import representation_of
+from evolve.games.frequency import commonness_digest
 from evolve.runs.building.problem import Problem
+from evolve.runs.solvers.scores import optimal_total
+from evolve.runs.storage.database import Facts
 from evolve.search.algorithms.base import figures_of
-from evolve.solvers.scores import optimal_total
-from evolve.storage.database import Facts
-from evolve.wordle.frequency import commonness_digest
 
 _PACKAGES = ("wordle-evolve", "deap", "numpy", "numba", "wordfreq")
 

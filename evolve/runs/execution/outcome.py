@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from evolve.files import write_atomically
+from evolve.games.game import Game
+from evolve.games.targets import Targets, human_benchmark
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.champion import choose_champion
+from evolve.runs.solvers.genome import Genome, StoredScore
+from evolve.runs.solvers.genome_solver import genome_solver
+from evolve.runs.solvers.lookup import find_solver
+from evolve.runs.solvers.scores import play
+from evolve.runs.storage.database import CHAMPION_FILE
+from evolve.runs.storage.store import Store
 from evolve.search.tasks import Task, by_name
-from evolve.solvers.genome import Genome, StoredScore
-from evolve.solvers.genome_solver import genome_solver
-from evolve.solvers.lookup import find_solver
-from evolve.solvers.scores import play
-from evolve.storage.database import CHAMPION_FILE
-from evolve.storage.store import Store
-from evolve.wordle.game import Game
-from evolve.wordle.targets import Targets, human_benchmark
 
 
 def conclude(

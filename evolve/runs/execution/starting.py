@@ -9,12 +9,12 @@ from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import description_of, input_hashes, origin_of
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE
-from evolve.storage import checks
-from evolve.storage.database import STORE_FILE, Facts
-from evolve.storage.opening import has_store, reading, writing
-from evolve.storage.rewriting import rewrite
-from evolve.storage.store import Store
+from evolve.runs.solvers.game_settings import EXPERIMENT_FILE
+from evolve.runs.storage import checks
+from evolve.runs.storage.database import STORE_FILE, Facts
+from evolve.runs.storage.opening import has_store, reading, writing
+from evolve.runs.storage.rewriting import rewrite
+from evolve.runs.storage.store import Store
 
 logger = logging.getLogger(__name__)
 

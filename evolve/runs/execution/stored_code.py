@@ -4,21 +4,27 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from evolve.agents.usercode import loaded
+from evolve.agents.usercode.code import Code, import_code
+from evolve.agents.usercode.functions import (
+    IN_MEMORY,
+    UserFunction,
+    reference_of,
+    split,
+    stored_name,
+)
+from evolve.agents.usercode.modules import hash_of, local_files
+from evolve.agents.usercode.record import CodeRecord
 from evolve.errors import EvolveError
 from evolve.notices import collecting_notices
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE
-from evolve.storage import checks
-from evolve.storage.migrations import code_versions
-from evolve.storage.opening import has_store, reading
-from evolve.usercode import loaded
-from evolve.usercode.code import Code, import_code
-from evolve.usercode.functions import IN_MEMORY, UserFunction, reference_of, split, stored_name
-from evolve.usercode.modules import hash_of, local_files
-from evolve.usercode.record import CodeRecord
+from evolve.runs.solvers.game_settings import EXPERIMENT_FILE
+from evolve.runs.storage import checks
+from evolve.runs.storage.migrations import code_versions
+from evolve.runs.storage.opening import has_store, reading
 
 
 def code_to_resume(folder: Path, experiment: Experiment, verified: Collection[str] = ()) -> Code:

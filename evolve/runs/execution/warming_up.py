@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from evolve.engine.kernels import compiling
+from evolve.engine import compiling
 from evolve.notices import collecting_notices
 from evolve.processes import side_by_side
 from evolve.runs.building.problem import Problem

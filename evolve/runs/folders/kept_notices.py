@@ -9,8 +9,8 @@ from evolve.documents import read_json
 from evolve.errors import DamageError
 from evolve.files import write_atomically
 from evolve.notices import collecting_notices, notify
-from evolve.storage.migrations import stored_notices
-from evolve.storage.opening import has_store, reading
+from evolve.runs.storage.migrations import stored_notices
+from evolve.runs.storage.opening import has_store, reading
 
 NOTICES_FILE = "notices.json"
 

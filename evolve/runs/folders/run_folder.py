@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from evolve.agents.usercode.record import record_code
 from evolve.errors import EvolveError
 from evolve.files import check_locks, sync_folder, write_atomically
 from evolve.notices import collecting_notices
@@ -17,8 +18,7 @@ from evolve.runs.building.curriculum import table_game
 from evolve.runs.building.problem import Problem
 from evolve.runs.building.starts import start_genome
 from evolve.runs.folders.kept_notices import notices_file
-from evolve.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
-from evolve.usercode.record import record_code
+from evolve.runs.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
 
 _LOCK_FILE = ".lock"
 _DRAFT = ".draft-"

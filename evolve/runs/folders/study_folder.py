@@ -4,6 +4,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from evolve.agents.usercode.functions import split
+from evolve.agents.usercode.loaded import CODE_FOLDER
+from evolve.agents.usercode.modules import local_files
+from evolve.agents.usercode.record import RECORD_FILE
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
@@ -13,10 +17,6 @@ from evolve.runs.settings.changes import map_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
 from evolve.runs.settings.study_file import Cell, Metric
-from evolve.usercode.functions import split
-from evolve.usercode.loaded import CODE_FOLDER
-from evolve.usercode.modules import local_files
-from evolve.usercode.record import RECORD_FILE
 
 PLAN_FILE = "study.json"
 

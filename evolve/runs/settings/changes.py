@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from evolve.runs.solvers.game_settings import FILE_KEYS
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import FILE_KEYS
 
 LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")

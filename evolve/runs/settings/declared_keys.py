@@ -6,8 +6,8 @@ from typing import Any, get_origin
 
 from pydantic import create_model
 
+from evolve.agents.catalog import FAMILIES
 from evolve.documents import Document
-from evolve.representations import FAMILIES
 from evolve.search.algorithms import ALGORITHMS
 
 

@@ -12,20 +12,20 @@ from pydantic import (
     model_validator,
 )
 
+from evolve.agents.catalog import representation_of
+from evolve.agents.genomes.keys import Space
+from evolve.agents.usercode.code import Code
+from evolve.agents.usercode.functions import is_reference
 from evolve.documents import Document
 from evolve.errors import EvolveError, unknown
-from evolve.representations import representation_of
-from evolve.representations.keys import Space
+from evolve.games.boss import check_exponent
+from evolve.games.suites import MAX_LISTS
 from evolve.runs.settings.changes import GAME_LIST_KEYS, LENGTH_KEYS, map_files, merged
 from evolve.runs.settings.declared_keys import DECLARED_KEYS, check_alone, values_for
+from evolve.runs.solvers.game_settings import GameSettings
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
 from evolve.search.operators import OPERATOR_KEYS, reference_in
-from evolve.solvers.game_settings import GameSettings
-from evolve.usercode.code import Code
-from evolve.usercode.functions import is_reference
-from evolve.wordle.boss import check_exponent
-from evolve.wordle.suites import MAX_LISTS
 
 DEFAULT_GENERATIONS = 40
 MAX_GAMES = 100

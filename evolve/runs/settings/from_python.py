@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evolve.agents.families.own_family import Family
+from evolve.agents.usercode.code import HandedOver
 from evolve.errors import EvolveError
-from evolve.representations.user_family import Family
+from evolve.games.game import Game
 from evolve.runs.settings.changes import GAME_LIST_KEYS
+from evolve.runs.solvers.game_settings import FILE_KEYS, settings_of
+from evolve.runs.solvers.genome import Genome
 from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS
-from evolve.solvers.game_settings import FILE_KEYS, settings_of
-from evolve.solvers.genome import Genome
-from evolve.usercode.code import HandedOver
-from evolve.wordle.game import Game
 
 
 def from_python(settings: Mapping[str, Any], code: HandedOver) -> dict[str, Any]:

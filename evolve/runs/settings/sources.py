@@ -12,9 +12,9 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, shipped_files
 from evolve.runs.settings.changes import map_starts, map_word_lists, merged
 from evolve.runs.settings.experiment import Experiment
-from evolve.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS
-from evolve.solvers.lookup import solver_names
-from evolve.storage.migrations import stored_settings, upgraded_file
+from evolve.runs.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS
+from evolve.runs.solvers.lookup import solver_names
+from evolve.runs.storage.migrations import stored_settings, upgraded_file
 
 logger = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from evolve.runs.settings.sources import (
     nested,
     user_keys_in,
 )
-from evolve.solvers.game_settings import GameSettings
+from evolve.runs.solvers.game_settings import GameSettings
 
 MAX_RUNS = 10_000
 MAX_BUDGETS = 100

@@ -1,5 +1,6 @@
 """The search algorithms, one to a file."""
 
+from evolve.agents.usercode.code import Code
 from evolve.errors import EvolveError, unknown
 from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.breeder import Breeder
@@ -9,7 +10,6 @@ from evolve.search.algorithms.genetic import GeneticAlgorithm
 from evolve.search.algorithms.islands import Islands
 from evolve.search.algorithms.map_elites import MapElites
 from evolve.search.algorithms.nsga2 import Nsga2
-from evolve.usercode.code import Code
 
 ALGORITHMS: dict[str, type[Algorithm]] = {
     "ga": GeneticAlgorithm,

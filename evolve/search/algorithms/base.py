@@ -6,13 +6,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
+from evolve.agents.genomes.representation import Representation, Values
+from evolve.agents.usercode.code import Code
 from evolve.documents import Document
-from evolve.representations.base import Representation, Values
+from evolve.games.game import Game
 from evolve.search.agents import Agent
 from evolve.search.archive import Archive
 from evolve.search.measures import Measure
-from evolve.usercode.code import Code
-from evolve.wordle.game import Game
 
 MAX_POPULATION = 100_000
 

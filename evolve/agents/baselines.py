@@ -1,0 +1,83 @@
+"""The solvers that evolved ones are measured against."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from evolve.arrays import Ints
+from evolve.engine import buckets
+from evolve.engine.features.base import Features
+from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.engine.lexicon import Lexicon, lexicon_of
+from evolve.engine.policies.linear import Team
+from evolve.engine.policies.lookahead import LookaheadPolicy
+from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
+from evolve.engine.policies.shortlist import ShortlistPolicy
+from evolve.engine.policy import Policy
+from evolve.errors import EvolveError
+from evolve.games.game import NO_FREQUENCIES
+
+_LOG_SCALE = 2**32
+_FREQUENCY_OPENER = "soare"
+
+
+def _minus_size_log_size(sizes: Ints, _: Lexicon) -> Ints:
+    """Return -k log k for the sizes k from 1, in fixed point. Its sum orders splits by entropy.
+
+    Only the logarithms of primes are rounded, and the others are sums of those. So log 6 is
+    exactly log 2 + log 3, and equal entropies tie.
+    """
+    logs = np.zeros(len(sizes) + 1, np.int64)
+    for number in range(2, len(logs)):
+        if logs[number] == 0:  # no smaller prime divides it
+            power = number
+            while power < len(logs):
+                logs[power::power] += round(math.log2(number) * _LOG_SCALE)
+                power *= number
+    return -sizes * logs[sizes]
+
+
+_ENTROPY = BucketSum("entropy", _minus_size_log_size, weighted_as=buckets.ENTROPY)
+_SQUARES = BucketSum("squares", lambda size, _: -size * size, weighted_as=buckets.SQUARES)
+
+
+def _maximiser(features: Features, lexicon: Lexicon, *, probes: bool = True) -> Policy:
+    """Return the solver that plays the guess with the most of the last of some features."""
+    turns = lexicon.game.rules.turns
+    weights = np.zeros((1, turns, len(features.names)))
+    weights[..., -1] = 1
+    commit_turn = turns if probes else 1
+    team = Team(weights, commit_threshold=np.array([0]), commit_turn=np.array([commit_turn]))
+    return ShortlistPolicy(lexicon, features, team)
+
+
+def _frequency(lexicon: Lexicon) -> Policy:
+    """Return the solver that plays the commonest candidate, after a fixed opener."""
+    if not lexicon.game.has_frequencies:
+        raise EvolveError(f"the solver frequency plays the commonest word, and {NO_FREQUENCIES}")
+    commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
+    policy = _maximiser(commonest, lexicon, probes=False)
+    policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)
+    return policy
+
+
+def _random_legal(lexicon: Lexicon, seed: int = 1) -> Policy:
+    """Return the random solver that does not know which legal guesses are answers."""
+    any_word = replace(lexicon.game, answers=lexicon.game.guesses, weights=None)
+    return RandomPolicy(lexicon_of(any_word), seed)
+
+
+BASELINES: dict[str, Callable[..., Policy]] = {
+    "entropy": partial(_maximiser, BucketFeatures((_ENTROPY,))),
+    "expected-size": partial(_maximiser, BucketFeatures((_SQUARES,))),
+    "most-parts": partial(_maximiser, BucketFeatures((BUCKET_COUNT,))),
+    "minimax": partial(_maximiser, BucketFeatures(largest=True)),
+    "frequency": _frequency,
+    "random": RandomPolicy,
+    "random-legal": _random_legal,
+    "random-finalist": RandomFinalistPolicy,
+    "search": LookaheadPolicy,
+}

@@ -1,0 +1,1 @@
+"""A module for each family: its options, its columns and its genes."""

@@ -1,0 +1,1 @@
+"""What a genome is: how it is drawn, varied and stored."""

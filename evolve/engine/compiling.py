@@ -1,0 +1,113 @@
+"""Numba, set up once for every kernel: no GIL, no allocation, and a cache that cannot break."""
+
+import hashlib
+import logging
+import os
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import compiler, serialize
+
+from evolve.engine.positions import POSITION, Frontier
+from evolve.files import cache_folder, read_checked, write_checked
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without Numba's runtime, arrays pass between kernels with no atomic reference counts.
+# The price is that a kernel cannot allocate: callers bring its scratch space.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_QUIET_SECONDS = 3
+
+logger = logging.getLogger(__name__)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    dispatcher = numba.jit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function)
+    return cast("Function", dispatcher)
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    dispatcher = numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return cast("Function", dispatcher)
+
+
+@cache
+def _folder() -> Path:
+    """Return the cache's folder, named for all that compiled code depends on.
+
+    Kernels are inlined into each other, so that is every file here. From outside they take only
+    the layout of a frontier.
+    """
+    digest = hashlib.sha256(repr((Frontier, Frontier._fields, POSITION)).encode())
+    for source in sorted(Path(__file__).parents[1].glob("[ae]*/**/*.py")):
+        digest.update(source.read_bytes())
+    return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
+
+
+def can_start_cache() -> bool:
+    """Make the cache's folder, and say whether it is empty and can be written."""
+    try:
+        _folder().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(_folder(), os.W_OK) and not any(_folder().iterdir())
+
+
+class _Wait:
+    """Tells the user why there is a wait, and now and then that the work goes on."""
+
+    def __init__(self) -> None:
+        self._spoke_at: float | None = None
+
+    def announce(self) -> None:
+        """Say so once in a process."""
+        if self._spoke_at is None:
+            self._say("Compiling parts of the engine, for up to a minute. They are kept for later.")
+
+    def finished(self, part: str) -> None:
+        """Name a part that is ready, unless the last line was a moment ago."""
+        if self._spoke_at is not None and time.monotonic() - self._spoke_at > _QUIET_SECONDS:
+            self._say(f"Compiled the part {part}.")
+
+    def _say(self, line: str) -> None:
+        logger.warning(line)
+        self._spoke_at = time.monotonic()
+
+
+wait = _Wait()
+
+
+class _Cache:
+    """A file for each kernel, signature and processor, written whole and under a checksum.
+
+    Numba's own cache has no checksum, shares an index between processes without a lock, and loads
+    all of Numba's library first. This class and `_nrt` are all that leans on its internals.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if data := read_checked(self._file(signature, context)):
+            return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        wait.announce()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
+            file = self._file(signature, compiled.target_context)
+            write_checked(file, serialize.dumps(compiled._reduce()))
+        wait.finished(self._name.removeprefix(f"{__package__}."))
+
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = repr((sys.implementation.cache_tag, signature, context.codegen().magic_tuple()))
+        return _folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"

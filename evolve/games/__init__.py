@@ -1,0 +1,1 @@
+"""The games: rules, words, lists, the daily game, hosts, and reading them from files."""

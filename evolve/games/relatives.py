@@ -1,0 +1,89 @@
+"""Wordle's relatives, whose lists are made by a rule: Mastermind, Primel, Nerdle and others."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import permutations, product
+from typing import NamedTuple
+
+from evolve.errors import EvolveError
+from evolve.games.rules import COUNTS, WORDLE, Rules
+from evolve.games.words import MAX_LENGTH, MIN_LENGTH
+
+DIGITS = "0123456789"
+EQUATION_SYMBOLS = f"*+-/{DIGITS}="
+_MASTERMIND = re.compile(r"mastermind-(\d{1,3})x(\d{1,3})")
+_MASTERMIND_RULES = Rules(turns=10, feedback=COUNTS)
+_MOST_COLOURS = 9
+_MOST_CODES = 20_000  # whose table of feedback just fits
+
+
+class Relative(NamedTuple):
+    """A game in which every legal guess may be the answer."""
+
+    make_words: Callable[[], list[str]]
+    symbols: str
+    rules: Rules = WORDLE
+
+
+def _codes(slots: int, colours: int) -> list[str]:
+    return list(map("".join, product(DIGITS[1 : colours + 1], repeat=slots)))
+
+
+def _different_digits() -> list[str]:
+    return list(map("".join, permutations(DIGITS, 4)))
+
+
+def _five_digit_primes() -> list[str]:
+    """The sieve of Eratosthenes."""
+    end = 100_000
+    is_prime = [True] * end
+    for factor in range(2, math.isqrt(end) + 1):
+        multiples = range(factor * factor, end, factor)
+        is_prime[multiples.start :: factor] = [False] * len(multiples)
+    return [str(number) for number in range(10_000, end) if is_prime[number]]
+
+
+def _equations(length: int) -> list[str]:
+    from evolve.games.equations import true_equations  # and NumPy, which is slow to load
+
+    return true_equations(length)
+
+
+_RELATIVES = {
+    "bulls-and-cows": Relative(_different_digits, DIGITS, _MASTERMIND_RULES),
+    "primel": Relative(_five_digit_primes, DIGITS),
+    "nerdle": Relative(partial(_equations, 8), EQUATION_SYMBOLS),
+    "mini-nerdle": Relative(partial(_equations, 6), EQUATION_SYMBOLS),
+}
+RELATIVE_NAMES = ("mastermind-4x6", *_RELATIVES)
+
+
+def find_relative(name: str | None) -> Relative | None:
+    """Return the relative of that name, if it is the name of one."""
+    size = _MASTERMIND.fullmatch(name or "")
+    if not size:
+        return _RELATIVES.get(name or "")
+    slots, colours = map(int, size.groups())
+    if not (MIN_LENGTH <= slots <= MAX_LENGTH and 2 <= colours <= _MOST_COLOURS):
+        raise EvolveError(
+            f"{name}: Mastermind needs {MIN_LENGTH} to {MAX_LENGTH} slots, "
+            f"and 2 to {_MOST_COLOURS} colours"
+        )
+    if colours**slots > _MOST_CODES:
+        raise EvolveError(f"{name} has {colours**slots:,} codes, past the limit of {_MOST_CODES:,}")
+    return Relative(partial(_codes, slots, colours), DIGITS, _MASTERMIND_RULES)
+
+
+def words_of_relative(name: str) -> tuple[str, ...]:
+    """Return its words, sorted."""
+    relative = find_relative(name)
+    assert relative is not None
+    return tuple(sorted(relative.make_words()))
+
+
+def usual_rules(lists: str | None) -> Rules:
+    """Return the rules that go with some built-in lists, unless others are asked for."""
+    relative = find_relative(lists)
+    return relative.rules if relative else WORDLE

@@ -1,0 +1,104 @@
+"""A game's rules. No other module knows how many turns there are, or what a loss costs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evolve.errors import EvolveError, unknown
+from evolve.games.feedback import Clue, as_counts, tiles_between
+from evolve.games.hard_mode import HardRule
+from evolve.games.words import Script
+
+TILES = "tiles"  # the feedback says which tiles are green and yellow
+COUNTS = "counts"  # it says only how many, and so the tiles are sorted: greens, yellows, greys
+MAX_TURNS = 20
+CONSISTENT_ADVICE = "for guesses that fit every clue, use consistent"
+_LOSS_SURCHARGE = 2  # so that a loss is worse than a win on one more turn would be
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The feedback that a guess gets, how many there may be, and what each must obey."""
+
+    turns: int = 6
+    hard: bool = False
+    feedback: str = TILES
+    consistent: bool = False  # every guess must fit every clue so far
+
+    def __post_init__(self) -> None:
+        if type(self.turns) is not int or not 1 <= self.turns <= MAX_TURNS:
+            raise EvolveError(f"turns must be 1 to {MAX_TURNS}, not {self.turns!r:.40}")
+        if self.feedback not in (TILES, COUNTS):
+            raise EvolveError(unknown("feedback", str(self.feedback), (TILES, COUNTS)))
+        if self.hard and self.feedback == COUNTS:
+            raise EvolveError(
+                "hard mode keeps the letters that are green or yellow, and counts do not say "
+                f"which those are; {CONSISTENT_ADVICE}"
+            )
+
+    def changed(self, **changes: Any) -> "Rules":
+        """Return the rules with some changes. One that is None is no change."""
+        return replace(self, **{key: value for key, value in changes.items() if value is not None})
+
+    @property
+    def loss_cost(self) -> int:
+        """What a lost game adds to a total."""
+        return self.turns + _LOSS_SURCHARGE
+
+    @property
+    def every_turn(self) -> range:
+        """The numbers of the turns, from 1."""
+        return range(1, self.turns + 1)
+
+    @property
+    def loss_clause(self) -> str:
+        """Words for a caption, such as "a loss counts 8"."""
+        return f"a loss counts {self.loss_cost}"
+
+    @property
+    def loss_sentence(self) -> str:
+        """The same as a sentence."""
+        return f"{self.loss_clause.capitalize()}."
+
+    def titled(self, title: str) -> str:
+        """Return a title with any mode after it, as in "Answers, hard mode"."""
+        parts = [title]
+        if self.hard:
+            parts.append("hard mode")
+        if self.consistent:
+            parts.append("consistent guesses")
+        if self.feedback == COUNTS:
+            parts.append("counts only")
+        if self.turns != WORDLE.turns:
+            parts.append("1 turn" if self.turns == 1 else f"{self.turns} turns")
+        return ", ".join(parts)
+
+    def cost(self, guesses: int) -> int:
+        """Return the cost of a game that finds its word with that many guesses, or would have."""
+        return guesses if guesses <= self.turns else self.loss_cost
+
+    def board_cost(self, clues: Sequence[Clue]) -> int:
+        """Return the cost of a finished or abandoned board."""
+        return self.cost(len(clues)) if clues and clues[-1].won else self.loss_cost
+
+    def clue(self, guess: str, answer: str, script: Script) -> Clue:
+        """Return a guess with the feedback that an answer gives it."""
+        return Clue(guess, self.told(tiles_between(guess, answer, script)))
+
+    def told(self, tiles: str) -> str:
+        """Return what a player is told of some tiles."""
+        return as_counts(tiles) if self.feedback == COUNTS else tiles
+
+    def breach(self, guess: str, clues: Sequence[Clue], script: Script) -> str | None:
+        """Say why a guess may not follow some clues, as in "breaks hard mode: ...", if so."""
+        if self.hard and (reason := HardRule.after(clues, script).breach(guess)):
+            return f"breaks hard mode: {reason}"
+        for row, clue in enumerate(clues if self.consistent else (), start=1):
+            if self.clue(clue.guess, guess, script) != clue:
+                return (
+                    f"is not consistent: it does not fit row {row}, {script.capitals(clue.guess)}"
+                )
+        return None
+
+
+WORDLE = Rules()

@@ -1,0 +1,1 @@
+"""Genome files, finding a solver by its name or its run, and playing it."""

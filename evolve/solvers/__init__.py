@@ -1,1 +1,0 @@
-"""Baselines, genome files, strategies from outside, and finding a solver by name."""

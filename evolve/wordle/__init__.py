@@ -1,1 +1,0 @@
-"""The game itself: words, feedback, hard mode, targets and hosts."""
