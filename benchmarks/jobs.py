@@ -14,8 +14,8 @@ import numpy as np
 
 import evolve
 from benchmarks.numpy_baseline import NumpyAgent
+from evolve.engine.graph import shared_graph
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.position_cache import position_cache
 
 
 def baseline() -> dict[str, float]:
@@ -29,7 +29,7 @@ def entropy() -> dict[str, float]:
     """Time entropy on every answer, with its opener and its feedback table."""
 
     def from_cold() -> None:
-        position_cache.clear()
+        shared_graph.clear()
         lexicon_of.cache_clear()
         evolve.tree("entropy")
 
@@ -55,11 +55,11 @@ def last_letters(view: evolve.View) -> Any:
 
 def own_feature(**settings: Any) -> dict[str, float]:
     """Time a search with `last_letters`, and how much of that is spent inside the function."""
-    from evolve.agents.families import own_features as user_features
+    from evolve.agents.families import own_features
     from evolve.runs.execution import advance
 
     inside: list[float] = []
-    call = user_features._call
+    call = own_features._call
     conclude = advance.conclude
 
     def timed_call(name: str, function: Any, view: evolve.View) -> Any:
@@ -72,10 +72,10 @@ def own_feature(**settings: Any) -> dict[str, float]:
         return call(name, timed, view)
 
     def untimed_conclusion(*arguments: Any, **options: Any) -> None:
-        user_features._call = call
+        own_features._call = call
         conclude(*arguments, **options)
 
-    user_features._call = timed_call
+    own_features._call = timed_call
     advance.conclude = untimed_conclusion  # scoring the champion is no part of the search's time
     return run(features=[last_letters], **settings) | {"inside": sum(inside)}
 

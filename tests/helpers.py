@@ -3,7 +3,12 @@ import time
 import pandas as pd
 
 import evolve
+from evolve.agents.catalog import FAMILIES
 from tests import oracle
+
+
+def genes_of(family):
+    return FAMILIES[family].usual_genes(family)
 
 
 def wait_for(condition, seconds=120):

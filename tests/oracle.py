@@ -88,6 +88,12 @@ def legal_in_hard_mode(word, clues):
     return True
 
 
+def is_legal(word, clues, rules):
+    if rules.consistent:  # a word that fits obeys hard mode too
+        return fits(word, clues)
+    return not rules.hard or legal_in_hard_mode(word, clues)
+
+
 def bucket_sizes(guess, candidates):
     return list(Counter(feedback(guess, word) for word in candidates).values())
 
@@ -148,9 +154,9 @@ class Player:
         if len(candidates) <= 2 or turn == self.rules.turns:
             guess = best(candidates)
             return guess if self.weight(guess) == self.weight(candidates[0]) else candidates[0]
-        if self.commits(turn, len(candidates)) or (self.rules.consistent and clues):
+        if self.commits(turn, len(candidates)):
             return best(candidates)
-        legal = [w for w in self.probes if not self.rules.hard or legal_in_hard_mode(w, clues)]
+        legal = [w for w in self.probes if is_legal(w, clues, self.rules)]
         guess = best(legal + candidates)
         return guess if len(bucket_sizes(guess, candidates)) > 1 else best(candidates)
 
@@ -574,12 +580,7 @@ def least_cost(game):
         return min(costs)
 
     def legal_after(legal, guess, target):
-        if rules.consistent:  # of the words that fit, our solvers play only the answers
-            clues = [(guess, feedback(guess, target))]
-            return tuple(word for word in legal if word in game.answers and fits(word, clues))
-        if not rules.hard:
-            return legal
         clues = [(guess, feedback(guess, target))]
-        return tuple(word for word in legal if legal_in_hard_mode(word, clues))
+        return tuple(word for word in legal if is_legal(word, clues, rules))
 
     return least(game.answers, 1, game.guesses) / sum(map(weight, game.answers))

@@ -7,16 +7,15 @@ from functools import partial
 
 import numpy as np
 
+from evolve.agents.at_random import RandomFinalistPolicy, RandomPolicy
+from evolve.agents.families.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.agents.families.own_features import OwnFeatures
+from evolve.agents.families.shortlists import ShortlistPolicy
+from evolve.agents.looking_ahead import SearchPolicy
 from evolve.arrays import Ints
 from evolve.engine import buckets
-from evolve.engine.features.base import Features
-from evolve.engine.features.buckets import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.engine.lexicon import Lexicon, lexicon_of
-from evolve.engine.policies.linear import Team
-from evolve.engine.policies.lookahead import LookaheadPolicy
-from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
-from evolve.engine.policies.shortlist import ShortlistPolicy
-from evolve.engine.policy import Policy
+from evolve.engine.policy import Policy, Weights
 from evolve.errors import EvolveError
 from evolve.games.game import NO_FREQUENCIES
 
@@ -44,14 +43,14 @@ _ENTROPY = BucketSum("entropy", _minus_size_log_size, weighted_as=buckets.ENTROP
 _SQUARES = BucketSum("squares", lambda size, _: -size * size, weighted_as=buckets.SQUARES)
 
 
-def _maximiser(features: Features, lexicon: Lexicon, *, probes: bool = True) -> Policy:
+def _maximiser(features: BucketFeatures, lexicon: Lexicon, *, probes: bool = True) -> Policy:
     """Return the solver that plays the guess with the most of the last of some features."""
     turns = lexicon.game.rules.turns
-    weights = np.zeros((1, turns, len(features.names)))
-    weights[..., -1] = 1
-    commit_turn = turns if probes else 1
-    team = Team(weights, commit_threshold=np.array([0]), commit_turn=np.array([commit_turn]))
-    return ShortlistPolicy(lexicon, features, team)
+    values = np.zeros((1, 1, len(features.names)))
+    values[..., -1] = 1
+    commit_limits = np.full((turns, 1), 0 if probes else len(lexicon.everything))
+    weights = Weights(values, np.zeros(turns, np.int64), commit_limits)
+    return ShortlistPolicy(lexicon, weights, features, OwnFeatures(lexicon, ()))
 
 
 def _frequency(lexicon: Lexicon) -> Policy:
@@ -79,5 +78,5 @@ BASELINES: dict[str, Callable[..., Policy]] = {
     "random": RandomPolicy,
     "random-legal": _random_legal,
     "random-finalist": RandomFinalistPolicy,
-    "search": LookaheadPolicy,
+    "search": SearchPolicy,
 }

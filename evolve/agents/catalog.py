@@ -2,21 +2,26 @@
 
 from typing import Any
 
-from evolve.agents.built_in import LINEAR_FAMILIES
+from evolve.agents.families.buckets import Buckets
 from evolve.agents.families.clues import Clues
+from evolve.agents.families.contents import Contents
 from evolve.agents.families.formulas.formula import Formula
+from evolve.agents.families.letters import Letters
+from evolve.agents.families.overlap import Overlap
 from evolve.agents.families.own_family import is_family, started
 from evolve.agents.families.own_genomes import UserData, UserVector
 from evolve.agents.genomes.keys import Space
 from evolve.agents.genomes.representation import Representation
-from evolve.agents.linear import Linear
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.functions import is_reference
 from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
 
 FAMILIES: dict[str, type[Representation]] = {
-    **dict.fromkeys(LINEAR_FAMILIES, Linear),
+    **dict.fromkeys(("classic", "letters"), Letters),
+    "overlap": Overlap,
+    **dict.fromkeys(("partition", "curve", "phased", "odds"), Buckets),
+    "contents": Contents,
     "clues": Clues,
     "formula": Formula,
 }
@@ -25,11 +30,11 @@ FAMILIES: dict[str, type[Representation]] = {
 def representation_of(family: str) -> type[Representation]:
     """Return the kind of genome that a family has, as far as its name tells.
 
-    Without its code, a user's family is taken to be linear: a vector with no settings of its own.
+    Without its code, a user's family is taken to be a function of features, which is a vector.
     """
     if family not in FAMILIES and not is_reference(family):
         raise EvolveError(unknown("family", family, FAMILIES))
-    return FAMILIES.get(family, Linear)
+    return FAMILIES.get(family, Buckets)
 
 
 def stored_representation(family: str, *, has_genes: bool) -> type[Representation]:

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from evolve.arrays import Bools, Ints, WordIds
+from evolve.arrays import Ints, WordIds
+from evolve.engine.graph import Graph
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import Policy, Ranking
+from evolve.engine.policy import Policy, Ranking, one_by_one
 from evolve.engine.positions import Frontier, Position
 from evolve.errors import EvolveError, located
-from evolve.games.feedback import Clue, pattern_of
+from evolve.games.feedback import Clue
 from evolve.games.notation import position_name
 
 
@@ -43,11 +44,7 @@ class State:
     def guesses(self) -> list[str]:
         """The words that may be played now."""
         lexicon = self._lexicon
-        position = self._position
-        legal = lexicon.legal(lexicon.everything, position.greens, position.required)
-        for guess, tiles in self.rows if lexicon.game.rules.consistent else ():
-            legal = legal[lexicon.patterns_of(guess, legal) == pattern_of(tiles)]
-        return lexicon.words(legal)
+        return lexicon.words(np.sort(lexicon.options(self._position, lexicon.kernel_words())))
 
     def __repr__(self) -> str:
         where = position_name(self.rows, self._lexicon.game.rules)
@@ -61,7 +58,7 @@ class GivenPolicy(Policy):
     thread_safe = False
 
     def __init__(self, lexicon: Lexicon, name: str, ask: Callable[[State], object]) -> None:
-        super().__init__(lexicon, 1)
+        super().__init__(lexicon)
         self.name = name
         self._ask = ask
         self._start: tuple[Clue, ...] = ()
@@ -73,10 +70,10 @@ class GivenPolicy(Policy):
         policy._start = position.clues
         return policy
 
-    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
+    def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """Return the function's guess in each position."""
-        words = [self._guess(position) for position in frontier.unpack(frontier.visited())]
-        return self.lexicon.ids(words).astype(np.int64)
+        index = self.lexicon.game.index
+        return one_by_one(lambda position, _: index[self._guess(position)], stalled)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Return the one guess that it gives."""

@@ -14,17 +14,22 @@ so they are exact. A second, narrower counter is in `screening.py`, which says w
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
-from evolve.engine.kernels.weights import total_weight, weight_of
-from evolve.engine.kernels.words import TILE, Words, copy_tile
+from evolve.engine.compiling import inner
+from evolve.engine.feedback import Words
+from evolve.engine.graph import copy
+from evolve.engine.pattern_table import Patterns, weight_of
+from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
+from evolve.engine.threads import Room
 
-PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
-COUNTING_LANES = 32  # guesses whose bucket sizes fit the first-level cache together
+TILE = 1024  # guesses that are measured together
+LANES = 32  # guesses whose bucket sizes fit the first-level cache together
+_PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
+_STAGGER = 64  # rows a power of two apart would all fall in the same few sets of the cache
 
 # The kinds of feature. BY_RANK is a sum as above. WIN and COMMON are the weight of a guess that is
 # a candidate, and that times its commonness. The last three are of each bucket's *mass*: the total
@@ -33,281 +38,277 @@ BY_RANK, WIN, COMMON, LARGEST, ENTROPY, SQUARES = range(6)
 LOG_SCALE = 2**16
 
 
-class FeatureTables(NamedTuple):
+class Measuring(NamedTuple):
     """Some features of buckets, as numbers that a kernel can read."""
 
+    patterns: Patterns
     kinds: Ints
     second_differences: Floats  # of a bucket's value, by feature and rank
-    ceilings: Floats  # by sign, feature and size: the most value a word in any bucket up to that
     times_size: Bools  # whether a feature is multiplied by the number of candidates
     commonness: Ints
     last_rank: int  # all later ones add the same, and so can share its row
 
 
-class Scratch(NamedTuple):
-    """Working space for one block. Counts and masses are all zero between blocks."""
+class Tile(NamedTuple):
+    """The patterns of some guesses: candidate c gives guess g table[rows[c], first + g]."""
 
-    at_rank: Unsigned  # by rank and guess: the weight of the words of that rank
-    ranks: Unsigned  # by guess: the rank of one word
-    sizes: Unsigned  # by pattern and lane, which is one of the guesses counted together
-    masses: Unsigned  # the same, by weight
-    lane_totals: Ints
-    beyond: Unsigned  # by guess
-    largest: Unsigned  # by guess: the size of its largest bucket
-    tile: Unsigned  # by candidate and guess
-    rows: Ints  # by candidate: its row of the table that is being read
-    is_candidate: Bools
-
-
-@kernel
-def measure_guesses(
-    words: Words,
-    tables: FeatureTables,
-    candidates: WordIds,
-    guesses: WordIds,
-    scratch: Scratch,
-    out: Floats,
-) -> None:
-    """Write a column of features for each guess. It can win if `scratch.is_candidate` says so."""
-    size = len(candidates)
-    rows = scratch.rows[: len(candidates)]
-    if len(tables.kinds) == 0:
-        return
-    for start in range(0, len(guesses), TILE):
-        part = guesses[start : start + TILE]
-        table, first = _patterns(words, candidates, part, rows, scratch)
-        span = (first, first + len(part))
-        _measure_ranks(table, rows, span, words.weights, candidates, tables, scratch, out, start)
-        for feature, kind in enumerate(tables.kinds):
-            row = out[feature, start : start + len(part)]
-            if kind in (WIN, COMMON):
-                for place, guess in enumerate(part):
-                    if scratch.is_candidate[guess]:
-                        factor = tables.commonness[guess] if kind == COMMON else 1
-                        row[place] = weight_of(words.weights, guess) * factor
-            elif kind != BY_RANK:
-                _measure_masses(table, rows, span, words.weights, candidates, kind, scratch, row)
-            if tables.times_size[feature]:
-                for place in range(len(row)):
-                    row[place] *= size
+    table: Unsigned
+    rows: Ints
+    first: int
+    width: int
 
 
 @inner
-def write_ideal(
-    words: Words, tables: FeatureTables, candidates: WordIds, signs: Floats, out: Floats
-) -> None:
-    """Write values, times `signs`, that no guess but a candidate can exceed.
+def tile_of(
+    patterns: Patterns, candidates: WordIds, guesses: WordIds, in_place: bool, room: Room
+) -> Tile:
+    """Return the whole table, if it may be read `in_place` and the guesses are neighbours there.
 
-    No split beats putting every word in the size of bucket that has the most value per word.
+    Otherwise return a copy. Counting reads a few guesses of every row, which is three times as fast
+    from a compact one.
     """
-    size = len(candidates)
-    total = total_weight(words.weights, candidates)
-    for feature, kind in enumerate(tables.kinds):
-        out[feature] = tables.ceilings[int(signs[feature] < 0), feature, size - 1] * total
-        if kind >= LARGEST:
-            apart = 0  # the feature if every word had a bucket to itself
-            for word in candidates:
-                apart = _with_bucket(apart, weight_of(words.weights, word), kind)
-            out[feature] = -apart if signs[feature] > 0 else np.inf
-        if tables.times_size[feature]:
-            out[feature] *= size
-
-
-@inner
-def _patterns(
-    words: Words, candidates: WordIds, guesses: WordIds, rows: Ints, scratch: Scratch
-) -> tuple[Unsigned, int]:
-    """Return a table in whose `rows` the guesses are neighbours, and the first one's column."""
-    first = np.int64(guesses[0])
+    first = as_int(guesses[0])
     are_neighbours = True
     for place in range(len(guesses)):
         are_neighbours &= guesses[place] == first + place
-    is_in_place = are_neighbours and len(candidates) <= PAIRWISE_LIMIT
+    rows = empty(room, len(candidates), np.int64)
+    if in_place and are_neighbours:
+        for place, word in enumerate(candidates):
+            rows[place] = patterns.row_of[word]
+        return Tile(patterns.table, rows, first, len(guesses))
+    table = empty(room, (len(candidates), len(guesses) + _STAGGER), patterns.table.dtype)
     for place, word in enumerate(candidates):
-        rows[place] = words.row_of[word] if is_in_place else place
-        if not are_neighbours:
-            whole = words.table[words.row_of[word]]
-            gathered = scratch.tile[place]
+        rows[place] = place
+        whole = patterns.table[patterns.row_of[word]]
+        if are_neighbours:
+            copy(whole[first : first + len(guesses)], table[place])
+        else:
             for column in range(len(guesses)):
-                gathered[column] = whole[guesses[column]]
-    if are_neighbours and not is_in_place:
-        copy_tile(words, candidates, int(first), int(first) + len(guesses), scratch.tile)
-    return (words.table, int(first)) if is_in_place else (scratch.tile, 0)
+                table[place, column] = whole[guesses[column]]
+    return Tile(table, rows, as_int(0), len(guesses))
 
 
 @inner
-def _measure_ranks(
-    table: Unsigned,
-    rows: Ints,
-    span: tuple[int, int],
-    weights: Ints | None,
+def row_of(tile: Tile, place: int, lane: int, width: int) -> Unsigned:
+    """Return one candidate's patterns for up to so many guesses, from that `lane` on."""
+    start = np.uint64(tile.first + lane)
+    return tile.table[np.uint64(tile.rows[place]), start : start + np.uint64(width)]
+
+
+@inner
+def write_ranks(tile: Tile, place: int, ranks: Unsigned) -> None:
+    """Write a candidate's rank under each guess, by comparing it with every earlier one."""
+    own = row_of(tile, place, 0, tile.width)
+    first = row_of(tile, 0, 0, tile.width)
+    is_odd = place % 2 == 1
+    for guess in range(tile.width):
+        ranks[guess] = is_odd & (own[guess] == first[guess])
+    for earlier in range(place % 2, place, 2):  # two at once halves the stores
+        first = row_of(tile, earlier, 0, tile.width)
+        second = row_of(tile, earlier + 1, 0, tile.width)
+        for guess in range(tile.width):
+            ranks[guess] += (own[guess] == first[guess]) + (own[guess] == second[guess])
+
+
+@inner
+def cell_of(pattern: Any, lane: int) -> Any:
+    """Return the place of a bucket in an array that is by pattern and then by lane."""
+    return np.uint32(np.uint32(pattern) * LANES + lane)
+
+
+@inner
+def flagged(words: Words, some: WordIds, room: Room) -> Bools:
+    """Return a flag for every legal guess, set for some."""
+    flags: Bools = zeros(room, len(words.packed), np.bool_)
+    for word in some:
+        flags[word] = True
+    return flags
+
+
+@inner
+def measure_tile(
+    words: Words,
+    measuring: Measuring,
     candidates: WordIds,
-    tables: FeatureTables,
-    scratch: Scratch,
+    is_candidate: Bools,
+    guesses: WordIds,
     out: Floats,
-    start: int,
+    room: Room,
 ) -> None:
-    """Write the features that are BY_RANK, and zeros for the others."""
-    width = span[1] - span[0]
-    is_wanted = False
-    for feature, kind in enumerate(tables.kinds):
-        out[feature, start : start + width][:] = 0
-        is_wanted |= kind == BY_RANK or (kind == LARGEST and weights is None)
-    if not is_wanted:
-        return
-    if len(rows) <= PAIRWISE_LIMIT:
-        depth = _rank_pairwise(table, rows, span, weights, candidates, scratch)
+    """Write a row for each feature, with a value for each of up to TILE guesses."""
+    used = room[USED]
+    weights = measuring.patterns.weights
+    width = len(guesses)
+    largest = zeros(room, width, np.uint16)
+    needs_ranks = False
+    for feature, kind in enumerate(measuring.kinds):
+        out[feature][:width] = 0
+        needs_ranks |= kind == BY_RANK or (kind == LARGEST and not _is_weighted(weights))
+    in_place = len(candidates) <= _PAIRWISE_LIMIT
+    tile = tile_of(measuring.patterns, candidates, guesses, in_place, room)
+    if needs_ranks:
+        _add_up_ranks(words, measuring, candidates, tile, largest, out, room)
+    for feature, kind in enumerate(measuring.kinds):
+        row = out[feature]
+        if kind in (WIN, COMMON):
+            for place, guess in enumerate(guesses):
+                if is_candidate[guess]:
+                    factor = measuring.commonness[guess] if kind == COMMON else 1
+                    row[place] = weight_of(weights, guess) * factor
+        elif kind != BY_RANK:
+            _measure_masses(words, tile, weights, candidates, kind, largest, row, room)
+        if measuring.times_size[feature]:
+            for place in range(width):
+                row[place] *= len(candidates)
+    room[USED] = used
+
+
+@inner
+def _is_weighted(weights: Ints | None) -> bool:
+    return weights is not None
+
+
+@inner
+def _add_up_ranks(
+    words: Words,
+    measuring: Measuring,
+    candidates: WordIds,
+    tile: Tile,
+    largest: Unsigned,
+    out: Floats,
+    room: Room,
+) -> None:
+    """Write the features that are BY_RANK, and the size of each guess's largest bucket."""
+    weights = measuring.patterns.weights
+    is_pairwise = len(candidates) <= _PAIRWISE_LIMIT
+    levels = len(candidates) if is_pairwise else min(len(candidates), measuring.last_rank + 1)
+    # By rank and guess: the weight of the words of that rank. The last row is `beyond`.
+    at_rank = zeros(
+        room, (levels + 1, tile.width + _STAGGER), dtype_for(weights, np.uint16, np.uint32)
+    )
+    if is_pairwise:
+        depth = _rank_pairwise(tile, weights, candidates, at_rank, room)
     else:
-        depth = _rank_by_counting(table, rows, span, weights, candidates, tables.last_rank, scratch)
-    beyond = scratch.beyond[:width]
-    largest = scratch.largest[:width]
-    beyond[:] = 0
-    largest[:] = 0
+        depth = _rank_by_counting(words, tile, weights, candidates, levels, at_rank, room)
+    beyond = at_rank[levels]
     for level in range(depth - 1, -1, -1):
-        _drain(scratch.at_rank[level], beyond, largest)
-        for feature in range(len(tables.kinds)):
-            if tables.second_differences[feature, level]:
-                totals = out[feature, start : start + width]
-                _add_multiple(totals, beyond, tables.second_differences[feature, level])
-
-
-@inner
-def _drain(buckets: Unsigned, beyond: Unsigned, largest: Unsigned) -> None:
-    """Move the words of one rank into `beyond`. Any word there makes the largest bucket larger."""
-    for guess in range(len(beyond)):
-        beyond[guess] += buckets[guess]
-        largest[guess] += buckets[guess] != 0
-        buckets[guess] = 0
-
-
-@inner
-def _add_multiple(totals: Floats, counts: Unsigned, factor: float) -> None:
-    for guess in range(len(totals)):
-        totals[guess] += factor * np.int32(counts[guess])
+        of_level = at_rank[level]
+        for guess in range(tile.width):
+            beyond[guess] += of_level[guess]
+            largest[guess] += of_level[guess] != 0
+        for feature in range(len(measuring.kinds)):
+            factor = measuring.second_differences[feature, level]
+            if factor:
+                totals = out[feature]
+                for guess in range(tile.width):
+                    totals[guess] += factor * np.int32(beyond[guess])
 
 
 @inner
 def _rank_pairwise(
-    table: Unsigned,
-    rows: Ints,
-    span: tuple[int, int],
-    weights: Ints | None,
-    candidates: WordIds,
-    scratch: Scratch,
+    tile: Tile, weights: Ints | None, candidates: WordIds, at_rank: Unsigned, room: Room
 ) -> int:
-    """Fill `at_rank` by comparing each word with every earlier one. Return the rows used."""
-    start, end = span
+    """Fill `at_rank` by comparing all pairs of words, and return the number of rows used."""
+    ranks = empty(room, tile.width, np.uint8)
     depth = 0
-    ranks = scratch.ranks[: end - start]
-    for word in range(len(rows)):
-        patterns = table[rows[word], start:end]
-        weight = weight_of(weights, candidates[word])
-        ranks[:] = 0
-        for earlier in range(word):
-            others = table[rows[earlier], start:end]
-            for guess in range(len(ranks)):
-                ranks[guess] += patterns[guess] == others[guess]
+    for place, word in enumerate(candidates):
+        weight = weight_of(weights, word)
+        write_ranks(tile, place, ranks)
         for level in range(depth + 1):
-            found = _count_rank(ranks, np.uint8(level), weight, scratch.at_rank[level])
-            depth += found and level == depth
+            of_level = at_rank[level]
+            is_used = False
+            for guess in range(len(ranks)):
+                matches = ranks[guess] == np.uint8(level)
+                of_level[guess] += matches * weight
+                is_used |= matches
+            depth += is_used and level == depth
     return depth
 
 
 @inner
-def _count_rank(ranks: Unsigned, rank: np.uint8, weight: int, buckets: Unsigned) -> bool:
-    """Add a word's weight under each guess that gives it that rank, and say if any does."""
-    found = False
-    for guess in range(len(ranks)):
-        matches = ranks[guess] == rank
-        buckets[guess] += matches * weight
-        found |= matches
-    return found
-
-
-@inner
 def _rank_by_counting(
-    table: Unsigned,
-    rows: Ints,
-    span: tuple[int, int],
+    words: Words,
+    tile: Tile,
     weights: Ints | None,
     candidates: WordIds,
-    last_rank: int,
-    scratch: Scratch,
+    levels: int,
+    at_rank: Unsigned,
+    room: Room,
 ) -> int:
-    """Fill `at_rank` by keeping the size of each bucket so far. Return the rows used."""
-    sizes = scratch.sizes
+    """Fill `at_rank` by keeping the size of each bucket so far. Return the number of rows used."""
+    sizes = zeros(room, words.patterns * LANES, np.uint16)
     deepest = np.uint16(0)
-    last = np.uint16(last_rank)
-    for first in range(span[0], span[1], COUNTING_LANES):
-        at_rank = scratch.at_rank[:, first - span[0] :]
-        for word in range(len(rows)):
-            patterns = table[rows[word], first : min(first + COUNTING_LANES, span[1])]
-            weight = weight_of(weights, candidates[word])
+    last = np.uint16(levels - 1)
+    for first in range(0, tile.width, LANES):
+        of_lanes = at_rank[:, first:]
+        for place, word in enumerate(candidates):
+            patterns = row_of(tile, place, first, min(LANES, tile.width - first))
+            weight = weight_of(weights, word)
             for lane in range(len(patterns)):
-                cell = np.uint32(np.uint32(patterns[lane]) * COUNTING_LANES + lane)
+                cell = cell_of(patterns[lane], lane)
                 rank = sizes[cell]
                 sizes[cell] = rank + (rank < last)
-                at_rank[rank, lane] += weight
-        for used in range(len(sizes)):
-            deepest = max(deepest, sizes[used])
-            sizes[used] = 0
-    return min(int(np.int64(deepest)) + 1, len(rows))
+                of_lanes[rank, lane] += weight
+        for cell in range(len(sizes)):
+            deepest = max(deepest, sizes[cell])
+            sizes[cell] = 0
+    return as_int(deepest) + 1
 
 
 @inner
 def _measure_masses(
-    table: Unsigned,
-    rows: Ints,
-    span: tuple[int, int],
+    words: Words,
+    tile: Tile,
     weights: Ints | None,
     candidates: WordIds,
     kind: int,
-    scratch: Scratch,
+    largest: Unsigned,
     out: Floats,
+    room: Room,
 ) -> None:
     """Write a feature of each bucket's whole weight. Without weights, only LARGEST is such."""
     if weights is None:
-        _add_multiple(out, scratch.largest, -1.0)
+        for guess in range(tile.width):
+            out[guess] = 0.0 - largest[guess]
         return
-    masses = scratch.masses
-    totals = scratch.lane_totals
-    for first in range(span[0], span[1], COUNTING_LANES):
-        last = min(first + COUNTING_LANES, span[1])
-        for word in range(len(rows)):
-            patterns = table[rows[word], first:last]
-            weight = np.uint32(weights[candidates[word]])
+    masses = zeros(room, words.patterns * LANES, np.uint32)
+    totals = empty(room, LANES, np.int64)
+    for first in range(0, tile.width, LANES):
+        width = min(LANES, tile.width - first)
+        for place, word in enumerate(candidates):
+            patterns = row_of(tile, place, first, width)
+            weight = np.uint32(weights[word])
             for lane in range(len(patterns)):
-                masses[np.uint32(np.uint32(patterns[lane]) * COUNTING_LANES + lane)] += weight
+                masses[cell_of(patterns[lane], lane)] += weight
         totals[:] = 0
         # Reach the buckets by their words or by their patterns, whichever are fewer.
-        if len(rows) * COUNTING_LANES < len(masses):
-            for word in range(len(rows)):
-                patterns = table[rows[word], first:last]
-                mass = weights[candidates[word]]
-                alone = _with_bucket(0, mass, kind)
+        if len(candidates) < words.patterns:
+            for place, word in enumerate(candidates):
+                patterns = row_of(tile, place, first, width)
+                mass = weights[word]
+                alone = with_bucket(0, mass, kind)
                 for lane in range(len(patterns)):
-                    cell = np.uint32(np.uint32(patterns[lane]) * COUNTING_LANES + lane)
+                    cell = cell_of(patterns[lane], lane)
                     if masses[cell] == mass and kind != LARGEST:  # which saves a logarithm
                         totals[lane] += alone
                     elif masses[cell]:
-                        totals[lane] = _with_bucket(totals[lane], np.int64(masses[cell]), kind)
+                        totals[lane] = with_bucket(totals[lane], as_int(masses[cell]), kind)
                     masses[cell] = 0
         else:
             for at in range(len(masses)):
                 if masses[at]:
-                    lane = at % COUNTING_LANES
-                    totals[lane] = _with_bucket(totals[lane], np.int64(masses[at]), kind)
+                    totals[at % LANES] = with_bucket(totals[at % LANES], as_int(masses[at]), kind)
                     masses[at] = 0
-        for lane in range(last - first):
-            out[first - span[0] + lane] = -totals[lane]
+        for lane in range(width):
+            out[first + lane] = -totals[lane]
 
 
 @inner
-def _with_bucket(total: int, mass: np.int64 | int, kind: int) -> int:
+def with_bucket(total: int, mass: int, kind: int) -> int:
     """Return a feature's total with one more bucket.
 
     Whole numbers add up the same in any order, so guesses that split alike tie exactly.
     """
     if kind == ENTROPY:
-        return int(total + np.int64(mass * math.log2(mass) * LOG_SCALE + 0.5))
+        return int(total + as_int(mass * math.log2(mass) * LOG_SCALE + 0.5))
     return int(total + mass * mass if kind == SQUARES else max(total, mass))

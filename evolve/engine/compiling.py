@@ -9,20 +9,21 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import compiler, serialize
+from numba.core import codegen, compiler, compiler_machinery, serialize, typed_passes
 
-from evolve.engine.positions import POSITION, Frontier
 from evolve.files import cache_folder, read_checked, write_checked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime, arrays pass between kernels with no atomic reference counts.
-# The price is that a kernel cannot allocate: callers bring its scratch space.
+# The price is that a kernel cannot allocate: it cuts its arrays from a room (see `primitives.py`).
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _QUIET_SECONDS = 3
+_SOURCES = ("engine/*.py", "agents/families/**/*.py", "search/lexicase.py")
 
 logger = logging.getLogger(__name__)
 
@@ -36,20 +37,58 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    dispatcher = numba.jit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    return cast("Function", dispatcher)
+    options = {"no_cpython_wrapper": True, "forceinline": True, "pipeline_class": _InnerCompiler}
+    return cast("Function", numba.jit(**options, **_OPTIONS)(function))
+
+
+class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Makes no machine code, which Numba would do again in each caller, up to the kernel."""
+
+    def define_pipelines(self) -> Any:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), "inner")
+        (pipeline,) = super().define_pipelines()
+        usual = typed_passes.NopythonTypeInference
+        pipeline.passes = [
+            (_Typing if step is usual else step, name) for step, name in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
+    codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Typing(typed_passes.NopythonTypeInference):  # type: ignore[misc]
+    """Lets a function return an array. Numba fears that it may be gone, but ours are in a room."""
+
+    _name = "evolve_typing"
+
+    def run_pass(self, state: Any) -> Any:
+        context = state.targetctx
+        state.targetctx = context.subtarget(enable_nrt=True)
+        changed = super().run_pass(state)
+        state.targetctx = context
+        return changed
 
 
 @cache
 def _folder() -> Path:
     """Return the cache's folder, named for all that compiled code depends on.
 
-    Kernels are inlined into each other, so that is every file here. From outside they take only
-    the layout of a frontier.
+    Kernels are inlined into each other, so that is every file of the folders that hold any.
     """
-    digest = hashlib.sha256(repr((Frontier, Frontier._fields, POSITION)).encode())
-    for source in sorted(Path(__file__).parents[1].glob("[ae]*/**/*.py")):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256()
+    for pattern in _SOURCES:
+        for source in sorted(Path(__file__).parents[1].glob(pattern)):
+            digest.update(source.read_bytes())
     return cache_folder() / "kernels" / f"{numba.__version__}-{digest.hexdigest()[:16]}"
 
 
@@ -90,7 +129,7 @@ class _Cache:
     """A file for each kernel, signature and processor, written whole and under a checksum.
 
     Numba's own cache has no checksum, shares an index between processes without a lock, and loads
-    all of Numba's library first. This class and `_nrt` are all that leans on its internals.
+    all of Numba's library first.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -106,7 +145,7 @@ class _Cache:
         if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             file = self._file(signature, compiled.target_context)
             write_checked(file, serialize.dumps(compiled._reduce()))
-        wait.finished(self._name.removeprefix(f"{__package__}."))
+        wait.finished(self._name.rpartition(".")[2].strip("_"))
 
     def _file(self, signature: Any, context: Any) -> Path:
         key = repr((sys.implementation.cache_tag, signature, context.codegen().magic_tuple()))

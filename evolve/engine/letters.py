@@ -6,69 +6,101 @@ its own. Features are whole numbers over the denominator length * n * n, for n c
 scores tie exactly.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from evolve.arrays import Bools, Floats, Ints, Records, Unsigned, WordIds
-from evolve.engine.compiling import inner, kernel
+import numpy as np
 
-FEATURES = 9
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine.compiling import inner
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.primitives import empty, zeros
+from evolve.engine.threads import Room
+from evolve.games.frequency import TOP_COMMONNESS
+
+NAMES = (
+    "positional_frequency",
+    "letter_frequency",
+    "split_seeking",
+    "unique_letters",
+    "answer_bias",
+    "common_word_bias",
+    "slot_split_seeking",
+    "second_copy_split_seeking",
+    "win_chance",
+)
+FEATURES = len(NAMES)
 POSITIONAL, FREQUENCY, SPLIT, UNIQUE, ANSWER, COMMON, SLOT_SPLIT, SECOND_COPY, WIN = range(FEATURES)
+DIVISORS = tuple(TOP_COMMONNESS if feature == COMMON else 1 for feature in range(FEATURES))
 
 
 class Spellings(NamedTuple):
-    """The legal guesses by cell (a slot and its letter) and by token, and a trie of the tokens."""
+    """The legal guesses by cell and by token. Tokens are numbered from the commonest."""
 
-    packed: Unsigned
-    cells: Unsigned  # word, slot
-    tokens: Unsigned  # word, slot
+    cells: Unsigned  # by word and slot
+    tokens: Unsigned  # by word and slot
     cell_letter: Unsigned
     token_letter: Unsigned
     token_copy: Unsigned  # 0 for a first copy
     commonness: Ints
-    trie: Records  # see `letter_trie`
-    trie_words: WordIds
 
 
 class Counts(NamedTuple):
     """The letters of one position's candidates."""
 
+    size: int
     cells: Ints  # how many candidates have each
     filled_cells: Unsigned  # those that some candidate has; all others score 0
-    filled: Ints  # how many
     tokens: Ints  # how many candidates have each
-    is_candidate: Bools
-    candidate_features: Ints  # candidate, feature
 
 
-@kernel
-def measure_letters(
-    words: Spellings, candidates: WordIds, guesses: WordIds, counts: Counts, out: Floats
-) -> None:
-    """Write every feature of every guess."""
-    count_letters(words, candidates, counts)
-    features = counts.candidate_features[0]
-    for place in range(len(guesses)):
-        measure_word(words, guesses[place], len(candidates), counts, features)
-        for feature in range(FEATURES):
-            out[feature, place] = features[feature]
+@lru_cache(maxsize=64)  # a suite's lists take turns
+def spellings_of(lexicon: Lexicon) -> Spellings:
+    """Return the arrays that the letter kernels read."""
+    letters = lexicon.letters.astype(np.int64) - 1
+    length = lexicon.length
+    alphabet = len(lexicon.game.alphabet)
+    earlier_copies = np.empty_like(letters)
+    for slot in range(length):
+        earlier_copies[:, slot] = (letters[:, :slot] == letters[:, [slot]]).sum(axis=1)
+
+    # Number the pairs of a letter and its copy that occur, commonest first.
+    pairs = letters * length + earlier_copies
+    counts = np.bincount(pairs.ravel())
+    commonest_first = np.argsort(-counts, kind="stable")
+    tokens = np.argsort(commonest_first)[pairs]
+    token_letter, token_copy = np.divmod(commonest_first[: np.count_nonzero(counts)], length)
+
+    return Spellings(
+        cells=(letters + np.arange(length) * alphabet).astype(np.uint16),
+        tokens=tokens.astype(np.uint16),
+        cell_letter=np.tile(np.arange(alphabet, dtype=np.uint8), length),
+        token_letter=token_letter.astype(np.uint8),
+        token_copy=token_copy.astype(np.uint8),
+        commonness=lexicon.commonness,
+    )
+
+
+def denominators(lexicon: Lexicon, sizes: Ints) -> Floats:
+    """Features are shares of the candidates, or their squares, averaged over the slots."""
+    return lexicon.length * sizes.astype(np.float64) ** 2
 
 
 @inner
-def count_letters(words: Spellings, candidates: WordIds, counts: Counts) -> None:
-    """Count the candidates' cells and tokens, and flag them."""
-    for cell in counts.filled_cells[: counts.filled[0]]:
-        counts.cells[cell] = 0
-    counts.tokens[:] = 0
+def count_letters(spellings: Spellings, candidates: WordIds, room: Room) -> Counts:
+    """Count the candidates' cells and tokens."""
+    cells = zeros(room, len(spellings.cell_letter), np.int64)
+    tokens = zeros(room, len(spellings.token_letter), np.int64)
+    filled_cells = empty(room, len(cells) + 1, np.uint16)
     filled = 0
     for word in candidates:
-        counts.is_candidate[word] = True
-        for slot in range(words.cells.shape[1]):
-            cell = words.cells[word, slot]
-            counts.filled_cells[filled] = cell  # which stays only if the cell is new
-            filled += counts.cells[cell] == 0
-            counts.cells[cell] += 1
-            counts.tokens[words.tokens[word, slot]] += 1
-    counts.filled[0] = filled
+        for slot in range(spellings.cells.shape[1]):
+            cell = spellings.cells[word, slot]
+            filled_cells[filled] = cell  # which stays only if the cell is new
+            filled += cells[cell] == 0
+            cells[cell] += 1
+            tokens[spellings.tokens[word, slot]] += 1
+    return Counts(len(candidates), cells, filled_cells[:filled], tokens)
 
 
 @inner
@@ -92,22 +124,25 @@ def token_features(count: int, copy: int, size: int) -> tuple[int, int, int, int
 
 
 @inner
-def whole(words: Spellings, size: int) -> int:
+def whole(spellings: Spellings, size: int) -> int:
     """The value 1 of a feature of the whole word."""
-    return int(words.cells.shape[1] * size * size)
+    return int(spellings.cells.shape[1] * size * size)
 
 
 @inner
-def measure_word(words: Spellings, word: int, size: int, counts: Counts, out: Ints) -> None:
-    """Write the features of one guess."""
+def measure_letters(
+    spellings: Spellings, counts: Counts, word: int, wins: bool, out: Floats
+) -> None:
+    """Write the features of one guess, which `wins` if it is a candidate."""
+    size = counts.size
     positional = slot_split = frequency = split = unique = second_copy = 0
-    for slot in range(words.cells.shape[1]):
-        here, evenly_here = cell_features(counts.cells[words.cells[word, slot]], size)
+    for slot in range(spellings.cells.shape[1]):
+        here, evenly_here = cell_features(counts.cells[spellings.cells[word, slot]], size)
         positional += here
         slot_split += evenly_here
-        token = words.tokens[word, slot]
+        token = spellings.tokens[word, slot]
         often, evenly, new, again = token_features(
-            counts.tokens[token], words.token_copy[token], size
+            counts.tokens[token], spellings.token_copy[token], size
         )
         frequency += often
         split += evenly
@@ -119,6 +154,6 @@ def measure_word(words: Spellings, word: int, size: int, counts: Counts, out: In
     out[SPLIT] = split
     out[UNIQUE] = unique
     out[SECOND_COPY] = second_copy
-    out[WIN] = counts.is_candidate[word] * words.cells.shape[1] * size
-    out[ANSWER] = counts.is_candidate[word] * whole(words, size)
-    out[COMMON] = words.commonness[word] * whole(words, size)
+    out[WIN] = wins * spellings.cells.shape[1] * size
+    out[ANSWER] = wins * whole(spellings, size)
+    out[COMMON] = spellings.commonness[word] * whole(spellings, size)

@@ -1,6 +1,6 @@
 """A game's words as the arrays that kernels read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import repeat
 from weakref import WeakValueDictionary
@@ -8,14 +8,19 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.feedback import Packed, keep_legal
-from evolve.engine.kernels.words import Words
-from evolve.engine.pattern_table import PatternTable
-from evolve.engine.positions import Position
+from evolve.engine.feedback import Packed, Words
+from evolve.engine.pattern_table import Patterns, PatternTable
+from evolve.engine.positions import Frontier, Position, write_options
+from evolve.engine.threads import Room, empty_room
+from evolve.games.feedback import Clue
 from evolve.games.frequency import commonness
 from evolve.games.game import Game
 from evolve.games.hard_mode import HardRule
 from evolve.games.words import MAX_LENGTH
+
+_ROOM = 2**27  # bytes, and then so many for each legal guess, and for each column of each
+_ROOM_A_WORD = 8192
+_ROOM_A_VALUE = 64
 
 _tables = WeakValueDictionary[tuple[str, str], PatternTable]()  # by `table_key`
 
@@ -30,14 +35,17 @@ class Lexicon:
         self._codes = {letter: code for code, letter in enumerate(game.alphabet, start=1)}
         self.table_key = (game.guesses_digest, game.rules.feedback)  # all that feedback depends on
         self.table = self._shared_table()
+        # All that a position's records depend on, whoever made them. Weights order the words.
+        self.scope = (self.table_key, game.script, game.digest if game.weights else None)
         self.letters = self.table.letters  # codes, by word and slot
         padded = np.pad(self.letters, ((0, 0), (0, MAX_LENGTH - self.length)))
         self.packed: Unsigned = padded.view("<u8").ravel().astype(Packed)
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
         # Words that weigh nothing are candidates only when no other fits, and then all alike.
         self.weights: Ints | None = np.maximum(game.weights, 1) if game.weights else None
-        self.answers = self.heaviest_first(self.ids(game.answers))
-        self.is_answer = np.isin(self.everything, self.answers)
+        self.is_answer = np.isin(self.everything, self.ids(game.answers))
+        self.root = self.position(self.heaviest_first(self.everything))
+        self.answers = self.root.candidates
 
     def _shared_table(self) -> PatternTable:
         """Return the table of any living game with the same `table_key`, or else a new one."""
@@ -86,49 +94,56 @@ class Lexicon:
         """Compute the feedback patterns of one guess, which need not be a legal one."""
         return self.table.compute(hidden, self.encode(self.game.script.letters(guess))[None])[:, 0]
 
-    def kernel_words(
-        self, hidden: WordIds, probe_pool: int | None = None, *, weighted: bool = True
-    ) -> Words:
-        """Return what a kernel needs to rank guesses where the candidates are among `hidden`."""
+    def kernel_words(self, probe_pool: int | None = None) -> Words:
+        """Return the game for a solver that takes its probes from so many words, or from all."""
         in_pool = np.full(len(self.everything), probe_pool is None)
         if probe_pool is not None:
-            in_pool[self.probe_pool(probe_pool)] = True
-        weights = self.weights if weighted else None
-        table, row_of = self.table.covering(hidden)
-        return Words(self.packed, self.length, self.table.lookup, table, row_of, in_pool, weights)
+            in_pool[self._by_letter_coverage[:probe_pool]] = True
+        rules = self.game.rules
+        return Words(
+            everything=self.everything,
+            packed=self.packed,
+            length=self.length,
+            patterns=self.pattern_count,
+            seen_as=self.table.seen_as,
+            in_pool=in_pool,
+            turns=rules.turns,
+            hard=rules.hard,
+            consistent=rules.consistent,
+        )
 
-    def pack_rule(self, rule: HardRule) -> tuple[int, int]:
-        """Return a hard-mode rule as a position holds it."""
-        greens = sum(self._codes[letter] << 8 * slot for slot, letter in rule.greens.items())
-        required = np.sort(self.encode(rule.required.elements()))
-        return greens, int.from_bytes(required.tobytes())
+    def kernel_patterns(self, hidden: WordIds, *, weighted: bool = True) -> Patterns:
+        """Return the feedback for positions whose candidates are among `hidden`."""
+        return Patterns(*self.table.covering(hidden), self.weights if weighted else None)
 
-    def legal(self, pool: WordIds, greens: int, required: int) -> WordIds:
-        """Return the words of `pool` that obey a hard-mode rule."""
-        if not required:
-            return pool
-        kept = np.empty_like(pool)
-        count = keep_legal(self.packed, pool, Packed(greens), Packed(required), kept)
-        return kept[:count]
+    def room(self, columns: int = 0) -> Room:
+        """Return enough room for any kernel, even if it measures so many columns of every guess."""
+        return empty_room(_ROOM + len(self.everything) * (_ROOM_A_WORD + columns * _ROOM_A_VALUE))
 
-    def options(self, position: Position, pool: WordIds | None) -> WordIds:
-        """Return the candidates, and then any legal probes of `pool`.
+    def position(self, fitting: WordIds, clues: Sequence[Clue] = ()) -> Position:
+        """Return the position after some clues, given the words that fit them, heaviest first.
 
-        That is the order of the *tie rule*: of guesses that score the same, the first is played.
+        Its candidates are the answers among those or, if there is none, all of them.
         """
-        if pool is None:
-            return position.candidates
-        legal = self.legal(pool, position.greens, position.required)
-        return np.concatenate([position.candidates, legal[~np.isin(legal, position.candidates)]])
+        is_candidate = self.is_answer[fitting] | (not self.is_answer[fitting].any())
+        greens = required = 0
+        if self.game.rules.hard:
+            rule = HardRule.after(clues, self.game.script)
+            greens = sum(self._codes[letter] << 8 * slot for slot, letter in rule.greens.items())
+            required = int.from_bytes(np.sort(self.encode(rule.required.elements())).tobytes())
+        candidates = fitting[is_candidate]
+        others = fitting[~is_candidate]
+        return Position(len(clues) + 1, candidates, others, greens, required, tuple(clues))
 
-    def probe_pool(self, size: int | None) -> WordIds:
-        """Return the `size` words with the most distinct, then the most frequent, letters."""
-        if size is None or size >= len(self.everything):
-            return self.everything
-        return np.sort(self._by_letter_coverage[:size])
+    def options(self, position: Position, words: Words, *, commit: bool = False) -> WordIds:
+        """Return the guesses that may be played, in the order of the tie rule."""
+        options = np.empty_like(self.everything)
+        frontier = Frontier.at(position, commit=commit)
+        return options[: write_options(words, frontier, options, self.room())]
 
     @cached_property
     def _by_letter_coverage(self) -> WordIds:
+        """The words with the most distinct, and then the most frequent, letters come first."""
         has = np.zeros((len(self.letters), len(self._codes) + 1), dtype=np.int64)
         has[self.everything[:, None], self.letters] = 1
         coverage = has @ has[self.answers].sum(axis=0)

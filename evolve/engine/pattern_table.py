@@ -1,14 +1,40 @@
 """The feedback of every legal guess against the words that have been candidates."""
 
 import threading
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
-from evolve.engine.feedback import fill_patterns
+from evolve.engine.compiling import inner, kernel
 from evolve.games.feedback import as_counts, pattern_of, tiles_of
 from evolve.games.game import MAX_PAIRS
 from evolve.games.rules import COUNTS
+
+
+class Patterns(NamedTuple):
+    """What a kernel needs to count the buckets of many guesses."""
+
+    table: Unsigned  # by row and guess
+    row_of: Ints  # by word
+    weights: Ints | None  # by word. None compiles to a constant 1.
+
+
+@inner
+def weight_of(weights: Ints | None, word: Any) -> int:
+    """Return what a word counts for."""
+    if weights is None:
+        return 1
+    return int(weights[word])
+
+
+@inner
+def total_weight(weights: Ints | None, words: WordIds) -> int:
+    """Return what some words count for together."""
+    total = 0
+    for word in words:
+        total += weight_of(weights, word)
+    return total
 
 
 class PatternTable:
@@ -21,7 +47,7 @@ class PatternTable:
         self.letters = letters
         self._slots = np.ascontiguousarray(letters.T)
         words, length = letters.shape
-        self.lookup = _lookup(length, feedback)
+        self.seen_as = _seen_as(length, feedback)
         # Untouched rows take no memory.
         shape = (min(words, MAX_PAIRS // words), words)
         self._table: Unsigned = np.empty(shape, np.min_scalar_type(3**length))
@@ -57,12 +83,75 @@ class PatternTable:
         return True
 
     def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
-        fill_patterns(
-            self.letters.take(hidden, 0), slots, self.lookup, np.empty_like(slots[0]), table
+        _fill_patterns(
+            self.letters.take(hidden, 0), slots, self.seen_as, np.empty_like(slots[0]), table
         )
 
 
-def _lookup(length: int, feedback: str) -> Unsigned:
+def _seen_as(length: int, feedback: str) -> Unsigned:
     """Return what a player sees of each pattern, or nothing if they see all of it."""
     patterns = range(3**length if feedback == COUNTS else 0)
     return np.array([pattern_of(as_counts(tiles_of(each, length))) for each in patterns], np.uint16)
+
+
+@kernel
+def _fill_patterns(
+    answers: Unsigned, slots: Unsigned, seen_as: Unsigned, spare: Unsigned, out: Unsigned
+) -> None:
+    """Write each answer's feedback to all guesses, whose letters come one slot to a row.
+
+    Every inner loop runs along the guesses on bytes, so that it becomes SIMD code.
+    """
+    length = len(slots)
+    for row in range(len(answers)):
+        answer = answers[row]
+        numbers = out[row]
+        numbers[:] = 0
+        for slot in range(length):
+            _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
+            if is_first_copy(answer, slot):
+                _add_yellows(slots, answer, answer[slot], spare, numbers)
+        if len(seen_as):
+            for guess in range(len(numbers)):
+                numbers[guess] = seen_as[numbers[guess]]
+
+
+@inner
+def is_first_copy(word: Unsigned, slot: int) -> bool:
+    """Say whether no earlier slot has this one's letter."""
+    copies = 0
+    for earlier in range(slot):
+        copies += word[earlier] == word[slot]
+    return copies == 0
+
+
+@inner
+def _add_greens(letters: Unsigned, letter: int, digit: np.uint16, numbers: Unsigned) -> None:
+    for guess in range(len(letters)):
+        numbers[guess] += digit * (letters[guess] == letter)
+
+
+@inner
+def _add_yellows(
+    slots: Unsigned, answer: Unsigned, letter: int, spare: Unsigned, numbers: Unsigned
+) -> None:
+    """Add the yellows of one of the answer's letters.
+
+    `spare` counts, by guess, the answer's copies that no green has used. Yellows use those up
+    from the left.
+    """
+    length = len(slots)
+    spare[:] = 0
+    for slot in range(length):
+        if answer[slot] == letter:
+            letters = slots[slot]
+            for guess in range(len(letters)):
+                spare[guess] += letters[guess] != letter
+    for slot in range(length):
+        if answer[slot] != letter:
+            letters = slots[slot]
+            digit = np.uint16(3 ** (length - 1 - slot))
+            for guess in range(len(letters)):
+                yellow = (letters[guess] == letter) & (spare[guess] != 0)
+                spare[guess] -= yellow
+                numbers[guess] += digit * yellow

@@ -4,20 +4,30 @@ To *commit* is to play only a candidate, and no probe.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from evolve.arrays import Bools, Floats, Ints, WordIds
+import numpy as np
+
+from evolve.arrays import Floats, Ints, WordIds
+from evolve.engine.graph import GRAPH_BYTES, Graph, Hash, shared_graph
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.positions import Frontier, Position
+from evolve.engine.screening import by_split_score
+from evolve.engine.tables import Tables
+from evolve.engine.team import NO_OPENER, Team, weights_among
+from evolve.engine.threads import Turnstile, for_each, in_threads
+
+WEIGHT_SCALE = 2**24  # an agent's largest weight in a phase, in fixed point
+NO_GUESSES: Ints = np.zeros(0, np.int64)
 
 
 class Ranking(NamedTuple):
-    """Guesses from best to worst, and what each named term adds to their scores."""
+    """Guesses from best to worst, and what each named term adds to the first ones' scores."""
 
     guesses: WordIds
     terms: dict[str, Floats]
-    amounts: Mapping[str, Floats] = {}  # of each term's feature, where a reason can be put in words
+    amounts: Mapping[str, Floats] = {}  # of each term's feature, whatever its weight
     passed_over: int | None = None  # the guess that scored best, if a safer one was put before it
 
 
@@ -27,12 +37,26 @@ class Policy(ABC):
     # Whether the walk makes it play a candidate where nothing else could be right, and so may
     # settle small positions without asking.
     obeys_forced_moves = True
-    thread_safe = True
+    thread_safe = True  # whether two walks may ask it at once
+    terms: Sequence[str] = ()  # for each column of its tables, the name that explanations give it
 
-    def __init__(self, lexicon: Lexicon, agents: int) -> None:
+    def __init__(self, lexicon: Lexicon, agents: int = 1, probe_pool: int | None = None) -> None:
         self.lexicon = lexicon
         self.agents = agents
+        self.words = lexicon.kernel_words(probe_pool)
         self.opener: int | None = None
+        self._pool = probe_pool and (lexicon.game.digest, probe_pool)
+        turns = lexicon.game.rules.turns
+        self.team = Team(
+            opener=NO_OPENER,
+            obeys_forced_moves=self.obeys_forced_moves,
+            commit_limits=np.zeros((turns, agents), np.int64),
+            phases=np.zeros(turns, np.int64),
+            knots=np.zeros(1, np.int64),
+            weights=np.zeros((1, agents, 1, 0)),
+            signs=np.zeros((1, agents), np.int64),
+            salts=np.zeros((turns, 1), Hash),
+        )
 
     def opening_with(self, opener: str | None) -> "Policy":
         """Force the first guess, if `opener` names one, and return this policy."""
@@ -48,14 +72,130 @@ class Policy(ABC):
         """Say how far a long choice has come, if it is known."""
         return ""
 
-    def commits(self, frontier: Frontier) -> Bools | bool:
-        """Say for each visit whether its agent will play only a candidate."""
-        return False
-
     @abstractmethod
-    def choose(self, frontier: Frontier, commit: Bools) -> Ints:
-        """Return each visit's best guess, from among the candidates where `commit` is set."""
+    def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
+        """Return the guess of each visit that has stalled, or add its table and return none."""
 
     @abstractmethod
     def rank(self, position: Position, commit: bool) -> Ranking:
-        """Return the first agent's guesses in the order that `choose` prefers them."""
+        """Return the first agent's guesses in the order that it prefers them."""
+
+    def followed_by_others(self, best: WordIds, position: Position, commit: bool) -> WordIds:
+        """Return some guesses, and then all others that may be played, by their split scores."""
+        options = self.lexicon.options(position, self.words, commit=commit)
+        if len(best) == len(options):
+            return best
+        others = by_split_score(self.lexicon, position, options)
+        return np.append(best, others[~np.isin(others, best)])
+
+    def salt(self, *scope: Hashable) -> Hash:
+        """Return the salt of tables that depend on the game, the probes and some other things."""
+        return Hash(shared_graph.salt((type(self), self.lexicon.scope, self._pool, *scope)))
+
+    def share(self, kernel: Callable[..., None], *arguments: Any, threads: int) -> None:
+        """Call a kernel in each of some threads, with a turnstile and a room as well."""
+
+        def job(_: int, turnstile: Turnstile) -> None:
+            kernel(*arguments, turnstile, self.lexicon.room(len(self.terms)))
+
+        in_threads(job, threads)
+
+
+def one_by_one(
+    guess_in: Callable[[Position, bool], int], stalled: Frontier, threads: int = 1
+) -> Ints:
+    """Return the guesses of a team of one, from a function of a position and whether it commits."""
+    guesses = np.empty(len(stalled.agents), np.int64)
+    positions = stalled.unpack()
+    visits = stalled.positions[["first_visit", "commit"]].tolist()
+
+    def choose(place: int) -> None:
+        visit, commit = visits[place]
+        guesses[visit] = guess_in(positions[place], commit)
+
+    for_each(choose, range(len(positions)), threads)
+    return guesses
+
+
+class DescribingPolicy(Policy):
+    """A policy that chooses from what it has added to the graph."""
+
+    @abstractmethod
+    def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
+        """Add each position's table, for as long as the graph has space."""
+
+    def in_full(self, position: Position, commit: bool) -> tuple[Graph, Frontier]:
+        """Describe a position with every option, in a graph of its own."""
+        graph = Graph.new(GRAPH_BYTES)
+        frontier = Frontier.at(position, commit=commit)
+        frontier.positions["in_full"] = True
+        self.describe(graph, frontier, threads=1)
+        return graph, frontier
+
+
+class Weights(NamedTuple):
+    """The genes of a team that plays the row with the highest weighted sum."""
+
+    values: Floats  # by phase, agent and feature
+    phases: Ints  # by turn
+    commit_limits: Ints  # as in `Team`
+    probe_pool: int | None = None  # how many words may be probes, if not all
+
+
+class WeightedPolicy(DescribingPolicy):
+    """The walk makes these agents' choices itself, from their weights and the tables."""
+
+    def __init__(self, lexicon: Lexicon, weights: Weights, *scope: Hashable) -> None:
+        """The `scope` is all that tables depend on besides the game and the family."""
+        super().__init__(lexicon, weights.values.shape[1], weights.probe_pool)
+        largest = np.abs(weights.values).max(axis=2, keepdims=True)
+        self._largest = np.where(largest == 0, 1, largest)
+        whole = self.whole_weights(weights.values / self._largest * WEIGHT_SCALE)
+        self.weights = np.ascontiguousarray(whole).reshape(*whole.shape[:2], -1, len(self.terms))
+        self.team = self.team._replace(
+            commit_limits=weights.commit_limits,
+            phases=weights.phases,
+            weights=self.weights,
+            signs=np.zeros(whole.shape[:2], np.int64),
+            salts=np.full_like(self.team.salts, self.salt(*scope)),
+        )
+
+    @abstractmethod
+    def whole_weights(self, scaled: Floats) -> Floats:
+        """Return a whole number for each column, by phase and agent, so that scores tie exactly."""
+
+    @abstractmethod
+    def units(self, frontier: Frontier) -> Floats:
+        """Return what a score is a multiple of in each position, for a gene and a feature of 1."""
+
+    def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
+        """Add the tables."""
+        self.describe(graph, stalled, min(threads, len(stalled.positions)))
+        return NO_GUESSES
+
+    def rank(self, position: Position, commit: bool) -> Ranking:
+        """Explain the first agent's scores: each term is some columns times their weights."""
+        graph, frontier = self.in_full(position, commit)
+        table = Tables(graph, frontier)
+        phase = self.team.phases[position.turn - 1]
+        weights = weights_among.py_func(  # type: ignore[attr-defined]
+            self.team.knots,
+            self.weights[phase, 0],
+            len(position.candidates),
+            np.empty(len(self.terms)),
+        )
+        scores = np.zeros(len(table.guesses))
+        terms = dict.fromkeys(self.terms, scores.copy())
+        amounts = dict[str, Floats]()
+        for column, (term, weight) in enumerate(zip(self.terms, weights, strict=True)):
+            values = table.column(column)
+            scores += values * weight  # in the walk's order, to round as it does
+            terms[term] = terms[term] + values * weight
+            amounts.setdefault(term, np.abs(values))
+        order = np.argsort(-scores, kind="stable")
+        to_genes = self._largest[phase, 0] / (self.units(frontier) * WEIGHT_SCALE)
+        return Ranking(
+            self.followed_by_others(table.guesses[order], position, commit),
+            terms={name: values[order] * to_genes for name, values in terms.items()},
+            amounts={name: values[order] for name, values in amounts.items()},
+        )

@@ -19,146 +19,138 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.compiling import inner
-from evolve.engine.feedback import Packed, as_seen, is_legal, pattern
-from evolve.engine.kernels.weights import total_weight, weight_of
-from evolve.engine.kernels.words import TILE, TILE_ROW, Words, copy_tile
+from evolve.engine.buckets import LANES, TILE, Tile, cell_of, row_of, tile_of, write_ranks
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import Words, write_feedback
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.pattern_table import Patterns, weight_of
+from evolve.engine.positions import At, Position, candidates_of, probes_in
+from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
+from evolve.engine.threads import Room
 
-PAIRWISE_LIMIT = 160  # up to here, comparing all pairs in SIMD beats counting one by one
-BLOCK = 2048  # guesses that are compared pair by pair together
-LANES = 32  # guesses that are counted together
+_PAIRWISE_LIMIT = 160  # up to here, comparing all pairs in SIMD beats counting one by one
 _FEW = 32  # candidates, whose own splits are worth looking at before all others
 _SIFT = 128  # guesses that are passed over together, if the best of them falls short
-_PROBE = 2**16  # added to a word's number, it sorts probes after candidates
 
 
-class Scratch(NamedTuple):
-    """Working space for one position. `sizes` and `places` are all zero between positions."""
+class Splits(NamedTuple):
+    """How the guesses split some candidates. The counts are by word."""
 
-    buckets: Unsigned  # by guess
-    clashes: Unsigned  # by guess: the pairs of candidates that share a bucket
-    places: Unsigned  # by guess: its place among the candidates, from 1
-    ranks: Unsigned  # these three are for one block
-    block_buckets: Unsigned
-    block_clashes: Unsigned
-    sizes: Unsigned  # by pattern and lane
-    tile: Unsigned  # by candidate and guess
-    best: Ints  # the guesses kept
-    merits: Floats  # what they are ordered by: see `_offer`
-    scores: Ints  # their split scores
+    candidates: WordIds
+    buckets: Unsigned
+    clashes: Unsigned
+    leader: int  # the first candidate that wins most, now and next turn
 
 
-def new_scratch(words: Words, patterns: int, keep: int, most: int) -> Scratch:
-    """Return working space for keeping up to `keep` guesses, among up to `most` candidates."""
-    guesses = len(words.packed)
-    weighted = words.weights is not None
-    tile_rows = most if most > PAIRWISE_LIMIT else 0
-    return Scratch(
-        buckets=np.empty(guesses, np.uint32 if weighted else np.uint16),
-        clashes=np.empty(guesses, np.uint64 if weighted else np.uint32),
-        places=np.zeros(guesses, np.uint16),
-        ranks=np.empty(BLOCK, np.uint8),
-        block_buckets=np.empty(BLOCK, np.uint32 if weighted else np.uint8),
-        block_clashes=np.empty(BLOCK, np.uint64 if weighted else np.uint16),
-        sizes=np.zeros(patterns * LANES, np.uint16),
-        tile=np.empty((tile_rows, TILE_ROW), words.table.dtype),
-        best=np.empty(keep + 1, np.int64),
-        merits=np.empty(keep + 1),
-        scores=np.empty(keep + 1, np.int64),
-    )
+class Best(NamedTuple):
+    """The best guesses so far, in order. Each array has one spare place."""
+
+    places: Ints  # in the order of the tie rule: a candidate's own, or a probe's word after those
+    scores: Ints
+    merits: Floats  # what they are ordered by: see `offer`
 
 
 @inner
-def split_by_candidates(words: Words, candidates: WordIds, scratch: Scratch) -> int:
-    """Measure the candidates as guesses, and return the first that wins most, now and next turn."""
+def split_by_candidates(
+    words: Words, patterns: Patterns, candidates: WordIds, room: Room
+) -> Splits:
+    """Measure the candidates as guesses. If they are many, measure all other guesses too."""
+    weights = patterns.weights
+    buckets = zeros(room, len(words.packed), dtype_for(weights, np.uint16, np.uint32))
+    clashes = zeros(room, len(words.packed), dtype_for(weights, np.uint32, np.uint64))
+    splits = Splits(candidates, buckets, clashes, as_int(0))
     if len(candidates) > _FEW:
-        _split_by_all(words, words.weights, candidates, scratch)
-    best = np.int64(candidates[0])
-    most = np.int64(0)
+        _split_by_all(words, patterns, splits, room)
+    else:
+        _split_one_by_one(words, weights, splits, room)
+    leader = most = as_int(0)
     for guess in candidates:
-        if len(candidates) <= _FEW:
-            _split_by_one(words, candidates, guess, scratch)
-        wins = np.int64(scratch.buckets[guess]) + weight_of(words.weights, guess)
+        wins = as_int(buckets[guess]) + weight_of(weights, guess)
         if wins > most:
-            best = np.int64(guess)
+            leader = as_int(guess)
             most = wins
-    return int(best)
+    return Splits(candidates, buckets, clashes, leader)
 
 
 @inner
-def split_by_probes(words: Words, candidates: WordIds, scratch: Scratch) -> None:
-    """After `split_by_candidates`, measure all other guesses, unless it did so on the way."""
-    if len(candidates) <= _FEW:
-        _split_by_all(words, words.weights, candidates, scratch)
+def split_by_probes(words: Words, patterns: Patterns, splits: Splits, room: Room) -> None:
+    """Measure all other guesses, unless `split_by_candidates` did so on the way."""
+    if len(splits.candidates) <= _FEW:
+        _split_by_all(words, patterns, splits, room)
 
 
 @inner
-def keep_best(
+def split_score(splits: Splits, guess: Any, wins: int) -> int:
+    """The squared sizes add up to the number of candidates plus twice the clashes."""
+    size = len(splits.candidates)
+    found = as_int(splits.buckets[guess]) + wins
+    return int(2 * (size * found - as_int(splits.clashes[guess])) - size)
+
+
+@inner
+def best_splitters(
     words: Words,
-    candidates: WordIds,
-    rule: tuple[Packed, Packed],
+    patterns: Patterns,
+    at: At,
+    members: WordIds,
+    splits: Splits,
     keep: int,
     fewest_buckets: float,
     base_cost: int,
-    scratch: Scratch,
-) -> int:
-    """After `split_by_candidates`, put the best guesses in `scratch.best` and count them.
+    room: Room,
+) -> WordIds:
+    """Return up to so many guesses, in the order of the tie rule.
 
-    They come in the order of the tie rule. A probe must make `fewest_buckets`, so none is looked at
-    if that is more than the candidates. See `_offer` for `base_cost`.
+    A probe must make `fewest_buckets`. See `offer` for `base_cost`.
     """
-    size = len(candidates)
+    candidates = candidates_of(at, members)
+    best = new_best(keep, room)
     count = 0
     for place, word in enumerate(candidates):
-        scratch.places[word] = place + 1
-        count = _offer(word, weight_of(words.weights, word), size, count, keep, base_cost, scratch)
-    if fewest_buckets <= total_weight(words.weights, candidates):
-        split_by_probes(words, candidates, scratch)
-        for start in range(0, len(words.packed), _SIFT):
-            bar = -(2**62)
-            if count == keep:  # a probe must beat the last one kept, or tie where floats decide
-                bar = scratch.scores[keep - 1] + (base_cost == 0)
-            end = min(start + _SIFT, len(words.packed))
-            buckets = scratch.buckets[start:end]
-            clashes = scratch.clashes[start:end]
-            if _highest_score(words.weights, buckets, clashes, size) < bar:
-                continue
-            for probe in range(start, end):
-                if (
-                    split_score(scratch.buckets[probe], scratch.clashes[probe], size) >= bar
-                    and scratch.buckets[probe] >= fewest_buckets
-                    and words.in_pool[probe]
-                    and not scratch.places[probe]
-                    and is_legal(words.packed[probe], rule[0], rule[1])
-                ):
-                    count = _offer(probe, 0, size, count, keep, base_cost, scratch)
-    into_tie_order(scratch.best[:count], candidates, scratch.places)
-    for word in candidates:
-        scratch.places[word] = 0
-    return count
+        count = offer(
+            splits, word, place, weight_of(patterns.weights, word), best, count, base_cost
+        )
+    may_probe, probes = probes_in(words, at, members, room)
+    if probes:
+        split_by_probes(words, patterns, splits, room)
+    for start in range(0, len(may_probe) if probes else 0, _SIFT):
+        bar = -(2**62)
+        if count == keep:  # a probe must beat the last one kept, or tie where floats decide
+            bar = best.scores[keep - 1] + (base_cost == 0)
+        end = min(start + _SIFT, len(may_probe))
+        if _highest_score(patterns.weights, splits, start, end) < bar:
+            continue
+        for probe in range(np.uint64(start), np.uint64(end)):
+            is_good = split_score(splits, probe, 0) >= bar and may_probe[probe]
+            if is_good and splits.buckets[probe] >= fewest_buckets:
+                place = len(candidates) + as_int(probe)
+                count = offer(splits, probe, place, 0, best, count, base_cost)
+    return in_tie_order(best.places[:count], candidates, room)
 
 
 @inner
-def split_score(buckets: Any, clashes: Any, size: int) -> int:
-    """Return a probe's score. The squared sizes add up to `size` plus twice the clashes."""
-    return int(2 * (size * np.int64(buckets) - np.int64(clashes)) - size)
-
-
-@inner
-def _highest_score(weights: Ints | None, buckets: Unsigned, clashes: Unsigned, size: int) -> int:
+def _highest_score(weights: Ints | None, splits: Splits, start: int, end: int) -> int:
     """Return a score that none of some probes exceeds."""
     if weights is not None:  # the counts are too large for 32 bits
         return 2**62
     most = np.int32(-(2**31))
-    factor = np.int32(size)
-    for guess in range(len(buckets)):
-        most = max(most, np.int32(factor * np.int32(buckets[guess]) - np.int32(clashes[guess])))
-    return int(2 * np.int64(most) - size)
+    size = np.int32(len(splits.candidates))
+    for guess in range(np.uint64(start), np.uint64(end)):
+        gain = size * np.int32(splits.buckets[guess]) - np.int32(splits.clashes[guess])
+        most = max(most, np.int32(gain))
+    return int(2 * as_int(most) - size)
 
 
 @inner
-def _offer(
-    guess: int, wins: int, size: int, count: int, keep: int, base_cost: int, scratch: Scratch
+def new_best(keep: int, room: Room) -> Best:
+    """Return space for so many guesses."""
+    places = empty(room, keep + 1, np.int64)
+    return Best(places, empty(room, keep + 1, np.int64), empty(room, keep + 1, np.float64))
+
+
+@inner
+def offer(
+    splits: Splits, guess: Any, tie_place: int, wins: int, best: Best, count: int, base_cost: int
 ) -> int:
     """Insert a guess among the best, after its equals, and return how many are now kept.
 
@@ -166,157 +158,142 @@ def _offer(
     and orders by that cost less the score, in floats. It is the same order, except that rounding
     splits a few ties, and its games depend on those.
     """
-    clashes = np.int64(scratch.clashes[guess])
-    score = split_score(scratch.buckets[guess], clashes, size) + 2 * size * wins
+    score = split_score(splits, guess, wins)
     merit = float(score)
     if base_cost:
-        least_cost = base_cost - np.int64(scratch.buckets[guess]) - wins
-        merit = -(least_cost + (size + 2 * clashes) / size / 2)
+        size = len(splits.candidates)
+        least_cost = base_cost - as_int(splits.buckets[guess]) - wins
+        merit = -(least_cost + (size + 2 * as_int(splits.clashes[guess])) / size / 2)
     place = count
-    while place and merit > scratch.merits[place - 1]:
-        scratch.best[place] = scratch.best[place - 1]
-        scratch.merits[place] = scratch.merits[place - 1]
-        scratch.scores[place] = scratch.scores[place - 1]
+    while place and merit > best.merits[place - 1]:
+        best.places[place] = best.places[place - 1]
+        best.merits[place] = best.merits[place - 1]
+        best.scores[place] = best.scores[place - 1]
         place -= 1
-    scratch.best[place] = guess
-    scratch.merits[place] = merit
-    scratch.scores[place] = score
-    return min(count + 1, keep)
+    best.places[place] = tie_place
+    best.merits[place] = merit
+    best.scores[place] = score
+    return min(count + 1, len(best.places) - 1)
 
 
 @inner
-def into_tie_order(best: Ints, candidates: WordIds, places: Unsigned) -> None:
-    """Sort guesses as the tie rule does: candidates in their order, then probes in theirs."""
-    for count in range(len(best)):
-        order = np.int64(places[best[count]]) or best[count] + _PROBE
-        place = count
-        while place and order < best[place - 1]:
-            best[place] = best[place - 1]
-            place -= 1
-        best[place] = order
-    for place in range(len(best)):
-        best[place] = best[place] - _PROBE if best[place] >= _PROBE else candidates[best[place] - 1]
+def in_tie_order(places: Ints, candidates: WordIds, room: Room) -> WordIds:
+    """Return the words at some of `Best.places`, sorted by those."""
+    guesses: WordIds = empty(room, len(places), np.uint16)
+    for place in places:
+        earlier = 0
+        for other in range(len(places)):
+            earlier += places[other] < place
+        guesses[earlier] = candidates[place] if place < len(candidates) else place - len(candidates)
+    return guesses
 
 
 @inner
-def _split_by_one(words: Words, candidates: WordIds, guess: int, scratch: Scratch) -> None:
-    """Count the buckets and clashes of one guess."""
-    numbers = scratch.block_clashes  # which is free between blocks
-    buckets = clashes = np.int64(0)
-    for place in range(len(candidates)):
-        number = pattern(words.packed[guess], words.packed[candidates[place]], words.length)
-        number = as_seen(number, words.lookup)
-        numbers[place] = number
-        rank = np.int64(scratch.sizes[number])
-        scratch.sizes[number] += 1
-        weight = weight_of(words.weights, candidates[place])
-        buckets += weight * (rank == 0)
-        clashes += weight * rank
-    for number in numbers[: len(candidates)]:
-        scratch.sizes[number] = 0
-    scratch.buckets[guess] = buckets
-    scratch.clashes[guess] = clashes
+def _split_one_by_one(words: Words, weights: Ints | None, splits: Splits, room: Room) -> None:
+    """Count the buckets and clashes of each candidate, without the table of patterns."""
+    numbers = empty(room, len(splits.candidates), np.uint16)
+    sizes = zeros(room, words.patterns, np.uint8)
+    for guess in splits.candidates:
+        write_feedback(words, guess, splits.candidates, numbers)
+        for place, word in enumerate(splits.candidates):
+            rank = sizes[numbers[place]]
+            sizes[numbers[place]] += 1
+            splits.buckets[guess] += weight_of(weights, word) * (rank == 0)
+            splits.clashes[guess] += np.uint32(weight_of(weights, word)) * rank
+        for number in numbers:
+            sizes[number] = 0
 
 
 @inner
-def _split_by_all(
-    words: Words, weights: Ints | None, candidates: WordIds, scratch: Scratch
-) -> None:
+def _split_by_all(words: Words, patterns: Patterns, splits: Splits, room: Room) -> None:
     """Count the buckets and clashes of every legal guess."""
-    guesses = len(words.packed)
-    if len(candidates) <= PAIRWISE_LIMIT:
-        for start in range(0, guesses, BLOCK):
-            _split_pairwise(words, weights, candidates, start, min(start + BLOCK, guesses), scratch)
-        return
-    tile = scratch.tile
-    for start in range(0, guesses, TILE):
-        end = min(start + TILE, guesses)
-        copy_tile(words, candidates, start, end, tile)
-        for first in range(start, end, LANES):
-            last = min(first + LANES, end)
-            buckets = scratch.buckets[first:last]
-            clashes = scratch.clashes[first:last]
-            buckets[:] = 0
-            clashes[:] = 0
-            if weights is None:
-                _count(tile, first - start, len(candidates), scratch.sizes, buckets, clashes)
-            else:
-                _weigh(tile, first - start, weights, candidates, scratch.sizes, buckets, clashes)
+    is_pairwise = len(splits.candidates) <= _PAIRWISE_LIMIT
+    step = 2 * TILE if is_pairwise else TILE
+    used = room[USED]
+    for start in range(0, len(words.packed), step):
+        guesses = words.everything[start : start + step]
+        tile = tile_of(patterns, splits.candidates, guesses, is_pairwise, room)
+        buckets = splits.buckets[start : start + step]
+        clashes = splits.clashes[start : start + step]
+        if is_pairwise:
+            _split_pairwise(tile, patterns.weights, splits.candidates, buckets, clashes, room)
+        else:
+            sizes = zeros(room, words.patterns * LANES, np.uint16)
+            for first in range(0, tile.width, LANES):
+                lanes = (buckets[first : first + LANES], clashes[first : first + LANES])
+                _count(tile, first, patterns.weights, splits.candidates, sizes, *lanes)
+        room[USED] = used
 
 
 @inner
 def _split_pairwise(
-    words: Words, weights: Ints | None, candidates: WordIds, start: int, end: int, scratch: Scratch
+    tile: Tile,
+    weights: Ints | None,
+    candidates: WordIds,
+    buckets: Unsigned,
+    clashes: Unsigned,
+    room: Room,
 ) -> None:
-    """For the guesses start:end, find each word's rank by comparing it with every earlier one."""
-    width = end - start
-    ranks = scratch.ranks[:width]
-    buckets = scratch.block_buckets[:width]
-    clashes = scratch.block_clashes[:width]
-    buckets[:] = weight_of(weights, candidates[0])
-    clashes[:] = 0
-    ranks[:] = 0
-    for place in range(1, len(candidates)):
-        patterns = words.table[words.row_of[candidates[place]], start:end]
-        for earlier in range(0, place - 1, 2):  # two at once halves the stores
-            first = words.table[words.row_of[candidates[earlier]], start:end]
-            second = words.table[words.row_of[candidates[earlier + 1]], start:end]
-            for guess in range(width):
-                ranks[guess] += (patterns[guess] == first[guess]) + (
-                    patterns[guess] == second[guess]
-                )
-        if place % 2:
-            last = words.table[words.row_of[candidates[place - 1]], start:end]
-            for guess in range(width):
-                ranks[guess] += patterns[guess] == last[guess]
-        weight = np.uint32(weight_of(weights, candidates[place]))
-        for guess in range(width):
-            buckets[guess] += weight * (ranks[guess] == 0)
-            clashes[guess] += weight * ranks[guess]
-            ranks[guess] = 0
-    all_buckets = scratch.buckets[start:end]
-    all_clashes = scratch.clashes[start:end]
-    for guess in range(width):
-        all_buckets[guess] = buckets[guess]
-        all_clashes[guess] = clashes[guess]
+    """Add up the ranks in the narrowest numbers that hold them, which are the quickest."""
+    ranks = empty(room, tile.width, np.uint8)
+    firsts = zeros(room, tile.width, dtype_for(weights, np.uint8, np.uint32))
+    pairs = zeros(room, tile.width, dtype_for(weights, np.uint16, np.uint64))
+    for place, word in enumerate(candidates):
+        write_ranks(tile, place, ranks)
+        weight = np.uint32(weight_of(weights, word))
+        for guess in range(len(ranks)):
+            firsts[guess] += weight * (ranks[guess] == 0)
+            pairs[guess] += weight * ranks[guess]
+    for guess in range(len(ranks)):
+        buckets[guess] = firsts[guess]
+        clashes[guess] = pairs[guess]
 
 
 @inner
-def _weigh(
-    tile: Unsigned,
+def _count(
+    tile: Tile,
     first: int,
-    weights: Ints,
+    weights: Ints | None,
     candidates: WordIds,
     sizes: Unsigned,
     buckets: Unsigned,
     clashes: Unsigned,
 ) -> None:
-    """For a few guesses of a tile, add up weights by rank while the buckets fill."""
-    for place, word in enumerate(candidates):
-        patterns = tile[place, first : first + len(buckets)]
-        weight = np.uint32(weights[word])
-        for lane in range(len(patterns)):
-            cell = np.uint32(np.uint32(patterns[lane]) * LANES + lane)
-            rank = sizes[cell]
-            sizes[cell] = rank + 1
-            buckets[lane] += weight * (rank == 0)
-            clashes[lane] += weight * rank
-    sizes[:] = 0
-
-
-@inner
-def _count(
-    tile: Unsigned, first: int, count: int, sizes: Unsigned, buckets: Unsigned, clashes: Unsigned
-) -> None:
     """For a few guesses of a tile, fill the buckets. One of k words has k(k - 1)/2 clashes."""
-    for place in range(count):
-        patterns = tile[place, first : first + len(buckets)]
+    for place, word in enumerate(candidates):
+        patterns = row_of(tile, place, first, len(buckets))
+        weight = np.uint32(weight_of(weights, word))
         for lane in range(len(patterns)):
-            sizes[np.uint32(np.uint32(patterns[lane]) * LANES + lane)] += 1
+            cell = cell_of(patterns[lane], lane)
+            if weights is not None:
+                buckets[lane] += weight * (sizes[cell] == 0)
+                clashes[lane] += weight * sizes[cell]
+            sizes[cell] += 1
     for start in range(0, len(sizes), LANES):
         of_pattern = sizes[start : start + len(buckets)]
         for lane in range(len(of_pattern)):
             size = np.uint32(of_pattern[lane])
-            buckets[lane] += size != 0
-            clashes[lane] += np.uint32(size * size - size) >> 1
+            if weights is None:
+                buckets[lane] += size != 0
+                clashes[lane] += np.uint32(size * size - size) >> 1
             of_pattern[lane] = 0
+
+
+def by_split_score(lexicon: Lexicon, position: Position, options: WordIds) -> WordIds:
+    """Return all of a position's options from best to worst, whatever its words weigh."""
+    scores = np.empty(len(options), np.int64)
+    patterns = lexicon.kernel_patterns(position.candidates, weighted=False)
+    words = lexicon.kernel_words()
+    _write_scores(words, patterns, position.candidates, options, scores, lexicon.room())
+    return options[np.argsort(-scores, kind="stable")]
+
+
+@kernel
+def _write_scores(
+    words: Words, patterns: Patterns, candidates: WordIds, options: WordIds, out: Ints, room: Room
+) -> None:
+    buckets = zeros(room, len(words.packed), np.uint16)
+    splits = Splits(candidates, buckets, zeros(room, len(buckets), np.uint32), as_int(0))
+    _split_by_all(words, patterns, splits, room)
+    for place, guess in enumerate(options):
+        out[place] = split_score(splits, guess, place < len(candidates))

@@ -1,142 +1,400 @@
-"""What a walk is asked for: a team's outcomes, each agent's games, or advice in one position.
+"""The walk: a team goes down the graph together, as deep as its choices are known.
 
-All three get their guesses from `Walker.decide`, so they cannot disagree.
+In each position the visitors are grouped by their guess, and each group follows its move. What a
+move adds to the tally is added up once, and then credited to every agent that plays it. Visitors
+that need a table which is not there, or a choice from Python, *stall*: they are written to a new
+frontier, from which the next walk goes on.
+
+A bucket becomes a position only if a choice could still change the tally. It is *settled* at once
+if it holds no target, if the turns are used up, if one word is left, or if two are left whose order
+is fixed or makes no difference. That is exact because with so few, only a candidate is played.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.kernels.splitting import CERTAINTY, NOT_A_TARGET
-from evolve.engine.policy import Policy, Ranking
-from evolve.engine.positions import Frontier, Position
-from evolve.engine.walker import Walker
-from evolve.games.targets import Targets
-from evolve.processes import available_threads
-from evolve.progress import still_working
+from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
+from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import BUCKET, BUCKET_BYTES, Words, split
+from evolve.engine.graph import MISSING, Graph, Hash, copy, find, mixed, publish, reserve
+from evolve.engine.positions import POSITION, At, Frontier, enter, write_keys
+from evolve.engine.primitives import BLOCK, CELL, add_atomically, as_int, empty, view, zeros
+from evolve.engine.team import NO_OPENER, Team, commits, decide, is_forced, note_needs
+from evolve.engine.threads import Room, Turnstile, next_item
 
-_MOST_TREE_THREADS = 4  # a single tree is mostly Python beyond that
-_NOT_PLAYED = -1
-
-
-class Tree(NamedTuple):
-    """One agent's game against each target."""
-
-    paths: list[list[int]]  # the guesses in order, then the target if the game was lost
-    chances: Floats  # that the lazy boss, if there is one, ends on each
-
-
-class Tally(NamedTuple):
-    """How a team's games went. A game counts for its target's amount."""
-
-    outcomes: Floats  # by agent and group of targets: the wins on each turn, then the losses
-    probes: Floats  # by agent and group: the guesses that were not candidates
-    openers: Ints
-    # If wanted, by agent and listed target: the turn of the win less 1, or the turns for a loss.
-    endings: Unsigned | None
+UNDECIDED = -1
+NOT_A_TARGET = -1
+# A column of the tally has a cell for the wins on each turn, then the losses, then the probes.
+EXTRA_CELLS = 2
+BY_CHANCE = -1  # the amount of a word that the boss may end on
+CERTAINTY = 2**52  # chances are tallied as whole parts of this, to add up the same in any order
+POSITIONS, MEMBERS, VISITS = range(3)  # the counts of what has stalled
+_FEWEST_LINKED = 12  # members; fewer are split again more quickly than their move is found
 
 
-def count_outcomes(
-    policy: Policy,
-    groups: Sequence[Targets],
-    *,
-    boss: float | None = None,
-    threads: int = 1,
-    endings: bool = False,
-) -> Tally:
-    """Play every agent against every group of targets.
+class Stakes(NamedTuple):
+    """What each word's game counts for, and where."""
 
-    A `boss` hides among the first group, where a word counts for its chance of being the last.
-    """
-    lexicon = policy.lexicon
-    ids = [lexicon.ids(group.words) for group in groups]
-    amounts = np.zeros(len(lexicon.everything), np.int64)
-    column = np.full(len(lexicon.everything), NOT_A_TARGET)
-    for place, group in enumerate(groups):
-        column[lexicon.ids(group.listed) if endings else ids[place]] = place
-        amounts[ids[place]] = group.amounts
+    column: Ints  # of the tally, or NOT_A_TARGET
+    amounts: Ints
+    weights: Ints  # how likely a solver takes each word to be
+    boss_odds: Floats  # by the size of a bucket; empty if there is no boss
+    boss_keeps_largest: bool
 
-    boss_words = None if boss is None else ids[0]
-    walker = Walker(
-        policy,
-        column,
-        len(groups),
-        amounts=amounts,
-        boss=boss,
-        boss_words=boss_words,
-        notes_endings=endings,
+
+class Notes(NamedTuple):
+    """What a walk notes besides the tally. The last two are empty unless they are wanted."""
+
+    first_turn: int
+    firsts: Ints  # by agent: its guess on that turn, and whether that had to be a candidate
+    endings: Unsigned  # by word and agent: the cell of the tally that takes its game
+    played: Ints  # by agent, column and turn
+
+
+class Setup(NamedTuple):
+    """What stays the same until every game is over."""
+
+    words: Words
+    team: Team
+    stakes: Stakes
+    notes: Notes
+    salt: Hash  # of moves
+
+
+class _Path(NamedTuple):
+    """One thread's way down. Members and visits are laid out as in a frontier."""
+
+    stack: Records  # the positions that it has yet to leave
+    members: WordIds  # a stretch for each turn
+    agents: Ints
+    choices: Ints  # by visit
+    buckets: Records
+    chances: Floats  # by bucket
+    pending: Ints  # one move's own tally
+    pending_cells: Ints  # those that are not zero, after the number of them
+
+
+@kernel
+def walk(
+    setup: Setup,
+    graph: Graph,
+    frontier: Frontier,
+    guesses: Ints,
+    last_turn: int,
+    stalled: Frontier,
+    counts: Ints,
+    tally: Ints,
+    turnstile: Turnstile,
+    room: Room,
+) -> None:
+    """Play on from a frontier up to `last_turn`, with any `guesses` that its visits were given."""
+    words, team = setup.words, setup.team
+    path = _Path(
+        stack=empty(room, (words.turns + 1) * (words.patterns + 1), POSITION),
+        members=empty(room, (words.turns + 2) * len(words.packed), np.uint16),
+        agents=empty(room, len(tally), np.int64),
+        choices=empty(room, len(tally), np.int64),
+        buckets=empty(room, words.patterns, BUCKET),
+        chances=zeros(room, words.patterns, np.float64),
+        pending=zeros(room, tally.shape[1], np.int64),
+        pending_cells=zeros(room, tally.shape[1] + 2, np.int64),
     )
-    tally, openers = walker.run(walker.root(), threads)
-    cells = tally.astype(np.float64)
-    if boss is not None:
-        cells[:, 0] /= CERTAINTY
-    of_listed = None
-    if endings:
-        listed = lexicon.ids(word for group in groups for word in group.listed)
-        of_listed = walker.endings[listed].T
-    return Tally(cells[:, :, :-1], probes=cells[:, :, -1], openers=openers, endings=of_listed)
+    weights = empty(room, team.weights.shape[3], np.float64)
+    scores = empty(room, (len(words.packed) // BLOCK + 1, BLOCK), np.float64)
+    while True:
+        place = next_item(turnstile)
+        if place >= len(frontier.positions):
+            return
+        _begin(words, frontier, place, guesses, path)
+        height = 1
+        while height:
+            at = path.stack[height - 1]
+            first = as_int(at["first_visit"])
+            if at["turn"] > last_turn:
+                _stall(
+                    team, at, ~as_int(at["commit"]), first, at["end_visit"], path, stalled, counts
+                )
+                height -= 1
+                continue
+            if not at["is_decided"]:
+                decide(words, team, graph, at, path.agents, path.choices, weights, scores)
+                at["is_decided"] = True
+            if first == at["end_visit"]:
+                height -= 1
+                continue
+            choice = path.choices[first]
+            end = at["first_visit"] = _gather(path, first, at["end_visit"])
+            if choice < 0:
+                _stall(team, at, choice, first, end, path, stalled, counts)
+            else:
+                height = _play(setup, graph, choice, first, end, path, height, tally, room)
 
 
-def grow_trees(
-    policy: Policy,
-    targets: WordIds,
-    *,
-    boss: float | None = None,
-    start: Position | None = None,
-    threads: int | None = None,
-) -> list[Tree]:
-    """Play each agent against `targets`, from the root or from `start`."""
-    lexicon = policy.lexicon
-    policy = policy.starting_at(start or Position(1, lexicon.answers), targets)
-    column = np.full(len(lexicon.everything), NOT_A_TARGET)
-    column[targets] = np.arange(len(targets))
-    walker = Walker(policy, column, len(targets), boss=boss, boss_words=targets)
-    root = walker.root() if start is None else Frontier.at(start, policy.agents)
-    # By agent, target and turn. NOT_A_TARGET is -1, so a spare last row takes all other words.
-    played = np.full((policy.agents, len(targets) + 1, lexicon.game.rules.turns), _NOT_PLAYED)
-
-    def record(frontier: Frontier, guesses: Ints) -> None:
-        spans = frontier.positions[["start", "end"]][frontier.visited()].tolist()
-        for (first, end), agent, guess in zip(spans, frontier.agents, guesses, strict=True):
-            played[agent, column[frontier.members[first:end]], frontier.turn - 1] = guess
-
-    def describe() -> str:
-        guesses = np.count_nonzero(played[0, :-1] != _NOT_PLAYED)
-        if not guesses:
-            return f"the solver has yet to play its first guess{policy.whereabouts()}"
-        games = "1 game" if len(targets) == 1 else f"{len(targets):,} games"
-        return f"the solver has played {guesses:,} guesses in {games}{policy.whereabouts()}"
-
-    threads = min(threads or available_threads(), _MOST_TREE_THREADS)
-    with still_working(describe):
-        tally, _ = walker.run(root, threads, record)
-
-    trees = []
-    for games, chances in zip(played.tolist(), tally.sum(axis=2) / CERTAINTY, strict=True):
-        paths = list(map(_path, games, targets.tolist()))
-        trees.append(Tree(paths, chances))
-    return trees
+@inner
+def _begin(words: Words, frontier: Frontier, place: int, guesses: Ints, path: _Path) -> None:
+    """Put one of a frontier's positions at the bottom of the stack."""
+    given = frontier.positions[place]
+    path.stack[0] = given
+    at = path.stack[0]
+    _move_members(at, frontier.members, path.members, at["turn"] * len(words.packed))
+    write_keys(words, at, path.members)
+    visits = slice(given["first_visit"], given["end_visit"])
+    copy(frontier.agents[visits], path.agents)
+    copy(guesses[visits], path.choices)
+    at["first_visit"] = 0
+    at["end_visit"] = given["end_visit"] - given["first_visit"]
+    at["is_decided"] = len(guesses) > 0 and path.choices[0] != UNDECIDED
 
 
-def _path(played: list[int], target: int) -> list[int]:
-    """The walk settles a last candidate without playing it, so add that here."""
-    path = [guess for guess in played if guess != _NOT_PLAYED]
-    return path if path[-1] == target else [*path, target]
+@inner
+def _move_members(at: At, members: WordIds, others: WordIds, start: int) -> None:
+    """Copy a position's members to another array, and make it point there."""
+    copy(members[at["start"] : at["end"]], others[start:])
+    at["end"] += start - at["start"]
+    at["candidates_end"] += start - at["start"]
+    at["start"] = start
 
 
-def advise(policy: Policy, position: Position) -> Ranking:
-    """Rank the guesses that a team of one would consider, with the one it plays first."""
-    no_targets = position.candidates[:0]
-    policy = policy.starting_at(position, no_targets)
-    walker = Walker(policy, column=np.zeros(0, np.int64), columns=0)
-    with still_working(lambda: f"the solver is still choosing{policy.whereabouts()}"):
-        guesses, commit = walker.decide(Frontier.at(position, 1))
-        ranking = policy.rank(position, bool(commit[0]))
-    chosen = guesses[0]
-    if ranking.guesses[0] == chosen:
-        return ranking
-    # A rule chose, and not the scores, so they would explain nothing.
-    others = ranking.guesses[ranking.guesses != chosen]
-    return Ranking(np.insert(others, 0, chosen), {})
+@inner
+def _gather(path: _Path, first: int, end: int) -> int:
+    """Move the visits that choose as the first does to the front, and return where they end."""
+    agents, choices = path.agents, path.choices
+    choice = choices[first]
+    gathered = np.uint64(first)
+    for visit in range(np.uint64(first), np.uint64(end)):
+        if choices[visit] == choice:
+            agents[visit], agents[gathered] = agents[gathered], agents[visit]
+            choices[visit] = choices[gathered]
+            gathered += np.uint64(1)
+    return as_int(gathered)
+
+
+@inner
+def _stall(
+    team: Team, at: At, waiting: int, first: int, end: int, path: _Path, out: Frontier, counts: Ints
+) -> None:
+    """Add some of a position's visits to the frontier that all threads fill."""
+    place = add_atomically(counts, POSITIONS, 1)
+    out.positions[place] = at
+    stalled = out.positions[place]
+    note_needs(team, stalled, waiting)
+    start = add_atomically(counts, MEMBERS, at["end"] - at["start"])
+    _move_members(stalled, path.members, out.members, start)
+    stalled["first_visit"] = add_atomically(counts, VISITS, end - first)
+    stalled["end_visit"] = stalled["first_visit"] + end - first
+    copy(path.agents[first:end], out.agents[stalled["first_visit"] :])
+
+
+@inner
+def _play(
+    setup: Setup,
+    graph: Graph,
+    guess: int,
+    first: int,
+    end: int,
+    path: _Path,
+    height: int,
+    tally: Ints,
+    room: Room,
+) -> int:
+    """Play a guess for some visits of the top position, and return the stack's new height.
+
+    Two rules bind every team that obeys forced moves. Where only a candidate can be right, it plays
+    one of the heaviest. And in place of a guess that tells nothing, it plays its best candidate.
+    """
+    words, team, stakes = setup.words, setup.team, setup.stakes
+    at = path.stack[height - 1]
+    turn = as_int(at["turn"])
+    is_bound = team.obeys_forced_moves and (turn > 1 or team.opener == NO_OPENER)
+    heaviest = as_int(path.members[at["start"]])
+    if is_bound and is_forced(words, at) and stakes.weights[guess] < stakes.weights[heaviest]:
+        guess = heaviest
+    offset = (turn + 1) * len(words.packed)
+    in_order = path.members[offset:]
+    buckets, is_probe = _follow(setup, graph, at, guess, path, in_order, room)
+    if is_bound and is_probe and buckets[0]["candidates_end"] == at["candidates_end"] - at["start"]:
+        path.stack[height] = at
+        again = path.stack[height]
+        again["first_visit"], again["end_visit"] = first, end
+        again["commit"] = True
+        again["is_decided"] = False
+        return height + 1
+
+    agents = path.agents[first:end]
+    probes = at["probes"] + is_probe
+    _note(setup, at, guess, agents, path)
+    if len(stakes.boss_odds):
+        _share_chance(stakes, at["chance"], buckets, in_order, path.chances)
+    for place in range(len(buckets)):
+        bucket = buckets[place]
+        chance = path.chances[place]
+        word = in_order[bucket["start"]]
+        if bucket["end"] - bucket["start"] == 1 and (team.obeys_forced_moves or word == guess):
+            _end_game(setup, word, turn + (word != guess), chance, agents, path)
+            continue
+        kept = _settle(setup, turn, bucket, in_order, chance, agents, path)
+        if kept:
+            child = path.stack[height]
+            height += 1
+            child["first_visit"], child["end_visit"] = first, end
+            child["turn"] = turn + 1
+            child["probes"] = probes
+            child["chance"] = chance
+            off_list = bucket["start"] + kept > bucket["candidates_end"]
+            enter(words, child, guess, path.members, offset, bucket, off_list)
+    _credit(words.turns, agents, probes, path, tally)
+    return height
+
+
+@inner
+def _follow(
+    setup: Setup, graph: Graph, at: At, guess: int, path: _Path, in_order: WordIds, room: Room
+) -> tuple[Records, bool]:
+    """Write a move's words bucket by bucket. Return its buckets, and whether it is a probe.
+
+    Its record is one cell with their number, negative for a probe; the buckets; and the words.
+    """
+    members = path.members[np.uint32(at["start"]) : np.uint32(at["end"])]
+    key = (at["members_high"] + mixed(setup.salt << Hash(16) | Hash(guess)), at["members_low"])
+    is_linked = len(members) >= _FEWEST_LINKED
+    record = find(graph, key) if is_linked else MISSING
+    if record:
+        buckets, words = _parts_of_move(graph, record, len(members))
+        copy(words, in_order)
+        return buckets, graph.cells[record] < 0
+    size = at["candidates_end"] - at["start"]
+    count = split(setup.words, guess, members, size, in_order, path.buckets, room)
+    is_probe = True
+    for place in range(size):
+        is_probe &= members[place] != guess
+    if is_linked:
+        record = reserve(graph, 2 * CELL + BUCKET_BYTES * count + members.nbytes)
+    if record:
+        graph.cells[record] = -count if is_probe else count
+        buckets, words = _parts_of_move(graph, record, len(members))
+        copy(path.buckets[:count], buckets)
+        copy(in_order[: len(members)], words)
+        publish(graph, key, record)
+    return path.buckets[:count], is_probe
+
+
+@inner
+def _parts_of_move(graph: Graph, record: int, members: int) -> tuple[Records, WordIds]:
+    buckets = view(graph.cells, record + 1, abs(graph.cells[record]), BUCKET)
+    return buckets, view(graph.cells, record + 2 + buckets.nbytes // CELL, members, np.uint16)
+
+
+@inner
+def _note(setup: Setup, at: At, guess: int, agents: Ints, path: _Path) -> None:
+    notes = setup.notes
+    if at["turn"] == notes.first_turn:
+        for agent in agents:
+            notes.firsts[agent, 0] = guess
+            notes.firsts[agent, 1] = commits(setup.words, setup.team, at, agent)
+    if len(notes.played):
+        for word in path.members[at["start"] : at["end"]]:
+            for agent in agents if setup.stakes.column[word] != NOT_A_TARGET else agents[:0]:
+                notes.played[agent, setup.stakes.column[word], at["turn"] - 1] = guess
+
+
+@inner
+def _count_boss_words(stakes: Stakes, words: WordIds) -> int:
+    count = 0
+    for word in words:
+        count += stakes.amounts[word] == BY_CHANCE
+    return count
+
+
+@inner
+def _share_chance(
+    stakes: Stakes, chance: float, buckets: Records, in_order: WordIds, out: Floats
+) -> None:
+    """Divide a position's chance among its buckets, as the boss would choose them."""
+    largest = 1.0
+    for place, bucket in enumerate(buckets):
+        size = _count_boss_words(stakes, in_order[bucket["start"] : bucket["end"]])
+        out[place] = stakes.boss_odds[size]
+        largest = max(largest, out[place])
+    total = 0.0
+    for place in range(len(buckets)):
+        if stakes.boss_keeps_largest:
+            out[place] = out[place] == largest
+        total += out[place]
+    for place in range(len(buckets)):
+        out[place] = chance * (out[place] / total) if total else 0.0
+
+
+@inner
+def _settle(
+    setup: Setup, turn: int, bucket: At, in_order: WordIds, chance: float, agents: Ints, path: _Path
+) -> int:
+    """Tally a bucket if no choice can change its outcome; else say how many words play on."""
+    stakes = setup.stakes
+    obeys = setup.team.obeys_forced_moves
+    words = in_order[bucket["start"] : bucket["end"]]
+    candidates = as_int(bucket["candidates_end"]) - as_int(bucket["start"])
+    needed = len(words)  # up to the last target
+    while needed and stakes.column[words[np.uint32(needed - 1)]] == NOT_A_TARGET:
+        needed -= 1
+    if needed == 0:
+        return 0
+    kept = candidates if needed <= candidates else len(words)
+    # A candidate beside a word off the list is no pair: the candidate goes first in any case.
+    is_pair = kept == 2 and candidates != 1 and _first_may_go_first(setup, words[0], words[1])
+    if turn < setup.words.turns and not (obeys and (kept == 1 or is_pair)):
+        return int(kept)
+    share = chance / max(1, _count_boss_words(stakes, words)) if chance else 0.0
+    for place in range(kept):
+        _end_game(setup, words[place], turn + 1 + place, share, agents, path)
+    return 0
+
+
+@inner
+def _first_may_go_first(setup: Setup, first: int, second: int) -> bool:
+    """Say whether two last candidates may be tallied as if the first were played first.
+
+    It is played first if it is heavier. If they count the same in one column, it does not matter,
+    unless each game's own ending is wanted.
+    """
+    stakes = setup.stakes
+    is_heavier = stakes.weights[first] > stakes.weights[second]
+    count_alike = stakes.amounts[first] == stakes.amounts[second] and not len(setup.notes.endings)
+    return bool(stakes.column[first] == stakes.column[second] and (is_heavier or count_alike))
+
+
+@inner
+def _end_game(
+    setup: Setup, word: int, guesses: int, chance: float, agents: Ints, path: _Path
+) -> None:
+    """Add a game of so many guesses to the move's own tally. Too many is a loss."""
+    turns = setup.words.turns
+    outcome = min(guesses - 1, turns)
+    column = setup.stakes.column[word]
+    amount = setup.stakes.amounts[word]
+    if amount == BY_CHANCE:
+        amount = as_int(chance * CERTAINTY + 0.5)
+    if amount:
+        cell = np.uint64(column * (turns + EXTRA_CELLS) + outcome)
+        if not path.pending[cell]:
+            path.pending_cells[0] += 1
+            path.pending_cells[np.uint64(path.pending_cells[0])] = cell
+        path.pending[cell] += amount
+    if len(setup.notes.endings):
+        for agent in agents:
+            setup.notes.endings[word, agent] = outcome
+
+
+@inner
+def _credit(turns: int, agents: Ints, probes: int, path: _Path, tally: Ints) -> None:
+    """Add the move's own tally to that of each of its agents, and clear it."""
+    stride = np.uint32(turns + EXTRA_CELLS)
+    for place in range(path.pending_cells[0]):
+        cell = np.uint32(path.pending_cells[place + 1])
+        probes_cell = np.uint32(cell // stride * stride + turns + 1)
+        amount = path.pending[cell]
+        path.pending[cell] = 0
+        for agent in agents:
+            tally[np.uint32(agent), cell] += amount
+            tally[np.uint32(agent), probes_cell] += amount * probes
+    path.pending_cells[0] = 0

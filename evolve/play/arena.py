@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evolve.analysis.frames.run_frames import Run
-from evolve.engine.walk import grow_trees
+from evolve.engine.playing import grow_trees
 from evolve.games.feedback import Clue
 
 

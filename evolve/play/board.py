@@ -13,7 +13,6 @@ from evolve.engine.positions import Position
 from evolve.errors import EvolveError
 from evolve.games.feedback import Clue, pattern_of
 from evolve.games.game import LIVE, Game
-from evolve.games.hard_mode import HardRule
 from evolve.games.notation import feedback_text
 
 _LIKELIEST = 12
@@ -98,14 +97,7 @@ def position_after(lexicon: Lexicon, clues: Sequence[Clue]) -> Position:
 
     Its candidates are the answers that fit every clue or, if none does, the legal guesses that do.
     """
-    fitting = fitting_words(lexicon, clues)
-    answers = fitting[lexicon.is_answer[fitting]]
-    candidates = answers if len(answers) else fitting
-    position = Position(turn=len(clues) + 1, candidates=candidates, clues=tuple(clues))
-    if not lexicon.game.rules.hard:
-        return position
-    greens, required = lexicon.pack_rule(HardRule.after(clues, lexicon.game.script))
-    return position._replace(greens=greens, required=required)
+    return lexicon.position(fitting_words(lexicon, clues), clues)
 
 
 def possible_words(lexicon: Lexicon, clues: Sequence[Clue]) -> WordIds:

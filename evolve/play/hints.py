@@ -4,13 +4,14 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from evolve.agents.safe import SafePolicy
+import numpy as np
+
+from evolve.agents.looking_ahead import Risks, SafePolicy, can_find_risks
 from evolve.arrays import WordIds
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.lookahead import Risks, can_find_risks
+from evolve.engine.playing import advise
 from evolve.engine.policy import Ranking
 from evolve.engine.positions import Position
-from evolve.engine.walk import advise
 from evolve.errors import EvolveError
 from evolve.games.feedback import Clue
 from evolve.games.game import LIVE, Game
@@ -118,8 +119,9 @@ def hint_after(
     if not solved and position.turn <= game.rules.turns:
         ranking = advise(policy, position)
         why = reason(policy, position, ranking)
-        gene_names = _gene_names(ranking, solver, lexicon.game, position.turn)
-        with_unlikely = position._replace(candidates=possible)
+        gene_names = solver.term_names(lexicon.game, position.turn)
+        others = position.others[~np.isin(position.others, possible)]
+        with_unlikely = position._replace(candidates=possible, others=others)
         risks = _lose_chances(lexicon, with_unlikely, ranking.guesses[:top])
         suggestions = _suggestions(lexicon, possible, ranking, gene_names, risks)
         if isinstance(policy, SafePolicy):  # its alternatives come safest first too
@@ -142,18 +144,11 @@ def hint_after(
     return replace(found, notices=list(_notices(found, game)))
 
 
-def _gene_names(ranking: Ranking, solver: Solver, game: Game, turn: int) -> dict[str, str]:
-    """Return the name to show for each term of a ranking that comes from genes."""
-    if ranking.amounts:  # such a policy has already named its terms for people
-        return {term: term for term in ranking.amounts}
-    return solver.term_names(game, turn)
-
-
 def _lose_chances(lexicon: Lexicon, position: Position, guesses: WordIds) -> Sequence[float | None]:
     """Return the chance of losing after each of some guesses, if it can be found quickly."""
     if not can_find_risks(lexicon.game, position):
         return [None] * len(guesses)
-    return list(Risks(lexicon, [position]).after(position, guesses).tolist())
+    return list(Risks(lexicon, position).after(guesses).tolist())
 
 
 def _suggestions(

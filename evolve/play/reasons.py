@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from evolve.agents.at_random import RandomPolicy
 from evolve.agents.genomes.aspects import aspect_of, stem_of
-from evolve.engine.policies.lookahead import LookaheadPolicy
-from evolve.engine.policies.random_guess import RandomFinalistPolicy, RandomPolicy
+from evolve.agents.looking_ahead import SearchPolicy
 from evolve.engine.policy import Policy, Ranking
 from evolve.engine.positions import Position
 
@@ -21,11 +21,11 @@ def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
         return f"{words[0]} is its fixed opener."
     if len(position.candidates) == 1 or not policy.obeys_forced_moves:
         return None
-    if isinstance(policy, RandomPolicy | RandomFinalistPolicy):
+    if isinstance(policy, RandomPolicy):
         return f"{words[0]} was drawn at random."
     if len(position.candidates) == 2 or position.turn == game.rules.turns:
         return f"With so few words or turns left, it plays {words[0]}, which could be the answer."
-    if isinstance(policy, LookaheadPolicy):
+    if isinstance(policy, SearchPolicy):
         return f"Of the guesses that it tried to the end, none takes fewer turns than {words[0]}."
     if ranking.passed_over is not None:
         usual = game.script.capitals(game.guesses[ranking.passed_over])

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolve.engine.playing import grow_trees
 from evolve.engine.policy import Policy
-from evolve.engine.walk import grow_trees
 from evolve.errors import EvolveError
 from evolve.games.feedback import Clue, tiles_of
 from evolve.games.game import Game

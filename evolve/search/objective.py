@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from numbers import Real
 from typing import Any, Self
 
@@ -15,8 +15,8 @@ from evolve.agents.usercode.failures import blamed
 from evolve.agents.usercode.functions import UserFunction
 from evolve.arrays import Floats
 from evolve.engine.lexicon import Lexicon
+from evolve.engine.playing import Match
 from evolve.engine.policy import Policy
-from evolve.engine.walk import count_outcomes
 from evolve.errors import EvolveError
 from evolve.games.score import Score
 from evolve.games.targets import Targets
@@ -119,6 +119,14 @@ class Objective:
                 measures["fitness"] = self.rule(measures)
         return found
 
+    @cached_property
+    def _matches(self) -> list[tuple[list[Task], Match]]:
+        """The tasks of each game, and their targets as the walk reads them."""
+        return [
+            (tasks, Match(tasks[0].lexicon, [task.targets for task in tasks], tasks[0].boss))
+            for tasks in by_name(self.tasks)
+        ]
+
     def _play(
         self,
         make_policy: Callable[[Lexicon], Policy],
@@ -129,13 +137,10 @@ class Objective:
         scores = []
         cases = []
         openers: list[str] = []
-        for tasks in by_name(self.tasks):
+        for tasks, match in self._matches:
             lexicon = tasks[0].lexicon
             policy = make_policy(lexicon).opening_with(self.representation.space.opener)
-            groups = [task.targets for task in tasks]
-            tally = count_outcomes(
-                policy, groups, boss=tasks[0].boss, threads=self.threads, endings=endings
-            )
+            tally = match.play(policy, self.threads, endings=endings)
             if tally.endings is not None:
                 costs = np.array([*lexicon.game.rules.every_turn, self.loss_penalty], np.float64)
                 cases.append(costs[tally.endings])

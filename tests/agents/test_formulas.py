@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import evolve
 from evolve.agents.families.formulas import algebra, notation
-from evolve.engine.policies.formula import values_of
+from evolve.agents.families.formulas.programs import values_of
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, random_formula, spelt
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.runs.solvers.lookup import find_solver
 from tests.helpers import assert_same_run
 
 CODE = """
@@ -99,31 +98,16 @@ def test_a_dictionary_is_matched_by_key(small):
     assert scores[0].tolist() == scores[1].tolist()
 
 
-def test_a_feature_that_reads_the_turn_is_cached_by_turn_and_no_other_is():
-    def calls_with_all_four():
-        return Path("calls").read_text().split().count("4")
-
+def test_a_feature_that_reads_the_turn_has_other_values_for_the_same_words_on_another_turn():
     def by_turn(view):
         return view.guesses[:, 0] * (-1.0) ** view.turn
-
-    def plain(view):
-        with Path("calls").open("a") as calls:
-            print(len(view.candidates), file=calls)
-        return view.guesses[:, 0]
 
     # The opener tells nothing, so turn 2 has the candidates of turn 1.
     lists = {"answers": ["batch", "catch", "hatch", "latch"], "guesses": ["fuzzy"]}
     game = evolve.load_game(**lists)
-    for feature in (by_turn, plain):
-        fitness = evolve.fitness(family=feature, human_share=0, **lists)
-        Path("calls").write_text("")
-        solver = find_solver(fitness.genome([1]))
-        assert evolve.hint(solver=solver, game=game).suggestions[0].word == (
-            "batch" if feature is by_turn else "latch"
-        )
-        before = calls_with_all_four()
-        assert evolve.tree(solver, game=game, opener="fuzzy")["catch"][1] == "latch"
-    assert calls_with_all_four() == before > 0
+    solver = evolve.fitness(family=by_turn, human_share=0, **lists).genome([1])
+    assert evolve.tree(solver, game=game)["catch"][0] == "batch"
+    assert evolve.tree(solver, game=game, opener="fuzzy")["catch"][1] == "latch"
 
 
 @pytest.mark.parametrize("name", ["mean", "fitness", "parent_1"])

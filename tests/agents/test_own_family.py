@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.agents.built_in import LINEAR_FAMILIES
+from evolve.agents.families.buckets import KNOTS
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.positions import Position
 from evolve.workflows.one_run import continue_run
 from tests import oracle
 from tests.helpers import assert_same_run
@@ -101,17 +100,18 @@ def test_each_column_is_the_built_in_feature_of_its_name(small):
     lists = {key: small[key] for key in ("answers", "guesses")}
     fitness = evolve.fitness(family=Spy, **lists)
     lexicon = lexicon_of(fitness.game)
-    position = Position(1, lexicon.answers)
     policy = fitness._problem.representation.policy(lexicon, [[0.0]])
-    guesses = policy.rank(position, False).guesses[:40]
-    size = len(lexicon.answers)
-    for family in ("letters", "partition", "curve", "odds"):
-        features = LINEAR_FAMILIES[family].features
-        unit = {"letters": 5 * size * size, "partition": size}.get(family, 1)
-        values = features.measure(lexicon, position, guesses) / features.divisors(lexicon)[:, None]
-        for name, row in zip(features.names, values / unit, strict=True):
-            if name != "common_word_bias" or family == "letters":
-                assert seen[name] == pytest.approx(row), name
+    answers = list(fitness.game.answers)
+    ends = dict(zip([*KNOTS[1:], "all"], [*KNOTS[1:], 151], strict=True))
+    ramps = {f"rise_to_{name}": (a, b) for a, (name, b) in zip(KNOTS, ends.items(), strict=True)}
+    for row, guess in enumerate(policy.rank(lexicon.root, False).guesses[:40]):
+        word, zipf = fitness.game.guesses[guess], lexicon.commonness[guess] / 800
+        expected = oracle.bucket_features(word, answers, zipf, ramps, lambda word: 1)
+        expected |= {name: expected[name] / (b - a) for name, (a, b) in ramps.items()}
+        expected |= oracle.letter_features(word, answers, zipf)
+        assert {name: seen[name][row] for name in expected} == pytest.approx(
+            {name: float(value) for name, value in expected.items()}
+        )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from evolve.agents.families.formulas import algebra, notation
-from evolve.engine.policies.formula import MAX_DEPTH
+from evolve.agents.families.formulas.programs import MAX_DEPTH
 
 INPUTS = ["k", "turn", "twins", "slot_spread", "letter_spread", "best_member"]
 STATISTICS = "twins + slot_spread + letter_spread + best_member"

@@ -9,7 +9,6 @@ import pytest
 from PIL import Image
 
 import evolve
-from evolve.agents.built_in import LINEAR_FAMILIES
 from evolve.analysis.figures.drift_figures import drift, drift_animation
 from evolve.analysis.figures.run_figures import fitness, genes
 from evolve.analysis.figures.sensitivity import sensitivity
@@ -17,6 +16,7 @@ from evolve.analysis.figures.stretching import Stretch
 from evolve.analysis.figures.style import Figure, render
 from evolve.analysis.frames.size_curves import size_curves, without_sizes
 from evolve.search.objective import Objective
+from tests.helpers import genes_of
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def heights_of(axes, label):
     [("overlap", 16, 4), ("contents", 10, 2), ("phased", 4, 8), ("curve", 2, 4), ("classic", 0, 8)],
 )
 def test_each_gene_is_in_one_curve_or_alone(family, curves, others):
-    names = LINEAR_FAMILIES[family].gene_names
+    names = [gene.name for gene in genes_of(family)]
     found = size_curves(family, names)
     alone = without_sizes(names, found)
     assert (len(found), len(alone)) == (curves, others)
@@ -53,7 +53,7 @@ def test_a_users_features_make_no_curve(family):
 
 
 def test_a_cost_curve_sums_its_rises():
-    names = LINEAR_FAMILIES["curve"].gene_names
+    names = [gene.name for gene in genes_of("curve")]
     opener, _ = size_curves("curve", names)
     heights = opener.heights(pd.DataFrame([dict.fromkeys(names, 0.5)])).iloc[0]
     assert (heights["1"], heights["2"], heights["6"], heights["all"]) == (0, 0.5, 2, 4.5)

@@ -12,20 +12,30 @@ from hypothesis import strategies as st
 
 import evolve
 from evolve.agents.baselines import BASELINES
-from evolve.agents.built_in import LINEAR_FAMILIES as FAMILIES
+from evolve.agents.usercode.code import Code
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.walk import count_outcomes, grow_trees
+from evolve.engine.playing import Match, grow_trees
 from evolve.games.feedback import tiles_of
 from evolve.games.rules import Rules
 from evolve.games.targets import Targets
 from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
-from tests.helpers import random_formula, spelt
+from tests.helpers import genes_of, random_formula, spelt
 
+FAMILIES = ("classic", "letters", "overlap", "partition", "curve", "phased", "odds", "contents")
 REAL_WORDS = evolve.load_game().guesses
 # Families of near twins lose games, and tie often.
 TWINS = [word for word in REAL_WORDS if word.endswith(("ight", "ills", "atch", "ests"))]
 dice = st.integers(0, 2**32).map(random.Random)
+
+
+def team_of(family, game, genes):
+    reader = evolve.Genome(family=family, genes=genes[0]).representation(Code(), game)
+    return reader.policy(lexicon_of(game), [reader.read(each) for each in genes])
+
+
+def count_outcomes(policy, groups, boss=None, threads=1):
+    return Match(policy.lexicon, groups, boss).play(policy, threads)
 
 
 def random_game(dice, answers=30, weighted=0.4):
@@ -55,7 +65,7 @@ def random_genes(dice, family):
         usual = [dice.uniform(gene.low, gene.high)] * 4 + [gene.low, gene.high]
         return max(gene.limits[0], dice.choice([*usual, 0, -dice.random()]))
 
-    return {gene.name: value(gene) for gene in FAMILIES[family].genes}
+    return {gene.name: value(gene) for gene in genes_of(family)}
 
 
 def random_genome(dice, family, game):
@@ -89,7 +99,7 @@ def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games
         answers=dice.sample(REAL_WORDS, 70), guesses=dice.sample(REAL_WORDS, 1100)
     )
     game = with_weights(dice, game) if weighted else game
-    genes = {gene.name: dice.uniform(gene.low, gene.high) for gene in FAMILIES[family].genes}
+    genes = {gene.name: dice.uniform(gene.low, gene.high) for gene in genes_of(family)}
     genome = evolve.Genome(family=family, genes=genes)
     player = oracle.genome_player(game, genome)
     assert evolve.tree(genome, game=game) == {word: player.play(word) for word in game.answers}
@@ -110,11 +120,10 @@ def test_a_baseline_plays_the_same_games(name, dice):
 @given(dice)
 def test_a_population_in_one_walk_scores_as_its_agents_do_alone(family, dice):
     game = random_game(dice)
-    lexicon = lexicon_of(game)
     genes = [random_genes(dice, family) for _ in range(4)]
     targets = dice.sample(game.guesses, min(30, len(game.guesses)))
     groups = [targets[::2], targets[1::2]]
-    team = FAMILIES[family].policy(lexicon, np.array([list(g.values()) for g in genes * 2]))
+    team = team_of(family, game, genes * 5)
     outcomes, probes, openers, _ = count_outcomes(
         team, [Targets.once_each(game, group) for group in groups], threads=dice.choice([1, 3])
     )
@@ -308,7 +317,7 @@ def test_a_baseline_plays_the_same_games_with_other_turns(turns, hard, dice):
 def test_a_genome_plays_the_same_games_with_other_turns(turns, family, dice):
     game = game_under(dice, Rules(turns, hard=dice.random() < 0.5))
     genes = random_genes(dice, family)
-    policy = FAMILIES[family].policy(lexicon_of(game), np.array([list(genes.values())]))
+    policy = team_of(family, game, [genes])
     player = oracle.genome_player(game, evolve.Genome(family=family, genes=genes))
     assert_same_games(policy, player, game)
 

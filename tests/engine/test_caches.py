@@ -4,18 +4,16 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import evolve
-from evolve.engine import kernels
-from evolve.engine.position_cache import position_cache
+from evolve.engine import compiling
 
 USE_A_KERNEL = """
 import evolve
 from evolve.engine.lexicon import lexicon_of
 words = lexicon_of(evolve.load_game(answers=["cigar", "rebut"]))
-print(len(words.legal(words.everything, 0, int(words.encode("c")[0]))))
+print(len(words.patterns_of("crane", words.answers[:1])))
 """
 
 
@@ -60,42 +58,27 @@ def test_the_engine_works_where_no_cache_can_be_written(tmp_path, monkeypatch):
     assert use_a_kernel()
 
 
-@pytest.mark.parametrize("family", ["curve", "contents"])
-def test_a_tiny_position_cache_stays_in_bounds_and_changes_no_score(small, monkeypatch, family):
-    fitness = evolve.fitness(family=family, **small)
-    genomes = np.random.default_rng(1).random((6, len(fitness.genes)))
-    position_cache.clear()
-    expected, needed = fitness(genomes).tolist(), position_cache.size
-    monkeypatch.setattr(position_cache, "limit", needed // 2)
-    position_cache.clear()
-    assert fitness(genomes).tolist() == fitness(genomes).tolist() == expected
-    assert 0 < position_cache.size <= needed // 2
-    monkeypatch.undo()
-    position_cache.clear()
-
-
-def test_kernels_import_nothing_that_the_key_of_compiled_code_leaves_out():
-    """A constant from elsewhere would be compiled in, and outlive an edit to it."""
-    imported = set()
-    for source in Path(kernels.__file__).parent.glob("*.py"):
-        for node in ast.walk(ast.parse(source.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                imported.add(node.module)
-            elif isinstance(node, ast.Import):
-                imported.update(alias.name for alias in node.names)
-    ours = {name for name in imported if name.startswith("evolve")}
-    outside = {name for name in ours if not name.startswith(kernels.__name__)}
-    assert outside == {"evolve.arrays", "evolve.engine.positions", "evolve.files"}
-
-
-def test_the_position_cache_still_finds_its_positions_after_its_table_has_grown(monkeypatch):
-    from evolve.engine import position_cache as module
-
-    fitness = evolve.fitness(family="contents", human_share=0)
-    genomes = np.random.default_rng(1).random((6, len(fitness.genes)))
-    monkeypatch.setattr(module, "_FIRST_SLOTS", 8)
-    position_cache.clear()
-    expected = fitness(genomes).tolist()
-    size = position_cache.size
-    assert fitness(genomes).tolist() == expected
-    assert position_cache.size == size  # nothing was measured twice
+def test_compiled_code_reads_no_constant_from_a_file_that_its_key_leaves_out():
+    """Such a constant would be compiled in, and outlive an edit to it."""
+    package = Path(evolve.__file__).parent
+    covered = {file for pattern in compiling._SOURCES for file in package.glob(pattern)}
+    names = {".".join(file.relative_to(package.parent).with_suffix("").parts) for file in covered}
+    for file in package.rglob("*.py"):
+        tree = ast.parse(file.read_text("utf-8"))
+        compiled = [
+            node
+            for node in ast.walk(tree)
+            if isinstance(node, ast.FunctionDef)
+            and {"inner", "kernel"} & set(map(ast.unparse, node.decorator_list))
+        ]
+        assert file in covered or not compiled, file
+        from_outside = {
+            alias.name
+            for node in tree.body
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("evolve")
+            for alias in node.names
+            if not {node.module, f"{node.module}.{alias.name}"} & names
+            and node.module != "evolve.arrays"
+        }
+        used = {getattr(node, "id", None) for each in compiled for node in ast.walk(each)}
+        assert not used & from_outside, file

@@ -11,8 +11,6 @@ from hypothesis import given, settings
 import evolve
 from evolve.agents.baselines import BASELINES
 from evolve.agents.families.clues import Clues
-from evolve.agents.genomes.keys import PlayKeys
-from evolve.agents.usercode.code import Code
 from evolve.engine.lexicon import lexicon_of
 from evolve.games.rules import Rules
 from tests import oracle
@@ -70,9 +68,9 @@ def test_a_genome_plays_the_same_games(rules, family, dice):
 @given(dice)
 def test_clues_plays_the_same_games(rules, dice):
     game = game_under(dice, rules)
-    family = Clues.family_of(PlayKeys(), Code(), game)
     genes = {
-        g.name: dice.choice([g.low, g.high, dice.uniform(g.low, g.high)]) for g in family.genes
+        g.name: dice.choice([g.low, g.high, dice.uniform(g.low, g.high)])
+        for g in Clues.usual_genes("clues", game.length)
     }
     genome = evolve.Genome(family="clues", genes=genes, probe_pool=dice.choice([None, 12]))
     with oracle.under(rules):
@@ -134,3 +132,14 @@ def test_mini_nerdle_is_every_true_equation_of_six_symbols():
     assert evolve.load_game("mini-nerdle").answers == tuple(
         sorted(e for e in equations if len(e) == 6)
     )
+
+
+@pytest.mark.parametrize("solver", ["search", "entropy", "champion", "safe", "mastermind"])
+def test_a_consistent_guess_need_not_be_an_answer(solver):
+    answers = ["batch", "catch", "hatch", "latch", "match", "patch", "watch"]
+    game = evolve.load_game(answers=answers, guesses=["fuzzy", "blimp"], consistent=True)
+    (score,) = evolve.compare(solver, game=game, opener="fuzzy").scores
+    assert (score.total, score.losses) == (24, 0)
+    assert evolve.hint("fuzzy=BBBBB", solver=solver, game=game).suggestions[0].word == "blimp"
+    after = evolve.hint("fuzzy=BBBBB", "blimp=BBBBB", solver=solver, game=game)
+    assert sorted(each.word for each in after.suggestions) == ["catch", "hatch", "watch"]

@@ -1,87 +1,230 @@
-"""The family `clues`: `phased`, with a factor on a bucket's cost for each kind of clue."""
+"""The family `clues`: `phased`, with a factor on a bucket's cost for each kind of clue.
+
+A clue's *kind* is its count of greens and of yellows. A bucket of k words costs k times the agent's
+curve at k, times its factor for that kind. So there is a column for each kind and each stretch of
+the curve, whose weight is that slope times that factor.
+
+A guess matters only by its *signature*: the kind and size of each bucket of two words or more,
+whether it can win, and how common it then is. Of guesses with one signature the first would win any
+tie, so Mastermind has only five different openers. The options are the signatures with the best
+split scores (see `engine/screening.py`).
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolve.agents.built_in import KNOTS, LINEAR_FAMILIES, TURN_BY_TURN, last_knot
-from evolve.agents.genomes.genes import Gene
-from evolve.agents.genomes.keys import PlayKeys
-from evolve.agents.linear import Linear
+from evolve.agents.families.buckets import CURVE, KNOTS, Buckets, last_knot
+from evolve.agents.genomes.genes import Gene, GeneSet
+from evolve.agents.genomes.keys import PlayKeys, Space
+from evolve.agents.genomes.linear import TURN_BY_TURN, Linear
 from evolve.agents.usercode.code import Code
-from evolve.agents.weight_family import WeightFamily
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine import screening
+from evolve.engine.compiling import inner
+from evolve.engine.feedback import Words
+from evolve.engine.graph import Graph, Hash, mixed, place_of
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.clues import CluesPolicy, kinds_of_clue
-from evolve.engine.policy import Policy
+from evolve.engine.pattern_table import Patterns
+from evolve.engine.policy import Policy, WeightedPolicy, Weights
+from evolve.engine.positions import At, Frontier, candidates_of, options_in
+from evolve.engine.primitives import empty, zeros
+from evolve.engine.tables import Table, describer, pay_along
+from evolve.engine.threads import Room
 from evolve.errors import EvolveError
+from evolve.games.feedback import tiles_of
 from evolve.games.game import Game
 from evolve.games.words import MAX_LENGTH
 
-_PHASED = LINEAR_FAMILIES["phased"]
+_MOST_OPTIONS = 256
+_OPTIONS_A_CANDIDATE = 4
+_FACTOR_SCALE = 1024
+_STRETCHES = len(KNOTS)
+_TERMS = ("bucket_sizes", "win_bonus", "common_word_bias")
 _ASPECT = "how many greens and yellows make each group of words that it could leave"
 
 
-def _factor_name(phase: str, kind: tuple[int, int]) -> str:
-    greens, yellows = kind
-    return f"{phase}_factor_{greens}g{yellows}y"
+@cache
+def _kinds_of_clue(length: int) -> list[tuple[int, int]]:
+    """Return each count of greens and yellows that can leave two words or more."""
+    counts = [(greens, yellows) for greens in range(length) for yellows in range(length + 1)]
+    return [kind for kind in counts if sum(kind) <= length and kind != (length - 1, 1)]
+
+
+@cache
+def _kind_by_pattern(length: int) -> Ints:
+    places = {kind: place for place, kind in enumerate(_kinds_of_clue(length))}
+    all_tiles = (tiles_of(pattern, length) for pattern in range(3**length))
+    return np.array([places.get((tiles.count("G"), tiles.count("Y")), 0) for tiles in all_tiles])
 
 
 def _factors_for(length: int) -> list[Gene]:
     any_factor = Gene("", 0.5, 1.5, limits=(0, 100), inert=1, aspect=_ASPECT)
     return [
-        replace(any_factor, name=_factor_name(phase, kind), first_turn=first, last_turn=last)
+        replace(any_factor, name=f"{phase}_factor_{g}g{y}y", first_turn=first, last_turn=last)
         for phase, (first, last) in TURN_BY_TURN.items()
-        for kind in kinds_of_clue(length)
+        for g, y in _kinds_of_clue(length)
     ]
 
 
-def _family_for(length: int) -> WeightFamily:
-    return replace(_PHASED, name="clues", genes=(*_PHASED.genes, *_factors_for(length)))
-
-
-def _with_factors_of(family: WeightFamily, genes: Mapping[str, Any]) -> dict[str, Any]:
+def _with_factors_for(length: int, genes: Mapping[str, Any]) -> dict[str, Any]:
     """A genome from another length lacks some factors, which are 1, or has some to spare."""
-    unchanged = {gene.name: gene.inert for gene in family.genes if gene.aspect}
-    spare = set(_family_for(MAX_LENGTH).gene_names) - set(family.gene_names)
+    unchanged = {gene.name: gene.inert for gene in _factors_for(length)}
+    spare = {gene.name for gene in _factors_for(MAX_LENGTH)} - unchanged.keys()
     return unchanged | {name: value for name, value in genes.items() if name not in spare}
 
 
 class Clues(Linear):
-    """Its factors depend on the length of the game's words."""
+    """The genes of `phased`, and then the factors, which depend on the length of the words."""
+
+    def __init__(self, space: Space, code: Code, game: Game) -> None:
+        if space.playing_references:
+            raise EvolveError("the family 'clues' takes no features or statistics; 'phased' does")
+        self._length = game.length
+        super().__init__(space, code, game, self.usual_genes("clues", game.length), CURVE.names)
 
     @staticmethod
-    def family_of(keys: PlayKeys, code: Code, game: Game) -> WeightFamily:
-        """Return the genes for that game."""
-        if keys.playing_references:
-            raise EvolveError("the family 'clues' takes no features or statistics; 'phased' does")
-        return _family_for(game.length)
+    def usual_genes(family: str, length: int = 5) -> Sequence[Gene]:
+        """Return the genes for words of that length."""
+        return (*Buckets.usual_genes("phased"), *_factors_for(length))
 
-    def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
-        """Return one policy that plays all these genomes."""
-        table = np.array(genomes, np.float64)
-        weights = self.family.weights_by_turn(table, lexicon.game.rules.turns)
-        kinds = kinds_of_clue(lexicon.length)
-        factors = np.ones((*weights.shape[:2], len(kinds)))
-        columns = dict(zip(self.family.gene_names, table.T, strict=True))
-        for phase, (first, last) in TURN_BY_TURN.items():
-            for place, kind in enumerate(kinds):
-                values = columns.get(_factor_name(phase, kind), np.ones(1))
-                factors[:, first - 1 : last, place] = values[:, None]
-        knots = (*KNOTS, last_knot(len(lexicon.answers)))
-        return CluesPolicy(lexicon, knots, weights, factors, self.space.probe_pool)
+    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+        """Return the policy. In a game of longer words, the further kinds have a factor of 1."""
+        ours = _kinds_of_clue(self._length)
+        phases = len(TURN_BY_TURN)
+        by_phase = genomes[:, -phases * len(ours) :].reshape(-1, phases, len(ours)).swapaxes(0, 1)
+        kinds = _kinds_of_clue(lexicon.length)
+        factors = by_phase[..., [ours.index(kind) if kind in ours else 0 for kind in kinds]]
+        return CluesPolicy(lexicon, weights, np.where([k in ours for k in kinds], factors, 1))
 
     def read(self, genes: Mapping[str, Any]) -> Any:
         """Return the genes in order."""
-        return super().read(_with_factors_of(self.family, genes))
+        return super().read(_with_factors_for(self._length, genes))
 
     def term_names(self, turn: int) -> dict[str, str]:
         """The curve and its factors make one term."""
-        return {name: name for name in ("bucket_sizes", "win_bonus", "common_word_bias")}
+        return {term: term for term in _TERMS}
 
-    @staticmethod
-    def check_stored(keys: PlayKeys, genes: Mapping[str, Any]) -> None:
+    @classmethod
+    def check_stored(cls, keys: PlayKeys, genes: Mapping[str, Any]) -> None:
         """Take the factors of any length."""
-        longest = _family_for(MAX_LENGTH)
-        longest.vector(_with_factors_of(longest, genes))
+        longest = GeneSet(keys.family, tuple(cls.usual_genes(keys.family, MAX_LENGTH)))
+        longest.vector(_with_factors_for(MAX_LENGTH, genes))
+
+
+class _Given(NamedTuple):
+    patterns: Patterns
+    kinds: Ints  # by pattern
+    knots: Ints
+    commonness: Ints
+    columns: int
+
+
+class CluesPolicy(WeightedPolicy):
+    """Multiplies the slopes by the `factors`, which are by phase, agent and kind."""
+
+    def __init__(self, lexicon: Lexicon, weights: Weights, factors: Floats) -> None:
+        self.terms = [_TERMS[0]] * (factors.shape[2] * _STRETCHES) + list(_TERMS[1:])
+        self._factors = np.rint(factors * _FACTOR_SCALE)
+        self._knots = (*KNOTS, last_knot(len(lexicon.answers)))
+        super().__init__(lexicon, weights, self._knots)
+
+    def whole_weights(self, scaled: Floats) -> Floats:
+        """Round the slopes and the factors first, so that their products are whole."""
+        whole = np.rint(scaled / CURVE.divisors(self.lexicon))
+        by_kind = self._factors[..., None] * whole[..., None, :_STRETCHES]
+        of_wins = whole[..., _STRETCHES:] * _FACTOR_SCALE
+        return np.concatenate([by_kind.reshape(*whole.shape[:2], -1), of_wins], axis=2)
+
+    def units(self, frontier: Frontier) -> Floats:
+        """Factors are in fixed point."""
+        return np.full(len(frontier.positions), float(_FACTOR_SCALE))
+
+    def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
+        """Add the tables, which count words whatever they weigh."""
+        lexicon = self.lexicon
+        patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
+        kinds = _kind_by_pattern(lexicon.length)
+        given = _Given(patterns, kinds, np.array(self._knots), lexicon.commonness, len(self.terms))
+        self.share(_describe, given, self.words, graph, frontier, threads=threads)
+
+
+@inner
+def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Room) -> Table:
+    candidates = candidates_of(at, members)
+    sizes = zeros(room, words.patterns, np.int64)
+    seen = empty(room, words.patterns + 1, np.uint16)
+    guesses = _options(given, words, at, members, sizes, seen, room)
+    values = zeros(room, (len(guesses), given.columns), np.float64)
+    for row, guess in zip(values, guesses):  # noqa: B905 (a kernel's zip is never strict)
+        for pattern in _count_buckets(given.patterns, candidates, guess, sizes, seen):
+            size = sizes[pattern]
+            sizes[pattern] = 0
+            pay_along(given.knots, size, size, row[given.kinds[pattern] * _STRETCHES :])
+        if place_of(candidates, guess) < len(candidates):
+            row[-2] = 1
+            row[-1] = given.commonness[guess]
+    return guesses, values
+
+
+@inner
+def _options(
+    given: _Given, words: Words, at: At, members: WordIds, sizes: Ints, seen: Unsigned, room: Room
+) -> WordIds:
+    """If some candidates tell all the others apart, only those are options.
+
+    If a probe does, the first such is the only probe: it costs nothing, so no other is cheaper.
+    """
+    guesses = candidates = candidates_of(at, members)
+    splits = screening.split_by_candidates(words, given.patterns, candidates, room)
+    is_settled = splits.clashes[splits.leader] == 0
+    if not is_settled and not at["commit"]:
+        screening.split_by_probes(words, given.patterns, splits, room)
+        guesses = options_in(words, at, members, room)
+    for place in range(len(candidates), len(guesses)):
+        if splits.clashes[guesses[place]] == 0:
+            guesses[len(candidates)] = guesses[place]
+            guesses = guesses[: len(candidates) + 1]
+            break
+
+    keep = min(_MOST_OPTIONS, _OPTIONS_A_CANDIDATE * len(candidates))
+    best = screening.new_best(keep, room)
+    signatures = empty(room, len(guesses), Hash)
+    count = offered = 0
+    for place, guess in enumerate(guesses):
+        wins = place < len(candidates)
+        if is_settled and splits.clashes[guess]:
+            continue
+        if count == keep and screening.split_score(splits, guess, wins) <= best.scores[keep - 1]:
+            continue
+        signature = mixed(Hash(given.commonness[guess] + 1)) if wins else Hash(0)
+        for pattern in _count_buckets(given.patterns, candidates, guess, sizes, seen):
+            size = sizes[pattern]
+            sizes[pattern] = 0
+            signature += mixed(Hash(size << 32 | given.kinds[pattern])) * Hash(size > 1)
+        if place_of(signatures[:offered], signature) == offered:
+            signatures[offered] = signature
+            offered += 1
+            tie_place = place if wins else len(candidates) + guess
+            count = screening.offer(splits, guess, tie_place, wins, best, count, 0)
+    return screening.in_tie_order(best.places[:count], candidates, room)
+
+
+@inner
+def _count_buckets(
+    patterns: Patterns, candidates: WordIds, guess: int, sizes: Ints, seen: Unsigned
+) -> Unsigned:
+    """Return the patterns that a guess gives, and write their `sizes`, for the caller to clear."""
+    found = np.uint64(0)
+    for word in candidates:
+        pattern = patterns.table[np.uint64(patterns.row_of[word]), guess]
+        seen[found] = pattern  # which stays only if the pattern is new
+        found += np.uint64(sizes[pattern] == 0)
+        sizes[pattern] += 1
+    return seen[:found]
+
+
+_describe = describer(_clues_table)

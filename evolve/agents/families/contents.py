@@ -1,110 +1,133 @@
-"""Agents that judge a guess by the letters of the words that it would leave together.
+"""The family `contents`, which judges a guess by the letters of the words that it leaves together.
 
-An agent's weights depend on a bucket's size. It has genes at a few sizes, the *knots*, and
-straight lines between them.
+Its options are a position's finalists. Each word of a bucket pays a curve of the bucket's size,
+and each statistic of the bucket times a weight. Both go in straight lines between *knots*, so each
+stretch between two knots is a column: how far along it the buckets are.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
-from evolve.agents.families.finalists import STATISTIC_SCALE, STATISTICS, Sums
-from evolve.agents.families.own_statistics import Statistic
-from evolve.arrays import Floats, Ints
-from evolve.engine.kernels.contents import Prices, choose_by_contents
-from evolve.engine.kernels.hashing import Fetched
+from evolve.agents.families.finalists import (
+    SIZE,
+    STATISTIC_SCALE,
+    STATISTICS,
+    Describing,
+    describe_buckets,
+    finalists_in,
+)
+from evolve.agents.families.own_statistics import Statistic, describing, own_statistics
+from evolve.agents.genomes.genes import Gene
+from evolve.agents.genomes.keys import Space
+from evolve.agents.genomes.linear import OPENER_AND_LATER, Linear, phased_genes
+from evolve.agents.usercode.code import Code
+from evolve.arrays import Floats, WordIds
+from evolve.engine.compiling import inner
+from evolve.engine.feedback import Words
+from evolve.engine.graph import Graph
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.finalists import FinalistPolicy, Terms
-from evolve.engine.policies.linear import WEIGHT_SCALE, Team
-from evolve.engine.positions import Frontier
+from evolve.engine.policy import Policy, WeightedPolicy, Weights
+from evolve.engine.positions import At, Frontier
+from evolve.engine.primitives import zeros
+from evolve.engine.tables import Table, describer, pay_along
+from evolve.engine.threads import Room
+from evolve.errors import EvolveError
+from evolve.games.game import Game
 
 CURVE_KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150, 600)
 WEIGHT_KNOTS = (3, 5, 10, 30, 120)
-RISES = tuple(f"rise_to_{knot}" for knot in CURVE_KNOTS[1:])
-WIN = "win_bonus"
-SIZES = "bucket_sizes"  # a hint's name for the whole curve
+_RISES = len(CURVE_KNOTS) - 1
 
 
-@dataclass(frozen=True)
-class ContentsFeatures:
-    """What the weights of a team are for: the curve's rises, each statistic by knot, and a win."""
-
-    user_statistics: tuple[Statistic, ...] = ()
-
-    @cached_property
-    def statistics(self) -> tuple[str, ...]:
-        """The built-in ones, and then the user's own."""
-        return (*STATISTICS, *(statistic.name for statistic in self.user_statistics))
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The features in the order of a team's weights."""
-        by_knot = [f"{name}_at_{knot}" for name in self.statistics for knot in WEIGHT_KNOTS]
-        return (*RISES, *by_knot, WIN)
-
-    @cached_property
-    def parts(self) -> tuple[str, ...]:
-        """For each feature, the term of a hint that it belongs to."""
-        by_knot = [name for name in self.statistics for _ in WEIGHT_KNOTS]
-        return (*(SIZES for _ in RISES), *by_knot, WIN)
+def _ranges(statistics: Sequence[str]) -> dict[str, tuple[float, float]]:
+    """Return the features, in the order of the columns: the curve, the statistics, and a win."""
+    rises = {f"rise_to_{knot}": (0.0, 0.5) for knot in CURVE_KNOTS[1:]}
+    weights = {f"{name}_at_{knot}": (-0.3, 0.3) for name in statistics for knot in WEIGHT_KNOTS}
+    return rises | weights | {"win_bonus": (0.0, 2.0)}
 
 
-class ContentsPolicy(FinalistPolicy):
-    """Plays the finalist whose buckets cost least. Costs are whole numbers."""
-
-    def __init__(self, lexicon: Lexicon, features: ContentsFeatures, team: Team) -> None:
-        super().__init__(lexicon, len(team.weights), features.user_statistics, team.probe_pool)
-        self._features = features
-        self._largest = team.largest_weights()
-        self._weights = team.weights / self._largest * WEIGHT_SCALE
-        # By turn. Turns with the same weights share their prices.
-        self._prices = [_prices(self._weights[:, 0])]
-        for before, now in pairwise(self._weights.swapaxes(0, 1)):
-            self._prices.append(self._prices[-1] if np.array_equal(before, now) else _prices(now))
-
-    def _choose(self, frontier: Frontier, records: Fetched, sums: Sums) -> Ints:
-        guesses = np.empty(len(frontier.agents), np.int64)
-        choose_by_contents(frontier, records, self._prices[frontier.turn - 1], sums, guesses)
-        return guesses
-
-    def _terms(self, frontier: Frontier, records: Fetched) -> tuple[Terms, Terms]:
-        """Price the finalists again, with one part of the genome at a time."""
-
-        def costs(weights: Floats) -> Floats:
-            sums = self._new_sums(frontier)
-            choose_by_contents(frontier, records, _prices(weights), sums, np.empty(1, np.int64))
-            return sums.totals / (WEIGHT_SCALE * STATISTIC_SCALE)
-
-        weights = self._weights[:1, frontier.turn - 1]
-        largest = self._largest[0, frontier.turn - 1]
-        parts = np.array([self._features.parts])
-        terms = {}
-        amounts = {}
-        for part in dict.fromkeys(self._features.parts):
-            in_part = parts == part
-            # Subtracting from zero never gives -0.0, as negating would.
-            terms[part] = 0.0 - costs(np.where(in_part, weights, 0.0)) * largest
-            amounts[part] = np.abs(costs(np.where(in_part, float(WEIGHT_SCALE), 0.0)))
-        return terms, amounts
+def _terms(statistics: Sequence[str]) -> list[str]:
+    by_knot = [name for name in statistics for _ in WEIGHT_KNOTS]
+    return ["bucket_sizes"] * _RISES + by_knot + ["win_bonus"]
 
 
-def _prices(weights: Floats) -> Prices:
-    """Round each agent's slopes between knots, and add them up size by size."""
-    rises, by_knot, win = np.split(weights, [len(RISES), -1], axis=1)
-    by_knot = by_knot.reshape(len(weights), -1, len(WEIGHT_KNOTS))
-    curve = _ramp(np.zeros((len(weights), 1)), rises, CURVE_KNOTS)
-    statistics = _ramp(by_knot[..., :1], np.diff(by_knot), WEIGHT_KNOTS).swapaxes(1, 2)
-    return Prices(curve, np.ascontiguousarray(statistics), np.rint(win[:, 0]).astype(np.int64))
+class Contents(Linear):
+    """The genes: one for each feature on the opener, and one for later."""
+
+    def __init__(self, space: Space, code: Code, game: Game) -> None:
+        if space.features:
+            raise EvolveError("the family 'contents' takes statistics, not features")
+        self._own = own_statistics(space, code, game)
+        self._statistics = [*STATISTICS, *(statistic.name for statistic in self._own)]
+        ranges = _ranges(self._statistics)
+        super().__init__(space, code, game, phased_genes(ranges, OPENER_AND_LATER), list(ranges))
+
+    @staticmethod
+    def usual_genes(family: str) -> Sequence[Gene]:
+        """Return those of the built-in statistics."""
+        return phased_genes(_ranges(STATISTICS), OPENER_AND_LATER)
+
+    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+        """Return the policy."""
+        return ContentsPolicy(lexicon, weights, self._own, _terms(self._statistics))
+
+    def term_names(self, turn: int) -> dict[str, str]:
+        """A hint shows the whole curve as one term, and so each statistic."""
+        return {term: term for term in _terms(self._statistics)}
 
 
-def _ramp(first: Floats, rises: Floats, knots: tuple[int, ...]) -> Ints:
-    """Return a value for each size from 0: `first` at the first knot, and then rising evenly.
+class ContentsPolicy(WeightedPolicy):
+    """Turns the genes into a weight for each column, and has the tables made."""
 
-    With knots 1, 2 and 4, a `first` of 5 and rises of 1 and 6, that is 0, 5, 6, 9, 12.
-    """
-    widths = np.diff(knots)
-    steps = np.concatenate([np.zeros_like(first), first, rises / widths], axis=-1)
-    whole: Ints = np.rint(steps).astype(np.int64)
-    return whole.repeat([knots[0], 1, *widths], axis=-1).cumsum(axis=-1)
+    def __init__(
+        self, lexicon: Lexicon, weights: Weights, own: tuple[Statistic, ...], terms: list[str]
+    ) -> None:
+        self.terms = terms
+        self._own = own
+        super().__init__(lexicon, weights, own)
+
+    def whole_weights(self, scaled: Floats) -> Floats:
+        """A stretch's weight is its slope. A statistic's first column has its first gene."""
+        slopes = scaled.copy()
+        slopes[..., :_RISES] /= np.diff(CURVE_KNOTS)
+        for knot, width in enumerate(np.diff(WEIGHT_KNOTS), start=_RISES + 1):
+            at_knot = slice(knot, -1, len(WEIGHT_KNOTS))
+            before = slice(knot - 1, -1, len(WEIGHT_KNOTS))
+            slopes[..., at_knot] = (scaled[..., at_knot] - scaled[..., before]) / width
+        whole: Floats = np.rint(slopes)
+        whole[..., [*range(_RISES), -1]] *= STATISTIC_SCALE  # which the statistics have already
+        return whole
+
+    def units(self, frontier: Frontier) -> Floats:
+        """Statistics are in fixed point."""
+        return np.full(len(frontier.positions), float(STATISTIC_SCALE))
+
+    def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
+        """Add the tables."""
+        given = describing(self, self._own, frontier)
+        self.share(_describe, given, self.words, graph, frontier, threads=threads)
+
+
+@inner
+def _contents_table(given: Describing, words: Words, at: At, members: WordIds, room: Room) -> Table:
+    found = finalists_in(words, given.patterns, at, members, room)
+    buckets = describe_buckets(given, words, at, found, room)
+    statistics = buckets.shape[1] - 1
+    values = zeros(room, (len(found.rows), _RISES + statistics * len(WEIGHT_KNOTS) + 1), np.float64)
+    for place, finalist in enumerate(found.rows):
+        row = values[place]
+        row[-1] = finalist["wins"]
+        pay_along(CURVE_KNOTS, 2, 2 * finalist["pairs"], row)
+        for number in found.entries[finalist["first_entry"] : finalist["end_entry"]]:
+            size = buckets[number, SIZE]
+            pay_along(CURVE_KNOTS, size, size, row)
+            for statistic in range(statistics):
+                columns = row[_RISES + statistic * len(WEIGHT_KNOTS) :]
+                amount = buckets[number, 1 + statistic]
+                columns[0] -= amount
+                pay_along(WEIGHT_KNOTS, size, amount, columns[1:])
+    return found.guesses, values
+
+
+_describe = describer(_contents_table)

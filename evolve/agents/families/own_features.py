@@ -5,21 +5,29 @@ candidates is a feature of the word alone, and is called once for each turn. The
 are called in every position.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evolve.agents.families.view import View
+from evolve.agents.genomes.genes import Gene
 from evolve.agents.usercode.failures import blamed
-from evolve.arrays import Bools, Floats, Ints, WordIds
-from evolve.engine.features.base import Features
-from evolve.engine.kernels.user_values import UserValues
-from evolve.engine.lexicon import Lexicon
+from evolve.arrays import Floats, WordIds
+from evolve.engine.lexicon import Lexicon, lexicon_of
+from evolve.engine.own_values import OwnValues
+from evolve.engine.policy import WeightedPolicy
 from evolve.engine.positions import Frontier, Position
+from evolve.engine.threads import for_each
 from evolve.errors import EvolveError
+from evolve.games.game import Game
+
+if TYPE_CHECKING:  # these need pydantic, which baselines do without
+    from evolve.agents.genomes.keys import Space
+    from evolve.agents.usercode.code import Code
 
 LARGEST_FEATURE = 1e280  # times a position's unit and a fixed-point weight, it still fits a float
 _BATCH_BYTES = 2_000_000
@@ -27,6 +35,8 @@ _KEPT_BYTES = 200_000_000
 _SMALLEST_KEPT = 8  # candidates; smaller positions are too many to keep, and quick to measure
 
 FeatureFunction = Callable[[View], ArrayLike | Mapping[str, ArrayLike]]
+# Takes some positions, their values, and the threads that it may use.
+Use = Callable[[Frontier, OwnValues | None, int], None]
 
 
 class _Function(NamedTuple):
@@ -43,87 +53,90 @@ class _OfWords(NamedTuple):
     varying: list[_Function]
 
 
-class NumpyFeatures(Features):
-    """The features of `base`, followed by those of some named functions.
+class OwnFeatures:
+    """The features of some functions, which come after those of a family.
 
-    Cached measurements belong to one instance, so a redefined function never meets old ones.
+    Tables belong to one instance, so a redefined function never meets old ones.
     """
 
-    def __init__(
-        self, lexicon: Lexicon, base: Features, functions: Sequence[tuple[str, FeatureFunction]]
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, functions: Sequence[tuple[str, FeatureFunction]]) -> None:
         """Call the functions once, to learn their features' names and to fail early."""
-        self._base = base
         self._functions = list[_Function]()
-        self._reads_turn = False
-        self.added: tuple[str, ...] = ()
+        self.names: tuple[str, ...] = ()
         for name, call in functions:
             view = View(lexicon, Position(1, lexicon.answers[:3]), lexicon.everything[:7])
             keys = list(_call(name, call, view))
-            self._functions.append(_Function(name, call, keys, len(self.added)))
-            self.added += tuple(keys)
-        self.names = (*base.names, *self.added)
-        self._row_bytes = 8 * max(len(self.added), 1) * len(lexicon.everything)
+            self._functions.append(_Function(name, call, keys, len(self.names)))
+            self.names += tuple(keys)
+        self._row_bytes = 8 * max(len(self.names), 1) * len(lexicon.everything)
         self._of_words = lru_cache(maxsize=256)(self._measure_words)
         self._kept = lru_cache(maxsize=_KEPT_BYTES // self._row_bytes)(self._measure_large)
 
-    @property
-    def built_in(self) -> Features:
-        """Those of the family."""
-        return self._base
+    def genes_after(self, genes: Sequence[Gene], features: Sequence[str]) -> tuple[Gene, ...]:
+        """Return a family's genes and one for each of these features, or refuse a name."""
+        if "<lambda>" in self.names:
+            raise EvolveError(
+                "a feature's gene needs a name: define it with def, or return a dictionary"
+            )
+        other_names = [gene.name for gene in genes if gene.name != gene.feature]
+        for name, count in Counter([*features, *self.names, *other_names]).items():
+            if count > 1:
+                raise EvolveError(f"the name {name!r} is taken; give your feature another")
+        return (*genes, *(Gene(name, -1, 1, name) for name in self.names))
 
-    @property
-    def reads_turn(self) -> bool:
-        """Until a function looks at the turn, its values serve for every turn."""
-        return self._reads_turn
-
-    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
-        """Return a row for each feature and a column for each guess."""
-        added = np.empty((len(self.added), len(guesses)))
-        self._write(self._functions, lexicon, position, guesses, added)
-        built_in = self._base.measure(lexicon, position, guesses)
-        return np.vstack([built_in, added * self.unit_at(lexicon, position)])
-
-    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
-        """Return the units of the built-in features, so that those stay whole numbers."""
-        return self._base.units(lexicon, frontier, places)
-
-    def divisors(self, lexicon: Lexicon) -> Ints:
-        """Return each feature's constant denominator."""
-        return np.append(self._base.divisors(lexicon), np.ones(len(self.added), np.int64))
-
-    def user_values(
-        self, lexicon: Lexicon, frontier: Frontier, places: Ints, probing: Bools, pool: WordIds
-    ) -> Iterator[tuple[Ints, UserValues | None]]:
-        """Yield the user's features in some positions, a batch at a time."""
-        fixed, varying = self._of_words(lexicon, frontier.turn)
-        units = self.units(lexicon, frontier, places)
-        every = np.arange(len(places))
-        if not varying:
-            highest = np.array([fixed.max(axis=1), -fixed.min(axis=1)])
-            yield every, UserValues(fixed[None], np.zeros_like(every), units, highest)
+    def measure(self, policy: WeightedPolicy, frontier: Frontier, use: Use, threads: int) -> None:
+        """Hand a frontier's positions to `use` with their values, a batch at a time."""
+        if not self.names:
+            use(frontier, None, threads)
             return
+        turns = frontier.positions["turn"]
+        for turn in np.unique(turns).tolist():
+            part = frontier.part(turns == turn)
+            fixed, varying = self._of_words(policy.lexicon, turn)
+            if varying:
+                self._measure_varying(policy, part, use, threads)
+                continue
+            part.positions["number"] = np.arange(len(part.positions))
+            highest = np.array([fixed.max(axis=1), -fixed.min(axis=1)])
+            use(part, OwnValues(fixed[None], policy.units(part), highest), threads)
 
-        batch_size = min(max(1, _BATCH_BYTES // self._row_bytes), len(places))
-        values = np.repeat(fixed[None], batch_size, axis=0)  # which every batch writes over
-        unbounded = np.full((2, len(fixed)), np.inf)
-        positions = frontier.unpack(places)
-        for start in range(0, len(places), batch_size):
-            batch = every[start : start + batch_size]
-            for row, place in zip(values, batch.tolist(), strict=False):
-                self._fill(row, lexicon, positions[place], pool if probing[place] else None)
-            yield batch, UserValues(values, batch - start, units[batch], unbounded)
+    def _measure_varying(
+        self, policy: WeightedPolicy, frontier: Frontier, use: Use, threads: int
+    ) -> None:
+        """Visitors come to one position by several paths, and it is measured once for all."""
+        keys = frontier.positions["high"] + frontier.positions["commit"]
+        _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        size = max(1, _BATCH_BYTES // self._row_bytes)
+        batches, frontier.positions["number"] = np.divmod(numbers, size)
+        unbounded = np.full((2, len(self.names)), np.inf)
 
-    def _fill(self, row: Floats, lexicon: Lexicon, at: Position, pool: WordIds | None) -> None:
-        """Write the varying values of the words that can be played."""
-        varying = self._of_words(lexicon, at.turn).varying
-        if pool is not lexicon.everything or at.required:
-            guesses = lexicon.options(at, pool)
-            some = row[:, guesses]
+        def measure_batch(batch: int) -> None:
+            distinct = frontier.part(firsts[batch * size : (batch + 1) * size])
+            commits = distinct.positions["commit"].tolist()
+            values = np.empty((len(commits), len(self.names), len(policy.lexicon.everything)))
+            for row, position, commit in zip(values, distinct.unpack(), commits, strict=True):
+                self._fill(row, policy, position, commit)
+            use(
+                frontier.part(batches == batch),
+                OwnValues(values, policy.units(distinct), unbounded),
+                1,
+            )
+
+        for_each(measure_batch, range(batches.max() + 1), threads)
+
+    def _fill(self, row: Floats, policy: WeightedPolicy, at: Position, commit: bool) -> None:
+        """Write the values of the words that can be played."""
+        lexicon = policy.lexicon
+        fixed, varying = self._of_words(lexicon, at.turn)
+        guesses = at.candidates if commit else lexicon.options(at, policy.words)
+        if len(guesses) < len(lexicon.everything):
+            some = fixed[:, guesses]
             self._write(varying, lexicon, at, guesses, some)
+            row[:] = fixed
             row[:, guesses] = some
         elif len(at.candidates) < _SMALLEST_KEPT:
-            self._write(varying, lexicon, at, pool, row)
+            row[:] = fixed
+            self._write(varying, lexicon, at, lexicon.everything, row)
         else:
             row[:] = self._kept(lexicon, at.turn, at.candidates.tobytes())
 
@@ -135,7 +148,7 @@ class NumpyFeatures(Features):
         return row
 
     def _measure_words(self, lexicon: Lexicon, turn: int) -> _OfWords:
-        values = np.empty((len(self.added), len(lexicon.everything)))
+        values = np.empty((len(self.names), len(lexicon.everything)))
         position = Position(turn, lexicon.answers[:3])
         varying = self._write(self._functions, lexicon, position, lexicon.everything, values)
         return _OfWords(values, varying)
@@ -161,11 +174,18 @@ class NumpyFeatures(Features):
                 )
             for row, key in enumerate(keys, first_row):
                 out[row] = measured[key]
-            if view._turn_was_read:
-                self._reads_turn = True
             if view._position_was_read:
                 varying.append(function)
         return varying
+
+
+def own_features(space: "Space", code: "Code", game: Game) -> OwnFeatures:
+    """Return the features that an experiment names."""
+    if space.statistics:
+        raise EvolveError(f"the family {space.family!r} takes features, not statistics")
+    functions = [code[reference] for reference in space.playing_references]
+    named = [(getattr(each.function, "__name__", each.name), each.function) for each in functions]
+    return OwnFeatures(lexicon_of(game), named)
 
 
 def _call(name: str, function: FeatureFunction, view: View) -> dict[str, Floats]:

@@ -10,17 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from evolve.agents.built_in import BUCKET_SUMS, user_statistics
 from evolve.agents.families.own_family import Family, checked_scores
+from evolve.agents.families.own_scores import COLUMNS, SCORE, ScoredPolicy
+from evolve.agents.families.own_statistics import own_statistics
 from evolve.agents.genomes.genes import Gene, GeneSet
 from evolve.agents.genomes.keys import Space, Variation
 from evolve.agents.genomes.representation import DATA_GENE, Representation, Values
 from evolve.agents.genomes.vector import Vector
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.failures import blamed
-from evolve.engine.features.options import Columns
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.scored import SCORE, ScoredPolicy
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError
 from evolve.games.game import Game
@@ -37,13 +36,10 @@ class _PolicyMaker:
             raise EvolveError("a Family takes statistics, not features")
         self._scorer = partial(checked_scores, family)
         self._probe_pool = space.probe_pool
-        taken = Columns(BUCKET_SUMS, ()).names()
-        self._statistics = user_statistics(space, code, game, taken)
+        self._statistics = own_statistics(space, code, game, taken=COLUMNS)
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
-        return ScoredPolicy(
-            lexicon, genomes, self._scorer, BUCKET_SUMS, self._statistics, self._probe_pool
-        )
+        return ScoredPolicy(lexicon, genomes, self._scorer, self._statistics, self._probe_pool)
 
 
 class _NamedGenes(np.ndarray[Any, Any]):

@@ -1,18 +1,35 @@
 """A statistic of a bucket's words, written as a plain NumPy function."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from evolve.agents.families.finalists import STATISTIC_SCALE
+from evolve.agents.families.finalists import (
+    FINALISTS,
+    STATISTIC_SCALE,
+    STATISTICS,
+    Describing,
+    finalists_in,
+)
+from evolve.agents.genomes.keys import PlayKeys
+from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.failures import blamed
-from evolve.arrays import Floats, Unsigned, WordIds
-from evolve.engine.lexicon import Lexicon
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine.compiling import kernel
+from evolve.engine.feedback import Words
+from evolve.engine.graph import copy
+from evolve.engine.lexicon import Lexicon, lexicon_of
+from evolve.engine.pattern_table import Patterns
+from evolve.engine.policy import Policy
+from evolve.engine.positions import Frontier
+from evolve.engine.primitives import USED
+from evolve.engine.threads import Room
 from evolve.errors import EvolveError
 from evolve.games.frequency import TOP_COMMONNESS
+from evolve.games.game import Game
 
 LARGEST_TOTAL = 2_000_000  # of a statistic times its bucket's size; scaled, it fits 32 bits
 _REMEMBERED = 2**18  # buckets
@@ -66,3 +83,53 @@ class Statistic:
                 f"it must be within ±{LARGEST_TOTAL:,}"
             )
         return math.floor(total * STATISTIC_SCALE + 0.5)
+
+
+def own_statistics(
+    keys: PlayKeys, code: Code, game: Game, taken: Sequence[str] = ()
+) -> tuple[Statistic, ...]:
+    """Return the user's statistics, each tried once so as to fail early."""
+    statistics = tuple(Statistic(code[name].name, code[name].function) for name in keys.statistics)
+    names = [*taken, *STATISTICS, "bucket_sizes", "win_bonus"]
+    lexicon = lexicon_of(game)
+    for statistic in statistics:
+        if statistic.name in names or not statistic.name.isidentifier():
+            raise EvolveError(
+                f"a statistic cannot be named {statistic.name!r}; define it with another name"
+            )
+        names.append(statistic.name)
+        statistic.scaled(lexicon, lexicon.everything[:3])
+    return statistics
+
+
+def describing(policy: Policy, statistics: Sequence[Statistic], frontier: Frontier) -> Describing:
+    """Return what describes a frontier's finalists, and number its positions to match."""
+    lexicon = policy.lexicon
+    patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
+    buckets = []
+    if statistics:
+        words = np.empty(FINALISTS * frontier.sizes().sum(), np.uint16)
+        bounds = np.zeros(len(words) + 1, np.int64)
+        count = _list_buckets(policy.words, patterns, frontier, words, bounds, lexicon.room())
+        buckets = np.split(words, bounds[1 : count + 1])[:-1]
+    values = [[each.scaled(lexicon, bucket) for each in statistics] for bucket in buckets]
+    own = np.array(values, np.int64).reshape(len(buckets), len(statistics))
+    return Describing(patterns, lexicon.letters, len(lexicon.game.alphabet), own)
+
+
+@kernel
+def _list_buckets(
+    words: Words, patterns: Patterns, frontier: Frontier, out: WordIds, bounds: Ints, room: Room
+) -> int:
+    """Write the words of each position's distinct buckets end to end, and count the buckets."""
+    count = 0
+    used = room[USED]
+    for at in frontier.positions:
+        at["number"] = count
+        found = finalists_in(words, patterns, at, frontier.members, room)
+        for start, end in found.spans:
+            copy(found.words[start:end], out[bounds[count] :])
+            bounds[count + 1] = bounds[count] + end - start
+            count += 1
+        room[USED] = used
+    return count

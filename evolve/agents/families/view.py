@@ -24,7 +24,6 @@ class View:
         self._lexicon = lexicon
         self._position = position
         self._guesses = guesses
-        self._turn_was_read = False
         self._position_was_read = False
 
     @property
@@ -35,7 +34,6 @@ class View:
     @property
     def turn(self) -> int:
         """The number of the guess to be chosen, from 1."""
-        self._turn_was_read = True
         return self._position.turn
 
     @property

@@ -168,8 +168,8 @@ class Representation(ABC):
         """Return the name under which a hint shows each of a policy's terms."""
         return {}
 
-    @staticmethod  # noqa: B027
-    def check_stored(keys: PlayKeys, genes: Mapping[str, Any]) -> None:
+    @classmethod  # noqa: B027
+    def check_stored(cls, keys: PlayKeys, genes: Mapping[str, Any]) -> None:
         """Refuse what is wrong with a genome file, as far as that shows without its code."""
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from evolve.agents.built_in import KNOTS
+from evolve.agents.families.buckets import KNOTS
 from evolve.agents.genomes.aspects import stem_of
 from evolve.agents.usercode.functions import is_reference
 from evolve.games.game import Game, built_in_game

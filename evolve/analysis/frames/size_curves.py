@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evolve.agents.built_in import KNOTS, TURN_BY_TURN
+from evolve.agents.families.buckets import KNOTS
 from evolve.agents.families.contents import CURVE_KNOTS, WEIGHT_KNOTS
-from evolve.engine.policies.overlap import SIZES
+from evolve.agents.families.overlap import SIZES
+from evolve.agents.genomes.linear import TURN_BY_TURN
 
 _RISE = "_rise_to_"
 _AT = "_at_"

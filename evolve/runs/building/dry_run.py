@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from evolve.agents.families.own_scores import ScoredPolicy
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.functions import UserModule, split
 from evolve.agents.usercode.modules import local_files
 from evolve.arrays import Floats
-from evolve.engine.policies.scored import ScoredPolicy
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.problem import Problem
@@ -100,7 +100,7 @@ def _sample_measures(problem: Problem) -> Measures:
 
 
 def _second_generation(problem: Problem, sample: Measures) -> list[Agent]:
-    objective = _MadeUpScores(**vars(problem.objective), sample=sample)
+    objective = _MadeUpScores(**vars(replace(problem.objective)), sample=sample)
     evolution = replace(problem.evolution, objective=objective)
     return evolution.after(evolution.after(None)).agents
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Union
 from evolve.agents import tree_files, trees
 from evolve.agents.baselines import BASELINES
 from evolve.agents.functions import GivenPolicy, State
-from evolve.agents.safe import SafePolicy
+from evolve.agents.looking_ahead import SafePolicy
 from evolve.agents.usercode.failures import blamed
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from evolve.arrays import Floats, Ints
-from evolve.engine.walk import grow_trees
+from evolve.engine.playing import grow_trees
 from evolve.games.boss import check_boss_game
 from evolve.games.game import Game
 from evolve.games.relatives import usual_rules

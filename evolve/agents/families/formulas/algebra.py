@@ -15,9 +15,16 @@ import sympy
 
 from evolve.agents.families.finalists import SMALLEST_DESCRIBED, STATISTICS
 from evolve.agents.families.formulas import notation
-from evolve.agents.families.formulas.programs import TINY
+from evolve.agents.families.formulas.programs import (
+    ARITY,
+    SIZE_INPUT,
+    TINY,
+    TURN_INPUT,
+    Token,
+    fold,
+    values_of,
+)
 from evolve.arrays import Floats
-from evolve.engine.policies.formula import ARITY, SIZE_INPUT, TURN_INPUT, Token, fold, values_of
 from evolve.errors import EvolveError
 from evolve.games.rules import WORDLE, Rules
 

@@ -9,19 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from evolve.agents.built_in import user_statistics
 from evolve.agents.families.finalists import STATISTICS
 from evolve.agents.families.formulas import notation
 from evolve.agents.families.formulas.notation import CONSTANTS
-from evolve.agents.genomes.genes import Gene
-from evolve.agents.genomes.keys import PlayKeys, Space, Variation
-from evolve.agents.genomes.representation import Representation, Sweep, Values
-from evolve.agents.usercode.code import Code
-from evolve.agents.usercode.functions import split
-from evolve.arrays import Floats
-from evolve.documents import Document
-from evolve.engine.lexicon import Lexicon
-from evolve.engine.policies.formula import (
+from evolve.agents.families.formulas.programs import (
     ARITY,
     MAX_DEPTH,
     SIZE_INPUT,
@@ -30,6 +21,15 @@ from evolve.engine.policies.formula import (
     Rule,
     Token,
 )
+from evolve.agents.families.own_statistics import own_statistics
+from evolve.agents.genomes.genes import Gene
+from evolve.agents.genomes.keys import PlayKeys, Space, Variation
+from evolve.agents.genomes.representation import Representation, Sweep, Values
+from evolve.agents.usercode.code import Code
+from evolve.agents.usercode.functions import split
+from evolve.arrays import Floats
+from evolve.documents import Document
+from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
@@ -69,7 +69,7 @@ class Formula(Representation):
     def __init__(self, space: Space, code: Code, game: Game) -> None:
         super().__init__(space, code, game)
         self._inputs = _inputs(space)
-        self._statistics = user_statistics(
+        self._statistics = own_statistics(
             space, code, game, taken=[*ARITY, SIZE_INPUT, TURN_INPUT, CONSTANTS]
         )
         self._limit_bonus(space)
@@ -239,8 +239,8 @@ class Formula(Representation):
             return [self.frozen.get(_WIN_BONUS.name, bonus), *tokens]
         raise EvolveError('each of genomes must be a dictionary such as {"formula": "k * log(k)"}')
 
-    @staticmethod
-    def check_stored(keys: PlayKeys, genes: Mapping[str, Any]) -> None:
+    @classmethod
+    def check_stored(cls, keys: PlayKeys, genes: Mapping[str, Any]) -> None:
         """Parse the formula."""
         _read(genes, _inputs(keys))
 

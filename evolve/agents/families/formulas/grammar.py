@@ -8,7 +8,7 @@ from typing import Any
 from deap import gp
 
 from evolve.agents.families.formulas.notation import CONSTANTS
-from evolve.engine.policies.formula import ARITY, Token
+from evolve.agents.families.formulas.programs import ARITY, Token
 
 _FIRST_DEPTHS = (1, 4)
 _GRAFT_DEPTHS = (0, 2)

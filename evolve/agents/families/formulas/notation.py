@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Collection, Sequence
 from typing import NoReturn
 
-from evolve.engine.policies.formula import ARITY, MAX_DEPTH, Token, fold
+from evolve.agents.families.formulas.programs import ARITY, MAX_DEPTH, Token, fold
 from evolve.errors import EvolveError, unknown
 
 CONSTANTS = "constants"  # among primitives, allows numbers

@@ -7,8 +7,7 @@ import pytest
 
 import evolve
 from evolve.engine.lexicon import lexicon_of
-from evolve.engine.policies import heavy_first
-from evolve.engine.positions import Position
+from evolve.engine.positions import Frontier
 from evolve.runs.solvers.lookup import find_solver
 
 WORDS = evolve.load_game().guesses
@@ -38,13 +37,12 @@ def test_the_bound_holds_and_the_choice_is_the_best(name, seed):
     policy = find_solver(solver).policy(game)
     features = policy.features
     lexicon = lexicon_of(game)
-    root = Position(1, lexicon.answers)
-    guesses = lexicon.options(root, lexicon.everything)
+    guesses = lexicon.options(lexicon.root, policy.words)
 
     heavy, light = np.split(lexicon.answers, [80])
-    of_heavy = features.measure(lexicon, Position(1, heavy), guesses)
+    of_heavy = features.measure(lexicon, heavy, guesses)
     bounds = of_heavy + features.most_added_by(lexicon, light)[:, None]
-    assert (features.measure(lexicon, root, guesses) <= bounds).all()
+    assert (features.measure(lexicon, lexicon.answers, guesses) <= bounds).all()
 
-    chosen = heavy_first.best_guess(features, lexicon, root, guesses, policy.weights[0, 0])
-    assert chosen == policy.rank(root, commit=False).guesses[0]
+    chosen = policy.heavy_words_first(Frontier.at(lexicon.root))
+    assert chosen == policy.rank(lexicon.root, commit=False).guesses[0]

@@ -7,21 +7,21 @@ word's weight. The value size² has steps 1, 3, 5, so words that weigh 10, 4 and
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine import buckets
-from evolve.engine.features.base import Features
-from evolve.engine.kernels import shortlists
-from evolve.engine.kernels.shortlists import Wanted
-from evolve.engine.kernels.user_values import UserValues
-from evolve.engine.kernels.words import TILE, TILE_ROW, Words
+from evolve.engine.buckets import TILE, Measuring
+from evolve.engine.compiling import kernel
+from evolve.engine.feedback import Words
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.positions import Frontier, Position
+from evolve.engine.positions import Frontier
+from evolve.engine.threads import Room
 from evolve.games.frequency import TOP_COMMONNESS
 
 
@@ -40,7 +40,7 @@ BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
 
 
 @dataclass(frozen=True)
-class BucketFeatures(Features):
+class BucketFeatures:
     """Some sums over buckets, and then the extra features that are asked for."""
 
     sums: tuple[BucketSum, ...] = ()
@@ -60,7 +60,7 @@ class BucketFeatures(Features):
         return kinds
 
     @cached_property
-    def names(self) -> tuple[str, ...]:  # type: ignore[override]
+    def names(self) -> tuple[str, ...]:
         """The features in the order of their rows."""
         return (*(term.name for term in self.sums), *self.extras)
 
@@ -75,30 +75,37 @@ class BucketFeatures(Features):
     def __hash__(self) -> int:
         return hash(self.names)
 
-    def units(self, lexicon: Lexicon, frontier: Frontier, places: Ints) -> Floats:
-        """Return the units in which a word of average weight counts as 1."""
-        sizes = totals = frontier.candidate_counts()[places]
+    def units(self, lexicon: Lexicon, frontier: Frontier) -> Floats:
+        """Return, by position, the units in which a word of average weight counts as 1."""
+        sizes = totals = frontier.sizes()
         if lexicon.weights is not None and not self.ignores_weights:
-            weights = lexicon.weights[frontier.candidates_in(places)]
-            totals = np.add.reduceat(weights, sizes.cumsum() - sizes)
+            totals = np.add.reduceat(lexicon.weights[frontier.candidates()], sizes.cumsum() - sizes)
         return totals / (1 if self.divides else sizes)
 
-    def divisors(self, lexicon: Lexicon) -> Ints:
+    def divisors(self, lexicon: Lexicon) -> list[int]:
         """Return each feature's constant denominator."""
-        divisors = super().divisors(lexicon)
-        divisors[: len(self.sums)] = [term.divisor(lexicon) for term in self.sums]
-        if self.candidate_terms:
-            divisors[self.names.index("common_word_bias")] = TOP_COMMONNESS
-        return divisors
+        of_extras = [
+            TOP_COMMONNESS if kind == buckets.COMMON else 1 for kind in self.extras.values()
+        ]
+        return [*(term.divisor(lexicon) for term in self.sums), *of_extras]
 
-    def measure(self, lexicon: Lexicon, position: Position, guesses: WordIds) -> Floats:
+    def for_kernels(self, lexicon: Lexicon, hidden: WordIds, most: int) -> tuple[Measuring, Floats]:
+        """Return what measures positions of up to `most` candidates, all among `hidden`.
+
+        With it come the *ceilings*: by sign, feature and size, the most value that a word has in
+        any bucket up to that size.
+        """
+        patterns = lexicon.kernel_patterns(hidden, weighted=not self.ignores_weights)
+        rounded_up = 2 ** most.bit_length()  # so that few arrays are made
+        *arrays, ceilings = _arrays(self, lexicon, rounded_up, patterns.weights is not None)
+        return Measuring(patterns, *arrays), ceilings
+
+    def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
-        candidates = position.candidates
-        out = np.empty((len(self.names), len(guesses)))
-        words, tables, scratch = self._kernel_inputs(lexicon, candidates, len(candidates))
-        scratch.is_candidate[candidates] = True
-        buckets.measure_guesses(words, tables, candidates, guesses, scratch, out)
-        return out
+        measuring, _ = self.for_kernels(lexicon, candidates, len(candidates))
+        tiles = np.empty((math.ceil(len(guesses) / TILE), len(self.names), TILE))
+        _measure(lexicon.kernel_words(), measuring, candidates, guesses, tiles, lexicon.room())
+        return np.hstack(list(tiles))[:, : len(guesses)]
 
     def most_added_by(self, lexicon: Lexicon, light: WordIds) -> Floats:
         """Return the most that a weighted position's last candidates can add to each feature."""
@@ -112,40 +119,20 @@ class BucketFeatures(Features):
         }
         return np.array([*most, *(of_extras[kind] for kind in self.extras.values())], np.float64)
 
-    def shortlists(
-        self, lexicon: Lexicon, frontier: Frontier, wanted: Wanted, user: UserValues | None
-    ) -> Iterator[tuple[Floats, Ints]]:
-        """Yield the rows of some shortlists end to end, and how many each has."""
-        most = int(frontier.candidate_counts()[wanted.places].max())
-        words, tables, measuring = self._kernel_inputs(
-            lexicon, frontier.candidates_in(wanted.places), most
-        )
-        guesses = len(lexicon.everything)
-        features = wanted.signs.shape[1]
-        scratch = shortlists.Scratch(
-            legal=np.empty(guesses, np.uint16),
-            features=np.empty((features, TILE)),
-            of_all=np.empty((len(self.names), guesses)),
-            ideal=np.empty(features),
-            hopeful=np.empty(shortlists.SIFT_BLOCK, np.bool_),
-        )
-        counts = np.empty(len(wanted.places), np.int64)
-        done = 0
-        while done < len(counts):  # the kernel stops whenever `kept` may be too full
-            start = done
-            kept = np.empty((2 * guesses, features + 1))
-            done = shortlists.list_by_buckets(
-                words, tables, user, frontier, wanted, start, measuring, scratch, kept, counts
-            )
-            yield kept[: counts[start:done].sum()], counts[start:done]
 
-    def _kernel_inputs(
-        self, lexicon: Lexicon, hidden: WordIds, most: int
-    ) -> tuple[Words, buckets.FeatureTables, buckets.Scratch]:
-        words = lexicon.kernel_words(hidden, weighted=not self.ignores_weights)
-        rounded_up = 2 ** most.bit_length()  # so that few tables are made
-        tables = _tables(self, lexicon, rounded_up, words.weights is not None)
-        return words, tables, _new_scratch(words, lexicon.pattern_count, most)
+@kernel
+def _measure(
+    words: Words,
+    measuring: Measuring,
+    candidates: WordIds,
+    guesses: WordIds,
+    out: Floats,
+    room: Room,
+) -> None:
+    is_candidate = buckets.flagged(words, candidates, room)
+    for tile in range(len(out)):
+        some = guesses[tile * TILE : (tile + 1) * TILE]
+        buckets.measure_tile(words, measuring, candidates, is_candidate, some, out[tile], room)
 
 
 def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
@@ -164,10 +151,10 @@ def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
 
 
 @lru_cache(maxsize=256)
-def _tables(
+def _arrays(
     features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
-) -> buckets.FeatureTables:
-    """Return the tables for buckets of up to `most` words."""
+) -> tuple[Any, ...]:
+    """Return the rest of a `Measuring`, and the ceilings, for buckets of up to `most` words."""
     sizes = np.arange(1, most + 1)
     sums = features.sums
     extras = list(features.extras.values())
@@ -183,29 +170,13 @@ def _tables(
         last_rank = most - 1
     else:
         last_rank = int(second_differences.nonzero()[1].max(initial=0))
-    return buckets.FeatureTables(
-        kinds=np.array(kinds, np.int64),
-        second_differences=second_differences,
-        ceilings=np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2),
-        times_size=times_size,
-        commonness=lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64),
-        last_rank=last_rank,
-    )
-
-
-def _new_scratch(words: Words, patterns: int, most: int) -> buckets.Scratch:
-    """Pages take no memory until they are written, and few of these ever are."""
-    count = np.uint16 if words.weights is None else np.uint32
-    cells = patterns * buckets.COUNTING_LANES
-    return buckets.Scratch(
-        at_rank=np.zeros((most, TILE_ROW), count),
-        ranks=np.empty(TILE, np.uint8),
-        sizes=np.zeros(cells, np.uint16),
-        masses=np.zeros(0 if words.weights is None else cells, np.uint32),
-        lane_totals=np.empty(buckets.COUNTING_LANES, np.int64),
-        beyond=np.empty(TILE, count),
-        largest=np.empty(TILE, np.uint16),
-        tile=np.empty((most, TILE_ROW), words.table.dtype),
-        rows=np.empty(most, np.int64),
-        is_candidate=np.zeros(len(words.packed), np.bool_),
+    commonness = lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64)
+    ceilings = np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2)
+    return (
+        np.array(kinds, np.int64),
+        second_differences,
+        times_size,
+        commonness,
+        last_rank,
+        ceilings,
     )

@@ -1,1 +1,0 @@
-"""What policies measure of a guess: the built-in features, and the user's own."""

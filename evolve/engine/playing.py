@@ -1,0 +1,239 @@
+"""What a walk is asked for: a team's outcomes, each agent's games, or advice in one position.
+
+All three get their guesses from the same walk, so they cannot disagree.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.engine.graph import Graph, Hash, shared_graph
+from evolve.engine.lexicon import Lexicon
+from evolve.engine.policy import NO_GUESSES, Policy, Ranking
+from evolve.engine.positions import Frontier, Position
+from evolve.engine.team import NO_OPENER
+from evolve.engine.threads import Turnstile, in_threads, own_block
+from evolve.engine.walk import (
+    BY_CHANCE,
+    CERTAINTY,
+    EXTRA_CELLS,
+    NOT_A_TARGET,
+    Notes,
+    Setup,
+    Stakes,
+    walk,
+)
+from evolve.games.boss import bucket_odds, check_boss_game
+from evolve.games.targets import Targets
+from evolve.processes import available_threads
+from evolve.progress import still_working
+
+_NOT_PLAYED = -1
+_FEWEST_SHARED = 16  # agents; a smaller team has walked before a second thread is awake
+
+
+class Tree(NamedTuple):
+    """One agent's game against each target."""
+
+    paths: list[list[int]]  # the guesses in order, then the target if the game was lost
+    chances: Floats  # that the lazy boss, if there is one, ends on each
+
+
+class Tally(NamedTuple):
+    """How a team's games went. A game counts for its target's amount."""
+
+    outcomes: Floats  # by agent and group of targets: the wins on each turn, then the losses
+    probes: Floats  # by agent and group: the guesses that were not candidates
+    openers: Ints
+    # If wanted, by agent and listed target: the turn of the win less 1, or the turns for a loss.
+    endings: Unsigned | None
+
+
+class Match:
+    """Some groups of targets in a game, which any number of teams can then play.
+
+    A `boss` hides among the first group, where a word counts for its chance of being the last.
+    """
+
+    def __init__(
+        self, lexicon: Lexicon, groups: Sequence[Targets], boss: float | None = None
+    ) -> None:
+        column = np.full(len(lexicon.everything), NOT_A_TARGET)
+        amounts = np.zeros_like(column)
+        listed = [lexicon.ids(group.listed) for group in groups]
+        for place, group in enumerate(groups):
+            column[listed[place]] = place
+            amounts[lexicon.ids(group.words)] = group.amounts
+        self._listed = np.concatenate(listed)
+        self._groups = len(groups)
+        self._stakes = _stakes(lexicon, column, amounts, boss, lexicon.ids(groups[0].words))
+
+    def play(self, policy: Policy, threads: int = 1, *, endings: bool = False) -> Tally:
+        """Play every agent against every target."""
+        root = policy.lexicon.root
+        notes = _notes(policy, root, endings=endings)
+        frontier = _frontier_at(policy, root, self._stakes)
+        cells = _play_out(policy, frontier, self._stakes, self._groups, notes, threads).astype(
+            float
+        )
+        if len(self._stakes.boss_odds):
+            cells[:, 0] /= CERTAINTY
+        of_listed = notes.endings[self._listed].T if endings else None
+        return Tally(cells[:, :, :-1], cells[:, :, -1], notes.firsts[:, 0], of_listed)
+
+
+def grow_trees(
+    policy: Policy,
+    targets: WordIds,
+    *,
+    boss: float | None = None,
+    start: Position | None = None,
+    threads: int | None = None,
+) -> list[Tree]:
+    """Play each agent against `targets`, from the root or from `start`."""
+    lexicon = policy.lexicon
+    start = start or lexicon.root
+    policy = policy.starting_at(start, targets)
+    notes = _notes(policy, start, trees=len(targets))
+
+    def describe() -> str:
+        guesses = np.count_nonzero(notes.played[0] != _NOT_PLAYED)
+        if not guesses:
+            return f"the solver has yet to play its first guess{policy.whereabouts()}"
+        games = "1 game" if len(targets) == 1 else f"{len(targets):,} games"
+        return f"the solver has played {guesses:,} guesses in {games}{policy.whereabouts()}"
+
+    stakes = _each_alone(lexicon, targets, boss)
+    with still_working(describe):
+        frontier = _frontier_at(policy, start, stakes)
+        threads = threads or available_threads()
+        tally = _play_out(policy, frontier, stakes, len(targets), notes, threads)
+    chances = tally[:, :, :-1].sum(axis=2) / CERTAINTY
+    return [
+        Tree(list(map(_path, games, targets.tolist())), of_agent)
+        for games, of_agent in zip(notes.played.tolist(), chances, strict=True)
+    ]
+
+
+def _path(played: list[int], target: int) -> list[int]:
+    """The walk settles a last candidate without playing it, so add that here."""
+    path = [guess for guess in played if guess != _NOT_PLAYED]
+    return path if path[-1] == target else [*path, target]
+
+
+def first_choice(policy: Policy, position: Position, *, commit: bool = False) -> tuple[int, bool]:
+    """Return what a team of one plays in a position, and whether that had to be a candidate."""
+    notes = _notes(policy, position)
+    no_stakes = _each_alone(policy.lexicon, position.candidates[:0], None)
+    _play_out(policy, Frontier.at(position, commit=commit), no_stakes, 0, notes, 1)
+    ((guess, committed),) = notes.firsts.tolist()
+    return guess, bool(committed)
+
+
+def advise(policy: Policy, position: Position) -> Ranking:
+    """Rank the guesses that a team of one would consider, with the one it plays first."""
+    policy = policy.starting_at(position, position.candidates[:0])
+    with still_working(lambda: f"the solver is still choosing{policy.whereabouts()}"):
+        chosen, commit = first_choice(policy, position)
+        ranking = policy.rank(position, commit)
+    if ranking.guesses[0] == chosen:
+        return ranking
+    # A rule chose, and not the scores, so they would explain nothing.
+    others = ranking.guesses[ranking.guesses != chosen]
+    return Ranking(np.insert(others, 0, chosen), {})
+
+
+def _each_alone(lexicon: Lexicon, targets: WordIds, boss: float | None) -> Stakes:
+    """Give each target a column of its own, where only a boss's chances are tallied."""
+    column = np.full(len(lexicon.everything), NOT_A_TARGET)
+    column[targets] = np.arange(len(targets))
+    return _stakes(lexicon, column, np.zeros_like(column), boss, targets)
+
+
+def _stakes(
+    lexicon: Lexicon, column: Ints, amounts: Ints, boss: float | None, boss_words: WordIds
+) -> Stakes:
+    weights = np.ones_like(column) if lexicon.weights is None else lexicon.weights
+    if boss is None:
+        return Stakes(column, amounts, weights, np.zeros(0), boss_keeps_largest=False)
+    check_boss_game(lexicon.game)
+    amounts[boss_words] = BY_CHANCE
+    sizes = range(len(boss_words) + 1)
+    odds = sizes if boss == math.inf else bucket_odds(sizes, boss)
+    return Stakes(column, amounts, weights, np.array(odds, np.float64), boss == math.inf)
+
+
+def _frontier_at(policy: Policy, start: Position, stakes: Stakes) -> Frontier:
+    """Leave out the words off the list, unless they matter."""
+    if not policy.words.consistent and (stakes.column[start.others] == NOT_A_TARGET).all():
+        start = start._replace(others=start.others[:0])
+    return Frontier.at(start, policy.agents)
+
+
+def _notes(policy: Policy, start: Position, *, endings: bool = False, trees: int = 0) -> Notes:
+    words = len(policy.lexicon.everything)
+    shape = (policy.agents if trees else 0, trees, policy.words.turns)
+    return Notes(
+        first_turn=start.turn,
+        firsts=np.empty((policy.agents, 2), np.int64),
+        endings=np.zeros((words if endings else 0, policy.agents), np.uint8),
+        played=np.full(shape, _NOT_PLAYED),
+    )
+
+
+def _play_out(
+    policy: Policy, frontier: Frontier, stakes: Stakes, columns: int, notes: Notes, threads: int
+) -> Ints:
+    """Walk, and let the policy answer what stalls, until every game is over. Return the tally.
+
+    It is by agent, column and cell. Each thread keeps its own, of whole numbers, so their sum is
+    the same however the threads share the positions.
+    """
+    lexicon = policy.lexicon
+    turns = policy.words.turns
+    team = policy.team._replace(opener=NO_OPENER if policy.opener is None else policy.opener)
+    setup = Setup(policy.words, team, stakes, notes, Hash(shared_graph.salt(lexicon.scope)))
+    walkers = threads if policy.agents >= _FEWEST_SHARED else 1
+    tallies = np.zeros((walkers, policy.agents, columns * (turns + EXTRA_CELLS)), np.int64)
+    space = _space_to_stall(frontier, int(np.count_nonzero(stakes.column != NOT_A_TARGET)))
+
+    def walk_on(graph: Graph, frontier: Frontier, guesses: Ints, last_turn: int) -> Frontier:
+        counts = np.zeros(len(space), np.int64)
+
+        def job(thread: int, turnstile: Turnstile) -> None:
+            outputs = (space, counts, tallies[thread])
+            walk(setup, graph, frontier, guesses, last_turn, *outputs, turnstile, lexicon.room())
+
+        in_threads(job, min(walkers, len(frontier.positions)))
+        return Frontier(*(part[:count].copy() for part, count in zip(space, counts, strict=True)))
+
+    graph = shared_graph.with_space()
+    guesses = NO_GUESSES
+    while True:
+        if walkers > 1 and frontier.positions[0]["turn"] == notes.first_turn:
+            # Stop after the first guesses, so that the threads have positions to share.
+            frontier = walk_on(graph, frontier, guesses, notes.first_turn)
+            guesses = NO_GUESSES
+        frontier = walk_on(graph, frontier, guesses, turns)
+        if not len(frontier.positions):
+            tally: Ints = tallies.sum(axis=0)
+            return tally.reshape(policy.agents, columns, turns + EXTRA_CELLS)
+        graph = shared_graph.with_space()
+        guesses = policy.choose(graph, frontier, threads)
+
+
+def _space_to_stall(root: Frontier, targets: int) -> Frontier:
+    """Return space for any frontier. An agent's positions share no word, and each has a target."""
+    visits = len(root.agents) * max(targets, 1)
+    parts = zip(
+        root._fields, (visits, len(root.agents) * len(root.members), visits), root, strict=True
+    )
+    return Frontier(
+        *(
+            np.frombuffer(own_block(name, count * like.itemsize), like.dtype, count)
+            for name, count, like in parts
+        )
+    )

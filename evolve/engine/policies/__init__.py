@@ -1,1 +1,0 @@
-"""Ways of choosing a guess, each for a whole team of agents at once."""
