@@ -18,7 +18,16 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
-from evolve.engine.primitives import CELL, USED, add_atomically, as_int, swap_atomically
+from evolve.engine.primitives import (
+    CELL,
+    LINE,
+    USED,
+    add_atomically,
+    as_int,
+    from_a_line,
+    prefetch,
+    swap_atomically,
+)
 
 GRAPH_BYTES = 400_000_000
 MISSING = 0
@@ -39,8 +48,9 @@ class Graph(NamedTuple):
     @classmethod
     def new(cls, size: int) -> "Graph":
         """Return an empty graph of so many bytes. Only written pages take memory."""
-        chains = np.zeros(2 ** (size // _BYTES_A_CHAIN).bit_length() // 2, np.uint32)
-        cells = np.empty((size - chains.nbytes) // CELL, np.int64)
+        count = 2 ** (size // _BYTES_A_CHAIN).bit_length() // 2
+        chains = from_a_line(np.zeros(count + LINE * 2, np.uint32))[:count]
+        cells = np.empty((size - chains.nbytes) // CELL - LINE, np.int64)
         cells[USED] = 1
         return cls(cells, chains)
 
@@ -80,10 +90,22 @@ def is_full(graph: Graph) -> bool:
 
 
 @inner
+def _chain_of(graph: Graph, key: Key) -> Hash:
+    """A position's records have one low half, so their chains begin in one line of the cache."""
+    return (key[1] >> Hash(20) << Hash(4) | key[0] & Hash(15)) & Hash(len(graph.chains) - 1)
+
+
+@inner
+def expect(graph: Graph, low: Hash) -> None:
+    """Prepare to find the records whose keys have that low half."""
+    prefetch(graph.chains, _chain_of(graph, (low, low)))
+
+
+@inner
 def find(graph: Graph, key: Key) -> int:
     """Return the first cell of a key's record, or MISSING."""
     cells = graph.cells
-    header = as_int(graph.chains[key[0] & Hash(len(graph.chains) - 1)])
+    header = as_int(graph.chains[_chain_of(graph, key)])
     while header:
         if Hash(cells[header + _HIGH]) == key[0] and Hash(cells[header + _LOW]) == key[1]:
             return int(header + _HEADER)
@@ -108,7 +130,7 @@ def publish(graph: Graph, key: Key, record: int) -> None:
     graph.cells[header + _HIGH] = key[0]
     graph.cells[header + _LOW] = key[1]
     graph.cells[header + _NEXT] = 0
-    chain = as_int(key[0] & Hash(len(graph.chains) - 1))
+    chain = as_int(_chain_of(graph, key))
     graph.cells[header + _NEXT] = swap_atomically(graph.chains, chain, np.uint32(header))
 
 

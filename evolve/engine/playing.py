@@ -5,9 +5,10 @@ All three get their guesses from the same walk, so they cannot disagree.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.graph import Graph, Hash, shared_graph
@@ -70,12 +71,12 @@ class Match:
         self._listed = np.concatenate(listed)
         self._groups = len(groups)
         self._stakes = _stakes(lexicon, column, amounts, boss, lexicon.ids(groups[0].words))
+        self._root = _for_targets(lexicon, lexicon.root, self._stakes)
 
     def play(self, policy: Policy, threads: int = 1, *, endings: bool = False) -> Tally:
         """Play every agent against every target."""
-        root = policy.lexicon.root
-        notes = _notes(policy, root, endings=endings)
-        frontier = _frontier_at(policy, root, self._stakes)
+        notes = _notes(policy, self._root, endings=endings)
+        frontier = Frontier.at(self._root, policy.agents)
         cells = _play_out(policy, frontier, self._stakes, self._groups, notes, threads).astype(
             float
         )
@@ -108,7 +109,7 @@ def grow_trees(
 
     stakes = _each_alone(lexicon, targets, boss)
     with still_working(describe):
-        frontier = _frontier_at(policy, start, stakes)
+        frontier = Frontier.at(_for_targets(lexicon, start, stakes), policy.agents)
         threads = threads or available_threads()
         tally = _play_out(policy, frontier, stakes, len(targets), notes, threads)
     chances = tally[:, :, :-1].sum(axis=2) / CERTAINTY
@@ -166,11 +167,11 @@ def _stakes(
     return Stakes(column, amounts, weights, np.array(odds, np.float64), boss == math.inf)
 
 
-def _frontier_at(policy: Policy, start: Position, stakes: Stakes) -> Frontier:
+def _for_targets(lexicon: Lexicon, start: Position, stakes: Stakes) -> Position:
     """Leave out the words off the list, unless they matter."""
-    if not policy.words.consistent and (stakes.column[start.others] == NOT_A_TARGET).all():
-        start = start._replace(others=start.others[:0])
-    return Frontier.at(start, policy.agents)
+    if lexicon.game.rules.consistent or (stakes.column[start.others] != NOT_A_TARGET).any():
+        return start
+    return start._replace(others=start.others[:0])
 
 
 def _notes(policy: Policy, start: Position, *, endings: bool = False, trees: int = 0) -> Notes:
@@ -208,7 +209,7 @@ def _play_out(
             walk(setup, graph, frontier, guesses, last_turn, *outputs, turnstile, lexicon.room())
 
         in_threads(job, min(walkers, len(frontier.positions)))
-        return Frontier(*(part[:count].copy() for part, count in zip(space, counts, strict=True)))
+        return Frontier(*map(_copy_of_first, space, counts))
 
     graph = shared_graph.with_space()
     guesses = NO_GUESSES
@@ -223,6 +224,11 @@ def _play_out(
             return tally.reshape(policy.agents, columns, turns + EXTRA_CELLS)
         graph = shared_graph.with_space()
         guesses = policy.choose(graph, frontier, threads)
+
+
+def _copy_of_first(array: NDArray[Any], count: int) -> NDArray[Any]:
+    """NumPy would copy records one field at a time."""
+    return array[:count].view(np.uint8).copy().view(array.dtype)
 
 
 def _space_to_stall(root: Frontier, targets: int) -> Frontier:

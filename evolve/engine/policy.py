@@ -151,7 +151,7 @@ class WeightedPolicy(DescribingPolicy):
         largest = np.abs(weights.values).max(axis=2, keepdims=True)
         self._largest = np.where(largest == 0, 1, largest)
         whole = self.whole_weights(weights.values / self._largest * WEIGHT_SCALE)
-        self.weights = np.ascontiguousarray(whole).reshape(*whole.shape[:2], -1, len(self.terms))
+        self.weights = np.ascontiguousarray(whole).reshape(*whole.shape[:2], -1, whole.shape[-1])
         self.team = self.team._replace(
             commit_limits=weights.commit_limits,
             phases=weights.phases,
@@ -182,20 +182,19 @@ class WeightedPolicy(DescribingPolicy):
             self.team.knots,
             self.weights[phase, 0],
             len(position.candidates),
-            np.empty(len(self.terms)),
+            np.empty(self.weights.shape[-1]),
         )
-        scores = np.zeros(len(table.guesses))
-        terms = dict.fromkeys(self.terms, scores.copy())
-        amounts = dict[str, Floats]()
-        for column, (term, weight) in enumerate(zip(self.terms, weights, strict=True)):
-            values = table.column(column)
-            scores += values * weight  # in the walk's order, to round as it does
-            terms[term] = terms[term] + values * weight
-            amounts.setdefault(term, np.abs(values))
-        order = np.argsort(-scores, kind="stable")
+        order = np.argsort(-table.scores(weights), kind="stable")
         to_genes = self._largest[phase, 0] / (self.units(frontier) * WEIGHT_SCALE)
+        further = weights[len(self.terms) :]  # of a summed table
+        terms = {}
+        amounts = {}
+        for term in dict.fromkeys(self.terms):
+            in_term = np.array(self.terms) == term
+            own = np.where(in_term, weights[: len(in_term)], 0)
+            terms[term] = table.scores(np.append(own, further))[order] * to_genes
+            first_column = np.arange(len(in_term)) == in_term.argmax()
+            amounts[term] = np.abs(table.scores(np.append(first_column, further)))[order]
         return Ranking(
-            self.followed_by_others(table.guesses[order], position, commit),
-            terms={name: values[order] * to_genes for name, values in terms.items()},
-            amounts={name: values[order] for name, values in amounts.items()},
+            self.followed_by_others(table.guesses[order], position, commit), terms, amounts
         )

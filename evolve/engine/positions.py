@@ -104,7 +104,8 @@ class Frontier(NamedTuple):
         """Return the place of each visit's position."""
         order = np.argsort(self.positions["first_visit"])
         counts: Ints = self.positions["end_visit"] - self.positions["first_visit"]
-        return order.repeat(counts[order])
+        places: Ints = order.repeat(counts[order])
+        return places
 
     def candidates(self) -> WordIds:
         """Return the candidates of all positions, end to end."""

@@ -24,6 +24,11 @@ Primitive = Callable[..., Any]
 as_int = cast("Callable[[Any], int]", np.int64)
 
 
+def from_a_line(array: Any) -> Any:
+    """Return an array without any items before the start of a line."""
+    return array[-array.ctypes.data % (LINE * CELL) // array.itemsize :]
+
+
 def _primitive(definition: Primitive) -> Primitive:
     """A definition takes Numba's types, and returns a signature and a function that emits code."""
     compiled: Primitive = extending.intrinsic(definition)
@@ -48,6 +53,20 @@ def _atomic(operation: str) -> Primitive:
 # Each takes an array, a place and a value, and returns what was at that place before.
 add_atomically = _atomic("add")
 swap_atomically = _atomic("xchg")
+
+
+@_primitive
+def prefetch(_: Any, array: Any, place: Any) -> Any:
+    """Begin to bring an item into the processor's cache, without waiting for it."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        address = builder.bitcast(_address(context, builder, array, *arguments), cgutils.voidptr_t)
+        to_read_and_keep = [cgutils.int32_t(number) for number in (0, 3, 1)]
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", fnty=kind)
+        builder.call(hint, [address, *to_read_and_keep])
+
+    return types.void(array, types.int64), emit
 
 
 def _array_at(context: Any, builder: Any, signature: Any, address: Any, shape: Any) -> Any:
@@ -119,35 +138,53 @@ def dtype_for(_: Any, optional: Any, without: Any, with_it: Any) -> Any:
 
 @_primitive
 def weigh_block(_: Any, block: Any, columns: Any, weights: Any, scores: Any) -> Any:
-    """Write scores[row] as the sum of block[c, row] * weights[columns[c]], and return the highest.
+    """Write scores[row] as the sum of block[c, row] * weights[columns[c]], for BLOCK rows.
 
-    There are BLOCK rows. Numba would keep the sums in memory, and test each short loop's length;
-    here they stay in one register. Terms are added in order, so every processor rounds alike.
+    If `columns` is None, the terms are weights[block[c, row]]. Return the highest sum, and the
+    first row that has it. Numba would keep the sums in memory; here they stay in one register.
+    Terms are added in order, so every processor rounds alike.
     """
+    floats = ir.VectorType(ir.DoubleType(), BLOCK)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        values, places, factors, out = (
-            context.make_array(kind)(context, builder, argument)
-            for kind, argument in zip(signature.args, arguments, strict=True)
-        )
-        floats = ir.VectorType(ir.DoubleType(), BLOCK)
-        stored = ir.VectorType(context.get_data_type(block.dtype), BLOCK)
-        by_column = builder.bitcast(values.data, stored.as_pointer())
-        sums = cgutils.alloca_once_value(builder, floats(None))
-        everywhere = ir.VectorType(ir.IntType(32), BLOCK)(None)
-        with cgutils.for_range(builder, places.nitems) as loop:
-            column = builder.load(builder.gep(by_column, [loop.index]), align=1)
+        def item(argument: int, place: Any) -> Any:
+            wide = builder.zext(place, cgutils.intp_t)
+            return _address(context, builder, signature.args[argument], arguments[argument], wide)
+
+        def as_vector(address: Any) -> Any:
+            return builder.bitcast(address, ir.VectorType(address.type.pointee, BLOCK).as_pointer())
+
+        def vector_of(numbers: list[Any]) -> Any:
+            vector = floats(None)
+            for row, number in enumerate(numbers):
+                vector = builder.insert_element(vector, number, cgutils.int32_t(row))
+            return vector
+
+        def term_from(first: Any, column: Any) -> Any:
+            if columns == types.none:
+                rows = [item(0, builder.add(first, first.type(row))) for row in range(BLOCK)]
+                return vector_of([builder.load(item(2, builder.load(row))) for row in rows])
+            values = builder.load(as_vector(item(0, first)), align=1)
             if isinstance(block.dtype, types.Integer):
-                column = builder.sitofp(column, floats)
-            place = builder.load(builder.gep(places.data, [loop.index]))
-            weight = builder.load(builder.gep(factors.data, [builder.zext(place, loop.index.type)]))
-            in_first = builder.insert_element(floats(None), weight, ir.IntType(32)(0))
-            term = builder.fmul(column, builder.shuffle_vector(in_first, in_first, everywhere))
+                values = builder.sitofp(values, floats)
+            weight = builder.load(item(2, builder.load(item(1, column))))
+            return builder.fmul(values, vector_of([weight] * BLOCK))
+
+        sums = cgutils.alloca_once_value(builder, floats(None))
+        count = builder.extract_value(
+            context.make_array(block)(context, builder, arguments[0]).shape, 0
+        )
+        with cgutils.for_range(builder, count) as loop:
+            term = term_from(builder.mul(loop.index, count.type(BLOCK)), loop.index)
             builder.store(builder.fadd(builder.load(sums), term), sums)
-        builder.store(builder.load(sums), builder.bitcast(out.data, floats.as_pointer()), align=1)
-        highest = builder.module.declare_intrinsic(
+        totals = builder.load(sums)
+        builder.store(totals, as_vector(item(3, count.type(0))), align=1)
+        maximum = builder.module.declare_intrinsic(
             f"llvm.vector.reduce.fmax.v{BLOCK}f64", fnty=ir.FunctionType(floats.element, [floats])
         )
-        return builder.call(highest, [builder.load(sums)], fastmath=("nnan",))
+        highest = builder.call(maximum, [totals], fastmath=("nnan",))
+        flags = builder.fcmp_ordered("==", totals, vector_of([highest] * BLOCK))
+        first = builder.cttz(builder.bitcast(flags, ir.IntType(BLOCK)), cgutils.true_bit)
+        return context.make_tuple(builder, signature.return_type, [highest, first])
 
-    return types.float64(block, columns, weights, scores), emit
+    return types.Tuple([types.float64, types.uint8])(block, columns, weights, scores), emit

@@ -7,9 +7,9 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Unsigned
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
-from evolve.engine.graph import MISSING, Graph, find
+from evolve.engine.graph import MISSING, Graph, Hash, find
 from evolve.engine.positions import At, table_key
-from evolve.engine.tables import best_option
+from evolve.engine.tables import score_options, stored_at
 
 NO_OPENER = -1
 
@@ -56,41 +56,38 @@ def weights_among(knots: Ints, by_knot: Floats, size: int, out: Floats) -> Float
 
 
 @inner
-def decide(
-    words: Words,
-    team: Team,
-    graph: Graph,
-    at: At,
-    agents: Ints,
-    choices: Ints,
-    weights: Floats,
-    scores: Floats,
-) -> None:
-    """Write each visitor's guess or, where it has to wait, a number below 0 for `note_needs`."""
-    turn = np.uint8(at["turn"] - 1)
-    phase = np.uint8(team.phases[turn])
-    size = at["candidates_end"] - at["start"]
-    looked_up = 0  # the last table, which most visitors share
-    table = MISSING
+def write_needs(words: Words, team: Team, at: At, agents: Ints, choices: Ints) -> None:
+    """Write a forced opener for each visit, or else a number below 0 for the table that it needs."""
+    signs = team.signs[np.uint8(team.phases[np.uint8(at["turn"] - 1)])]
+    is_opener = at["turn"] == 1 and team.opener != NO_OPENER
     for visit in range(np.uint32(at["first_visit"]), np.uint32(at["end_visit"])):
         agent = np.uint32(agents[visit])
-        signs = team.signs[phase, agent]
-        commit = commits(words, team, at, agent)
-        waiting = ~(2 * signs + commit)
-        if waiting != looked_up and len(weights):
-            looked_up = waiting
-            table = find(graph, table_key(at, team.salts[turn, signs], commit))
-        if turn == 0 and team.opener != NO_OPENER:
-            choices[visit] = team.opener
-        elif table:
-            own = weights_among(team.knots, team.weights[phase, agent], size, weights)
-            choices[visit] = best_option(graph, table, own, scores)
-        else:
-            choices[visit] = waiting
+        need = ~(2 * signs[agent] + commits(words, team, at, agent))
+        choices[visit] = team.opener if is_opener else need
 
 
 @inner
-def note_needs(team: Team, at: At, waiting: int) -> None:
-    """Write in a position which table its visitors are waiting for."""
-    at["signs"], at["commit"] = divmod(~waiting, 2)
-    at["salt"] = team.salts[at["turn"] - 1, at["signs"]]
+def read_need(team: Team, at: At, need: int) -> tuple[int, bool, Hash]:
+    """Return what that number stands for: a row of signs, whether to commit, and a salt."""
+    return ~need >> 1, ~need & 1 == 1, team.salts[np.uint8(at["turn"] - 1), np.uint32(~need >> 1)]
+
+
+@inner
+def choose_from_table(
+    team: Team, graph: Graph, at: At, agents: Ints, choices: Ints, weights: Floats, scores: Floats
+) -> bool:
+    """Write the guesses of some agents with one need, and say whether their table was there."""
+    _, commit, salt = read_need(team, at, choices[0])
+    record = find(graph, table_key(at, salt, commit)) if len(weights) else MISSING
+    if not record:
+        return False
+    table = stored_at(graph, record)
+    by_agent = team.weights[np.uint8(team.phases[np.uint8(at["turn"] - 1)])]
+    size = at["candidates_end"] - at["start"]
+    option = 0
+    for visit in range(len(agents)):
+        if len(table.guesses) > 1:
+            own = weights_among(team.knots, by_agent[np.uint32(agents[visit])], size, weights)
+            option = score_options(table, own, scores)
+        choices[visit] = table.guesses[np.uint32(option)]
+    return True

@@ -13,7 +13,7 @@ import numpy as np
 
 from evolve.arrays import Ints
 from evolve.engine.compiling import inner
-from evolve.engine.primitives import CELL, LINE, USED, add_atomically
+from evolve.engine.primitives import CELL, LINE, USED, add_atomically, from_a_line
 
 Item = TypeVar("Item")
 
@@ -27,8 +27,7 @@ def own_block(name: str, size: int) -> Ints:
     """Return at least `size` bytes that this thread keeps. Only written pages take memory."""
     block: Ints | None = getattr(_own, name, None)
     if block is None or block.nbytes < size:
-        block = np.empty(size // CELL + 2 * LINE, np.int64)
-        block = block[-block.ctypes.data // CELL % LINE :]  # from the start of a line
+        block = from_a_line(np.empty(size // CELL + 2 * LINE, np.int64))
         setattr(_own, name, block)
     return block
 

@@ -17,10 +17,19 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, BUCKET_BYTES, Words, split
-from evolve.engine.graph import MISSING, Graph, Hash, copy, find, mixed, publish, reserve
+from evolve.engine.graph import MISSING, Graph, Hash, copy, expect, find, mixed, publish, reserve
 from evolve.engine.positions import POSITION, At, Frontier, enter, write_keys
-from evolve.engine.primitives import BLOCK, CELL, add_atomically, as_int, empty, view, zeros
-from evolve.engine.team import NO_OPENER, Team, commits, decide, is_forced, note_needs
+from evolve.engine.primitives import CELL, add_atomically, as_int, empty, view, zeros
+from evolve.engine.tables import MOST_ROWS
+from evolve.engine.team import (
+    NO_OPENER,
+    Team,
+    choose_from_table,
+    commits,
+    is_forced,
+    read_need,
+    write_needs,
+)
 from evolve.engine.threads import Room, Turnstile, next_item
 
 UNDECIDED = -1
@@ -30,7 +39,7 @@ EXTRA_CELLS = 2
 BY_CHANCE = -1  # the amount of a word that the boss may end on
 CERTAINTY = 2**52  # chances are tallied as whole parts of this, to add up the same in any order
 POSITIONS, MEMBERS, VISITS = range(3)  # the counts of what has stalled
-_FEWEST_LINKED = 12  # members; fewer are split again more quickly than their move is found
+_FEWEST_LINKED = 3  # members; fewer are split again more quickly than their move is found
 
 
 class Stakes(NamedTuple):
@@ -101,32 +110,32 @@ def walk(
         pending_cells=zeros(room, tally.shape[1] + 2, np.int64),
     )
     weights = empty(room, team.weights.shape[3], np.float64)
-    scores = empty(room, (len(words.packed) // BLOCK + 1, BLOCK), np.float64)
+    scores = empty(room, 2 * MOST_ROWS, np.float64)
     while True:
         place = next_item(turnstile)
         if place >= len(frontier.positions):
             return
         _begin(words, frontier, place, guesses, path)
-        height = 1
+        height = as_int(1)
         while height:
             at = path.stack[height - 1]
             first = as_int(at["first_visit"])
-            if at["turn"] > last_turn:
-                _stall(
-                    team, at, ~as_int(at["commit"]), first, at["end_visit"], path, stalled, counts
-                )
-                height -= 1
-                continue
-            if not at["is_decided"]:
-                decide(words, team, graph, at, path.agents, path.choices, weights, scores)
-                at["is_decided"] = True
             if first == at["end_visit"]:
                 height -= 1
                 continue
+            if not at["is_decided"]:
+                write_needs(words, team, at, path.agents, path.choices)
+                at["is_decided"] = True
             choice = path.choices[first]
-            end = at["first_visit"] = _gather(path, first, at["end_visit"])
+            end = _gather(path, first, at["end_visit"])
+            agents = path.agents[first:end]
+            may_go_on = choice < 0 and at["turn"] <= last_turn
+            choices = path.choices[first:end]
+            if may_go_on and choose_from_table(team, graph, at, agents, choices, weights, scores):
+                continue
+            at["first_visit"] = end
             if choice < 0:
-                _stall(team, at, choice, first, end, path, stalled, counts)
+                _stall(team, at, choice, agents, path.members, stalled, counts)
             else:
                 height = _play(setup, graph, choice, first, end, path, height, tally, room)
 
@@ -161,29 +170,31 @@ def _gather(path: _Path, first: int, end: int) -> int:
     """Move the visits that choose as the first does to the front, and return where they end."""
     agents, choices = path.agents, path.choices
     choice = choices[first]
-    gathered = np.uint64(first)
-    for visit in range(np.uint64(first), np.uint64(end)):
+    gathered = np.uint64(first + 1)
+    while gathered < np.uint64(end) and choices[gathered] == choice:
+        gathered += np.uint64(1)
+    for visit in range(gathered, np.uint64(end)):
         if choices[visit] == choice:
             agents[visit], agents[gathered] = agents[gathered], agents[visit]
-            choices[visit] = choices[gathered]
+            choices[visit], choices[gathered] = choices[gathered], choice
             gathered += np.uint64(1)
     return as_int(gathered)
 
 
 @inner
 def _stall(
-    team: Team, at: At, waiting: int, first: int, end: int, path: _Path, out: Frontier, counts: Ints
+    team: Team, at: At, need: int, agents: Ints, members: WordIds, out: Frontier, counts: Ints
 ) -> None:
     """Add some of a position's visits to the frontier that all threads fill."""
     place = add_atomically(counts, POSITIONS, 1)
     out.positions[place] = at
     stalled = out.positions[place]
-    note_needs(team, stalled, waiting)
+    stalled["signs"], stalled["commit"], stalled["salt"] = read_need(team, at, need)
     start = add_atomically(counts, MEMBERS, at["end"] - at["start"])
-    _move_members(stalled, path.members, out.members, start)
-    stalled["first_visit"] = add_atomically(counts, VISITS, end - first)
-    stalled["end_visit"] = stalled["first_visit"] + end - first
-    copy(path.agents[first:end], out.agents[stalled["first_visit"] :])
+    _move_members(stalled, members, out.members, start)
+    stalled["first_visit"] = add_atomically(counts, VISITS, len(agents))
+    stalled["end_visit"] = stalled["first_visit"] + len(agents)
+    copy(agents, out.agents[stalled["first_visit"] :])
 
 
 @inner
@@ -243,6 +254,7 @@ def _play(
             child["chance"] = chance
             off_list = bucket["start"] + kept > bucket["candidates_end"]
             enter(words, child, guess, path.members, offset, bucket, off_list)
+            expect(graph, child["low"])
     _credit(words.turns, agents, probes, path, tally)
     return height
 

@@ -24,7 +24,7 @@ from evolve.search.measures import Measure, Measures, Results
 from evolve.search.tasks import Task, by_name, sampled
 
 MAX_CASES = 25_000_000  # agents times cases, at eight bytes each
-_BATCH = 1024  # agents in one walk, which bounds its memory
+_BATCH = 2048  # agents in one walk, which bounds its memory
 
 FitnessRule = Callable[[Measures], float]
 
@@ -67,6 +67,13 @@ class Objective:
         """Return the measures of each genome."""
         batches = self._play_batches(genomes, endings=False)
         return [measures for results in batches for measures in self._measures_of(results)]
+
+    def fitnesses(self, genomes: Sequence[Any]) -> Floats:
+        """Return only the fitness of each genome."""
+        if self.rule:
+            return np.array([measures.fitness for measures in self.measure(genomes)])
+        costs = [results.cost() for results in self._play_batches(genomes, endings=False)]
+        return np.concatenate([np.zeros(0), *costs])
 
     def measure_cases(self, genomes: Sequence[Any]) -> tuple[list[Measures], Floats]:
         """Return the same, and a table of costs with a row a genome and a column a case."""

@@ -8,7 +8,6 @@ from itertools import count
 from numbers import Real
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from evolve.agents.genomes.genes import Gene
@@ -22,7 +21,6 @@ from evolve.runs.building.problem import Problem
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.declared_keys import ALGORITHM_KEYS
 from evolve.runs.solvers.genome import Genome
-from evolve.search.measures import Measures
 from evolve.search.objective import Objective
 from evolve.workflows.completion import takes_settings
 from evolve.workflows.one_run import prepare
@@ -86,14 +84,16 @@ class Fitness:
             targets: Legal words, {word: weight}, "answers" or "human", to play in place of the
                 experiment's own. A word that is repeated counts that often.
         """
-        return np.array([measures.fitness for measures in self._measure(genomes, targets)])
+        with self._reading(genomes) as accepted:
+            return self._objective(targets).fitnesses(accepted)
 
     def frame(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
     ) -> pd.DataFrame:
         """Return a row for each genome, of its fitness, other measures and behaviour."""
         names = [measure.name for measure in self._problem.objective.measures]
-        return pd.DataFrame(self._measure(genomes, targets), columns=names)
+        with self._reading(genomes) as accepted:
+            return pd.DataFrame(self._objective(targets).measure(accepted), columns=names)
 
     def cases(
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
@@ -126,17 +126,14 @@ class Fitness:
             return representation.accept(representation.read(genome.genes))
         return representation.from_loop(genome)
 
-    def _measure(
-        self, genomes: Iterable[Any], targets: str | Iterable[str] | None
-    ) -> list[Measures]:
-        with self._reading(genomes) as accepted:
-            return self._objective(targets).measure(accepted)
-
     @contextmanager
-    def _reading(self, genomes: Iterable[Any]) -> Iterator[list[Any]]:
+    def _reading(self, genomes: Iterable[Any]) -> Iterator[Sequence[Any]]:
         """Yield checked genomes, for one call that plays with the code as it was."""
         self._undo_changes_to_code()
-        accepted = [self._read(genome) for genome in _listed(genomes)]
+        genomes = list(genomes) if isinstance(genomes, Iterator) else genomes
+        accepted = self._problem.representation.accept_table(genomes)
+        if accepted is None:
+            accepted = [self._read(genome) for genome in _listed(genomes)]
         try:
             yield accepted
         finally:

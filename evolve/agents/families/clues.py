@@ -1,8 +1,8 @@
 """The family `clues`: `phased`, with a factor on a bucket's cost for each kind of clue.
 
 A clue's *kind* is its count of greens and of yellows. A bucket of k words costs k times the agent's
-curve at k, times its factor for that kind. So there is a column for each kind and each stretch of
-the curve, whose weight is that slope times that factor.
+curve at k, times its factor for that kind. So its table is summed (see `engine/tables.py`): there is
+a row for each kind and size of bucket, and a column for each stretch of the curve.
 
 A guess matters only by its *signature*: the kind and size of each bucket of two words or more,
 whether it can win, and how common it then is. Of guesses with one signature the first would win any
@@ -31,8 +31,8 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, options_in
-from evolve.engine.primitives import empty, zeros
-from evolve.engine.tables import Table, describer, pay_along
+from evolve.engine.primitives import as_int, empty, zeros
+from evolve.engine.tables import SummedTable, add_summed_table, describer, pay_along
 from evolve.engine.threads import Room
 from evolve.errors import EvolveError
 from evolve.games.feedback import tiles_of
@@ -43,7 +43,7 @@ _MOST_OPTIONS = 256
 _OPTIONS_A_CANDIDATE = 4
 _FACTOR_SCALE = 1024
 _STRETCHES = len(KNOTS)
-_TERMS = ("bucket_sizes", "win_bonus", "common_word_bias")
+_WIN, _COMMONNESS, _COLUMNS = range(_STRETCHES, _STRETCHES + 3)
 _ASPECT = "how many greens and yellows make each group of words that it could leave"
 
 
@@ -106,7 +106,7 @@ class Clues(Linear):
 
     def term_names(self, turn: int) -> dict[str, str]:
         """The curve and its factors make one term."""
-        return {term: term for term in _TERMS}
+        return {term: term for term in CluesPolicy.terms}
 
     @classmethod
     def check_stored(cls, keys: PlayKeys, genes: Mapping[str, Any]) -> None:
@@ -118,26 +118,26 @@ class Clues(Linear):
 class _Given(NamedTuple):
     patterns: Patterns
     kinds: Ints  # by pattern
+    kind_count: int
     knots: Ints
     commonness: Ints
-    columns: int
 
 
 class CluesPolicy(WeightedPolicy):
-    """Multiplies the slopes by the `factors`, which are by phase, agent and kind."""
+    """Has the weights of `phased`, and then the `factors`, which are by phase, agent and kind."""
+
+    terms = ["bucket_sizes"] * _STRETCHES + ["win_bonus", "common_word_bias"]
 
     def __init__(self, lexicon: Lexicon, weights: Weights, factors: Floats) -> None:
-        self.terms = [_TERMS[0]] * (factors.shape[2] * _STRETCHES) + list(_TERMS[1:])
         self._factors = np.rint(factors * _FACTOR_SCALE)
         self._knots = (*KNOTS, last_knot(len(lexicon.answers)))
         super().__init__(lexicon, weights, self._knots)
 
     def whole_weights(self, scaled: Floats) -> Floats:
-        """Round the slopes and the factors first, so that their products are whole."""
+        """Before the factors comes one of 1, for the rows that are not buckets."""
         whole = np.rint(scaled / CURVE.divisors(self.lexicon))
-        by_kind = self._factors[..., None] * whole[..., None, :_STRETCHES]
-        of_wins = whole[..., _STRETCHES:] * _FACTOR_SCALE
-        return np.concatenate([by_kind.reshape(*whole.shape[:2], -1), of_wins], axis=2)
+        one = np.full_like(whole[..., :1], _FACTOR_SCALE)
+        return np.concatenate([whole, one, self._factors], axis=2)
 
     def units(self, frontier: Frontier) -> Floats:
         """Factors are in fixed point."""
@@ -148,26 +148,56 @@ class CluesPolicy(WeightedPolicy):
         lexicon = self.lexicon
         patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
         kinds = _kind_by_pattern(lexicon.length)
-        given = _Given(patterns, kinds, np.array(self._knots), lexicon.commonness, len(self.terms))
+        given = _Given(
+            patterns, kinds, self._factors.shape[2], np.array(self._knots), lexicon.commonness
+        )
         self.share(_describe, given, self.words, graph, frontier, threads=threads)
 
 
 @inner
-def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Room) -> Table:
+def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Room) -> SummedTable:
+    """Row 0 is all zeros, and fills up the shorter sums. A win has a row too."""
     candidates = candidates_of(at, members)
     sizes = zeros(room, words.patterns, np.int64)
     seen = empty(room, words.patterns + 1, np.uint16)
     guesses = _options(given, words, at, members, sizes, seen, room)
-    values = zeros(room, (len(guesses), given.columns), np.float64)
-    for row, guess in zip(values, guesses):  # noqa: B905 (a kernel's zip is never strict)
+    most = min(len(candidates) // 2, words.patterns) + 1  # rows in one option's sum
+    sums = zeros(room, (len(guesses), most), np.uint16)
+    values = empty(room, (1 + len(guesses) * most, _COLUMNS), np.float64)
+    factors = empty(room, len(values), np.uint16)
+    row_of = zeros(room, (given.kind_count, len(candidates) + 1), np.uint16)
+    rows = _add_row(values, factors, as_int(0), _COLUMNS)
+    width = win_row = 0
+    for option, guess in enumerate(guesses):
+        used = 0
+        if place_of(candidates, guess) < len(candidates):
+            if not win_row or values[win_row, _COMMONNESS] != given.commonness[guess]:
+                win_row = rows
+                rows = _add_row(values, factors, rows, _COLUMNS)
+                values[win_row, _WIN] = 1
+                values[win_row, _COMMONNESS] = given.commonness[guess]
+            sums[option, used] = win_row
+            used += 1
         for pattern in _count_buckets(given.patterns, candidates, guess, sizes, seen):
             size = sizes[pattern]
+            kind = given.kinds[pattern]
             sizes[pattern] = 0
-            pay_along(given.knots, size, size, row[given.kinds[pattern] * _STRETCHES :])
-        if place_of(candidates, guess) < len(candidates):
-            row[-2] = 1
-            row[-1] = given.commonness[guess]
-    return guesses, values
+            if size > 1 and not row_of[kind, size]:
+                row_of[kind, size] = rows
+                rows = _add_row(values, factors, rows, _COLUMNS + 1 + kind)
+                pay_along(given.knots, size, size, values[rows - 1])
+            if size > 1:
+                sums[option, used] = row_of[kind, size]
+                used += 1
+        width = max(width, used)
+    return guesses, values[:rows], factors[:rows], sums[:, :width]
+
+
+@inner
+def _add_row(values: Floats, factors: Unsigned, rows: int, factor: int) -> int:
+    values[rows][:] = 0
+    factors[rows] = factor
+    return rows + 1
 
 
 @inner
@@ -227,4 +257,4 @@ def _count_buckets(
     return seen[:found]
 
 
-_describe = describer(_clues_table)
+_describe = describer(_clues_table, add_summed_table)

@@ -64,7 +64,7 @@ class _Columns:
         return self._made[name]
 
     def _read(self, name: str) -> Floats:
-        values = self.tables.column(self._stored.index(name))
+        values = self.tables.scores((np.array(self._stored) == name).astype(float))
         if name in _BUCKETS.names:
             values /= _BUCKETS.divisors(self._lexicon)[_BUCKETS.names.index(name)]
             return values / self._sizes if name in _FOR_EACH_CANDIDATE else values

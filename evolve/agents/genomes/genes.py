@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ class GeneSet:
     name: str
     genes: tuple[Gene, ...]
 
-    @property
+    @cached_property
     def gene_names(self) -> list[str]:
         """The names in that order."""
         return [gene.name for gene in self.genes]

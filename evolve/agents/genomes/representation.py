@@ -160,6 +160,10 @@ class Representation(ABC):
         """Return a genome from a researcher's own loop, checked, with its frozen genes set."""
         return _through_json(genome)
 
+    def accept_table(self, genomes: Any) -> Any:
+        """Return the same of many at once if they are plain rows of numbers, and else None."""
+        return None
+
     def from_loop(self, genome: Any) -> Any:
         """Return the same of one that may also be given as its genes by name."""
         return self.accept(self.read(genome) if isinstance(genome, Mapping) else genome)

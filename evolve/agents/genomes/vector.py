@@ -35,6 +35,7 @@ class Vector(Representation):
         knocked_out = gene_set.matching(dict.fromkeys(space.knockout))
         inert = {name: gene_set.gene(name).inert for name in knocked_out}
         self.frozen = gene_set.matching(space.frozen) | inert
+        self._frozen_places = [gene_set.gene_names.index(name) for name in self.frozen]
         pinned = {name: (value, value) for name, value in self.frozen.items()}
         reachable = [gene.within(pinned) for gene in self.genes]
         self.grid = GeneGrid(
@@ -144,14 +145,21 @@ class Vector(Representation):
 
     def accept(self, genome: Any) -> Any:
         """Take any finite numbers, within the ranges or not."""
-        try:
-            row = np.asarray(genome, np.float64)
-        except (TypeError, ValueError):
-            row = np.zeros(0)
-        if row.shape != (len(self.genes),) or not np.isfinite(row).all():
+        table = self.accept_table([genome])
+        if table is None:
             raise EvolveError(f"each of genomes must be {len(self.genes)} finite numbers")
-        is_frozen = [gene.name in self.frozen for gene in self.genes]
-        return np.where(is_frozen, self.grid.low, row)
+        return table[0]
+
+    def accept_table(self, genomes: Any) -> Any:
+        """A data frame is not taken here, since its columns go by their names."""
+        try:
+            table = np.array(genomes if isinstance(genomes, Sequence | np.ndarray) else (), float)
+        except (TypeError, ValueError):
+            return None
+        if table.shape[1:] != (len(self.genes),) or not np.isfinite(table).all():
+            return None
+        table[:, self._frozen_places] = self.grid.low[self._frozen_places]
+        return table
 
     @staticmethod
     def tabulate(genomes: Sequence[Any], names: Sequence[str]) -> Floats:
