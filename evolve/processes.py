@@ -1,5 +1,6 @@
-"""Using more than one core."""
+"""Using more than one core, and wasting less of each."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -22,6 +23,16 @@ def available_threads() -> int:
     from loky import cpu_count  # not at the top, as a quick command may need no threads
 
     return int(cpu_count())
+
+
+@contextmanager
+def sparing_old_objects() -> Iterator[None]:
+    """Keep the garbage collector from going through all that has been imported, again and again."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 @contextmanager

@@ -8,11 +8,12 @@ from evolve.agents.families.finalists import finalists_in
 from evolve.arrays import Ints, WordIds
 from evolve.engine.compiling import kernel
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, copy
+from evolve.engine.graph import Graph
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy, Ranking, one_by_one
 from evolve.engine.positions import Frontier, Position
+from evolve.engine.primitives import copy
 from evolve.engine.threads import Room
 
 

@@ -21,9 +21,8 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
-from evolve.engine.graph import copy
 from evolve.engine.pattern_table import Patterns, weight_of
-from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
+from evolve.engine.primitives import USED, as_int, copy, dtype_for, empty, view, zeros
 from evolve.engine.threads import Room
 
 TILE = 1024  # guesses that are measured together
@@ -65,7 +64,7 @@ def tile_of(
     """Return the whole table, if it may be read `in_place` and the guesses are neighbours there.
 
     Otherwise return a copy. Counting reads a few guesses of every row, which is three times as fast
-    from a compact one.
+    from a compact one. Each row goes on with zeros, so that a last few guesses still fill the lanes.
     """
     first = as_int(guesses[0])
     are_neighbours = True
@@ -80,6 +79,7 @@ def tile_of(
     for place, word in enumerate(candidates):
         rows[place] = place
         whole = patterns.table[patterns.row_of[word]]
+        view(table[place], len(guesses), LANES, table.dtype)[:] = 0
         if are_neighbours:
             copy(whole[first : first + len(guesses)], table[place])
         else:
@@ -90,9 +90,10 @@ def tile_of(
 
 @inner
 def row_of(tile: Tile, place: int, lane: int, width: int) -> Unsigned:
-    """Return one candidate's patterns for up to so many guesses, from that `lane` on."""
-    start = np.uint64(tile.first + lane)
-    return tile.table[np.uint64(tile.rows[place]), start : start + np.uint64(width)]
+    """Return one candidate's patterns for so many guesses, from that `lane` on."""
+    row = tile.table[np.uint64(tile.rows[place])]
+    patterns: Unsigned = view(row, tile.first + lane, width, row.dtype)
+    return patterns
 
 
 @inner
@@ -214,14 +215,14 @@ def _rank_pairwise(
     for place, word in enumerate(candidates):
         weight = weight_of(weights, word)
         write_ranks(tile, place, ranks)
-        for level in range(depth + 1):
+        highest = np.uint8(0)
+        for guess in range(len(ranks)):
+            highest = max(highest, ranks[guess])
+        depth = max(depth, highest + 1)
+        for level in range(highest + 1):
             of_level = at_rank[level]
-            is_used = False
             for guess in range(len(ranks)):
-                matches = ranks[guess] == np.uint8(level)
-                of_level[guess] += matches * weight
-                is_used |= matches
-            depth += is_used and level == depth
+                of_level[guess] += (ranks[guess] == np.uint8(level)) * weight
     return depth
 
 
@@ -240,19 +241,19 @@ def _rank_by_counting(
     deepest = np.uint16(0)
     last = np.uint16(levels - 1)
     for first in range(0, tile.width, LANES):
-        of_lanes = at_rank[:, first:]
+        of_lanes = view(at_rank, first, at_rank.shape, at_rank.dtype)
         for place, word in enumerate(candidates):
-            patterns = row_of(tile, place, first, min(LANES, tile.width - first))
+            patterns = row_of(tile, place, first, LANES)
             weight = weight_of(weights, word)
             for lane in range(len(patterns)):
                 cell = cell_of(patterns[lane], lane)
                 rank = sizes[cell]
-                sizes[cell] = rank + (rank < last)
-                of_lanes[rank, lane] += weight
+                sizes[cell] = rank + 1
+                of_lanes[min(rank, last), lane] += weight
         for cell in range(len(sizes)):
             deepest = max(deepest, sizes[cell])
             sizes[cell] = 0
-    return as_int(deepest) + 1
+    return min(as_int(deepest), levels)
 
 
 @inner

@@ -1,4 +1,7 @@
-"""Numba, set up once for every kernel: no GIL, no allocation, and a cache that cannot break."""
+"""Numba, set up once for every kernel: no GIL, no allocation, and a cache that cannot break.
+
+This module and `primitives.py` are all that leans on Numba's internals.
+"""
 
 import hashlib
 import logging
@@ -13,7 +16,10 @@ from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
+from numba import extending, types
 from numba.core import codegen, compiler, compiler_machinery, serialize, typed_passes
+from numba.core.datamodel import models
 
 from evolve.files import cache_folder, read_checked, write_checked
 
@@ -38,7 +44,10 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
     options = {"no_cpython_wrapper": True, "forceinline": True, "pipeline_class": _InnerCompiler}
-    return cast("Function", numba.jit(**options, **_OPTIONS)(function))
+    dispatcher = numba.jit(**options, **_OPTIONS)(function)
+    usual = dispatcher.get_call_template  # which would compile again for each constant argument
+    dispatcher.get_call_template = lambda args, kws: usual(tuple(map(types.unliteral, args)), kws)
+    return cast("Function", dispatcher)
 
 
 class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
@@ -56,7 +65,17 @@ class _InnerCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only tidied. It is optimised once it has been inlined into a kernel."""
+
     codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.run(module, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
         pass
@@ -77,6 +96,24 @@ class _Typing(typed_passes.NopythonTypeInference):  # type: ignore[misc]
         changed = super().run_pass(state)
         state.targetctx = context
         return changed
+
+
+class _WholeTuple(models.TupleModel):  # type: ignore[misc]
+    """Is passed in one piece. Numba would write out every number of every array, for each call."""
+
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    from_argument = as_argument
+
+
+@extending.register_model(types.NamedTuple)  # type: ignore[untyped-decorator]
+def _model_of(manager: Any, kind: Any) -> Any:
+    is_ours = kind.instance_class.__module__.startswith("evolve.")
+    return (_WholeTuple if is_ours else models.TupleModel)(manager, kind)
 
 
 @cache

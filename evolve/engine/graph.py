@@ -14,7 +14,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
@@ -161,13 +160,6 @@ def place_of(items: Unsigned, wanted: Any) -> int:
     for place in range(len(items)):
         found = min(found, place if items[place] == wanted else len(items))
     return found
-
-
-@inner
-def copy(source: NDArray[Any], target: NDArray[Any]) -> None:
-    """Copy to the start of `target`. Numba's own slice assignment would want to allocate."""
-    for place in range(len(source)):
-        target[place] = source[place]
 
 
 shared_graph = SharedGraph(GRAPH_BYTES)

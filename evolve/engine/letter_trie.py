@@ -126,7 +126,7 @@ def choose_by_letters(
     bounded = -1  # the row of the user's values whose extremes are known
     used = room[USED]
     while True:
-        place = next_item(turnstile)
+        place = next_item(turnstile, len(frontier.positions), room)
         if place >= len(frontier.positions):
             return
         room[USED] = used

@@ -16,7 +16,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import NO_GUESSES, Policy, Ranking
 from evolve.engine.positions import Frontier, Position
 from evolve.engine.team import NO_OPENER
-from evolve.engine.threads import Turnstile, in_threads, own_block
+from evolve.engine.threads import Turnstile, in_threads, own_array
 from evolve.engine.walk import (
     BY_CHANCE,
     CERTAINTY,
@@ -33,7 +33,9 @@ from evolve.processes import available_threads
 from evolve.progress import still_working
 
 _NOT_PLAYED = -1
-_FEWEST_SHARED = 16  # agents; a smaller team has walked before a second thread is awake
+# With fewer, the walk is over before a second thread is awake.
+_FEWEST_AGENTS = 16
+_FEWEST_VISITS = 200
 
 
 class Tree(NamedTuple):
@@ -197,19 +199,29 @@ def _play_out(
     turns = policy.words.turns
     team = policy.team._replace(opener=NO_OPENER if policy.opener is None else policy.opener)
     setup = Setup(policy.words, team, stakes, notes, Hash(shared_graph.salt(lexicon.scope)))
-    walkers = threads if policy.agents >= _FEWEST_SHARED else 1
+    walkers = threads if policy.agents >= _FEWEST_AGENTS else 1
     tallies = np.zeros((walkers, policy.agents, columns * (turns + EXTRA_CELLS)), np.int64)
-    space = _space_to_stall(frontier, int(np.count_nonzero(stakes.column != NOT_A_TARGET)))
+    # An agent's positions share no word, and each has a target.
+    visits = policy.agents * max(int(np.count_nonzero(stakes.column != NOT_A_TARGET)), 1)
+    most = (visits, policy.agents * len(frontier.members), visits)
 
     def walk_on(graph: Graph, frontier: Frontier, guesses: Ints, last_turn: int) -> Frontier:
-        counts = np.zeros(len(space), np.int64)
+        parts = []
 
         def job(thread: int, turnstile: Turnstile) -> None:
+            space = Frontier(*map(own_array, frontier._fields, most, frontier))
+            counts = np.zeros(len(space), np.int64)
             outputs = (space, counts, tallies[thread])
             walk(setup, graph, frontier, guesses, last_turn, *outputs, turnstile, lexicon.room())
+            parts.append(
+                Frontier(
+                    *(_copy_of(part[:count]) for part, count in zip(space, counts, strict=True))
+                )
+            )
 
-        in_threads(job, min(walkers, len(frontier.positions)))
-        return Frontier(*map(_copy_of_first, space, counts))
+        is_worth_sharing = len(frontier.positions) > 1 and len(frontier.agents) >= _FEWEST_VISITS
+        in_threads(job, walkers if is_worth_sharing else 1)
+        return Frontier.joined(parts)
 
     graph = shared_graph.with_space()
     guesses = NO_GUESSES
@@ -226,20 +238,6 @@ def _play_out(
         guesses = policy.choose(graph, frontier, threads)
 
 
-def _copy_of_first(array: NDArray[Any], count: int) -> NDArray[Any]:
+def _copy_of(array: NDArray[Any]) -> NDArray[Any]:
     """NumPy would copy records one field at a time."""
-    return array[:count].view(np.uint8).copy().view(array.dtype)
-
-
-def _space_to_stall(root: Frontier, targets: int) -> Frontier:
-    """Return space for any frontier. An agent's positions share no word, and each has a target."""
-    visits = len(root.agents) * max(targets, 1)
-    parts = zip(
-        root._fields, (visits, len(root.agents) * len(root.members), visits), root, strict=True
-    )
-    return Frontier(
-        *(
-            np.frombuffer(own_block(name, count * like.itemsize), like.dtype, count)
-            for name, count, like in parts
-        )
-    )
+    return array.view(np.uint8).copy().view(array.dtype)

@@ -7,6 +7,7 @@ A hard-mode rule is two packed words (see `feedback.py`): `greens` has the green
 slots, and `required` has every green or yellow letter, sorted.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,8 @@ import numpy as np
 from evolve.arrays import Bools, Ints, Records, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Packed, Words, copies_in, letter_at, pattern, slots_with
-from evolve.engine.graph import Hash, Key, copy, key_of, mixed
-from evolve.engine.primitives import as_int, empty, zeros
+from evolve.engine.graph import Hash, Key, key_of, mixed
+from evolve.engine.primitives import as_int, copy, empty, zeros
 from evolve.engine.threads import Room
 from evolve.games.feedback import Clue
 
@@ -80,6 +81,25 @@ class Frontier(NamedTuple):
         row["turn"] = position.turn
         row["commit"] = commit
         return cls(rows, members, np.arange(agents))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Frontier"]) -> "Frontier":
+        """Return all the positions of some frontiers."""
+        whole, *others = parts
+        for part in (part for part in others if len(part.positions)):
+            positions = np.concatenate(
+                [whole.positions.view(np.uint8), part.positions.view(np.uint8)]
+            )
+            added = positions.view(POSITION)[len(whole.positions) :]
+            for field in ("start", "candidates_end", "end"):
+                added[field] += len(whole.members)
+            for field in ("first_visit", "end_visit"):
+                added[field] += len(whole.agents)
+            members = np.concatenate([whole.members, part.members])
+            whole = cls(
+                positions.view(POSITION), members, np.concatenate([whole.agents, part.agents])
+            )
+        return whole
 
     def part(self, places: Ints | Bools | slice) -> "Frontier":
         """Return some of the positions. Their visits keep their numbers."""

@@ -69,6 +69,19 @@ def prefetch(_: Any, array: Any, place: Any) -> Any:
     return types.void(array, types.int64), emit
 
 
+@_primitive
+def copy(_: Any, source: Any, target: Any) -> Any:
+    """Copy to the start of `target`. Numba's own slice assignment would want to allocate."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        items = context.make_array(source)(context, builder, arguments[0])
+        start = context.make_array(target)(context, builder, arguments[1]).data
+        cgutils.raw_memcpy(builder, start, items.data, items.nitems, items.itemsize)
+
+    is_plain = source.dtype == target.dtype and source.layout == target.layout == "C"
+    return (types.void(source, target), emit) if is_plain else None
+
+
 def _array_at(context: Any, builder: Any, signature: Any, address: Any, shape: Any) -> Any:
     """Emit an array of the signature's result, whose last arguments are a shape and a dtype."""
     kind = signature.return_type

@@ -261,7 +261,7 @@ def _count(
 ) -> None:
     """For a few guesses of a tile, fill the buckets. One of k words has k(k - 1)/2 clashes."""
     for place, word in enumerate(candidates):
-        patterns = row_of(tile, place, first, len(buckets))
+        patterns = row_of(tile, place, first, LANES if weights is None else len(buckets))
         weight = np.uint32(weight_of(weights, word))
         for lane in range(len(patterns)):
             cell = cell_of(patterns[lane], lane)

@@ -17,7 +17,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, Hash, copy, find, is_full, mixed, place_of, publish, reserve
+from evolve.engine.graph import Graph, Hash, find, is_full, mixed, place_of, publish, reserve
 from evolve.engine.positions import At, Frontier, table_key
 from evolve.engine.primitives import (
     BLOCK,
@@ -25,6 +25,7 @@ from evolve.engine.primitives import (
     LINE,
     USED,
     as_int,
+    copy,
     empty,
     prefetch,
     view,
@@ -234,7 +235,7 @@ def describer(tabulate: Tabulate, keep: Callable[..., None] = add_table) -> Call
     ) -> None:
         used = room[USED]
         while not is_full(graph):
-            place = next_item(turnstile)
+            place = next_item(turnstile, len(frontier.positions), room)
             if place >= len(frontier.positions):
                 return
             at = frontier.positions[place]

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolve.arrays import Ints
 from evolve.engine.compiling import inner
@@ -20,29 +21,41 @@ Item = TypeVar("Item")
 Room = Ints  # see `primitives.py`
 Turnstile = Ints  # one number: how many items the threads have taken so far
 
+_NEXT, _END = 1, 2  # the cells of a room that say which items its thread has taken
+_SHARES = 128
 _own = threading.local()
 
 
-def own_block(name: str, size: int) -> Ints:
-    """Return at least `size` bytes that this thread keeps. Only written pages take memory."""
-    block: Ints | None = getattr(_own, name, None)
-    if block is None or block.nbytes < size:
-        block = from_a_line(np.empty(size // CELL + 2 * LINE, np.int64))
+def own_array(name: str, length: int, like: NDArray[Any]) -> NDArray[Any]:
+    """Return an array that this thread keeps for its next call. Only written pages take memory."""
+    block = getattr(_own, name, like[:0])
+    if len(block) < length:
+        block = np.empty(length + LINE, like.dtype)
+        block = from_a_line(block) if block.itemsize == CELL else block
         setattr(_own, name, block)
     return block
 
 
 def empty_room(size: int) -> Room:
     """Return this thread's room, with nothing in it."""
-    room = own_block("room", size)
+    room = own_array("room", size // CELL, np.zeros(0, np.int64))
     room[USED] = LINE
+    room[_NEXT] = room[_END] = 0
     return room
 
 
 @inner
-def next_item(turnstile: Turnstile) -> int:
-    """Return the number of an item that no other thread has taken."""
-    return int(add_atomically(turnstile, 0, 1))
+def next_item(turnstile: Turnstile, items: int, room: Room) -> int:
+    """Return the number of an item that no other thread has taken, which may be past the last.
+
+    Threads that took every item through the turnstile would queue there, so they take a few.
+    """
+    if room[_NEXT] == room[_END]:
+        few = 1 + items // _SHARES
+        room[_NEXT] = add_atomically(turnstile, 0, few)
+        room[_END] = room[_NEXT] + few
+    room[_NEXT] += 1
+    return int(room[_NEXT] - 1)
 
 
 def in_threads(job: Callable[[int, Turnstile], Any], threads: int) -> None:

@@ -17,9 +17,9 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, BUCKET_BYTES, Words, split
-from evolve.engine.graph import MISSING, Graph, Hash, copy, expect, find, mixed, publish, reserve
+from evolve.engine.graph import MISSING, Graph, Hash, expect, find, mixed, publish, reserve
 from evolve.engine.positions import POSITION, At, Frontier, enter, write_keys
-from evolve.engine.primitives import CELL, add_atomically, as_int, empty, view, zeros
+from evolve.engine.primitives import CELL, as_int, copy, empty, view, zeros
 from evolve.engine.tables import MOST_ROWS
 from evolve.engine.team import (
     NO_OPENER,
@@ -39,7 +39,8 @@ EXTRA_CELLS = 2
 BY_CHANCE = -1  # the amount of a word that the boss may end on
 CERTAINTY = 2**52  # chances are tallied as whole parts of this, to add up the same in any order
 POSITIONS, MEMBERS, VISITS = range(3)  # the counts of what has stalled
-_FEWEST_LINKED = 3  # members; fewer are split again more quickly than their move is found
+# Where choices are handed in, they take most of the time, and small moves are not worth the memory.
+_FEWEST_LINKED = 100  # members
 
 
 class Stakes(NamedTuple):
@@ -112,7 +113,7 @@ def walk(
     weights = empty(room, team.weights.shape[3], np.float64)
     scores = empty(room, 2 * MOST_ROWS, np.float64)
     while True:
-        place = next_item(turnstile)
+        place = next_item(turnstile, len(frontier.positions), room)
         if place >= len(frontier.positions):
             return
         _begin(words, frontier, place, guesses, path)
@@ -185,15 +186,16 @@ def _gather(path: _Path, first: int, end: int) -> int:
 def _stall(
     team: Team, at: At, need: int, agents: Ints, members: WordIds, out: Frontier, counts: Ints
 ) -> None:
-    """Add some of a position's visits to the frontier that all threads fill."""
-    place = add_atomically(counts, POSITIONS, 1)
-    out.positions[place] = at
-    stalled = out.positions[place]
+    """Add some of a position's visits to the thread's own frontier."""
+    out.positions[counts[POSITIONS]] = at
+    stalled = out.positions[counts[POSITIONS]]
     stalled["signs"], stalled["commit"], stalled["salt"] = read_need(team, at, need)
-    start = add_atomically(counts, MEMBERS, at["end"] - at["start"])
-    _move_members(stalled, members, out.members, start)
-    stalled["first_visit"] = add_atomically(counts, VISITS, len(agents))
-    stalled["end_visit"] = stalled["first_visit"] + len(agents)
+    _move_members(stalled, members, out.members, counts[MEMBERS])
+    stalled["first_visit"] = counts[VISITS]
+    stalled["end_visit"] = counts[VISITS] + len(agents)
+    counts[POSITIONS] += 1
+    counts[MEMBERS] = stalled["end"]
+    counts[VISITS] = stalled["end_visit"]
     copy(agents, out.agents[stalled["first_visit"] :])
 
 
@@ -269,7 +271,7 @@ def _follow(
     """
     members = path.members[np.uint32(at["start"]) : np.uint32(at["end"])]
     key = (at["members_high"] + mixed(setup.salt << Hash(16) | Hash(guess)), at["members_low"])
-    is_linked = len(members) >= _FEWEST_LINKED
+    is_linked = setup.team.weights.shape[3] > 0 or len(members) >= _FEWEST_LINKED
     record = find(graph, key) if is_linked else MISSING
     if record:
         buckets, words = _parts_of_move(graph, record, len(members))

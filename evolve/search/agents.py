@@ -38,6 +38,11 @@ class Cost(base.Fitness):  # type: ignore[misc]
 
     weights = (-1.0,)
 
+    def __init__(self, values: Sequence[float] = ()) -> None:
+        """DEAP's own would check the weights for every agent."""
+        if len(values):
+            self.values = values
+
 
 class Agent(list[Any]):
     """A DEAP individual: one number from 0 to 1 for each free gene, across that gene's range.

@@ -29,6 +29,7 @@ class Breeding:
     def __init__(self, keys: BreedingKeys, representation: Representation, code: Code) -> None:
         self.keys = keys
         self.representation = representation
+        self._rate = self.crossover_rate(keys, type(representation))
         self.named_crossover = self._named("crossover", keys.crossover, code)
         self.named_mutation = self._named("mutation", keys.mutation, code)
 
@@ -40,21 +41,20 @@ class Breeding:
         return children
 
     def _children_of(self, mother: Agent, father: Agent, scale: float) -> list[Agent]:
-        couple: Sequence[Agent] = (mother, father)
-        if self._will_cross():
-            copies = [Agent(mother, couple), Agent(father, couple)]
-            crossed = zip(self._cross(*copies), copies, strict=True)
-            children = [as_child(values, couple, copy) for values, copy in crossed]
-            lineages = [couple, couple]
-        else:
-            children = [Agent(parent, [parent]) for parent in couple]
-            lineages = [(mother,), (father,)]
-        mutants = []
-        for child, parents in zip(children, lineages, strict=True):
-            if self.named_mutation:  # DEAP's bounded mutations fail on a value out of bounds
-                self.representation.clip(child)
-            mutants.append(as_child(self._mutate(child, scale), parents, child))
-        return mutants
+        """The built-in operators change a child in place. A named one may return anything."""
+        couple = (mother, father)
+        will_cross = self._rate is None or random.random() < self._rate
+        lineages = [couple, couple] if will_cross else [(mother,), (father,)]
+        children = list(map(Agent, couple, lineages))
+        if will_cross and self.named_crossover:
+            children = list(map(as_child, self.named_crossover(*children), lineages, children))
+        elif will_cross:
+            crossed = self.representation.mate(children[0], children[1], self.keys)
+            children = list(map(_as_given, crossed, lineages, children))
+        return [
+            self._mutant(child, parents, scale)
+            for child, parents in zip(children, lineages, strict=True)
+        ]
 
     @classmethod
     def crossover_rate(cls, keys: BreedingKeys, genomes: type[Representation]) -> float | None:
@@ -81,24 +81,17 @@ class Breeding:
             )
         return [crossover, *_describe_mutation(keys, genomes)]
 
-    def _will_cross(self) -> bool:
-        """Without a rate every couple crosses, and no random number is drawn."""
-        rate = self.crossover_rate(self.keys, type(self.representation))
-        return rate is None or random.random() < rate
-
-    def _cross(self, first: Agent, second: Agent) -> Sequence[Values]:
-        if self.named_crossover:
-            return self.named_crossover(first, second)
-        return self.representation.mate(first, second, self.keys)
-
-    def _mutate(self, child: Values, scale: float) -> Values:
+    def _mutant(self, child: Agent, parents: Sequence[Agent], scale: float) -> Agent:
         if self.named_mutation:
+            self.representation.clip(
+                child
+            )  # DEAP's bounded mutations fail on a value out of bounds
             (mutant,) = self.named_mutation(child)
-            return mutant
+            return as_child(mutant, parents, child)
         if self.keys.mutation_spread > 1:
             scale /= self.keys.mutation_spread ** random.random()
         (mutant,) = self.representation.mutate(child, self.keys, scale)
-        return mutant
+        return _as_given(mutant, parents, child)
 
     def _named(self, role: str, setting: Any, code: Code) -> Callable[..., Sequence[Values]] | None:
         if not setting:
@@ -127,6 +120,10 @@ def _describe_mutation(keys: BreedingKeys, genomes: type[Representation]) -> lis
             f"{keys.mutation_decay:g}."
         )
     return sentences
+
+
+def _as_given(values: Values, parents: Sequence[Agent], given: Agent) -> Agent:
+    return given if values is given else as_child(values, parents, given)
 
 
 def as_child(values: Values, parents: Sequence[Agent], given: Agent) -> Agent:

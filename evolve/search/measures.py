@@ -70,6 +70,8 @@ class Results:
         shares = np.array([task.share for task, _ in self.scores if task.human == human])
         if not len(shares):
             return np.full(len(self.openers), np.nan)
+        if len(shares) == 1:
+            return next(figure(score) for task, score in self.scores if task.human == human)
         weights = shares / shares.sum() if shares.any() else np.full(len(shares), 1 / len(shares))
         average: Floats = (self.by_task(figure, human) * weights[:, None]).sum(axis=0)
         return average

@@ -101,7 +101,7 @@ def finalists_in(
 @inner
 def describe_buckets(given: Describing, words: Words, at: At, found: Finalists, room: Room) -> Ints:
     """Return a row for each bucket: its size k, then k times each statistic, in fixed point."""
-    rows: Ints = empty(room, (len(found.spans), BUILT_IN + given.own.shape[1]), np.int64)
+    rows: Ints = empty(room, (len(found.spans), BUILT_IN + given.own.shape[1]), np.int32)
     in_slot = zeros(room, (words.length + 1, given.alphabet + 1), np.int32)
     twins_before = empty(room, words.length, np.int64)
     for number, row in enumerate(rows):

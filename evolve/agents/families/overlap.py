@@ -29,12 +29,12 @@ from evolve.agents.usercode.code import Code
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, copy
+from evolve.engine.graph import Graph
 from evolve.engine.letters import spellings_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, probes_in
-from evolve.engine.primitives import empty, zeros
+from evolve.engine.primitives import copy, empty, zeros
 from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
 from evolve.errors import EvolveError

@@ -20,12 +20,11 @@ from evolve.agents.usercode.failures import blamed
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import kernel
 from evolve.engine.feedback import Words
-from evolve.engine.graph import copy
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier
-from evolve.engine.primitives import USED
+from evolve.engine.primitives import USED, copy
 from evolve.engine.threads import Room
 from evolve.errors import EvolveError
 from evolve.games.frequency import TOP_COMMONNESS

@@ -1,5 +1,6 @@
 """The points that a vector genome can be at: a million steps along each gene's range."""
 
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +30,12 @@ class GeneGrid:
         """Return the arguments that make this grid, as JSON data."""
         return {name: getattr(self, name).tolist() for name in ("low", "high", "is_whole")}
 
+    def table_of(self, agents: Sequence[Sequence[float]]) -> Floats:
+        """Return a row for each agent. NumPy would take twice as long over lists of floats."""
+        pack = struct.Struct(f"{self.dimensions}d").pack
+        rows = b"".join([pack(*agent) for agent in agents])
+        return np.frombuffer(rows).reshape(len(agents), self.dimensions)
+
     def nearest(self, values: Floats) -> Floats:
         """Return values moved to the nearest step from 0 to 1."""
         steps: Floats = np.rint(values.clip(0, 1) * STEPS)
@@ -36,10 +43,12 @@ class GeneGrid:
 
     def genomes_at(self, values: Floats) -> Floats:
         """Return the genome for each row of values."""
-        genomes = np.tile(self.low, (len(values), 1))
-        genomes[:, self.is_free] += values * (self.high - self.low)[self.is_free]
-        tidy = genomes.round(12).clip(self.low, self.high)
-        return np.where(self.is_whole, np.rint(genomes), tidy)
+        if self.dimensions < len(self.low):
+            values = values.take(self.is_free.cumsum() - 1, axis=1)  # a frozen gene has no range
+        genomes = self.low + values * (self.high - self.low)
+        tidy: Floats = np.minimum(np.maximum(genomes.round(12), self.low), self.high)
+        tidy[:, self.is_whole] = np.rint(genomes[:, self.is_whole])
+        return tidy
 
     def values_at(self, genome: Floats) -> Floats:
         """Return the values of a genome that is within the ranges."""
@@ -51,7 +60,7 @@ class GeneGrid:
 
         They do not if an algorithm of the user's has moved an agent after it played.
         """
-        values = np.array(agents, np.float64)
+        values = self.table_of(agents)
         is_on_grid = np.array_equal(values, self.nearest(values))
         if is_on_grid and np.array_equal(self.genomes_at(values), genomes):
             return np.rint(values * STEPS)

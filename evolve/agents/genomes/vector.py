@@ -1,7 +1,9 @@
 """Genomes that are a vector of numbers. An agent has a value from 0 to 1 for each free gene."""
 
 import random
+import struct
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,13 @@ from evolve.errors import EvolveError
 from evolve.games.game import Game
 
 _UNIFORM_DEVIATION = 12**-0.5
+
+
+@cache
+def _deap_tools() -> Any:
+    from deap import tools  # a tenth of a second, which only a search should pay
+
+    return tools
 
 
 class Vector(Representation):
@@ -50,10 +59,11 @@ class Vector(Representation):
 
     def mate(self, a: Values, b: Values, variation: Variation) -> tuple[Values, Values]:
         """Take each gene from either parent, except for a share of genes that blend both."""
-        from deap import tools  # a tenth of a second, which only a search should pay
-
+        tools = _deap_tools()
         tools.cxUniform(a, b, 0.5)
-        blended = [gene for gene in range(len(a)) if random.random() < variation.blend_share]
+        share = variation.blend_share
+        draw = random.random
+        blended = [gene for gene in range(len(a)) if draw() < share]
         of_a = [a[gene] for gene in blended]
         of_b = [b[gene] for gene in blended]
         tools.cxBlend(of_a, of_b, variation.blend_alpha)
@@ -64,9 +74,7 @@ class Vector(Representation):
 
     def mutate(self, values: Values, variation: Variation, scale: float) -> tuple[Values]:
         """Give some genes a Gaussian step."""
-        from deap import tools
-
-        tools.mutGaussian(values, mu=0.0, sigma=scale, indpb=variation.mutation_rate)
+        _deap_tools().mutGaussian(values, mu=0.0, sigma=scale, indpb=variation.mutation_rate)
         return (values,)
 
     @staticmethod
@@ -179,8 +187,8 @@ class Vector(Representation):
 
     def _as_array(self, agents: Sequence[Values]) -> Floats:
         try:
-            values = np.array(agents, np.float64).reshape(len(agents), self.dimensions)
-        except (TypeError, ValueError) as error:
+            values = self.grid.table_of(agents)
+        except (TypeError, struct.error) as error:
             raise EvolveError(
                 f"an operator or algorithm made an agent that is not {self.dimensions} numbers"
             ) from error

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evolve.agents.usercode.code import Code
 from evolve.notices import notify
+from evolve.processes import sparing_old_objects
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.problem import Problem
 from evolve.runs.execution.facts import entropy_fitness
@@ -65,7 +66,7 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
     warm_up(problem)
     make_ready(folder, problem)
     experiment = problem.experiment
-    with writing(folder / STORE_FILE) as store:
+    with writing(folder / STORE_FILE) as store, sparing_old_objects():
         stop = _EarlyStop(experiment.patience, experiment.target_fitness)
         if stop.patience or stop.target is not None:
             for stored in store.generations():

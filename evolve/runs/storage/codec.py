@@ -7,9 +7,11 @@ column, which puts equal numbers side by side, where zlib finds them.
 import json
 import zlib
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import ArrayLike
 
 from evolve.agents.genomes.grid import STEPS, GeneGrid
@@ -27,7 +29,7 @@ _TARGETS = "targets"  # beside those fields, if the algorithm chose them
 # The first byte of the column `genes` says how the rest is written.
 _WHOLE_NUMBERS = b"W"
 _JSON = b"J"
-_EFFORT = 1  # zlib's quickest level; the next ones cost more time than they save space
+_EFFORT = 1  # of ISA-L, which writes zlib's format four times as fast as zlib does
 
 
 class Codec:
@@ -50,14 +52,14 @@ class Codec:
         if generation.targets:
             fields[_TARGETS] = vars(generation.targets)
         step_sizes = [agent.step_sizes for agent in agents]
-        numbers = [[agent.measures[name] for name in self.number_measures] for agent in agents]
+        numbers = list(map(itemgetter(*self.number_measures), (agent.measures for agent in agents)))
         return {
             "number": generation.number,
             "agents": _pack_json(fields),
             "genes": self._pack_genes(agents, generation.genomes),
             "step_sizes": _pack_json(step_sizes) if any(step_sizes) else b"",
             "measures": _pack_table(numbers, "<f8"),
-            "state": zlib.compress(generation.state.encode(), _EFFORT),
+            "state": isal_zlib.compress(generation.state.encode(), _EFFORT),
             **{name: getattr(generation, name) for name in TOTALS},
         }
 
@@ -124,11 +126,11 @@ def _targets_of(stored: dict[str, Any] | None) -> Targets | None:
 
 def _pack_json(data: object) -> bytes:
     text = json.dumps(data, separators=(",", ":"), default=lambda array: array.tolist())
-    return zlib.compress(text.encode(), _EFFORT)
+    return isal_zlib.compress(text.encode(), _EFFORT)
 
 
 def _pack_table(rows: ArrayLike, kind: str) -> bytes:
-    return zlib.compress(np.asarray(rows, kind).T.tobytes(), _EFFORT)
+    return isal_zlib.compress(np.asarray(rows, kind).T.tobytes(), _EFFORT)
 
 
 def _unpack_table(data: bytes, kind: str, rows: int) -> Any:

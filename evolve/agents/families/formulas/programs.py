@@ -27,11 +27,11 @@ from evolve.agents.families.own_statistics import Statistic, describing
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, copy, find, publish, reserve
+from evolve.engine.graph import Graph, find, publish, reserve
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import DescribingPolicy, Ranking
 from evolve.engine.positions import At, Frontier, Position, table_key
-from evolve.engine.primitives import CELL, USED, as_int, empty, view, zeros
+from evolve.engine.primitives import CELL, USED, as_int, copy, empty, view, zeros
 from evolve.engine.tables import describer
 from evolve.engine.threads import Room, Turnstile, next_item
 from evolve.engine.walk import UNDECIDED
@@ -236,8 +236,7 @@ def _keep(graph: Graph, at: At, described: tuple[Finalists, Ints], room: Room) -
         rows, entries, kept = _parts(graph, record)
         copy(found.rows, rows)
         copy(found.entries, entries)
-        for number in range(len(buckets)):
-            copy(buckets[number], kept[number])
+        copy(buckets, kept)
         publish(graph, table_key(at, at["salt"], at["commit"]), record)
 
 
@@ -257,7 +256,7 @@ def _choose_by_programs(
     """Write each visit's guess. Any rows of `shown` take each finalist's guess, cost and bonus."""
     used = room[USED]
     while True:
-        place = next_item(turnstile)
+        place = next_item(turnstile, len(frontier.positions), room)
         if place >= len(frontier.positions):
             return
         room[USED] = used
