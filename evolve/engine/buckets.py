@@ -136,7 +136,10 @@ def measure_tile(
     out: Floats,
     room: Room,
 ) -> None:
-    """Write a row for each feature, with a value for each of up to TILE guesses."""
+    """Write a row for each feature, with a value for each of up to TILE guesses.
+
+    If none of them can win, `is_candidate` may be empty.
+    """
     used = room[USED]
     weights = measuring.patterns.weights
     width = len(guesses)
@@ -152,7 +155,7 @@ def measure_tile(
     for feature, kind in enumerate(measuring.kinds):
         row = out[feature]
         if kind in (WIN, COMMON):
-            for place, guess in enumerate(guesses):
+            for place, guess in enumerate(guesses if len(is_candidate) else guesses[:0]):
                 if is_candidate[guess]:
                     factor = measuring.commonness[guess] if kind == COMMON else 1
                     row[place] = weight_of(weights, guess) * factor
@@ -238,10 +241,9 @@ def _rank_by_counting(
 ) -> int:
     """Fill `at_rank` by keeping the size of each bucket so far. Return the number of rows used."""
     sizes = zeros(room, words.patterns * LANES, np.uint16)
-    deepest = np.uint16(0)
-    last = np.uint16(levels - 1)
+    of_lanes = zeros(room, len(candidates) * LANES, at_rank.dtype)  # by rank and lane
+    depth = 0
     for first in range(0, tile.width, LANES):
-        of_lanes = view(at_rank, first, at_rank.shape, at_rank.dtype)
         for place, word in enumerate(candidates):
             patterns = row_of(tile, place, first, LANES)
             weight = weight_of(weights, word)
@@ -249,11 +251,19 @@ def _rank_by_counting(
                 cell = cell_of(patterns[lane], lane)
                 rank = sizes[cell]
                 sizes[cell] = rank + 1
-                of_lanes[min(rank, last), lane] += weight
+                of_lanes[cell_of(rank, lane)] += weight
+        largest = np.uint16(0)
         for cell in range(len(sizes)):
-            deepest = max(deepest, sizes[cell])
+            largest = max(largest, sizes[cell])
             sizes[cell] = 0
-    return min(as_int(deepest), levels)
+        depth = max(depth, largest)
+        for level in range(as_int(largest)):
+            counted = view(of_lanes, level * LANES, min(LANES, tile.width - first), at_rank.dtype)
+            totals = view(at_rank[min(level, levels - 1)], first, len(counted), at_rank.dtype)
+            for lane in range(len(counted)):
+                totals[lane] += counted[lane]
+        of_lanes[: largest * LANES] = 0
+    return min(depth, levels)
 
 
 @inner

@@ -18,7 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import binding
 from numba import extending, types
-from numba.core import codegen, compiler, compiler_machinery, serialize, typed_passes
+from numba.core import codegen, compiler, compiler_machinery, registry, serialize, typed_passes
 from numba.core.datamodel import models
 
 from evolve.files import cache_folder, read_checked, write_checked
@@ -136,6 +136,12 @@ def can_start_cache() -> bool:
     except OSError:
         return False
     return os.access(_folder(), os.W_OK) and not any(_folder().iterdir())
+
+
+def start_compiler() -> None:
+    """Load the rest of Numba, so that forked processes need not each do so."""
+    wait.announce()
+    registry.cpu_target.target_context.refresh()
 
 
 class _Wait:

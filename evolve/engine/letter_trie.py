@@ -29,7 +29,9 @@ from evolve.engine.positions import At, Frontier, candidates_of, probes_in
 from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
 from evolve.engine.threads import Room, Turnstile, next_item
 
-_LANES = 40
+_LANES = 64
+_REMEMBERED = 2**14  # positions
+_FAVOURITES = 4
 _IMPOSSIBLE = -(2**61)
 
 # The root comes first, then each level. A leaf's children are words: anagrams of each other.
@@ -50,6 +52,9 @@ class Trie(NamedTuple):
     spellings: Spellings
     nodes: Records
     words: WordIds  # in the order of the leaves
+    # By a position's key: the guesses of a few of its last visitors. Trying those first raises the
+    # bar early. They may be another position's, and then only do not help.
+    favourites: WordIds
 
 
 class _Lanes(NamedTuple):
@@ -104,7 +109,8 @@ def trie_of(lexicon: Lexicon) -> Trie:
         level["token"] = paths[first, depth - 1]
         level["tokens_left"] = length - depth
         level["top"] = np.maximum.reduceat(commonness, first)
-    return Trie(spellings, np.concatenate(levels), order.astype(np.uint16))
+    favourites = np.zeros((_REMEMBERED, _FAVOURITES), np.uint16)
+    return Trie(spellings, np.concatenate(levels), order.astype(np.uint16), favourites)
 
 
 @kernel
@@ -138,6 +144,7 @@ def choose_by_letters(
             letters.measure_letters(spellings, counts, word, True, features[row])
         may_probe, probes = probes_in(words, at, frontier.members, room)
         cell_rows = zeros(room, len(counts.cells), np.uint16)
+        favourites = trie.favourites[at["high"] % np.uint64(_REMEMBERED)]
         for first in range(at["first_visit"], at["end_visit"], _LANES):
             width = min(_LANES, at["end_visit"] - first)
             for lane in range(width):
@@ -147,6 +154,7 @@ def choose_by_letters(
             _try_candidates(search, own, candidates, features)
             if probes:
                 _fold_weights(search, counts)
+                _try_probes(search, own, favourites)
             if 4 * probes > len(may_probe):
                 bounded = _find_extremes(search, own, bounded)
                 _bound_tokens(search, counts)
@@ -155,6 +163,8 @@ def choose_by_letters(
                 _try_probes(search, own, words.everything)
             for lane in range(width):
                 guesses[first + lane] = lanes.best_words[lane]
+            for lane in range(min(width, _FAVOURITES) if probes else 0):
+                favourites[lane] = lanes.best_words[lane]
 
 
 @inner

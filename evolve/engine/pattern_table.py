@@ -1,5 +1,6 @@
 """The feedback of every legal guess against the words that have been candidates."""
 
+import math
 import threading
 from typing import Any, NamedTuple
 
@@ -7,9 +8,12 @@ import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
+from evolve.engine.primitives import CELL, LINE, from_a_line
 from evolve.games.feedback import as_counts, pattern_of, tiles_of
 from evolve.games.game import MAX_PAIRS
 from evolve.games.rules import COUNTS
+
+_LINE_BYTES = LINE * CELL
 
 
 class Patterns(NamedTuple):
@@ -48,9 +52,11 @@ class PatternTable:
         self._slots = np.ascontiguousarray(letters.T)
         words, length = letters.shape
         self.seen_as = _seen_as(length, feedback)
-        # Untouched rows take no memory.
-        shape = (min(words, MAX_PAIRS // words), words)
-        self._table: Unsigned = np.empty(shape, np.min_scalar_type(3**length))
+        # Rows are read faster if each begins a line of the cache. Untouched ones take no memory.
+        rows = min(words, MAX_PAIRS // words)
+        width = math.ceil(words / _LINE_BYTES) * _LINE_BYTES
+        cells = from_a_line(np.empty(rows * width + _LINE_BYTES, np.min_scalar_type(3**length)))
+        self._table: Unsigned = cells[: rows * width].reshape(rows, width)
         self._row_of = np.full(words, -1)
         self._lock = threading.Lock()
 
@@ -105,7 +111,7 @@ def _fill_patterns(
     length = len(slots)
     for row in range(len(answers)):
         answer = answers[row]
-        numbers = out[row]
+        numbers = out[row, : len(spare)]
         numbers[:] = 0
         for slot in range(length):
             _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)

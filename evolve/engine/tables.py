@@ -101,8 +101,10 @@ def add_summed_table(graph: Graph, at: At, table: SummedTable, room: Room) -> No
 @inner
 def _store(graph: Graph, at: At, table: SummedTable, rows: Unsigned, room: Room) -> None:
     guesses, values, further, sums = table
-    scored = rows if at["in_full"] or len(guesses) > 1 else rows[:0]  # a lone option needs no score
-    columns, value_bytes = _used_columns(values, scored, room)
+    if len(guesses) == 1 and not at["in_full"]:  # a lone option needs no score
+        rows = further = rows[:0]
+        sums = sums[:, :0]
+    columns, value_bytes = _used_columns(values, rows, room)
     shape = (_blocks(len(rows)), len(columns), BLOCK)
     numbers = _HEADER + len(guesses) + len(columns) + len(further)
     numbers += _blocks(len(guesses)) * sums.shape[1] * BLOCK

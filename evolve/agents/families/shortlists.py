@@ -150,6 +150,7 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
     for are_probes in (False, True):
         if are_probes and not is_ideal:
             allowed, probes = probes_in(words, at, members, room)
+            is_candidate = is_candidate[:0]
             guesses = words.everything  # neighbours are so much quicker that a few may be wasted
             if 2 * probes < len(allowed):
                 guesses = options_in(words, at, members, room)[len(candidates) :]

@@ -24,10 +24,9 @@ def warm_up(problem: Problem) -> None:
     plays_user_code = problem.experiment.scoring_references  # which expects no extra calls
     if plays_user_code or not compiling.can_start_cache():
         return
-    compiling.wait.announce()
+    compiling.start_compiler()
     lexicon = problem.objective.tasks[0].lexicon
     representation = problem.representation
-    lexicon.patterns(lexicon.answers[:1], lexicon.answers[:1])  # which they would each compile
 
     def walk() -> None:
         first_choice(RandomPolicy(lexicon), lexicon.root)
