@@ -135,6 +135,10 @@ class Lexicon:
         others = fitting[~is_candidate]
         return Position(len(clues) + 1, candidates, others, greens, required, tuple(clues))
 
+    def allows_every_word(self, position: Position, words: Words) -> bool:
+        """Say, without listing them, whether all legal guesses are surely options."""
+        return not (position.required or words.consistent) and bool(words.in_pool.all())
+
     def options(self, position: Position, words: Words, *, commit: bool = False) -> WordIds:
         """Return the guesses that may be played, in the order of the tie rule."""
         options = np.empty_like(self.everything)

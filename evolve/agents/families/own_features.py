@@ -128,8 +128,8 @@ class OwnFeatures:
         """Write the values of the words that can be played."""
         lexicon = policy.lexicon
         fixed, varying = self._of_words(lexicon, at.turn)
-        guesses = at.candidates if commit else lexicon.options(at, policy.words)
-        if len(guesses) < len(lexicon.everything):
+        if commit or not lexicon.allows_every_word(at, policy.words):
+            guesses = at.candidates if commit else lexicon.options(at, policy.words)
             some = fixed[:, guesses]
             self._write(varying, lexicon, at, guesses, some)
             row[:] = fixed

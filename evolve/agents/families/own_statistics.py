@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -63,13 +64,10 @@ class Statistic:
     def __init__(self, name: str, function: Callable[[Bucket], Any]) -> None:
         self.name = name
         self._function = function
-        self._scaled = lru_cache(_REMEMBERED)(self._compute)
-
-    def scaled(self, lexicon: Lexicon, words: WordIds) -> int:
-        """Return the statistic times the size, in fixed point."""
-        return self._scaled(lexicon, words.tobytes())
+        self.scaled = lru_cache(_REMEMBERED)(self._compute)
 
     def _compute(self, lexicon: Lexicon, packed: bytes) -> int:
+        """Return the statistic of some words, given as bytes, times their number in fixed point."""
         words = np.frombuffer(packed, np.uint16)
         with blamed(f"statistic {self.name!r} failed"):
             value = self._function(Bucket(lexicon, words))
@@ -97,7 +95,7 @@ def own_statistics(
                 f"a statistic cannot be named {statistic.name!r}; define it with another name"
             )
         names.append(statistic.name)
-        statistic.scaled(lexicon, lexicon.everything[:3])
+        statistic.scaled(lexicon, lexicon.everything[:3].tobytes())
     return statistics
 
 
@@ -110,7 +108,9 @@ def describing(policy: Policy, statistics: Sequence[Statistic], frontier: Fronti
         words = np.empty(FINALISTS * frontier.sizes().sum(), np.uint16)
         bounds = np.zeros(len(words) + 1, np.int64)
         count = _list_buckets(policy.words, patterns, frontier, words, bounds, lexicon.room())
-        buckets = np.split(words, bounds[1 : count + 1])[:-1]
+        listed = words[: bounds[count]].tobytes()
+        spans = pairwise((bounds[: count + 1] * words.itemsize).tolist())
+        buckets = [listed[start:end] for start, end in spans]
     values = [[each.scaled(lexicon, bucket) for each in statistics] for bucket in buckets]
     own = np.array(values, np.int64).reshape(len(buckets), len(statistics))
     return Describing(patterns, lexicon.letters, len(lexicon.game.alphabet), own)

@@ -118,10 +118,13 @@ class OlderStore(Store):
         experiment = facts["experiment"]
         outdated = _outdated_hashes(experiment, self.path.parent)
         facts |= {"experiment": stored_settings(experiment), "outdated_hashes": outdated}
-        facts |= {"rules_since": 0, "scores_since": len(self) if outdated else 0, "notices": []}
+        # Solvers played only candidates where guesses had to be consistent.
+        plays_otherwise = outdated or any(table.get("consistent") for table in _tables(experiment))
+        scores_since = len(self) if plays_otherwise else 0
+        facts |= {"rules_since": 0, "scores_since": scores_since, "notices": []}
         if "champion" in facts:
             facts["champion"]["code"] = code_versions(facts["champion"].get("code", {}))
-        if outdated or _was_bred_otherwise(experiment) or _has_inexact_shares(experiment):
+        if plays_otherwise or _was_bred_otherwise(experiment) or _has_inexact_shares(experiment):
             facts["rules_since"] = len(self)
             facts["notices"].append(
                 f"The first {len(self):,} generations were made by an older release's rules, which "
