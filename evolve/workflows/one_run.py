@@ -13,8 +13,8 @@ from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
-from evolve.runs.building.dry_run import dry_run
-from evolve.runs.building.problem import Problem
+from evolve.runs.building.checks import dry_run
+from evolve.runs.building.plan import Problem
 from evolve.runs.building.unused_keys import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.outcome import write_champion

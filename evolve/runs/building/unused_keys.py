@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from evolve.games.game import NO_FREQUENCIES
-from evolve.runs.building.problem import Problem, declares_settings
+from evolve.runs.building.plan import Problem, declares_settings
 from evolve.runs.settings.declared_keys import FAMILY_KEYS
 from evolve.runs.settings.experiment import Experiment
 from evolve.search.operators import LEXICASE, TO_DO_WITHOUT

@@ -15,7 +15,7 @@ from evolve.errors import EvolveError
 from evolve.files import check_locks, sync_folder, write_atomically
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
-from evolve.runs.building.problem import Problem
+from evolve.runs.building.plan import Problem
 from evolve.runs.building.starts import start_genome
 from evolve.runs.folders.kept_notices import notices_file
 from evolve.runs.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE

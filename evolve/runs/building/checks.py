@@ -15,7 +15,7 @@ from evolve.agents.usercode.modules import local_files
 from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.problem import Problem
+from evolve.runs.building.plan import Problem
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
