@@ -10,8 +10,7 @@ import pytest
 
 import evolve
 from docs.examples import PICTURES, blocks_of, run_examples, text_in
-from evolve.runs.settings.declared_keys import DECLARED_KEYS
-from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
 from evolve.runs.settings.study_file import StudyFile
 
 ROOT = Path(__file__).parents[1]

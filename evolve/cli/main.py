@@ -108,7 +108,7 @@ def _with_default_boss(arguments: list[str]) -> list[str]:
     """Let --boss stand alone, which Typer cannot express for an option that takes a value."""
     if "--boss" not in arguments:
         return arguments
-    from evolve.games.boss import DEFAULT_EXPONENT
+    from evolve.games.hosts import DEFAULT_EXPONENT
 
     completed = []
     for word, following in zip_longest(arguments, arguments[1:], fillvalue=""):

@@ -64,7 +64,7 @@ def tile_of(
     """Return the whole table, if it may be read `in_place` and the guesses are neighbours there.
 
     Otherwise return a copy. Counting reads a few guesses of every row, which is three times as fast
-    from a compact one. Each row goes on with zeros, so that a last few guesses still fill the lanes.
+    from a compact one. Each row goes on with zeros, so that the last guesses still fill the lanes.
     """
     first = as_int(guesses[0])
     are_neighbours = True

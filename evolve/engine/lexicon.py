@@ -15,7 +15,7 @@ from evolve.engine.threads import Room, empty_room
 from evolve.games.feedback import Clue
 from evolve.games.frequency import commonness
 from evolve.games.game import Game
-from evolve.games.hard_mode import HardRule
+from evolve.games.rules import HardRule
 from evolve.games.words import MAX_LENGTH
 
 _ROOM = 2**27  # bytes, and then so many for each legal guess, and for each column of each

@@ -27,7 +27,7 @@ from evolve.engine.walk import (
     Stakes,
     walk,
 )
-from evolve.games.boss import bucket_odds, check_boss_game
+from evolve.games.hosts import bucket_odds, check_boss_game
 from evolve.games.targets import Targets
 from evolve.processes import available_threads
 from evolve.progress import still_working

@@ -57,7 +57,7 @@ def weights_among(knots: Ints, by_knot: Floats, size: int, out: Floats) -> Float
 
 @inner
 def write_needs(words: Words, team: Team, at: At, agents: Ints, choices: Ints) -> None:
-    """Write a forced opener for each visit, or else a number below 0 for the table that it needs."""
+    """Write each visit's forced opener, or else a number below 0 for the table that it needs."""
     signs = team.signs[np.uint8(team.phases[np.uint8(at["turn"] - 1)])]
     is_opener = at["turn"] == 1 and team.opener != NO_OPENER
     for visit in range(np.uint32(at["first_visit"]), np.uint32(at["end_visit"])):

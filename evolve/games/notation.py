@@ -1,12 +1,12 @@
-"""Tiles and rows as people type them."""
+"""Rows as people type them: tiles, or the pegs of Mastermind and of Bulls and Cows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from evolve.errors import EvolveError
 from evolve.games.feedback import Clue
 from evolve.games.game import Game
-from evolve.games.pegs import Counts, peg_readings
 from evolve.games.rules import COUNTS, Rules
 
 _SYMBOLS = {
@@ -23,6 +23,35 @@ _ROW = re.compile(r"\s*([^\s=:]+)\s*[\s=:](.+)")
 _EQUATION_ROW = re.compile(r"\s*([^\s:]+)[\s=:]+([^=]+)")  # the guess ends as late as it can
 _COUNTS = re.compile(r"\s*\(?([0-9]{1,2})\s*[\s,]\s*([0-9]{1,2})\)?\s*")
 _NO_PEG = re.compile("[GYL🟩🟨🟦🟪]", re.IGNORECASE)  # but C may be a cow, and 🟧 a red peg
+Counts = tuple[int, int]  # in place, and elsewhere
+
+# What each notation calls a symbol that is in place, and one that is elsewhere.
+_NOTATIONS = [
+    ("black", "white"),
+    ("red", "white"),
+    ("b", "w"),
+    ("bull", "cow"),
+    ("b", "c"),
+    ("a", "b"),
+    ("strike", "ball"),
+    ("s", "b"),
+    ("hit", "blow"),
+    ("h", "b"),
+]
+_SHAPES = {
+    **dict.fromkeys("⬛◼◾▪■⚫●", "black"),
+    **dict.fromkeys("⬜◻◽▫□⚪○◯", "white"),
+    **dict.fromkeys("🟥🔴", "red"),
+}
+_PEG = r"(?>(?:black|white|red|bull|cow|strike|ball|hit|blow)s?|[bcw])"
+_NAME = rf"(?>{_PEG}|[ahs])"  # these letters mean something only beside a number
+_FORMS = [
+    rf"(?P<count>[0-9])(?P<name>{_NAME})",
+    rf"(?P<name>{_NAME})(?P<count>[0-9])",
+    rf"(?P<name>{_PEG})(?P<count>)",
+]
+_EMPTY_HOLE = re.compile("[-._]")
+_FILLER = re.compile(r"[\s,:\ufe0e\ufe0f]|and")
 
 
 def parse_feedback(text: str, game: Game, green_digit: int | None = None) -> str:
@@ -169,3 +198,30 @@ def position_name(clues: Sequence[Clue], rules: Rules) -> str:
     if not clues:
         return "at the start"
     return "after " + " ".join(f"{guess}={feedback_text(tiles, rules)}" for guess, tiles in clues)
+
+
+def peg_readings(text: str) -> set[Counts]:
+    """Return all that some text may mean: 2B is 2,0 among black pegs, but 0,2 beside an A."""
+    pegs = _count_pegs(text)
+    if not pegs:
+        return set()
+    return {
+        (pegs[in_place], pegs[elsewhere])
+        for in_place, elsewhere in _NOTATIONS
+        if pegs.keys() <= {in_place, elsewhere}
+    }
+
+
+def _count_pegs(text: str) -> Counter[str]:
+    """Count the pegs by name. There are none if the text holds anything else."""
+    typed = _FILLER.sub("", text.lower())
+    typed = typed.translate(str.maketrans(_SHAPES))
+    if not re.search("[0-9]", typed):  # in -2W, the dash may be a sign
+        typed = _EMPTY_HOLE.sub("", typed)
+    pegs: Counter[str] = Counter()
+    for form in _FORMS:
+        if not re.sub(form, "", typed):
+            for found in re.finditer(form, typed):
+                singular = found["name"].removesuffix("s") or "s"
+                pegs[singular] += int(found["count"] or 1)
+    return pegs

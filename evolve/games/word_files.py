@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from evolve.errors import EvolveError
 from evolve.files import Source
-from evolve.games.sheets.cells import Row, kind_of
-from evolve.games.sheets.numbers import parse_numbers
+from evolve.games.sheets.cells import Row, kind_of, parse_numbers
 from evolve.games.sheets.sheet import Sheet
 from evolve.games.words import MAX_LENGTH, MAX_WORDS, MIN_LENGTH, Script, letters_of
 from evolve.notices import notify

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from evolve.documents import Document
 from evolve.errors import EvolveError
-from evolve.games.boss import DEFAULT_EXPONENT, MAX_EXPONENT
 from evolve.games.game import Game
+from evolve.games.hosts import DEFAULT_EXPONENT, MAX_EXPONENT
 from evolve.games.loading import named_game
 from evolve.games.rules import WORDLE
 from evolve.lab.wording import for_the_page

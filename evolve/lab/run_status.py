@@ -10,8 +10,7 @@ from evolve.games.rules import Rules
 from evolve.lab import captions, run_views
 from evolve.lab.supervisor import Activity
 from evolve.lab.wording import for_the_page
-from evolve.runs.folders.kept_notices import notices_of
-from evolve.runs.folders.run_folder import EXPERIMENT_FILE
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
 from evolve.runs.storage.database import STORE_FILE

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolve.engine.lexicon import lexicon_of
-from evolve.games.boss import DEFAULT_EXPONENT, bucket_odds
 from evolve.games.feedback import tiles_of
 from evolve.games.game import Game
+from evolve.games.hosts import DEFAULT_EXPONENT, bucket_odds
 from evolve.play import board
 from evolve.play.hints import hint_after
 from evolve.runs.solvers.lookup import Solver

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from evolve.errors import EvolveError
 from evolve.games import hosts
-from evolve.games.boss import DEFAULT_EXPONENT, check_boss_game, check_exponent
 from evolve.games.feedback import TILES, Clue
 from evolve.games.game import Game
+from evolve.games.hosts import DEFAULT_EXPONENT, check_boss_game, check_exponent
 from evolve.games.notation import result_text, squares
 from evolve.play import board
 from evolve.play.hints import hint_after

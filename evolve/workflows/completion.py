@@ -4,8 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from evolve.runs.settings.declared_keys import DECLARED_KEYS
-from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.experiment import DECLARED_KEYS, Experiment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

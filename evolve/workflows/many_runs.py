@@ -12,7 +12,7 @@ from evolve.agents.usercode.loaded import is_plugin
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.frames.study_runs import arm_notices, unlike
-from evolve.analysis.reports.outdated import remove_report
+from evolve.analysis.reports.page import remove_report
 from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
@@ -27,7 +27,7 @@ from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import check_for_workers, code_to_resume
 from evolve.runs.folders import run_folder, study_folder
-from evolve.runs.folders.kept_notices import NOTICES_FILE
+from evolve.runs.folders.run_folder import NOTICES_FILE
 from evolve.runs.folders.study_folder import Slot, run_title
 from evolve.runs.settings.from_python import study_from_python
 from evolve.runs.settings.sources import find_file, stored_experiment

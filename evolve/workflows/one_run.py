@@ -7,20 +7,19 @@ from typing import Any
 from evolve.agents.usercode.code import Code, HandedOver, import_code
 from evolve.analysis.figures.catalog import check_figures
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.outdated import remove_report
+from evolve.analysis.reports.page import remove_report
 from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
-from evolve.runs.building.checks import dry_run
+from evolve.runs.building.checks import dry_run, unused_human_share, unused_keys
 from evolve.runs.building.plan import Problem
-from evolve.runs.building.unused_keys import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.outcome import write_champion
 from evolve.runs.execution.starting import is_finished, restore_experiment_file
 from evolve.runs.folders import run_folder
-from evolve.runs.folders.kept_notices import keeping_notices, notices_of
+from evolve.runs.folders.run_folder import keeping_notices, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
 from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in

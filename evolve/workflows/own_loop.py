@@ -19,7 +19,7 @@ from evolve.games.targets import chosen_targets
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.plan import Problem
 from evolve.runs.settings.changes import LENGTH_KEYS
-from evolve.runs.settings.declared_keys import ALGORITHM_KEYS
+from evolve.runs.settings.experiment import ALGORITHM_KEYS
 from evolve.runs.solvers.genome import Genome
 from evolve.search.objective import Objective
 from evolve.workflows.completion import takes_settings

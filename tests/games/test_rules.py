@@ -5,7 +5,7 @@ import pytest
 import evolve
 from evolve.games.feedback import Clue
 from evolve.games.frequency import _commonness, commonness
-from evolve.games.hard_mode import HardRule
+from evolve.games.rules import HardRule
 from evolve.games.targets import held_out, human_benchmark, human_training
 from evolve.games.words import Script
 

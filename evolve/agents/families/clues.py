@@ -1,8 +1,8 @@
 """The family `clues`: `phased`, with a factor on a bucket's cost for each kind of clue.
 
 A clue's *kind* is its count of greens and of yellows. A bucket of k words costs k times the agent's
-curve at k, times its factor for that kind. So its table is summed (see `engine/tables.py`): there is
-a row for each kind and size of bucket, and a column for each stretch of the curve.
+curve at k, times its factor for that kind. So its table is summed (see `engine/tables.py`): there
+is a row for each kind and size of bucket, and a column for each stretch of the curve.
 
 A guess matters only by its *signature*: the kind and size of each bucket of two words or more,
 whether it can win, and how common it then is. Of guesses with one signature the first would win any

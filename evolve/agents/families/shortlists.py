@@ -121,7 +121,7 @@ class ShortlistPolicy(WeightedPolicy):
 
 
 def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:
-    """Return the distinct rows of signs, and each row's place among them. A zero counts as positive."""
+    """Return the distinct rows of signs, and each row's place there. A zero is positive."""
     if weights.min() >= 0:  # as in every built-in range; sorting rows is slow
         return np.ones((1, weights.shape[1])), np.zeros(len(weights), np.int64)
     return np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)

@@ -20,8 +20,7 @@ from evolve.notices import collecting_notices
 from evolve.runs.building.plan import Problem
 from evolve.runs.execution.facts import entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
-from evolve.runs.folders.kept_notices import notices_of
-from evolve.runs.folders.run_folder import EXPERIMENT_FILE
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import anchored
 from evolve.runs.solvers.genome import Genome

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from evolve.errors import EvolveError
-from evolve.games.sheets.cells import Row, kind_of
-from evolve.games.sheets.numbers import parse_numbers
+from evolve.games.sheets.cells import Row, kind_of, parse_numbers
 from evolve.games.sheets.sheet import Sheet
 from evolve.notices import notify
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from evolve.engine.lexicon import lexicon_of
 from evolve.errors import EvolveError, located
-from evolve.games.boss import check_boss_game
 from evolve.games.game import Game
+from evolve.games.hosts import check_boss_game
 from evolve.games.live import seasons
 from evolve.games.loading import game_notice
 from evolve.games.relatives import find_relative
@@ -20,7 +20,9 @@ from evolve.games.weights import withheld
 from evolve.notices import notify
 from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.runs.solvers.game_settings import GameSettings, game_keys
-from evolve.search.tasks import Task
+from evolve.search.algorithms.base import Algorithm, defines_targets
+from evolve.search.evolution import Evolution
+from evolve.search.tasks import TargetCheck, Task
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,31 @@ class Curriculum:
             for task in (*training, *validation):
                 task.lexicon.game.word(experiment.opener, "opener")
         return cls(game, unseen, training, validation)
+
+
+def target_check_for(
+    algorithm: Algorithm,
+    experiment: Experiment,
+    curriculum: Curriculum,
+    needs_human: bool,
+) -> TargetCheck | None:
+    """Return what checks an algorithm's targets, if it chooses any."""
+    if not defines_targets(type(algorithm)):
+        return None
+    others = {
+        "sample": experiment.sample,
+        "[[games]]": experiment.games,
+        "boss": experiment.boss is not None,
+        "objective on human targets": needs_human,
+    }
+    for key, is_set in others.items():
+        if is_set:
+            raise EvolveError(
+                f"{experiment.algorithm} chooses its own targets, so it takes no {key}"
+            )
+    game = curriculum.training[0].lexicon.game
+    held_out = frozenset(curriculum.game.answers) - set(game.answers)
+    return TargetCheck(game, held_out)
 
 
 def table_game(experiment: Experiment, table: GameTable) -> GameSettings:
@@ -174,3 +201,21 @@ def _tasks(entry: _Entry, seed: int, unseen: Collection[str], needs_human: bool)
         Task(name, lexicon, answers, entry.share, 1 - part, boss=entry.boss),
         Task(name, lexicon, Targets.once_each(game, human), entry.share, part, human=True),
     ]
+
+
+def check_comparable(evolution: Evolution, experiment: Experiment) -> None:
+    """Refuse whatever compares the fitness of one generation with another's, if targets vary."""
+    if not evolution.targets_vary:
+        return
+    cause = "sample" if experiment.sample else "choose_targets"
+    if evolution.archive is not None:
+        raise EvolveError(
+            f"{experiment.algorithm} never scores an agent again once it is in the archive, so it "
+            f"would keep those with a lucky sample of words; do without {cause}"
+        )
+    for key in ("patience", "target_fitness"):
+        if getattr(experiment, key) is not None:
+            raise EvolveError(
+                f"{key} cannot tell a gain from a lucky sample of words; use it or {cause}, "
+                "not both"
+            )

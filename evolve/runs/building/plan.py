@@ -12,10 +12,9 @@ from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
 from evolve.processes import available_threads
-from evolve.runs.building.curriculum import Curriculum
+from evolve.runs.building.curriculum import Curriculum, check_comparable, target_check_for
 from evolve.runs.building.starts import start_values
 from evolve.runs.building.steps import steps_of
-from evolve.runs.building.varying_targets import check_comparable, target_check_for
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.storage.database import Facts
 from evolve.search.agents import AGENT_COLUMNS

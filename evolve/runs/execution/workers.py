@@ -22,8 +22,7 @@ from evolve.processes import children_ignore_ctrl_c, follow_parent
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.facts import package_versions
 from evolve.runs.execution.stored_code import code_for_worker
-from evolve.runs.folders.kept_notices import keep_notices
-from evolve.runs.folders.run_folder import Files, read_files, write_files
+from evolve.runs.folders.run_folder import Files, keep_notices, read_files, write_files
 from evolve.runs.folders.study_folder import Failure, Slot
 
 # Each run with its finished folder, or with why there is none.

@@ -1,5 +1,6 @@
-"""The run folder: its files, its lock, and the inputs that it keeps copies of."""
+"""The run folder: its files, its lock, its notices, and the inputs that it keeps copies of."""
 
+import json
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -11,14 +12,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from evolve.agents.usercode.record import record_code
-from evolve.errors import EvolveError
+from evolve.documents import read_json
+from evolve.errors import DamageError, EvolveError
 from evolve.files import check_locks, sync_folder, write_atomically
-from evolve.notices import collecting_notices
+from evolve.notices import collecting_notices, notify
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.building.plan import Problem
 from evolve.runs.building.starts import start_genome
-from evolve.runs.folders.kept_notices import notices_file
 from evolve.runs.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
+from evolve.runs.storage.migrations import stored_notices
+from evolve.runs.storage.opening import has_store, reading
 
 _LOCK_FILE = ".lock"
 _DRAFT = ".draft-"
@@ -32,6 +35,7 @@ _LITTER = (
 )
 
 Files = dict[str, bytes]  # by path within a folder
+NOTICES_FILE = "notices.json"
 
 
 def slug(name: str) -> str:
@@ -153,3 +157,47 @@ def write_files(folder: Path, files: Files) -> None:
         if not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise EvolveError(f"{name!r} lies outside {folder}")
         write_atomically(folder / name, content)
+
+
+def notices_file(notices: Iterable[str]) -> dict[str, bytes]:
+    """Return the file for a new folder, if there is any notice."""
+    distinct = list(dict.fromkeys(notices))
+    text = json.dumps({"notices": distinct}, indent=2) + "\n"
+    return {NOTICES_FILE: text.encode()} if distinct else {}
+
+
+def keep_notices(folder: Path, notices: list[str]) -> None:
+    """Add to a folder's notices."""
+    if notices:
+        (content,) = notices_file([*_stored(folder), *notices]).values()
+        write_atomically(folder / NOTICES_FILE, content)
+
+
+@contextmanager
+def keeping_notices(folder: Path) -> Iterator[None]:
+    """Keep the notices of the work within, and show them when it ends."""
+    try:
+        with collecting_notices() as notices:
+            yield
+    finally:
+        for notice in notices:
+            notify(notice)
+    keep_notices(folder, notices)
+
+
+def notices_of(*folders: Path) -> list[str]:
+    """Return what has been said of some runs or arms, each notice once."""
+    notices = []
+    for folder in folders:
+        notices += _stored(folder)
+        if has_store(folder):
+            with suppress(DamageError), reading(folder) as store:  # whoever needs it says so
+                notices += store.facts().get("notices", [])
+    return list(dict.fromkeys(notices))
+
+
+def _stored(folder: Path) -> list[str]:
+    file = folder / NOTICES_FILE
+    if not file.is_file() or not file.stat().st_size:
+        return []
+    return stored_notices(list(map(str, read_json(file).get("notices", []))))

@@ -11,8 +11,7 @@ from evolve.agents.usercode.record import RECORD_FILE
 from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
-from evolve.runs.folders.kept_notices import NOTICES_FILE
-from evolve.runs.folders.run_folder import EXPERIMENT_FILE, Files, create, slug
+from evolve.runs.folders.run_folder import EXPERIMENT_FILE, NOTICES_FILE, Files, create, slug
 from evolve.runs.settings.changes import map_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment

@@ -1,27 +1,28 @@
 """The experiment: every setting of a run."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_origin
 
 import tomli_w
 from pydantic import (
     AfterValidator,
     ConfigDict,
     Field,
+    create_model,
     field_validator,
     model_validator,
 )
 
-from evolve.agents.catalog import representation_of
+from evolve.agents.catalog import FAMILIES, representation_of
 from evolve.agents.genomes.keys import Space
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.functions import is_reference
 from evolve.documents import Document
 from evolve.errors import EvolveError, unknown
-from evolve.games.boss import check_exponent
+from evolve.games.hosts import check_exponent
 from evolve.games.suites import MAX_LISTS
 from evolve.runs.settings.changes import GAME_LIST_KEYS, LENGTH_KEYS, map_files, merged
-from evolve.runs.settings.declared_keys import DECLARED_KEYS, check_alone, values_for
 from evolve.runs.solvers.game_settings import GameSettings
 from evolve.search.algorithms import ALGORITHMS, find_algorithm
 from evolve.search.algorithms.base import Algorithm, AlgorithmSettings
@@ -32,6 +33,38 @@ MAX_GAMES = 100
 _RULES = ("hard", "feedback", "turns", "consistent")
 
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
+
+
+def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
+    """Return each key of some settings, with the first of them that declares it."""
+    return {key: model for model in reversed(models) for key in model.model_fields}
+
+
+ALGORITHM_KEYS = _keys_of(*(algorithm.Settings for algorithm in ALGORITHMS.values()))
+FAMILY_KEYS = _keys_of(*(family.Settings for family in FAMILIES.values()))
+DECLARED_KEYS = ALGORITHM_KEYS | FAMILY_KEYS
+
+
+def check_alone(key: str, value: object) -> None:
+    """Check the value of a built-in key, without its algorithm's rules on the other keys."""
+    _model_of_one(key)(**{key: value})
+
+
+def values_for(model: type[Document], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of some keys that a model declares, in the form that it wants."""
+    values = {key: value for key, value in given.items() if key in model.model_fields}
+    for key, value in values.items():
+        annotation = model.model_fields[key].annotation
+        if isinstance(value, list) and tuple in (annotation, get_origin(annotation)):
+            values[key] = tuple(value)  # a file has only arrays
+    return values
+
+
+@cache
+def _model_of_one(key: str) -> type[Document]:
+    field: Any = DECLARED_KEYS[key].model_fields[key]
+    fields: dict[str, Any] = {key: (field.annotation, field)}
+    return create_model(key, __base__=Document, **fields)
 
 
 class GameTable(GameSettings):

@@ -10,8 +10,8 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints
 from evolve.engine.playing import grow_trees
-from evolve.games.boss import check_boss_game
 from evolve.games.game import Game
+from evolve.games.hosts import check_boss_game
 from evolve.games.relatives import usual_rules
 from evolve.games.rules import WORDLE, Rules
 from evolve.games.score import Score
