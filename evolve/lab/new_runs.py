@@ -10,7 +10,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import shipped_files
 from evolve.lab import wording
 from evolve.lab.requests import NewRun
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS
 from evolve.workflows.one_run import prepare

@@ -22,7 +22,7 @@ from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs.building.checks import dry_run
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import check_for_workers, code_to_resume

@@ -14,7 +14,7 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.building.checks import dry_run, unused_human_share, unused_keys
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.advance import advance, open_problem
 from evolve.runs.execution.outcome import write_champion
 from evolve.runs.execution.starting import is_finished, restore_experiment_file

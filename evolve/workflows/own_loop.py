@@ -17,7 +17,7 @@ from evolve.files import PathLike
 from evolve.games.game import Game
 from evolve.games.targets import chosen_targets
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import ALGORITHM_KEYS
 from evolve.runs.solvers.genome import Genome

@@ -15,7 +15,7 @@ from evolve.analysis.figures.style import BLUE, GREEN, INK, PURPLE, Figure, colo
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import SizeCurve, size_curves
 from evolve.errors import EvolveError
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 
 _STEPS = 9
 _ENDS = (  # a curve has so many genes that each is played only at the two ends of its range

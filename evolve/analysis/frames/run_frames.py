@@ -17,7 +17,7 @@ from evolve.games.game import Game
 from evolve.games.rules import Rules
 from evolve.games.words import Script
 from evolve.notices import collecting_notices
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.facts import entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of

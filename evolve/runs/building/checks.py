@@ -16,7 +16,7 @@ from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.games.game import NO_FREQUENCIES
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.plan import Problem, declares_settings
+from evolve.runs.building.assembly import Problem, declares_settings
 from evolve.runs.settings.experiment import FAMILY_KEYS, Experiment
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures

@@ -10,7 +10,7 @@ from evolve.agents.usercode.code import Code
 from evolve.notices import notify
 from evolve.processes import sparing_old_objects
 from evolve.progress import Progress, Watcher
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
 from evolve.runs.execution.starting import checked_against_store, make_ready

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.solvers.genome import Genome
 from evolve.runs.storage.store import Store
 from evolve.search.evolution import Generation

@@ -10,7 +10,7 @@ from typing import Any
 
 from evolve.agents.catalog import representation_of
 from evolve.games.frequency import commonness_digest
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.solvers.scores import optimal_total
 from evolve.runs.storage.database import Facts
 from evolve.search.algorithms.base import figures_of

@@ -8,7 +8,7 @@ from typing import Any
 from evolve.files import write_atomically
 from evolve.games.game import Game
 from evolve.games.targets import Targets, human_benchmark
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.champion import choose_champion
 from evolve.runs.solvers.genome import Genome, StoredScore
 from evolve.runs.solvers.genome_solver import genome_solver

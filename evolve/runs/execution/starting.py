@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.facts import description_of, input_hashes, origin_of
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import Experiment

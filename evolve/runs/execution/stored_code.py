@@ -17,7 +17,7 @@ from evolve.agents.usercode.modules import hash_of, local_files
 from evolve.agents.usercode.record import CodeRecord
 from evolve.errors import EvolveError
 from evolve.notices import collecting_notices
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment

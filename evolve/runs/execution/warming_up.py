@@ -13,7 +13,7 @@ from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier, Position
 from evolve.notices import collecting_notices
 from evolve.processes import side_by_side, sparing_old_objects
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 
 
 def warm_up(problem: Problem) -> None:

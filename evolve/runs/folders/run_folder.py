@@ -17,7 +17,7 @@ from evolve.errors import DamageError, EvolveError
 from evolve.files import check_locks, sync_folder, write_atomically
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.curriculum import table_game
-from evolve.runs.building.plan import Problem
+from evolve.runs.building.assembly import Problem
 from evolve.runs.building.starts import start_genome
 from evolve.runs.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
 from evolve.runs.storage.migrations import stored_notices
