@@ -4,17 +4,12 @@ import hashlib
 
 import numpy as np
 
-from evolve.agents.families.finalists import finalists_in
+from evolve.agents.families.finalists import finalists_of
 from evolve.arrays import Ints, WordIds
-from evolve.engine.compiling import kernel
-from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy, Ranking, one_by_one
 from evolve.engine.positions import Frontier, Position
-from evolve.engine.primitives import copy
-from evolve.engine.threads import Room
 
 
 class RandomPolicy(Policy):
@@ -53,16 +48,4 @@ class RandomFinalistPolicy(RandomPolicy):
         )
 
     def _options(self, position: Position, commit: bool) -> WordIds:
-        patterns = self.lexicon.kernel_patterns(position.candidates, weighted=False)
-        frontier = Frontier.at(position, commit=commit)
-        out = np.empty_like(self.lexicon.everything)
-        return out[: _write_finalists(self.words, patterns, frontier, out, self.lexicon.room())]
-
-
-@kernel
-def _write_finalists(
-    words: Words, patterns: Patterns, frontier: Frontier, out: WordIds, room: Room
-) -> int:
-    guesses = finalists_in(words, patterns, frontier.positions[0], frontier.members, room).guesses
-    copy(guesses, out)
-    return len(guesses)
+        return finalists_of(self.lexicon, Frontier.at(position, commit=commit))

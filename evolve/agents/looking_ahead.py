@@ -79,7 +79,7 @@ class Risks:
         """Return the chance of losing after each of some guesses."""
         _, lost = self._search.costs_in(self._position, guesses)
         candidates = self._position.candidates
-        weights = self._lexicon.weights
+        weights = self._lexicon.word_weights
         return lost / (len(candidates) if weights is None else weights[candidates].sum())
 
     def safest_first(self, preferred: WordIds) -> WordIds:

@@ -1,12 +1,12 @@
 """Measuring the feedback buckets of many guesses at once.
 
 Most features are a sum, over a guess's buckets, of some value of the bucket's size. Such a sum can
-be had without listing the buckets. A word's *rank* is the number of earlier words in its bucket,
-and beyond(k) is the number of words of rank k or more. Then the sum is that of beyond(k) times the
-value's second difference at k, over all k.
+be had without listing the buckets. A word's *ordinal* is the number of earlier words in its bucket,
+and beyond(k) is the number of words of ordinal k or more. Then the sum is that of beyond(k) times
+the value's second difference at k, over all k.
 
-Take buckets of 3 and 1 words, and the value size². The ranks are 0, 1, 2 and 0, so beyond is 4, 2,
-1. The values 1, 4, 9 rise by 1, 3, 5, and those by 1, 2, 2. And 4*1 + 2*2 + 1*2 = 10 = 3² + 1².
+Take buckets of 3 and 1 words, and the value size². The ordinals are 0, 1, 2 and 0, so beyond is 4,
+2, 1. The values 1, 4, 9 rise by 1, 3, 5, and those by 1, 2, 2. And 4*1 + 2*2 + 1*2 = 10 = 3² + 1².
 
 Most second differences are zero, and each of the others is one SIMD pass over the guesses. With
 weights, beyond(k) adds up the words' weights instead. The sums are whole numbers held in floats,
@@ -25,15 +25,15 @@ from evolve.engine.pattern_table import Patterns, weight_of
 from evolve.engine.primitives import USED, as_int, copy, dtype_for, empty, view, zeros
 from evolve.engine.threads import Room
 
-TILE = 1024  # guesses that are measured together
+STRIP = 1024  # guesses that are measured together
 LANES = 32  # guesses whose bucket sizes fit the first-level cache together
 _PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
 _STAGGER = 64  # rows a power of two apart would all fall in the same few sets of the cache
 
-# The kinds of feature. BY_RANK is a sum as above. WIN and COMMON are the weight of a guess that is
-# a candidate, and that times its commonness. The last three are of each bucket's *mass*: the total
-# weight of its words.
-BY_RANK, WIN, COMMON, LARGEST, ENTROPY, SQUARES = range(6)
+# The kinds of feature. BY_ORDINAL is a sum as above. WIN and COMMON are the weight of a guess that
+# is a candidate, and that times its commonness. The last three are of each bucket's *mass*: the
+# total weight of its words.
+BY_ORDINAL, WIN, COMMON, LARGEST, ENTROPY, SQUARES = range(6)
 LOG_SCALE = 2**16
 
 
@@ -42,13 +42,13 @@ class Measuring(NamedTuple):
 
     patterns: Patterns
     kinds: Ints
-    second_differences: Floats  # of a bucket's value, by feature and rank
+    second_differences: Floats  # of a bucket's value, by feature and ordinal
     times_size: Bools  # whether a feature is multiplied by the number of candidates
     commonness: Ints
-    last_rank: int  # all later ones add the same, and so can share its row
+    last_ordinal: int  # all later ones add the same, and so can share its row
 
 
-class Tile(NamedTuple):
+class Strip(NamedTuple):
     """The patterns of some guesses: candidate c gives guess g table[rows[c], first + g]."""
 
     table: Unsigned
@@ -58,9 +58,9 @@ class Tile(NamedTuple):
 
 
 @inner
-def tile_of(
+def strip_of(
     patterns: Patterns, candidates: WordIds, guesses: WordIds, in_place: bool, room: Room
-) -> Tile:
+) -> Strip:
     """Return the whole table, if it may be read `in_place` and the guesses are neighbours there.
 
     Otherwise return a copy. Counting reads a few guesses of every row, which is three times as fast
@@ -74,7 +74,7 @@ def tile_of(
     if in_place and are_neighbours:
         for place, word in enumerate(candidates):
             rows[place] = patterns.row_of[word]
-        return Tile(patterns.table, rows, first, len(guesses))
+        return Strip(patterns.table, rows, first, len(guesses))
     table = empty(room, (len(candidates), len(guesses) + _STAGGER), patterns.table.dtype)
     for place, word in enumerate(candidates):
         rows[place] = place
@@ -85,34 +85,34 @@ def tile_of(
         else:
             for column in range(len(guesses)):
                 table[place, column] = whole[guesses[column]]
-    return Tile(table, rows, as_int(0), len(guesses))
+    return Strip(table, rows, as_int(0), len(guesses))
 
 
 @inner
-def row_of(tile: Tile, place: int, lane: int, width: int) -> Unsigned:
+def row_of(strip: Strip, place: int, lane: int, width: int) -> Unsigned:
     """Return one candidate's patterns for so many guesses, from that `lane` on."""
-    row = tile.table[np.uint64(tile.rows[place])]
-    patterns: Unsigned = view(row, tile.first + lane, width, row.dtype)
+    row = strip.table[np.uint64(strip.rows[place])]
+    patterns: Unsigned = view(row, strip.first + lane, width, row.dtype)
     return patterns
 
 
 @inner
-def write_ranks(tile: Tile, place: int, ranks: Unsigned) -> None:
-    """Write a candidate's rank under each guess, by comparing it with every earlier one."""
-    own = row_of(tile, place, 0, tile.width)
-    first = row_of(tile, 0, 0, tile.width)
+def write_ordinals(strip: Strip, place: int, ordinals: Unsigned) -> None:
+    """Write a candidate's ordinal under each guess, by comparing it with every earlier one."""
+    own = row_of(strip, place, 0, strip.width)
+    first = row_of(strip, 0, 0, strip.width)
     is_odd = place % 2 == 1
-    for guess in range(tile.width):
-        ranks[guess] = is_odd & (own[guess] == first[guess])
+    for guess in range(strip.width):
+        ordinals[guess] = is_odd & (own[guess] == first[guess])
     for earlier in range(place % 2, place, 2):  # two at once halves the stores
-        first = row_of(tile, earlier, 0, tile.width)
-        second = row_of(tile, earlier + 1, 0, tile.width)
-        for guess in range(tile.width):
-            ranks[guess] += (own[guess] == first[guess]) + (own[guess] == second[guess])
+        first = row_of(strip, earlier, 0, strip.width)
+        second = row_of(strip, earlier + 1, 0, strip.width)
+        for guess in range(strip.width):
+            ordinals[guess] += (own[guess] == first[guess]) + (own[guess] == second[guess])
 
 
 @inner
-def cell_of(pattern: Any, lane: int) -> Any:
+def counter_of(pattern: Any, lane: int) -> Any:
     """Return the place of a bucket in an array that is by pattern and then by lane."""
     return np.uint32(np.uint32(pattern) * LANES + lane)
 
@@ -127,7 +127,7 @@ def flagged(words: Words, some: WordIds, room: Room) -> Bools:
 
 
 @inner
-def measure_tile(
+def measure_strip(
     words: Words,
     measuring: Measuring,
     candidates: WordIds,
@@ -136,31 +136,31 @@ def measure_tile(
     out: Floats,
     room: Room,
 ) -> None:
-    """Write a row for each feature, with a value for each of up to TILE guesses.
+    """Write a row for each feature, with a value for each of up to STRIP guesses.
 
     If none of them can win, `is_candidate` may be empty.
     """
     used = room[USED]
-    weights = measuring.patterns.weights
+    word_weights = measuring.patterns.word_weights
     width = len(guesses)
     largest = zeros(room, width, np.uint16)
-    needs_ranks = False
+    needs_ordinals = False
     for feature, kind in enumerate(measuring.kinds):
         out[feature][:width] = 0
-        needs_ranks |= kind == BY_RANK or (kind == LARGEST and not _is_weighted(weights))
+        needs_ordinals |= kind == BY_ORDINAL or (kind == LARGEST and not _is_weighted(word_weights))
     in_place = len(candidates) <= _PAIRWISE_LIMIT
-    tile = tile_of(measuring.patterns, candidates, guesses, in_place, room)
-    if needs_ranks:
-        _add_up_ranks(words, measuring, candidates, tile, largest, out, room)
+    strip = strip_of(measuring.patterns, candidates, guesses, in_place, room)
+    if needs_ordinals:
+        _add_up_ordinals(words, measuring, candidates, strip, largest, out, room)
     for feature, kind in enumerate(measuring.kinds):
         row = out[feature]
         if kind in (WIN, COMMON):
             for place, guess in enumerate(guesses if len(is_candidate) else guesses[:0]):
                 if is_candidate[guess]:
                     factor = measuring.commonness[guess] if kind == COMMON else 1
-                    row[place] = weight_of(weights, guess) * factor
-        elif kind != BY_RANK:
-            _measure_masses(words, tile, weights, candidates, kind, largest, row, room)
+                    row[place] = weight_of(word_weights, guess) * factor
+        elif kind != BY_ORDINAL:
+            _measure_masses(words, strip, word_weights, candidates, kind, largest, row, room)
         if measuring.times_size[feature]:
             for place in range(width):
                 row[place] *= len(candidates)
@@ -168,98 +168,102 @@ def measure_tile(
 
 
 @inner
-def _is_weighted(weights: Ints | None) -> bool:
-    return weights is not None
+def _is_weighted(word_weights: Ints | None) -> bool:
+    return word_weights is not None
 
 
 @inner
-def _add_up_ranks(
+def _add_up_ordinals(
     words: Words,
     measuring: Measuring,
     candidates: WordIds,
-    tile: Tile,
+    strip: Strip,
     largest: Unsigned,
     out: Floats,
     room: Room,
 ) -> None:
-    """Write the features that are BY_RANK, and the size of each guess's largest bucket."""
-    weights = measuring.patterns.weights
+    """Write the features that are BY_ORDINAL, and the size of each guess's largest bucket."""
+    word_weights = measuring.patterns.word_weights
     is_pairwise = len(candidates) <= _PAIRWISE_LIMIT
-    levels = len(candidates) if is_pairwise else min(len(candidates), measuring.last_rank + 1)
-    # By rank and guess: the weight of the words of that rank. The last row is `beyond`.
-    at_rank = zeros(
-        room, (levels + 1, tile.width + _STAGGER), dtype_for(weights, np.uint16, np.uint32)
+    levels = len(candidates) if is_pairwise else min(len(candidates), measuring.last_ordinal + 1)
+    # By ordinal and guess: the weight of the words of that ordinal. The last row is `beyond`.
+    at_ordinal = zeros(
+        room, (levels + 1, strip.width + _STAGGER), dtype_for(word_weights, np.uint16, np.uint32)
     )
     if is_pairwise:
-        depth = _rank_pairwise(tile, weights, candidates, at_rank, room)
+        depth = _ordinals_pairwise(strip, word_weights, candidates, at_ordinal, room)
     else:
-        depth = _rank_by_counting(words, tile, weights, candidates, levels, at_rank, room)
-    beyond = at_rank[levels]
+        depth = _ordinals_by_counting(
+            words, strip, word_weights, candidates, levels, at_ordinal, room
+        )
+    beyond = at_ordinal[levels]
     for level in range(depth - 1, -1, -1):
-        of_level = at_rank[level]
-        for guess in range(tile.width):
+        of_level = at_ordinal[level]
+        for guess in range(strip.width):
             beyond[guess] += of_level[guess]
             largest[guess] += of_level[guess] != 0
         for feature in range(len(measuring.kinds)):
             factor = measuring.second_differences[feature, level]
             if factor:
                 totals = out[feature]
-                for guess in range(tile.width):
+                for guess in range(strip.width):
                     totals[guess] += factor * np.int32(beyond[guess])
 
 
 @inner
-def _rank_pairwise(
-    tile: Tile, weights: Ints | None, candidates: WordIds, at_rank: Unsigned, room: Room
+def _ordinals_pairwise(
+    strip: Strip, word_weights: Ints | None, candidates: WordIds, at_ordinal: Unsigned, room: Room
 ) -> int:
-    """Fill `at_rank` by comparing all pairs of words, and return the number of rows used."""
-    ranks = empty(room, tile.width, np.uint8)
+    """Fill `at_ordinal` by comparing all pairs of words, and return the number of rows used."""
+    ordinals = empty(room, strip.width, np.uint8)
     depth = 0
     for place, word in enumerate(candidates):
-        weight = weight_of(weights, word)
-        write_ranks(tile, place, ranks)
+        weight = weight_of(word_weights, word)
+        write_ordinals(strip, place, ordinals)
         highest = np.uint8(0)
-        for guess in range(len(ranks)):
-            highest = max(highest, ranks[guess])
-        depth = max(depth, highest + 1)
-        for level in range(highest + 1):
-            of_level = at_rank[level]
-            for guess in range(len(ranks)):
-                of_level[guess] += (ranks[guess] == np.uint8(level)) * weight
+        for guess in range(len(ordinals)):
+            highest = max(highest, ordinals[guess])
+        depth = max(depth, as_int(highest) + 1)
+        for level in range(as_int(highest) + 1):
+            of_level = at_ordinal[level]
+            for guess in range(len(ordinals)):
+                of_level[guess] += (ordinals[guess] == np.uint8(level)) * weight
     return depth
 
 
 @inner
-def _rank_by_counting(
+def _ordinals_by_counting(
     words: Words,
-    tile: Tile,
-    weights: Ints | None,
+    strip: Strip,
+    word_weights: Ints | None,
     candidates: WordIds,
     levels: int,
-    at_rank: Unsigned,
+    at_ordinal: Unsigned,
     room: Room,
 ) -> int:
-    """Fill `at_rank` by keeping the size of each bucket so far. Return the number of rows used."""
+    """Fill `at_ordinal` by keeping each bucket's size so far. Return the number of rows used."""
     sizes = zeros(room, words.patterns * LANES, np.uint16)
-    of_lanes = zeros(room, len(candidates) * LANES, at_rank.dtype)  # by rank and lane
+    of_lanes = zeros(room, len(candidates) * LANES, at_ordinal.dtype)  # by ordinal and lane
     depth = 0
-    for first in range(0, tile.width, LANES):
+    for first in range(0, strip.width, LANES):
         for place, word in enumerate(candidates):
-            patterns = row_of(tile, place, first, LANES)
-            weight = weight_of(weights, word)
+            patterns = row_of(strip, place, first, LANES)
+            weight = weight_of(word_weights, word)
             for lane in range(len(patterns)):
-                cell = cell_of(patterns[lane], lane)
-                rank = sizes[cell]
-                sizes[cell] = rank + 1
-                of_lanes[cell_of(rank, lane)] += weight
+                counter = counter_of(patterns[lane], lane)
+                ordinal = sizes[counter]
+                sizes[counter] = ordinal + 1
+                of_lanes[counter_of(ordinal, lane)] += weight
         largest = np.uint16(0)
-        for cell in range(len(sizes)):
-            largest = max(largest, sizes[cell])
-            sizes[cell] = 0
-        depth = max(depth, largest)
+        for counter in range(len(sizes)):
+            largest = max(largest, sizes[counter])
+            sizes[counter] = 0
+        depth = max(depth, as_int(largest))
         for level in range(as_int(largest)):
-            counted = view(of_lanes, level * LANES, min(LANES, tile.width - first), at_rank.dtype)
-            totals = view(at_rank[min(level, levels - 1)], first, len(counted), at_rank.dtype)
+            counted = view(
+                of_lanes, level * LANES, min(LANES, strip.width - first), at_ordinal.dtype
+            )
+            totals = view(at_ordinal[min(level, levels - 1)], first, len(counted), at_ordinal.dtype)
             for lane in range(len(counted)):
                 totals[lane] += counted[lane]
         of_lanes[: largest * LANES] = 0
@@ -269,8 +273,8 @@ def _rank_by_counting(
 @inner
 def _measure_masses(
     words: Words,
-    tile: Tile,
-    weights: Ints | None,
+    strip: Strip,
+    word_weights: Ints | None,
     candidates: WordIds,
     kind: int,
     largest: Unsigned,
@@ -278,33 +282,33 @@ def _measure_masses(
     room: Room,
 ) -> None:
     """Write a feature of each bucket's whole weight. Without weights, only LARGEST is such."""
-    if weights is None:
-        for guess in range(tile.width):
+    if word_weights is None:
+        for guess in range(strip.width):
             out[guess] = 0.0 - largest[guess]
         return
     masses = zeros(room, words.patterns * LANES, np.uint32)
     totals = empty(room, LANES, np.int64)
-    for first in range(0, tile.width, LANES):
-        width = min(LANES, tile.width - first)
+    for first in range(0, strip.width, LANES):
+        width = min(LANES, strip.width - first)
         for place, word in enumerate(candidates):
-            patterns = row_of(tile, place, first, width)
-            weight = np.uint32(weights[word])
+            patterns = row_of(strip, place, first, width)
+            weight = np.uint32(word_weights[word])
             for lane in range(len(patterns)):
-                masses[cell_of(patterns[lane], lane)] += weight
+                masses[counter_of(patterns[lane], lane)] += weight
         totals[:] = 0
         # Reach the buckets by their words or by their patterns, whichever are fewer.
         if len(candidates) < words.patterns:
             for place, word in enumerate(candidates):
-                patterns = row_of(tile, place, first, width)
-                mass = weights[word]
+                patterns = row_of(strip, place, first, width)
+                mass = word_weights[word]
                 alone = with_bucket(0, mass, kind)
                 for lane in range(len(patterns)):
-                    cell = cell_of(patterns[lane], lane)
-                    if masses[cell] == mass and kind != LARGEST:  # which saves a logarithm
+                    counter = counter_of(patterns[lane], lane)
+                    if masses[counter] == mass and kind != LARGEST:  # which saves a logarithm
                         totals[lane] += alone
-                    elif masses[cell]:
-                        totals[lane] = with_bucket(totals[lane], as_int(masses[cell]), kind)
-                    masses[cell] = 0
+                    elif masses[counter]:
+                        totals[lane] = with_bucket(totals[lane], as_int(masses[counter]), kind)
+                    masses[counter] = 0
         else:
             for at in range(len(masses)):
                 if masses[at]:

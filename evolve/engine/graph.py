@@ -18,7 +18,7 @@ import numpy as np
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.primitives import (
-    CELL,
+    CHUNK,
     LINE,
     USED,
     add_atomically,
@@ -32,7 +32,7 @@ GRAPH_BYTES = 400_000_000
 MISSING = 0
 _BYTES_A_CHAIN = 256
 _MOST_SCOPES = 10_000
-_HIGH, _LOW, _NEXT, _HEADER = range(4)  # the cells before a record
+_HIGH, _LOW, _NEXT, _HEADER = range(4)  # the chunks before a record
 
 Hash = np.uint64
 Key = tuple[Hash, Hash]  # with 128 bits, no two records share one in practice
@@ -41,17 +41,17 @@ Key = tuple[Hash, Hash]  # with 128 bits, no two records share one in practice
 class Graph(NamedTuple):
     """A hash table of records, with a chain for each value of a key's last bits."""
 
-    cells: Ints
-    chains: Unsigned  # the cell at which each one's newest record has its header
+    chunks: Ints
+    chains: Unsigned  # the chunk at which each one's newest record has its header
 
     @classmethod
     def new(cls, size: int) -> "Graph":
         """Return an empty graph of so many bytes. Only written pages take memory."""
         count = 2 ** (size // _BYTES_A_CHAIN).bit_length() // 2
         chains = from_a_line(np.zeros(count + LINE * 2, np.uint32))[:count]
-        cells = np.empty((size - chains.nbytes) // CELL - LINE, np.int64)
-        cells[USED] = 1
-        return cls(cells, chains)
+        chunks = np.empty((size - chains.nbytes) // CHUNK - LINE, np.int64)
+        chunks[USED] = 1
+        return cls(chunks, chains)
 
 
 class SharedGraph:
@@ -85,7 +85,7 @@ class SharedGraph:
 @inner
 def is_full(graph: Graph) -> bool:
     """Say whether a record has been turned away."""
-    return bool(graph.cells[USED] > len(graph.cells))
+    return bool(graph.chunks[USED] > len(graph.chunks))
 
 
 @inner
@@ -102,35 +102,35 @@ def expect(graph: Graph, low: Hash) -> None:
 
 @inner
 def find(graph: Graph, key: Key) -> int:
-    """Return the first cell of a key's record, or MISSING."""
-    cells = graph.cells
+    """Return the first chunk of a key's record, or MISSING."""
+    chunks = graph.chunks
     header = as_int(graph.chains[_chain_of(graph, key)])
     while header:
-        if Hash(cells[header + _HIGH]) == key[0] and Hash(cells[header + _LOW]) == key[1]:
+        if Hash(chunks[header + _HIGH]) == key[0] and Hash(chunks[header + _LOW]) == key[1]:
             return int(header + _HEADER)
-        header = cells[header + _NEXT]
+        header = chunks[header + _NEXT]
     return MISSING
 
 
 @inner
 def reserve(graph: Graph, size: int) -> int:
-    """Return the first cell of space for a record of so many bytes, or MISSING if there is none."""
-    needed = _HEADER + (size + CELL - 1) // CELL
-    if needed >= len(graph.cells):
+    """Return the first chunk for a record of so many bytes, or MISSING if there is no space."""
+    needed = _HEADER + (size + CHUNK - 1) // CHUNK
+    if needed >= len(graph.chunks):
         raise MemoryError("one position is larger than the graph")
-    header = add_atomically(graph.cells, USED, needed)
-    return header + _HEADER if header + needed <= len(graph.cells) else MISSING
+    header = add_atomically(graph.chunks, USED, needed)
+    return header + _HEADER if header + needed <= len(graph.chunks) else MISSING
 
 
 @inner
 def publish(graph: Graph, key: Key, record: int) -> None:
     """Let a finished record be found. A reader that comes between two steps here only misses."""
     header = record - _HEADER
-    graph.cells[header + _HIGH] = key[0]
-    graph.cells[header + _LOW] = key[1]
-    graph.cells[header + _NEXT] = 0
+    graph.chunks[header + _HIGH] = key[0]
+    graph.chunks[header + _LOW] = key[1]
+    graph.chunks[header + _NEXT] = 0
     chain = as_int(_chain_of(graph, key))
-    graph.cells[header + _NEXT] = swap_atomically(graph.chains, chain, np.uint32(header))
+    graph.chunks[header + _NEXT] = swap_atomically(graph.chains, chain, np.uint32(header))
 
 
 @inner

@@ -1,7 +1,7 @@
 """Choosing guesses by letter features, with branch and bound on a trie of the guesses' tokens.
 
-Cells and tokens are explained in `letters.py`. A word's path in the trie is its tokens in sorted
-order, so anagrams share a leaf. An agent's weights fold into a score for each cell and token,
+Spots and tokens are explained in `letters.py`. A word's path in the trie is its tokens in sorted
+order, so anagrams share a leaf. An agent's weights fold into a score for each spot and token,
 and a probe scores the sum of its own. Every candidate is scored first. The trie of probes is
 then searched, leaving out a branch if even this bound is below the best so far: the branch's
 tokens, each in its best slot, plus the best tokens that could follow, plus its commonest word. No
@@ -66,9 +66,9 @@ class _Lanes(NamedTuple):
     best_scores: NDArray[Any]  # floats with a user's features, as are the next
     best_ties: Ints  # a probe that scores the same must be a word before this: -1 for a candidate
     scores: NDArray[Any]
-    cell_scores: Ints  # by the rows in `cell_rows`; row 0 is all zero
+    spot_scores: Ints  # by the rows in `spot_rows`; row 0 is all zero
     token_scores: Ints
-    letter_best: Ints  # each letter's best cell, and its next best, which bounds a repeat
+    letter_best: Ints  # each letter's best spot, and its next best, which bounds a repeat
     reach: Ints  # [k, t]: the most that token t and k later tokens can add
     sums: Ints  # by depth: a bound on the tokens down to there. The last row is spare.
 
@@ -81,7 +81,7 @@ class _Search(NamedTuple):
     width: int
     lanes: _Lanes
     may_probe: Bools
-    cell_rows: Unsigned  # by cell: its row of scores, or 0 if no candidate has it
+    spot_rows: Unsigned  # by spot: its row of scores, or 0 if no candidate has it
     extremes: Floats  # by node, user's feature and sign: the furthest value below it
 
 
@@ -143,14 +143,14 @@ def choose_by_letters(
         for row, word in enumerate(candidates):
             letters.measure_letters(spellings, counts, word, True, features[row])
         may_probe, probes = probes_in(words, at, frontier.members, room)
-        cell_rows = zeros(room, len(counts.cells), np.uint16)
+        spot_rows = zeros(room, len(counts.spots), np.uint16)
         favourites = trie.favourites[at["high"] % np.uint64(_REMEMBERED)]
         for first in range(at["first_visit"], at["end_visit"], _LANES):
             width = min(_LANES, at["end_visit"] - first)
             for lane in range(width):
                 for feature, weight in enumerate(weights[frontier.agents[first + lane]]):
                     lanes.genomes[feature, lane] = weight
-            search = _Search(trie, at, width, lanes, may_probe, cell_rows, extremes)
+            search = _Search(trie, at, width, lanes, may_probe, spot_rows, extremes)
             _try_candidates(search, own, candidates, features)
             if probes:
                 _fold_weights(search, counts)
@@ -169,8 +169,8 @@ def choose_by_letters(
 
 @inner
 def _new_lanes(spellings: Spellings, features: int, own: OwnValues | None, room: Room) -> _Lanes:
-    length = spellings.cells.shape[1]
-    cells = len(spellings.cell_letter)
+    length = spellings.spots.shape[1]
+    spots = len(spellings.spot_letter)
     tokens = len(spellings.token_letter)
     return _Lanes(
         genomes=empty(room, (features, _LANES), np.int64),
@@ -179,9 +179,9 @@ def _new_lanes(spellings: Spellings, features: int, own: OwnValues | None, room:
         best_scores=zeros(room, _LANES, dtype_for(own, np.int64, np.float64)),
         best_ties=empty(room, _LANES, np.int64),
         scores=zeros(room, _LANES, dtype_for(own, np.int64, np.float64)),
-        cell_scores=zeros(room, (cells + 1, _LANES), np.int64),
+        spot_scores=zeros(room, (spots + 1, _LANES), np.int64),
         token_scores=empty(room, (tokens, _LANES), np.int64),
-        letter_best=empty(room, (cells // length, 2, _LANES), np.int64),
+        letter_best=empty(room, (spots // length, 2, _LANES), np.int64),
         reach=empty(room, (length, tokens, _LANES), np.int64),
         sums=zeros(room, (length + 1, _LANES), np.int64),
     )
@@ -210,14 +210,14 @@ def _try_candidates(
 
 @inner
 def _fold_weights(search: _Search, counts: Counts) -> None:
-    """Turn each genome into a score for each cell and token, which a word just adds up."""
+    """Turn each genome into a score for each spot and token, which a word just adds up."""
     spellings, lanes, width = search.trie.spellings, search.lanes, search.width
     size = counts.size
     genomes = lanes.genomes
-    for row, cell in enumerate(counts.filled_cells):
-        here, evenly_here = letters.cell_features(counts.cells[cell], size)
-        search.cell_rows[cell] = row + 1
-        scores = lanes.cell_scores[row + 1]
+    for row, spot in enumerate(counts.filled_spots):
+        here, evenly_here = letters.spot_features(counts.spots[spot], size)
+        search.spot_rows[spot] = row + 1
+        scores = lanes.spot_scores[row + 1]
         for lane in range(width):
             scores[lane] = (
                 genomes[letters.POSITIONAL, lane] * here
@@ -249,11 +249,11 @@ def _try_probes(search: _Search, own: OwnValues | None, probes: WordIds) -> None
         commonness = spellings.commonness[word]
         for lane in range(search.width):
             built_in[lane] = lanes.common[0, lane] * commonness
-        for slot in range(spellings.cells.shape[1]):
-            of_cell = lanes.cell_scores[search.cell_rows[spellings.cells[word, slot]]]
+        for slot in range(spellings.spots.shape[1]):
+            of_spot = lanes.spot_scores[search.spot_rows[spellings.spots[word, slot]]]
             of_token = lanes.token_scores[spellings.tokens[word, slot]]
             for lane in range(search.width):
-                built_in[lane] += of_cell[lane] + of_token[lane]
+                built_in[lane] += of_spot[lane] + of_token[lane]
         _challenge(search, own, word, as_int(word))
 
 
@@ -288,10 +288,10 @@ def _bound_tokens(search: _Search, counts: Counts) -> None:
     for letter in range(len(best)):
         for lane in range(width):
             best[letter, 0, lane] = best[letter, 1, lane] = 0
-    for row, cell in enumerate(counts.filled_cells):
-        first = best[spellings.cell_letter[cell], 0]
-        second = best[spellings.cell_letter[cell], 1]
-        scores = lanes.cell_scores[row + 1]
+    for row, spot in enumerate(counts.filled_spots):
+        first = best[spellings.spot_letter[spot], 0]
+        second = best[spellings.spot_letter[spot], 1]
+        scores = lanes.spot_scores[row + 1]
         for lane in range(width):
             second[lane] = max(second[lane], min(first[lane], scores[lane]))
             first[lane] = max(first[lane], scores[lane])

@@ -1,7 +1,7 @@
 """The letter statistics of a position's candidates, as features of a guess.
 
-A *cell* is a letter in a slot. A *token* is one copy of a letter: EERIE has a first, a second and
-a third E. The candidates' cells and tokens are counted once, and a guess's features are sums over
+A *spot* is a letter in a slot. A *token* is one copy of a letter: EERIE has a first, a second and
+a third E. The candidates' spots and tokens are counted once, and a guess's features are sums over
 its own. Features are whole numbers over the denominator length * n * n, for n candidates, so equal
 scores tie exactly.
 """
@@ -35,11 +35,11 @@ DIVISORS = tuple(TOP_COMMONNESS if feature == COMMON else 1 for feature in range
 
 
 class Spellings(NamedTuple):
-    """The legal guesses by cell and by token. Tokens are numbered from the commonest."""
+    """The legal guesses by spot and by token. Tokens are numbered from the commonest."""
 
-    cells: Unsigned  # by word and slot
+    spots: Unsigned  # by word and slot
     tokens: Unsigned  # by word and slot
-    cell_letter: Unsigned
+    spot_letter: Unsigned
     token_letter: Unsigned
     token_copy: Unsigned  # 0 for a first copy
     commonness: Ints
@@ -49,8 +49,8 @@ class Counts(NamedTuple):
     """The letters of one position's candidates."""
 
     size: int
-    cells: Ints  # how many candidates have each
-    filled_cells: Unsigned  # those that some candidate has; all others score 0
+    spots: Ints  # how many candidates have each
+    filled_spots: Unsigned  # those that some candidate has; all others score 0
     tokens: Ints  # how many candidates have each
 
 
@@ -72,9 +72,9 @@ def spellings_of(lexicon: Lexicon) -> Spellings:
     token_letter, token_copy = np.divmod(commonest_first[: np.count_nonzero(counts)], length)
 
     return Spellings(
-        cells=(letters + np.arange(length) * alphabet).astype(np.uint16),
+        spots=(letters + np.arange(length) * alphabet).astype(np.uint16),
         tokens=tokens.astype(np.uint16),
-        cell_letter=np.tile(np.arange(alphabet, dtype=np.uint8), length),
+        spot_letter=np.tile(np.arange(alphabet, dtype=np.uint8), length),
         token_letter=token_letter.astype(np.uint8),
         token_copy=token_copy.astype(np.uint8),
         commonness=lexicon.commonness,
@@ -88,19 +88,19 @@ def denominators(lexicon: Lexicon, sizes: Ints) -> Floats:
 
 @inner
 def count_letters(spellings: Spellings, candidates: WordIds, room: Room) -> Counts:
-    """Count the candidates' cells and tokens."""
-    cells = zeros(room, len(spellings.cell_letter), np.int64)
+    """Count the candidates' spots and tokens."""
+    spots = zeros(room, len(spellings.spot_letter), np.int64)
     tokens = zeros(room, len(spellings.token_letter), np.int64)
-    filled_cells = empty(room, len(cells) + 1, np.uint16)
+    filled_spots = empty(room, len(spots) + 1, np.uint16)
     filled = 0
     for word in candidates:
-        for slot in range(spellings.cells.shape[1]):
-            cell = spellings.cells[word, slot]
-            filled_cells[filled] = cell  # which stays only if the cell is new
-            filled += cells[cell] == 0
-            cells[cell] += 1
+        for slot in range(spellings.spots.shape[1]):
+            spot = spellings.spots[word, slot]
+            filled_spots[filled] = spot  # which stays only if the spot is new
+            filled += spots[spot] == 0
+            spots[spot] += 1
             tokens[spellings.tokens[word, slot]] += 1
-    return Counts(len(candidates), cells, filled_cells[:filled], tokens)
+    return Counts(len(candidates), spots, filled_spots[:filled], tokens)
 
 
 @inner
@@ -110,8 +110,8 @@ def _evenness(count: int, size: int) -> int:
 
 
 @inner
-def cell_features(count: int, size: int) -> tuple[int, int]:
-    """What a cell that `count` candidates fill adds to POSITIONAL and SLOT_SPLIT."""
+def spot_features(count: int, size: int) -> tuple[int, int]:
+    """What a spot that `count` candidates fill adds to POSITIONAL and SLOT_SPLIT."""
     return count * size, _evenness(count, size)
 
 
@@ -126,7 +126,7 @@ def token_features(count: int, copy: int, size: int) -> tuple[int, int, int, int
 @inner
 def whole(spellings: Spellings, size: int) -> int:
     """The value 1 of a feature of the whole word."""
-    return int(spellings.cells.shape[1] * size * size)
+    return int(spellings.spots.shape[1] * size * size)
 
 
 @inner
@@ -136,8 +136,8 @@ def measure_letters(
     """Write the features of one guess, which `wins` if it is a candidate."""
     size = counts.size
     positional = slot_split = frequency = split = unique = second_copy = 0
-    for slot in range(spellings.cells.shape[1]):
-        here, evenly_here = cell_features(counts.cells[spellings.cells[word, slot]], size)
+    for slot in range(spellings.spots.shape[1]):
+        here, evenly_here = spot_features(counts.spots[spellings.spots[word, slot]], size)
         positional += here
         slot_split += evenly_here
         token = spellings.tokens[word, slot]
@@ -154,6 +154,6 @@ def measure_letters(
     out[SPLIT] = split
     out[UNIQUE] = unique
     out[SECOND_COPY] = second_copy
-    out[WIN] = wins * spellings.cells.shape[1] * size
+    out[WIN] = wins * spellings.spots.shape[1] * size
     out[ANSWER] = wins * whole(spellings, size)
     out[COMMON] = spellings.commonness[word] * whole(spellings, size)

@@ -42,7 +42,7 @@ class Lexicon:
         self.packed: Unsigned = padded.view("<u8").ravel().astype(Packed)
         self.everything: WordIds = np.arange(len(game.guesses), dtype=np.uint16)
         # Words that weigh nothing are candidates only when no other fits, and then all alike.
-        self.weights: Ints | None = np.maximum(game.weights, 1) if game.weights else None
+        self.word_weights: Ints | None = np.maximum(game.weights, 1) if game.weights else None
         self.is_answer = np.isin(self.everything, self.ids(game.answers))
         self.root = self.position(self.heaviest_first(self.everything))
         self.answers = self.root.candidates
@@ -59,13 +59,13 @@ class Lexicon:
 
     def heaviest_first(self, words: WordIds) -> WordIds:
         """Return alphabetical words in the order that candidates are kept in."""
-        if self.weights is None:
+        if self.word_weights is None:
             return words
-        return words[np.argsort(-self.weights[words], kind="stable")]
+        return words[np.argsort(-self.word_weights[words], kind="stable")]
 
     def chances(self, words: WordIds) -> Floats:
         """Return each word's share of their weight."""
-        weights = np.ones(len(words)) if self.weights is None else self.weights[words]
+        weights = np.ones(len(words)) if self.word_weights is None else self.word_weights[words]
         chances: Floats = weights / weights.sum()
         return chances
 
@@ -114,7 +114,7 @@ class Lexicon:
 
     def kernel_patterns(self, hidden: WordIds, *, weighted: bool = True) -> Patterns:
         """Return the feedback for positions whose candidates are among `hidden`."""
-        return Patterns(*self.table.covering(hidden), self.weights if weighted else None)
+        return Patterns(*self.table.covering(hidden), self.word_weights if weighted else None)
 
     def room(self, columns: int = 0) -> Room:
         """Return enough room for any kernel, even if it measures so many columns of every guess."""

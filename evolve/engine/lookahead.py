@@ -193,8 +193,8 @@ def _continue_search(search: _Search, stack: _Stack, effort: int, room: Room) ->
 @inner
 def _floor(search: _Search, turn: int, candidates: WordIds) -> int:
     """Return the cost if the heaviest is found on `turn`, and the rest on the next."""
-    first = weight_of(search.patterns.weights, candidates[0])
-    total = total_weight(search.patterns.weights, candidates)
+    first = weight_of(search.patterns.word_weights, candidates[0])
+    total = total_weight(search.patterns.word_weights, candidates)
     return int(first * search.costs[turn] + (total - first) * search.costs[turn + 1])
 
 
@@ -233,8 +233,8 @@ def _open(search: _Search, stack: _Stack, depth: int, room: Room) -> None:
     at = stack.positions[depth]
     candidates = candidates_of(at, stack.members)
     turn = as_int(at["turn"])
-    weights = patterns.weights
-    total = total_weight(weights, candidates)
+    word_weights = patterns.word_weights
+    total = total_weight(word_weights, candidates)
     splits = split_by_candidates(words, patterns, candidates, room)
     most = as_int(splits.buckets[splits.leader])
 
@@ -242,17 +242,17 @@ def _open(search: _Search, stack: _Stack, depth: int, room: Room) -> None:
     # only pairs, there is time to play them out, and their second words weigh no more than it.
     behind = total - most  # the weight of the words that are not first in their buckets
     leaves_pairs = turn < words.turns - 1 and as_int(splits.clashes[splits.leader]) == behind
-    harmless = weight_of(weights, splits.leader) if leaves_pairs else 0
+    harmless = weight_of(word_weights, splits.leader) if leaves_pairs else 0
     at["commit"] = turn == words.turns or behind <= harmless
 
-    fewest = max(weight_of(weights, candidates[0]) + 1.0, most * _USEFUL)
+    fewest = max(weight_of(word_weights, candidates[0]) + 1.0, most * _USEFUL)
     keep = search.opener_breadth if turn == 1 else search.breadth
     guesses = best_splitters(
         words, patterns, at, stack.members, splits, keep, fewest, total * (turn + 2), room
     )
     for place, guess in enumerate(guesses):
         stack.guesses[depth, place] = guess
-        wins = _holds(candidates, guess) * weight_of(weights, guess)
+        wins = _holds(candidates, guess) * weight_of(word_weights, guess)
         # At best one word of each bucket falls next turn, and the others the turn after.
         firsts = as_int(splits.buckets[guess])
         floor = wins * search.costs[turn] + (firsts - wins) * search.costs[turn + 1]

@@ -8,12 +8,12 @@ import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
-from evolve.engine.primitives import CELL, LINE, from_a_line
+from evolve.engine.primitives import CHUNK, LINE, from_a_line
 from evolve.games.feedback import as_counts, pattern_of, tiles_of
 from evolve.games.game import MAX_PAIRS
 from evolve.games.rules import COUNTS
 
-_LINE_BYTES = LINE * CELL
+_LINE_BYTES = LINE * CHUNK
 
 
 class Patterns(NamedTuple):
@@ -21,23 +21,23 @@ class Patterns(NamedTuple):
 
     table: Unsigned  # by row and guess
     row_of: Ints  # by word
-    weights: Ints | None  # by word. None compiles to a constant 1.
+    word_weights: Ints | None  # by word. None compiles to a constant 1.
 
 
 @inner
-def weight_of(weights: Ints | None, word: Any) -> int:
+def weight_of(word_weights: Ints | None, word: Any) -> int:
     """Return what a word counts for."""
-    if weights is None:
+    if word_weights is None:
         return 1
-    return int(weights[word])
+    return int(word_weights[word])
 
 
 @inner
-def total_weight(weights: Ints | None, words: WordIds) -> int:
+def total_weight(word_weights: Ints | None, words: WordIds) -> int:
     """Return what some words count for together."""
     total = 0
     for word in words:
-        total += weight_of(weights, word)
+        total += weight_of(word_weights, word)
     return total
 
 
@@ -55,8 +55,8 @@ class PatternTable:
         # Rows are read faster if each begins a line of the cache. Untouched ones take no memory.
         rows = min(words, MAX_PAIRS // words)
         width = math.ceil(words / _LINE_BYTES) * _LINE_BYTES
-        cells = from_a_line(np.empty(rows * width + _LINE_BYTES, np.min_scalar_type(3**length)))
-        self._table: Unsigned = cells[: rows * width].reshape(rows, width)
+        flat = from_a_line(np.empty(rows * width + _LINE_BYTES, np.min_scalar_type(3**length)))
+        self._table: Unsigned = flat[: rows * width].reshape(rows, width)
         self._row_of = np.full(words, -1)
         self._lock = threading.Lock()
 

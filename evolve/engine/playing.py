@@ -20,7 +20,7 @@ from evolve.engine.threads import Turnstile, in_threads, own_array
 from evolve.engine.walk import (
     BY_CHANCE,
     CERTAINTY,
-    EXTRA_CELLS,
+    EXTRA_BINS,
     NOT_A_TARGET,
     Notes,
     Setup,
@@ -79,13 +79,11 @@ class Match:
         """Play every agent against every target."""
         notes = _notes(policy, self._root, endings=endings)
         frontier = Frontier.at(self._root, policy.agents)
-        cells = _play_out(policy, frontier, self._stakes, self._groups, notes, threads).astype(
-            float
-        )
+        bins = _play_out(policy, frontier, self._stakes, self._groups, notes, threads).astype(float)
         if len(self._stakes.boss_odds):
-            cells[:, 0] /= CERTAINTY
+            bins[:, 0] /= CERTAINTY
         of_listed = notes.endings[self._listed].T if endings else None
-        return Tally(cells[:, :, :-1], cells[:, :, -1], notes.firsts[:, 0], of_listed)
+        return Tally(bins[:, :, :-1], bins[:, :, -1], notes.firsts[:, 0], of_listed)
 
 
 def grow_trees(
@@ -159,14 +157,14 @@ def _each_alone(lexicon: Lexicon, targets: WordIds, boss: float | None) -> Stake
 def _stakes(
     lexicon: Lexicon, column: Ints, amounts: Ints, boss: float | None, boss_words: WordIds
 ) -> Stakes:
-    weights = np.ones_like(column) if lexicon.weights is None else lexicon.weights
+    word_weights = np.ones_like(column) if lexicon.word_weights is None else lexicon.word_weights
     if boss is None:
-        return Stakes(column, amounts, weights, np.zeros(0), boss_keeps_largest=False)
+        return Stakes(column, amounts, word_weights, np.zeros(0), boss_keeps_largest=False)
     check_boss_game(lexicon.game)
     amounts[boss_words] = BY_CHANCE
     sizes = range(len(boss_words) + 1)
     odds = sizes if boss == math.inf else bucket_odds(sizes, boss)
-    return Stakes(column, amounts, weights, np.array(odds, np.float64), boss == math.inf)
+    return Stakes(column, amounts, word_weights, np.array(odds, np.float64), boss == math.inf)
 
 
 def _for_targets(lexicon: Lexicon, start: Position, stakes: Stakes) -> Position:
@@ -192,7 +190,7 @@ def _play_out(
 ) -> Ints:
     """Walk, and let the policy answer what stalls, until every game is over. Return the tally.
 
-    It is by agent, column and cell. Each thread keeps its own, of whole numbers, so their sum is
+    It is by agent, column and bin. Each thread keeps its own, of whole numbers, so their sum is
     the same however the threads share the positions.
     """
     lexicon = policy.lexicon
@@ -200,7 +198,7 @@ def _play_out(
     team = policy.team._replace(opener=NO_OPENER if policy.opener is None else policy.opener)
     setup = Setup(policy.words, team, stakes, notes, Hash(shared_graph.salt(lexicon.scope)))
     walkers = threads if policy.agents >= _FEWEST_AGENTS else 1
-    tallies = np.zeros((walkers, policy.agents, columns * (turns + EXTRA_CELLS)), np.int64)
+    tallies = np.zeros((walkers, policy.agents, columns * (turns + EXTRA_BINS)), np.int64)
     # An agent's positions share no word, and each has a target.
     visits = policy.agents * max(int(np.count_nonzero(stakes.column != NOT_A_TARGET)), 1)
     most = (visits, policy.agents * len(frontier.members), visits)
@@ -209,9 +207,9 @@ def _play_out(
         parts = []
 
         def job(thread: int, turnstile: Turnstile) -> None:
-            space = Frontier(*map(own_array, frontier._fields, most, frontier))
+            space = list(map(own_array, frontier._fields, most, frontier))
             counts = np.zeros(len(space), np.int64)
-            outputs = (space, counts, tallies[thread])
+            outputs = (Frontier(*space), counts, tallies[thread])
             walk(setup, graph, frontier, guesses, last_turn, *outputs, turnstile, lexicon.room())
             parts.append(
                 Frontier(
@@ -233,7 +231,7 @@ def _play_out(
         frontier = walk_on(graph, frontier, guesses, turns)
         if not len(frontier.positions):
             tally: Ints = tallies.sum(axis=0)
-            return tally.reshape(policy.agents, columns, turns + EXTRA_CELLS)
+            return tally.reshape(policy.agents, columns, turns + EXTRA_BINS)
         graph = shared_graph.with_space()
         guesses = policy.choose(graph, frontier, threads)
 

@@ -170,7 +170,7 @@ class WeightedPolicy(DescribingPolicy):
 
     def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """Add the tables."""
-        self.describe(graph, stalled, min(threads, len(stalled.positions)))
+        self.describe(graph, stalled, threads if len(stalled.positions) > 1 else 1)
         return NO_GUESSES
 
     def rank(self, position: Position, commit: bool) -> Ranking:

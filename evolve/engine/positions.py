@@ -118,7 +118,8 @@ class Frontier(NamedTuple):
 
     def sizes(self) -> Ints:
         """Return the number of candidates in each position."""
-        return (self.positions["candidates_end"] - self.positions["start"]).astype(np.int64)
+        sizes: Ints = self.positions["candidates_end"] - self.positions["start"].astype(np.int64)
+        return sizes
 
     def visited(self) -> Ints:
         """Return the place of each visit's position."""

@@ -1,7 +1,7 @@
 """What kernels need and Numba lacks: atomic steps, arrays with no allocator, and one SIMD sum.
 
 A kernel cuts its arrays from a *room*: a block of memory that belongs to its thread. The room's
-first cell counts the cells in use, so setting that back frees all that was cut since.
+first chunk counts the chunks in use, so setting that back frees all that was cut since.
 """
 
 from collections.abc import Callable
@@ -13,9 +13,9 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.np.arrayobj import populate_array
 
-USED = 0  # the cell of a room, or of the graph, that counts the cells in use
-CELL = 8  # bytes
-LINE = 8  # cells in a line of the processor's cache, at whose start every array of a room begins
+USED = 0  # the chunk of a room, or of the graph, that counts the chunks in use
+CHUNK = 8  # bytes
+LINE = 8  # chunks in a line of the processor's cache, at whose start every array of a room begins
 BLOCK = 8  # rows that `weigh_block` scores at once
 
 Primitive = Callable[..., Any]
@@ -26,7 +26,7 @@ as_int = cast("Callable[[Any], int]", np.int64)
 
 def from_a_line(array: Any) -> Any:
     """Return an array without any items before the start of a line."""
-    return array[-array.ctypes.data % (LINE * CELL) // array.itemsize :]
+    return array[-array.ctypes.data % (LINE * CHUNK) // array.itemsize :]
 
 
 def _primitive(definition: Primitive) -> Primitive:
@@ -103,30 +103,30 @@ def _types_for(shape: Any, dtype: Any) -> tuple[Any, Any]:
 
 
 @_primitive
-def view(_: Any, cells: Any, first: Any, shape: Any, dtype: Any) -> Any:
-    """Return the memory from cells[first] on, as an array of any shape and dtype."""
+def view(_: Any, chunks: Any, first: Any, shape: Any, dtype: Any) -> Any:
+    """Return the memory from chunks[first] on, as an array of any shape and dtype."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, cells, *arguments[:2])
+        address = _address(context, builder, chunks, *arguments[:2])
         return _array_at(context, builder, signature, address, arguments[2])._getvalue()
 
     array, lengths = _types_for(shape, dtype)
-    return array(cells, types.int64, lengths, dtype), emit
+    return array(chunks, types.int64, lengths, dtype), emit
 
 
 def _cutter(*, zeroed: bool) -> Primitive:
     def cut(_: Any, room: Any, shape: Any, dtype: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            cells = context.make_array(room)(context, builder, arguments[0])
-            used = builder.load(cells.data)
-            address = builder.gep(cells.data, [used])
+            chunks = context.make_array(room)(context, builder, arguments[0])
+            used = builder.load(chunks.data)
+            address = builder.gep(chunks.data, [used])
             array = _array_at(context, builder, signature, address, arguments[1])
             size = builder.mul(array.nitems, array.itemsize)
-            lines = builder.add(builder.udiv(size, size.type(LINE * CELL)), size.type(1))
+            lines = builder.add(builder.udiv(size, size.type(LINE * CHUNK)), size.type(1))
             end = builder.add(used, builder.mul(lines, size.type(LINE)))
-            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", end, cells.nitems)):
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", end, chunks.nitems)):
                 context.call_conv.return_user_exc(builder, MemoryError, ("a kernel has no room",))
-            builder.store(end, cells.data)
+            builder.store(end, chunks.data)
             if zeroed:
                 cgutils.memset(builder, array.data, size, 0)
             return array._getvalue()

@@ -5,11 +5,11 @@ less the sum of its buckets' squared sizes over 2n. A probe that splits four wor
 3 - 6/8. Here scores are multiplied by 2n, to be whole.
 
 Two counts give the score: the buckets, and the *clashes*, which are the pairs of candidates that
-share a bucket. Both follow from each word's *rank*, the number of earlier words in its bucket: a
-word of rank 0 opens a bucket, and a word of rank r makes r clashes. With weights, a bucket counts
-as its heaviest word, a candidate as its own weight, and a clash as the lighter of its pair.
+share a bucket. Both follow from each word's *ordinal*, the number of earlier words in its bucket: a
+word of ordinal 0 opens a bucket, and a word of ordinal r makes r clashes. With weights, a bucket
+counts as its heaviest word, a candidate as its own weight, and a clash as the lighter of its pair.
 
-`buckets.py` can count the same, but it keeps a row for every rank and sums in floats, where two
+`buckets.py` can count the same, but it keeps a row for every ordinal and sums in floats, where two
 narrow whole numbers a guess are enough here. It takes about three times as long for up to 30
 candidates, and 1.4 to 2 times for 100 to 300, so this module has a counter of its own.
 """
@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
-from evolve.engine.buckets import LANES, TILE, Tile, cell_of, row_of, tile_of, write_ranks
+from evolve.engine.buckets import LANES, STRIP, Strip, counter_of, row_of, strip_of, write_ordinals
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words, write_feedback
 from evolve.engine.lexicon import Lexicon
@@ -55,17 +55,17 @@ def split_by_candidates(
     words: Words, patterns: Patterns, candidates: WordIds, room: Room
 ) -> Splits:
     """Measure the candidates as guesses. If they are many, measure all other guesses too."""
-    weights = patterns.weights
-    buckets = zeros(room, len(words.packed), dtype_for(weights, np.uint16, np.uint32))
-    clashes = zeros(room, len(words.packed), dtype_for(weights, np.uint32, np.uint64))
+    word_weights = patterns.word_weights
+    buckets = zeros(room, len(words.packed), dtype_for(word_weights, np.uint16, np.uint32))
+    clashes = zeros(room, len(words.packed), dtype_for(word_weights, np.uint32, np.uint64))
     splits = Splits(candidates, buckets, clashes, as_int(0))
     if len(candidates) > _FEW:
         _split_by_all(words, patterns, splits, room)
     else:
-        _split_one_by_one(words, weights, splits, room)
+        _split_one_by_one(words, word_weights, splits, room)
     leader = most = as_int(0)
     for guess in candidates:
-        wins = as_int(buckets[guess]) + weight_of(weights, guess)
+        wins = as_int(buckets[guess]) + weight_of(word_weights, guess)
         if wins > most:
             leader = as_int(guess)
             most = wins
@@ -108,7 +108,7 @@ def best_splitters(
     count = 0
     for place, word in enumerate(candidates):
         count = offer(
-            splits, word, place, weight_of(patterns.weights, word), best, count, base_cost
+            splits, word, place, weight_of(patterns.word_weights, word), best, count, base_cost
         )
     may_probe, probes = probes_in(words, at, members, room)
     if probes:
@@ -118,7 +118,7 @@ def best_splitters(
         if count == keep:  # a probe must beat the last one kept, or tie where floats decide
             bar = best.scores[keep - 1] + (base_cost == 0)
         end = min(start + _SIFT, len(may_probe))
-        if _highest_score(patterns.weights, splits, start, end) < bar:
+        if _highest_score(patterns.word_weights, splits, start, end) < bar:
             continue
         for probe in range(np.uint64(start), np.uint64(end)):
             is_good = split_score(splits, probe, 0) >= bar and may_probe[probe]
@@ -129,9 +129,9 @@ def best_splitters(
 
 
 @inner
-def _highest_score(weights: Ints | None, splits: Splits, start: int, end: int) -> int:
+def _highest_score(word_weights: Ints | None, splits: Splits, start: int, end: int) -> int:
     """Return a score that none of some probes exceeds."""
-    if weights is not None:  # the counts are too large for 32 bits
+    if word_weights is not None:  # the counts are too large for 32 bits
         return 2**62
     most = np.int32(-(2**31))
     size = np.int32(len(splits.candidates))
@@ -189,17 +189,17 @@ def in_tie_order(places: Ints, candidates: WordIds, room: Room) -> WordIds:
 
 
 @inner
-def _split_one_by_one(words: Words, weights: Ints | None, splits: Splits, room: Room) -> None:
+def _split_one_by_one(words: Words, word_weights: Ints | None, splits: Splits, room: Room) -> None:
     """Count the buckets and clashes of each candidate, without the table of patterns."""
     numbers = empty(room, len(splits.candidates), np.uint16)
     sizes = zeros(room, words.patterns, np.uint8)
     for guess in splits.candidates:
         write_feedback(words, guess, splits.candidates, numbers)
         for place, word in enumerate(splits.candidates):
-            rank = sizes[numbers[place]]
+            ordinal = sizes[numbers[place]]
             sizes[numbers[place]] += 1
-            splits.buckets[guess] += weight_of(weights, word) * (rank == 0)
-            splits.clashes[guess] += np.uint32(weight_of(weights, word)) * rank
+            splits.buckets[guess] += weight_of(word_weights, word) * (ordinal == 0)
+            splits.clashes[guess] += np.uint32(weight_of(word_weights, word)) * ordinal
         for number in numbers:
             sizes[number] = 0
 
@@ -208,72 +208,72 @@ def _split_one_by_one(words: Words, weights: Ints | None, splits: Splits, room: 
 def _split_by_all(words: Words, patterns: Patterns, splits: Splits, room: Room) -> None:
     """Count the buckets and clashes of every legal guess."""
     is_pairwise = len(splits.candidates) <= _PAIRWISE_LIMIT
-    step = 2 * TILE if is_pairwise else TILE
+    step = 2 * STRIP if is_pairwise else STRIP
     used = room[USED]
     for start in range(0, len(words.packed), step):
         guesses = words.everything[start : start + step]
-        tile = tile_of(patterns, splits.candidates, guesses, is_pairwise, room)
+        strip = strip_of(patterns, splits.candidates, guesses, is_pairwise, room)
         buckets = splits.buckets[start : start + step]
         clashes = splits.clashes[start : start + step]
         if is_pairwise:
-            _split_pairwise(tile, patterns.weights, splits.candidates, buckets, clashes, room)
+            _split_pairwise(strip, patterns.word_weights, splits.candidates, buckets, clashes, room)
         else:
             sizes = zeros(room, words.patterns * LANES, np.uint16)
-            for first in range(0, tile.width, LANES):
+            for first in range(0, strip.width, LANES):
                 lanes = (buckets[first : first + LANES], clashes[first : first + LANES])
-                _count(tile, first, patterns.weights, splits.candidates, sizes, *lanes)
+                _count(strip, first, patterns.word_weights, splits.candidates, sizes, *lanes)
         room[USED] = used
 
 
 @inner
 def _split_pairwise(
-    tile: Tile,
-    weights: Ints | None,
+    strip: Strip,
+    word_weights: Ints | None,
     candidates: WordIds,
     buckets: Unsigned,
     clashes: Unsigned,
     room: Room,
 ) -> None:
-    """Add up the ranks in the narrowest numbers that hold them, which are the quickest."""
-    ranks = empty(room, tile.width, np.uint8)
-    firsts = zeros(room, tile.width, dtype_for(weights, np.uint8, np.uint32))
-    pairs = zeros(room, tile.width, dtype_for(weights, np.uint16, np.uint64))
+    """Add up the ordinals in the narrowest numbers that hold them, which are the quickest."""
+    ordinals = empty(room, strip.width, np.uint8)
+    firsts = zeros(room, strip.width, dtype_for(word_weights, np.uint8, np.uint32))
+    pairs = zeros(room, strip.width, dtype_for(word_weights, np.uint16, np.uint64))
     for place, word in enumerate(candidates):
-        write_ranks(tile, place, ranks)
-        weight = np.uint32(weight_of(weights, word))
-        for guess in range(len(ranks)):
-            firsts[guess] += weight * (ranks[guess] == 0)
-            pairs[guess] += weight * ranks[guess]
-    for guess in range(len(ranks)):
+        write_ordinals(strip, place, ordinals)
+        weight = np.uint32(weight_of(word_weights, word))
+        for guess in range(len(ordinals)):
+            firsts[guess] += weight * (ordinals[guess] == 0)
+            pairs[guess] += weight * ordinals[guess]
+    for guess in range(len(ordinals)):
         buckets[guess] = firsts[guess]
         clashes[guess] = pairs[guess]
 
 
 @inner
 def _count(
-    tile: Tile,
+    strip: Strip,
     first: int,
-    weights: Ints | None,
+    word_weights: Ints | None,
     candidates: WordIds,
     sizes: Unsigned,
     buckets: Unsigned,
     clashes: Unsigned,
 ) -> None:
-    """For a few guesses of a tile, fill the buckets. One of k words has k(k - 1)/2 clashes."""
+    """For a few guesses of a strip, fill the buckets. One of k words has k(k - 1)/2 clashes."""
     for place, word in enumerate(candidates):
-        patterns = row_of(tile, place, first, LANES if weights is None else len(buckets))
-        weight = np.uint32(weight_of(weights, word))
+        patterns = row_of(strip, place, first, LANES if word_weights is None else len(buckets))
+        weight = np.uint32(weight_of(word_weights, word))
         for lane in range(len(patterns)):
-            cell = cell_of(patterns[lane], lane)
-            if weights is not None:
-                buckets[lane] += weight * (sizes[cell] == 0)
-                clashes[lane] += weight * sizes[cell]
-            sizes[cell] += 1
+            counter = counter_of(patterns[lane], lane)
+            if word_weights is not None:
+                buckets[lane] += weight * (sizes[counter] == 0)
+                clashes[lane] += weight * sizes[counter]
+            sizes[counter] += 1
     for start in range(0, len(sizes), LANES):
         of_pattern = sizes[start : start + len(buckets)]
         for lane in range(len(of_pattern)):
             size = np.uint32(of_pattern[lane])
-            if weights is None:
+            if word_weights is None:
                 buckets[lane] += size != 0
                 clashes[lane] += np.uint32(size * size - size) >> 1
             of_pattern[lane] = 0

@@ -21,7 +21,7 @@ from evolve.engine.graph import Graph, Hash, find, is_full, mixed, place_of, pub
 from evolve.engine.positions import At, Frontier, table_key
 from evolve.engine.primitives import (
     BLOCK,
-    CELL,
+    CHUNK,
     LINE,
     USED,
     as_int,
@@ -43,7 +43,7 @@ Tabulate = Callable[[Any, Words, At, WordIds, Room], Any]
 MOST_ROWS = 2**16
 # A record begins with these 16-bit numbers, and goes on as `Stored` does.
 _OPTIONS, _COLUMNS, _FURTHER, _SUM_LENGTH, _VALUE_BYTES, _HEADER = range(6)
-_PREFETCHED = 256  # cells; the processor sees for itself that the rest will be read
+_PREFETCHED = 256  # chunks; the processor sees for itself that the rest will be read
 
 
 class Stored(NamedTuple):
@@ -61,7 +61,7 @@ class Stored(NamedTuple):
 @inner
 def stored_at(graph: Graph, record: int) -> Stored:
     """Return the parts of a record."""
-    header = view(graph.cells, record, _HEADER, np.uint16)
+    header = view(graph.chunks, record, _HEADER, np.uint16)
     guesses = view(header, _HEADER, header[_OPTIONS], np.uint16)
     columns = view(guesses, len(guesses), header[_COLUMNS], np.uint16)
     further = view(columns, len(columns), header[_FURTHER], np.uint16)
@@ -70,9 +70,9 @@ def stored_at(graph: Graph, record: int) -> Stored:
     numbers = _HEADER + len(guesses) + len(columns) + len(further) + sums.size
     values = view(header, (numbers + 3) // 4 * 4, 0, np.uint16)
     blocks = _blocks(len(further) or len(guesses))
-    cells = (2 * numbers + blocks * len(columns) * BLOCK * header[_VALUE_BYTES]) // CELL
-    for cell in range(LINE, min(cells, _PREFETCHED), LINE):
-        prefetch(graph.cells, record + cell)
+    chunks = (2 * numbers + blocks * len(columns) * BLOCK * header[_VALUE_BYTES]) // CHUNK
+    for chunk in range(LINE, min(chunks, _PREFETCHED), LINE):
+        prefetch(graph.chunks, record + chunk)
     return Stored(guesses, columns, further, sums, values, blocks, as_int(header[_VALUE_BYTES]))
 
 
@@ -108,10 +108,10 @@ def _store(graph: Graph, at: At, table: SummedTable, rows: Unsigned, room: Room)
     shape = (_blocks(len(rows)), len(columns), BLOCK)
     numbers = _HEADER + len(guesses) + len(columns) + len(further)
     numbers += _blocks(len(guesses)) * sums.shape[1] * BLOCK
-    record = reserve(graph, 2 * numbers + CELL + shape[0] * shape[1] * BLOCK * value_bytes)
+    record = reserve(graph, 2 * numbers + CHUNK + shape[0] * shape[1] * BLOCK * value_bytes)
     if not record:
         return
-    header = view(graph.cells, record, _HEADER, np.uint16)
+    header = view(graph.chunks, record, _HEADER, np.uint16)
     for place, count in enumerate((len(guesses), len(columns), len(further), sums.shape[1])):
         header[place] = count
     header[_VALUE_BYTES] = value_bytes
@@ -266,7 +266,7 @@ class Tables:
 
     def _read(self, weights: Floats) -> Floats:
         out = np.empty(self.counts.sum())
-        _read_tables(self._graph, self._records, weights, out, empty_room(4 * MOST_ROWS * CELL))
+        _read_tables(self._graph, self._records, weights, out, empty_room(4 * MOST_ROWS * CHUNK))
         return out
 
 

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Ints
 from evolve.engine.compiling import inner
-from evolve.engine.primitives import CELL, LINE, USED, add_atomically
+from evolve.engine.primitives import CHUNK, LINE, USED, add_atomically
 
 Item = TypeVar("Item")
 
 Room = Ints  # see `primitives.py`
 Turnstile = Ints  # one number: how many items the threads have taken so far
 
-_NEXT, _END = 1, 2  # the cells of a room that say which items its thread has taken
+_NEXT, _END = 1, 2  # the chunks of a room that say which items its thread has taken
 _SHARES = 128
 _own = threading.local()
 
@@ -40,7 +40,7 @@ def own_array(name: str, length: int, like: NDArray[Any]) -> NDArray[Any]:
 
 def empty_room(size: int) -> Room:
     """Return this thread's room, with nothing in it."""
-    room = own_array("room", size // CELL, np.zeros(0, np.int64))
+    room = own_array("room", size // CHUNK, np.zeros(0, np.int64))
     room[USED] = LINE
     room[_NEXT] = room[_END] = 0
     return room
@@ -66,7 +66,7 @@ def in_threads(job: Callable[[int, Turnstile], Any], threads: int) -> None:
     This thread is one of them, so the work does not wait for the others to wake.
     """
     turnstile = np.zeros(1, np.int64)
-    helpers = [_pool().submit(job, thread, turnstile) for thread in range(1, threads)]
+    helpers = [_pool(threads).submit(job, thread, turnstile) for thread in range(1, threads)]
     job(0, turnstile)
     for helper in helpers:
         if not helper.cancel():
@@ -93,10 +93,9 @@ def for_each(work: Callable[[Item], Any], items: Iterable[Item], threads: int) -
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    """It starts a thread only when none is idle."""
-    return ThreadPoolExecutor(1024, thread_name_prefix="evolve")
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads - 1, thread_name_prefix="evolve")
 
 
-if hasattr(os, "register_at_fork"):  # a forked child has the pool but not its threads
+if hasattr(os, "register_at_fork"):  # a forked child has the pools but not their threads
     os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -19,7 +19,7 @@ from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, BUCKET_BYTES, Words, split
 from evolve.engine.graph import MISSING, Graph, Hash, expect, find, mixed, publish, reserve
 from evolve.engine.positions import POSITION, At, Frontier, enter, write_keys
-from evolve.engine.primitives import CELL, as_int, copy, empty, view, zeros
+from evolve.engine.primitives import CHUNK, as_int, copy, empty, view, zeros
 from evolve.engine.tables import MOST_ROWS
 from evolve.engine.team import (
     NO_OPENER,
@@ -34,8 +34,8 @@ from evolve.engine.threads import Room, Turnstile, next_item
 
 UNDECIDED = -1
 NOT_A_TARGET = -1
-# A column of the tally has a cell for the wins on each turn, then the losses, then the probes.
-EXTRA_CELLS = 2
+# A column of the tally has a bin for the wins on each turn, then the losses, then the probes.
+EXTRA_BINS = 2
 BY_CHANCE = -1  # the amount of a word that the boss may end on
 CERTAINTY = 2**52  # chances are tallied as whole parts of this, to add up the same in any order
 POSITIONS, MEMBERS, VISITS = range(3)  # the counts of what has stalled
@@ -48,7 +48,7 @@ class Stakes(NamedTuple):
 
     column: Ints  # of the tally, or NOT_A_TARGET
     amounts: Ints
-    weights: Ints  # how likely a solver takes each word to be
+    word_weights: Ints  # how likely a solver takes each word to be
     boss_odds: Floats  # by the size of a bucket; empty if there is no boss
     boss_keeps_largest: bool
 
@@ -58,7 +58,7 @@ class Notes(NamedTuple):
 
     first_turn: int
     firsts: Ints  # by agent: its guess on that turn, and whether that had to be a candidate
-    endings: Unsigned  # by word and agent: the cell of the tally that takes its game
+    endings: Unsigned  # by word and agent: the bin of the tally that takes its game
     played: Ints  # by agent, column and turn
 
 
@@ -82,7 +82,7 @@ class _Path(NamedTuple):
     buckets: Records
     chances: Floats  # by bucket
     pending: Ints  # one move's own tally
-    pending_cells: Ints  # those that are not zero, after the number of them
+    pending_bins: Ints  # those that are not zero, after the number of them
 
 
 @kernel
@@ -108,7 +108,7 @@ def walk(
         buckets=empty(room, words.patterns, BUCKET),
         chances=zeros(room, words.patterns, np.float64),
         pending=zeros(room, tally.shape[1], np.int64),
-        pending_cells=zeros(room, tally.shape[1] + 2, np.int64),
+        pending_bins=zeros(room, tally.shape[1] + 2, np.int64),
     )
     weights = empty(room, team.weights.shape[3], np.float64)
     scores = empty(room, 2 * MOST_ROWS, np.float64)
@@ -130,10 +130,10 @@ def walk(
             choice = path.choices[first]
             end = _gather(path, first, at["end_visit"])
             agents = path.agents[first:end]
-            may_go_on = choice < 0 and at["turn"] <= last_turn
             choices = path.choices[first:end]
+            may_go_on = choice < 0 and at["turn"] <= last_turn
             if may_go_on and choose_from_table(team, graph, at, agents, choices, weights, scores):
-                continue
+                continue  # with the same visits, which now have their guesses
             at["first_visit"] = end
             if choice < 0:
                 _stall(team, at, choice, agents, path.members, stalled, counts)
@@ -221,12 +221,14 @@ def _play(
     turn = as_int(at["turn"])
     is_bound = team.obeys_forced_moves and (turn > 1 or team.opener == NO_OPENER)
     heaviest = as_int(path.members[at["start"]])
-    if is_bound and is_forced(words, at) and stakes.weights[guess] < stakes.weights[heaviest]:
+    is_lighter = stakes.word_weights[guess] < stakes.word_weights[heaviest]
+    if is_bound and is_lighter and is_forced(words, at):
         guess = heaviest
     offset = (turn + 1) * len(words.packed)
     in_order = path.members[offset:]
     buckets, is_probe = _follow(setup, graph, at, guess, path, in_order, room)
-    if is_bound and is_probe and buckets[0]["candidates_end"] == at["candidates_end"] - at["start"]:
+    tells_nothing = buckets[0]["candidates_end"] == at["candidates_end"] - at["start"]
+    if is_bound and is_probe and tells_nothing:
         path.stack[height] = at
         again = path.stack[height]
         again["first_visit"], again["end_visit"] = first, end
@@ -267,7 +269,7 @@ def _follow(
 ) -> tuple[Records, bool]:
     """Write a move's words bucket by bucket. Return its buckets, and whether it is a probe.
 
-    Its record is one cell with their number, negative for a probe; the buckets; and the words.
+    Its record is one chunk with their number, negative for a probe; the buckets; and the words.
     """
     members = path.members[np.uint32(at["start"]) : np.uint32(at["end"])]
     key = (at["members_high"] + mixed(setup.salt << Hash(16) | Hash(guess)), at["members_low"])
@@ -276,16 +278,16 @@ def _follow(
     if record:
         buckets, words = _parts_of_move(graph, record, len(members))
         copy(words, in_order)
-        return buckets, graph.cells[record] < 0
+        return buckets, graph.chunks[record] < 0
     size = at["candidates_end"] - at["start"]
     count = split(setup.words, guess, members, size, in_order, path.buckets, room)
     is_probe = True
     for place in range(size):
         is_probe &= members[place] != guess
     if is_linked:
-        record = reserve(graph, 2 * CELL + BUCKET_BYTES * count + members.nbytes)
+        record = reserve(graph, 2 * CHUNK + BUCKET_BYTES * count + members.nbytes)
     if record:
-        graph.cells[record] = -count if is_probe else count
+        graph.chunks[record] = -count if is_probe else count
         buckets, words = _parts_of_move(graph, record, len(members))
         copy(path.buckets[:count], buckets)
         copy(in_order[: len(members)], words)
@@ -295,8 +297,8 @@ def _follow(
 
 @inner
 def _parts_of_move(graph: Graph, record: int, members: int) -> tuple[Records, WordIds]:
-    buckets = view(graph.cells, record + 1, abs(graph.cells[record]), BUCKET)
-    return buckets, view(graph.cells, record + 2 + buckets.nbytes // CELL, members, np.uint16)
+    buckets = view(graph.chunks, record + 1, abs(graph.chunks[record]), BUCKET)
+    return buckets, view(graph.chunks, record + 2 + buckets.nbytes // CHUNK, members, np.uint16)
 
 
 @inner
@@ -372,7 +374,7 @@ def _first_may_go_first(setup: Setup, first: int, second: int) -> bool:
     unless each game's own ending is wanted.
     """
     stakes = setup.stakes
-    is_heavier = stakes.weights[first] > stakes.weights[second]
+    is_heavier = stakes.word_weights[first] > stakes.word_weights[second]
     count_alike = stakes.amounts[first] == stakes.amounts[second] and not len(setup.notes.endings)
     return bool(stakes.column[first] == stakes.column[second] and (is_heavier or count_alike))
 
@@ -389,11 +391,11 @@ def _end_game(
     if amount == BY_CHANCE:
         amount = as_int(chance * CERTAINTY + 0.5)
     if amount:
-        cell = np.uint64(column * (turns + EXTRA_CELLS) + outcome)
-        if not path.pending[cell]:
-            path.pending_cells[0] += 1
-            path.pending_cells[np.uint64(path.pending_cells[0])] = cell
-        path.pending[cell] += amount
+        bin_ = np.uint64(column * (turns + EXTRA_BINS) + outcome)
+        if not path.pending[bin_]:
+            path.pending_bins[0] += 1
+            path.pending_bins[np.uint64(path.pending_bins[0])] = bin_
+        path.pending[bin_] += amount
     if len(setup.notes.endings):
         for agent in agents:
             setup.notes.endings[word, agent] = outcome
@@ -402,13 +404,13 @@ def _end_game(
 @inner
 def _credit(turns: int, agents: Ints, probes: int, path: _Path, tally: Ints) -> None:
     """Add the move's own tally to that of each of its agents, and clear it."""
-    stride = np.uint32(turns + EXTRA_CELLS)
-    for place in range(path.pending_cells[0]):
-        cell = np.uint32(path.pending_cells[place + 1])
-        probes_cell = np.uint32(cell // stride * stride + turns + 1)
-        amount = path.pending[cell]
-        path.pending[cell] = 0
+    stride = np.uint32(turns + EXTRA_BINS)
+    for place in range(path.pending_bins[0]):
+        bin_ = np.uint32(path.pending_bins[place + 1])
+        probes_bin = np.uint32(bin_ // stride * stride + turns + 1)
+        amount = path.pending[bin_]
+        path.pending[bin_] = 0
         for agent in agents:
-            tally[np.uint32(agent), cell] += amount
-            tally[np.uint32(agent), probes_cell] += amount * probes
-    path.pending_cells[0] = 0
+            tally[np.uint32(agent), bin_] += amount
+            tally[np.uint32(agent), probes_bin] += amount * probes
+    path.pending_bins[0] = 0

@@ -10,7 +10,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import shipped_files
 from evolve.lab import wording
 from evolve.lab.requests import NewRun
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.settings.sources import load_experiment
 from evolve.search.algorithms import ALGORITHMS
 from evolve.workflows.one_run import prepare
@@ -33,8 +33,8 @@ def settings_of(name: str) -> dict[str, Any]:
     return settings | {"lists": experiment.lists or "original"}
 
 
-def wanted_problem(wanted: NewRun) -> tuple[Problem, list[str]]:
-    """Return the problem that a request asks for, and the notices about it."""
+def wanted_assembly(wanted: NewRun) -> tuple[Assembly, list[str]]:
+    """Return the assembly that a request asks for, and the notices about it."""
     for key, known in _CHOICES.items():
         name = getattr(wanted, key)
         if name is not None and name not in known:

@@ -63,8 +63,8 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
     def start(wanted: requests.NewRun) -> dict[str, Any]:
         with supervisor.lock:
             supervisor.check_room()
-            problem, notices = new_runs.wanted_problem(wanted)
-            folder = create_run(problem, notices, None, parent=catalog.home)
+            assembly, notices = new_runs.wanted_assembly(wanted)
+            folder = create_run(assembly, notices, None, parent=catalog.home)
             supervisor.start(folder, wanted.pace)
         return {"name": folder.name, "notices": notices}
 

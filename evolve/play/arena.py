@@ -24,13 +24,13 @@ def arena(run: Run, generation: int, places: Sequence[int], word: str | None) ->
     """
     experiment = run.located_experiment()
     (stored,) = run.read([generation])
-    problem = run.problem()
-    lexicon = problem.curriculum.training[0].lexicon
+    assembly = run.assembly()
+    lexicon = assembly.curriculum.training[0].lexicon
     game = lexicon.game
     if word is None:
         word = random.Random(f"arena {experiment.seed} {generation}").choice(game.answers)
     word = game.word(word, "the word")
-    representation = problem.representation
+    representation = assembly.representation
     genomes = [stored.genomes[place] for place in places]
     team = representation.policy(lexicon, genomes)
     trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))

@@ -39,7 +39,7 @@ class Buckets(NamedTuple):
     def of(cls, lexicon: Lexicon, guess: str, words: WordIds) -> "Buckets":
         """Return the buckets into which a guess sorts some words."""
         patterns = lexicon.patterns_of(guess, words)
-        word_weights = None if lexicon.weights is None else lexicon.weights[words]
+        word_weights = None if lexicon.word_weights is None else lexicon.word_weights[words]
         sizes = np.bincount(patterns, minlength=lexicon.pattern_count)
         weights = np.bincount(patterns, word_weights, minlength=lexicon.pattern_count)
         return cls(sizes, weights.astype(np.float64))

@@ -12,7 +12,7 @@ from evolve.agents.usercode.loaded import is_plugin
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.frames.study_runs import arm_notices, unlike
-from evolve.analysis.reports.page import remove_report
+from evolve.analysis.reports.outdated import remove_report
 from evolve.analysis.reports.study_report import write_study_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
@@ -21,8 +21,8 @@ from evolve.games.targets import human_benchmark
 from evolve.notices import notify
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.building.checks import dry_run
-from evolve.runs.building.assembly import Problem
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
 from evolve.runs.execution.stored_code import check_for_workers, code_to_resume
@@ -37,7 +37,7 @@ from evolve.runs.storage.checks import check_for_damage
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.migrations import upgraded_file
 from evolve.runs.storage.rewriting import free_name
-from evolve.workflows.one_run import RUNS_FOLDER, new_problem
+from evolve.workflows.one_run import RUNS_FOLDER, new_assembly
 
 MAX_WORKERS = 1024
 _SCRATCH = ".scratch"
@@ -91,16 +91,16 @@ def create_study(
         data = upgraded_file(read_toml(source), source)
     described = StudyFile.parse(data, source)
     home = source.parent
-    cells = described.build_cells(home, source)
-    arms = list(dict.fromkeys(cell.arm for cell in cells))
-    for cell, (experiment, base, user_keys) in cells.items():
-        with located(f"{source}, arm {cell.label}"):
+    pairings = described.build_pairings(home, source)
+    arms = list(dict.fromkeys(pairing.arm for pairing in pairings))
+    for pairing, (experiment, base, user_keys) in pairings.items():
+        with located(f"{source}, arm {pairing.label}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
             code.for_workers()  # refuses what cannot be sent
-            problem, notices = new_problem(experiment, code, user_keys, threads=1)
-            _check_comparison(described, cell.arm, problem)
-            dry_run(problem, user_operators=False)
-            inputs[cell] = run_folder.input_files(problem, notices)
+            assembly, notices = new_assembly(experiment, code, user_keys, threads=1)
+            _check_comparison(described, pairing.arm, assembly)
+            dry_run(assembly, user_operators=False)
+            inputs[pairing] = run_folder.input_files(assembly, notices)
     name = described.name or source.stem
     plan = study_folder.Plan(
         name=name,
@@ -118,16 +118,16 @@ def create_study(
     return run_folder.create(Path(out), files)
 
 
-def _check_comparison(described: StudyFile, arm: str, problem: Problem) -> None:
+def _check_comparison(described: StudyFile, arm: str, assembly: Assembly) -> None:
     """Refuse an arm that would lack the figure by which it is to be compared."""
     metric = described.metric
-    if metric == "holdout_mean" and not problem.experiment.holdout:
+    if metric == "holdout_mean" and not assembly.experiment.holdout:
         raise EvolveError("the metric holdout_mean needs a holdout")
-    if metric == "validation" and not problem.experiment.validates:
+    if metric == "validation" and not assembly.experiment.validates:
         raise EvolveError("the metric validation needs a validation set")
-    if metric.startswith("human_") and not human_benchmark(problem.curriculum.game):
+    if metric.startswith("human_") and not human_benchmark(assembly.curriculum.game):
         raise EvolveError(f"the metric {metric} needs human targets, but these lists have none")
-    if described.at and arm == described.control and problem.evolution.targets_vary:
+    if described.at and arm == described.control and assembly.evolution.targets_vary:
         raise EvolveError(
             "at cannot test against this control: its targets vary, "
             "so its best fitness so far is partly luck"
@@ -177,30 +177,30 @@ def _with_functions(waiting: list[Slot], every: list[Slot]) -> list[Slot]:
     """
     if not waiting:
         return []
-    finished = {slot.cell: slot.folder for slot in every if slot.folder.is_dir()}
-    inputs = {slot.cell: slot.inputs for slot in every}
-    waiting_cells = {slot.cell for slot in waiting}
+    finished = {slot.pairing: slot.folder for slot in every if slot.folder.is_dir()}
+    inputs = {slot.pairing: slot.inputs for slot in every}
+    waiting_pairings = {slot.pairing for slot in waiting}
     verified: set[str] = set()
     pickled = {}
-    for cell in sorted(inputs, key=lambda cell: cell not in finished):
-        references = stored_experiment(inputs[cell]).references
+    for pairing in sorted(inputs, key=lambda pairing: pairing not in finished):
+        references = stored_experiment(inputs[pairing]).references
         is_handed_over = bool(references) and all(map(is_plugin, references))
-        if cell not in waiting_cells and not is_handed_over:
+        if pairing not in waiting_pairings and not is_handed_over:
             continue
-        folder = finished.get(cell, inputs[cell])
-        with located(f"arm {cell.label}"):
+        folder = finished.get(pairing, inputs[pairing])
+        with located(f"arm {pairing.label}"):
             code = code_to_resume(folder, stored_experiment(folder), verified)
-            check_for_workers(inputs[cell], code)
+            check_for_workers(inputs[pairing], code)
         verified.update(code)
-        pickled[cell] = code.for_workers()
-    return [slot._replace(functions=pickled[slot.cell]) for slot in waiting]
+        pickled[pairing] = code.for_workers()
+    return [slot._replace(functions=pickled[slot.pairing]) for slot in waiting]
 
 
 def _waiting(every: list[Slot]) -> list[Slot]:
     """Return the runs to carry out, having set aside those that are damaged or of another arm."""
     done = [slot for slot in every if slot.folder.is_dir()]
     damaged = {slot: damage for slot in done if (damage := _damage_in(slot))}
-    for _, of_arm in groupby(done, key=lambda slot: slot.cell):
+    for _, of_arm in groupby(done, key=lambda slot: slot.pairing):
         damaged |= _unlike_their_arm(of_arm)
     waiting = [slot for slot in every if slot in damaged or not slot.folder.is_dir()]
     for slot, damage in damaged.items():

@@ -7,15 +7,15 @@ from typing import Any
 from evolve.agents.usercode.code import Code, HandedOver, import_code
 from evolve.analysis.figures.catalog import check_figures
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.page import remove_report
+from evolve.analysis.reports.outdated import remove_report
 from evolve.analysis.reports.run_report import write_run_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.building.checks import dry_run, unused_human_share, unused_keys
-from evolve.runs.building.assembly import Problem
-from evolve.runs.execution.advance import advance, open_problem
+from evolve.runs.execution.advance import advance, open_assembly
 from evolve.runs.execution.outcome import write_champion
 from evolve.runs.execution.starting import is_finished, restore_experiment_file
 from evolve.runs.folders import run_folder
@@ -55,10 +55,10 @@ def run(
         >>> len(run.history), run.champion.family
         (3, 'letters')
     """
-    problem, notices = prepare(experiment, settings, threads)
-    folder = create_run(problem, notices, out)
+    assembly, notices = prepare(experiment, settings, threads)
+    folder = create_run(assembly, notices, out)
     with notebook_progress("Evolving") as watch:
-        return continue_run(folder, {}, threads, report, watch, problem.code)
+        return continue_run(folder, {}, threads, report, watch, assembly.code)
 
 
 def prepare(
@@ -66,8 +66,8 @@ def prepare(
     settings: Mapping[str, Any],
     threads: int | None,
     user_keys: Collection[str] | None = None,
-) -> tuple[Problem, list[str]]:
-    """Import the user's code, and return a new problem with the notices about it.
+) -> tuple[Assembly, list[str]]:
+    """Import the user's code, and return a new assembly with the notices about it.
 
     `user_keys` are the settings that the user chose, if that is not all of them.
     """
@@ -76,16 +76,16 @@ def prepare(
     loaded = load_experiment(path, from_python(settings, handed_over))
     code = import_code(loaded.references, [path.parent, Path.cwd()], handed_over)
     user_keys = {*user_keys_in(path), *(settings if user_keys is None else user_keys)}
-    return new_problem(loaded, code, user_keys, threads)
+    return new_assembly(loaded, code, user_keys, threads)
 
 
-def new_problem(
+def new_assembly(
     experiment: Experiment, code: Code, user_keys: Collection[str], threads: int | None
-) -> tuple[Problem, list[str]]:
-    """Return the problem of a new run or arm, and its notices. The user set `user_keys`."""
+) -> tuple[Assembly, list[str]]:
+    """Return the assembly of a new run or arm, and its notices. The user set `user_keys`."""
     with collecting_notices() as notices:
-        problem = Problem.of(experiment, code, threads)
-    if taken := problem.evolution.algorithm.Settings.model_fields.keys() & RETIRED_KEYS:
+        assembly = Assembly.of(experiment, code, threads)
+    if taken := assembly.evolution.algorithm.Settings.model_fields.keys() & RETIRED_KEYS:
         raise EvolveError(f"the algorithm's setting {min(taken)!r} needs another name")
     for reference in code.uncopied:
         if code[reference].is_handed_over:
@@ -93,21 +93,21 @@ def new_problem(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
-    check_figures(figures_of(problem.evolution.algorithm))
-    notices += unused_human_share(experiment, problem, user_keys)
-    return problem, [*notices, *unused_keys(problem, user_keys)]
+    check_figures(figures_of(assembly.evolution.algorithm))
+    notices += unused_human_share(experiment, assembly, user_keys)
+    return assembly, [*notices, *unused_keys(assembly, user_keys)]
 
 
 def create_run(
-    problem: Problem, notices: list[str], out: PathLike | None, parent: Path = RUNS_FOLDER
+    assembly: Assembly, notices: list[str], out: PathLike | None, parent: Path = RUNS_FOLDER
 ) -> Path:
     """Make a folder from which a new run can be resumed."""
     with collecting_notices() as of_the_trial:
-        dry_run(problem, user_operators=True)
-    files = run_folder.input_files(problem, [*notices, *of_the_trial])
+        dry_run(assembly, user_operators=True)
+    files = run_folder.input_files(assembly, [*notices, *of_the_trial])
     if out:
         return run_folder.create(Path(out), files)
-    name = f"{problem.experiment.name}-seed{problem.experiment.seed}"
+    name = f"{assembly.experiment.name}-seed{assembly.experiment.seed}"
     return run_folder.create_numbered(parent, name, files)
 
 
@@ -127,15 +127,15 @@ def continue_run(
 
     def go_on() -> None:
         with collecting_notices() as of_today:
-            problem = open_problem(folder, length, threads, code)
+            assembly = open_assembly(folder, length, threads, code)
         for notice in dict.fromkeys([*notices_of(folder), *of_today]):
             notify(notice)
-        if is_finished(folder, problem.experiment):
+        if is_finished(folder, assembly.experiment):
             write_champion(folder)
             return
         remove_report(folder)
         with keeping_notices(folder):
-            advance(folder, problem, watch)
+            advance(folder, assembly, watch)
 
     with run_folder.locked(folder):
         restore_experiment_file(folder)

@@ -17,7 +17,7 @@ from evolve.files import PathLike
 from evolve.games.game import Game
 from evolve.games.targets import chosen_targets
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import ALGORITHM_KEYS
 from evolve.runs.solvers.genome import Genome
@@ -52,26 +52,26 @@ class Fitness:
     or what `Genome.load` takes.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, assembly: Assembly) -> None:
+        self._assembly = assembly
         self._calls = count()
-        self._code_as_left = problem.code.pickled()
+        self._code_as_left = assembly.code.pickled()
         self._said: set[str] = set()
 
     @property
     def genes(self) -> tuple[Gene, ...]:
         """The genes in the order of a genome, each with `name`, `low` and `high`."""
-        return self._problem.representation.genes
+        return self._assembly.representation.genes
 
     @property
     def game(self) -> Game:
         """The game that is played, or the first of several."""
-        return self._problem.objective.tasks[0].lexicon.game
+        return self._assembly.objective.tasks[0].lexicon.game
 
     @property
     def targets(self) -> TrainingWords:
         """That game's `answers`, and its `human` training words."""
-        tasks = self._problem.objective.tasks
+        tasks = self._assembly.objective.tasks
         return TrainingWords(*(task.targets.words for task in tasks if task.name == tasks[0].name))
 
     def __call__(
@@ -91,7 +91,7 @@ class Fitness:
         self, genomes: Iterable[Any], targets: str | Iterable[str] | None = None
     ) -> pd.DataFrame:
         """Return a row for each genome, of its fitness, other measures and behaviour."""
-        names = [measure.name for measure in self._problem.objective.measures]
+        names = [measure.name for measure in self._assembly.objective.measures]
         with self._reading(genomes) as accepted:
             return pd.DataFrame(self._objective(targets).measure(accepted), columns=names)
 
@@ -112,14 +112,14 @@ class Fitness:
 
     def genome(self, genome: Any) -> Genome:
         """Return a genome as a solver that plays as it does here."""
-        return Genome.of(self._problem.representation, self._read(genome), self._problem.code)
+        return Genome.of(self._assembly.representation, self._read(genome), self._assembly.code)
 
     def _read(self, genome: Any) -> Any:
-        representation = self._problem.representation
+        representation = self._assembly.representation
         if isinstance(genome, str | os.PathLike):
             genome = Genome.load(genome)
         if isinstance(genome, Genome):
-            for difference in genome.differences(representation.space, self._problem.code):
+            for difference in genome.differences(representation.space, self._assembly.code):
                 if difference not in self._said:
                     logger.warning("Only a genome's genes are scored here: %s.", difference)
                     self._said.add(difference)
@@ -131,26 +131,26 @@ class Fitness:
         """Yield checked genomes, for one call that plays with the code as it was."""
         self._undo_changes_to_code()
         genomes = list(genomes) if isinstance(genomes, Iterator) else genomes
-        accepted = self._problem.representation.accept_table(genomes)
+        accepted = self._assembly.representation.accept_table(genomes)
         if accepted is None:
             accepted = [self._read(genome) for genome in _listed(genomes)]
         try:
             yield accepted
         finally:
-            self._code_as_left = self._problem.code.pickled()
+            self._code_as_left = self._assembly.code.pickled()
 
     def _undo_changes_to_code(self) -> None:
         """Go on with copies if, between two calls, the program changed what the functions read."""
-        problem = self._problem
-        if problem.code.pickled() != self._code_as_left:
+        assembly = self._assembly
+        if assembly.code.pickled() != self._code_as_left:
             with collecting_notices():
-                code = problem.code.as_it_was()
-                self._problem = Problem.of(problem.experiment, code, problem.objective.threads)
+                code = assembly.code.as_it_was()
+                self._assembly = Assembly.of(assembly.experiment, code, assembly.objective.threads)
 
     def _objective(self, targets: str | Iterable[str] | None) -> Objective:
         if targets is None:
-            return self._problem.evolution.objective_in(next(self._calls))
-        objective = self._problem.objective
+            return self._assembly.evolution.objective_in(next(self._calls))
+        objective = self._assembly.objective
         words = list(targets) if isinstance(targets, Iterator) else targets
         games = [task.lexicon.game for task in objective.tasks if not task.human]
         return objective.against([chosen_targets(game, words) for game in games])
@@ -186,7 +186,7 @@ def fitness(
     """
     if unused := [key for key in settings if key in _SEARCH_KEYS]:
         logger.warning("The search is yours, so fitness does not use %s.", ", ".join(unused))
-    problem, notices = prepare(experiment, settings, threads)
+    assembly, notices = prepare(experiment, settings, threads)
     for notice in notices:
         notify(notice)
-    return Fitness(problem)
+    return Fitness(assembly)

@@ -100,7 +100,7 @@ def test_each_column_is_the_built_in_feature_of_its_name(small):
     lists = {key: small[key] for key in ("answers", "guesses")}
     fitness = evolve.fitness(family=Spy, **lists)
     lexicon = lexicon_of(fitness.game)
-    policy = fitness._problem.representation.policy(lexicon, [[0.0]])
+    policy = fitness._assembly.representation.policy(lexicon, [[0.0]])
     answers = list(fitness.game.answers)
     ends = dict(zip([*KNOTS[1:], "all"], [*KNOTS[1:], 151], strict=True))
     ramps = {f"rise_to_{name}": (a, b) for a, (name, b) in zip(KNOTS, ends.items(), strict=True)}

@@ -86,10 +86,10 @@ def test_sensitivity_plays_few_genomes_and_leaves_out_frozen_genes(overlap, monk
     lowered = heights_of(panels["split seeking"], "one gene at the bottom of its range")
     assert np.isnan(lowered).tolist() == [False, True, False, False, False, False]
 
-    problem = overlap.problem()
+    assembly = overlap.assembly()
     own = overlap.champion.genes
-    pair = [problem.representation.read(each) for each in (own, own | {"answer_bias_at_10": -1})]
-    before, after = (each["fitness"] for each in problem.objective.measure(pair))
+    pair = [assembly.representation.read(each) for each in (own, own | {"answer_bias_at_10": -1})]
+    before, after = (each["fitness"] for each in assembly.objective.measure(pair))
     lowered = heights_of(panels["answer bias"], "one gene at the bottom of its range")
     assert lowered[2] == pytest.approx(after - before)
 

@@ -7,7 +7,7 @@ import pytest
 
 import evolve
 from evolve.engine.graph import shared_graph
-from evolve.engine.primitives import CELL, USED
+from evolve.engine.primitives import CHUNK, USED
 
 
 class Greedy(evolve.Family):
@@ -37,7 +37,7 @@ KINDS = {
 
 
 def bytes_used():
-    return shared_graph._graph.cells[USED] * CELL
+    return shared_graph._graph.chunks[USED] * CHUNK
 
 
 @pytest.fixture(autouse=True)

@@ -20,7 +20,7 @@ def test_the_test_series_is_fixed_for_good():
 def test_training_validation_and_test_lists_differ():
     def lists(seed):
         settings = {"games": {"suite": 2}, "validation": {"suite": 2}, "human_share": 0}
-        curriculum = evolve.fitness(seed=seed, **settings)._problem.curriculum
+        curriculum = evolve.fitness(seed=seed, **settings)._assembly.curriculum
         assert [task.share for task in curriculum.training] == [0.5, 0.5]
         return [
             {task.targets for task in part} for part in (curriculum.training, curriculum.validation)

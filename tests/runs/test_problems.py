@@ -18,7 +18,7 @@ from evolve.analysis.reports import study_report
 from evolve.analysis.reports.latex import escaped, latex_table
 from evolve.analysis.reports.study_methods import study_methods
 from evolve.analysis.statistics import holm, rank_tests
-from evolve.runs.settings.study_file import Cell, StudyFile
+from evolve.runs.settings.study_file import Pairing, StudyFile
 
 ODD = "[a_b] & 5% $x^2$ \\end{table} #~"
 ARMS = {ODD: {"crossover_rate": 0}, "ga": {}, "random": {"algorithm": "random"}}
@@ -185,8 +185,8 @@ def test_the_tables_compile(study):
 def test_an_arm_comes_after_the_settings_and_its_problem_s_base():
     plan = {"seeds": 1, "problems": {"p": {"hard": True, "base": "overlap"}}}
     plan |= {"settings": {"population": 8}, "grid": {"population": [10]}}
-    cells = StudyFile.parse(plan, "s").build_cells(Path(), "s")
-    experiment = cells[Cell("p", "population=10")].experiment
+    cells = StudyFile.parse(plan, "s").build_pairings(Path(), "s")
+    experiment = cells[Pairing("p", "population=10")].experiment
     assert (experiment.family, experiment.population, experiment.hard) == ("overlap", 10, True)
 
 

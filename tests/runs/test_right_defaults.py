@@ -244,7 +244,7 @@ def test_an_idle_gene_is_not_shown_as_found(cli):
 def test_shares_add_up_alike_on_every_python():
     """Before 3.12, `sum` made these 0.9999999999999999."""
     games = [{"share": share} for share in (0.7, 0.2, 0.1)]
-    problem = evolve.run(games=games, **CODES).problem()
+    problem = evolve.run(games=games, **CODES).assembly()
     assert [task.share for task in problem.objective.tasks] == [0.7, 0.2, 0.1]
 
 

@@ -66,8 +66,8 @@ class Bowl(Objective):
 
 def best_in_a_bowl(name, generations=60):
     settings = {"algorithm": name, "population": 30, "family": "partition", "mutation_decay": 1}
-    (problem, _), generation, best = prepare("classic", settings, 1), None, []
-    evolution = replace(problem.evolution, objective=Bowl(**vars(problem.objective)))
+    (assembly, _), generation, best = prepare("classic", settings, 1), None, []
+    evolution = replace(assembly.evolution, objective=Bowl(**vars(assembly.objective)))
     for _ in range(generations):
         generation = evolution.after(generation)
         best.append(generation.best_fitness)
@@ -80,9 +80,9 @@ def test_selection_finds_the_bottom_of_a_bowl_and_the_controls_do_not():
 
 
 def test_cma_es_learns_from_the_points_that_played():
-    problem, _ = prepare("classic", {"algorithm": "cma-es", "population": 200}, 1)
+    assembly, _ = prepare("classic", {"algorithm": "cma-es", "population": 200}, 1)
     state = {}
-    agents = problem.evolution.algorithm.ask(state, [])
+    agents = assembly.evolution.algorithm.ask(state, [])
     assert state["centroid"] == [0.5] * 8 and state["samples"] == agents
     assert np.min(agents) >= 0 and np.max(agents) <= 1
 

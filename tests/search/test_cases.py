@@ -51,10 +51,10 @@ def test_cases_of_several_games_are_named_by_game(small):
     "settings", [{}, {"sample": 30}, {"games": [{"share": 3}, {"hard": True}]}]
 )
 def test_an_agent_s_cases_add_up_to_its_fitness(small, settings):
-    problem, _ = prepare("classic", small | settings, 2)
+    assembly, _ = prepare("classic", small | settings, 2)
     generation = None
     for _ in range(3):  # the first reading plays again; later ones are noted in the walk
-        generation = problem.evolution.after(generation)
+        generation = assembly.evolution.after(generation)
         for agent in generation.agents:
             assert len(agent.case_words) == len(agent.cases)
             assert agent.cases @ agent.case_weights == pytest.approx(agent.measures.fitness)

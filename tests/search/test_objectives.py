@@ -100,12 +100,12 @@ def test_validation_chooses_the_champion_and_steers_nothing(small, finished):
 
 
 def test_validation_words_are_neither_training_words_nor_the_test(lists):
-    problem = evolve.fitness(holdout=0.25, validation_share=0.2, **lists)._problem
-    (validation,), training = problem.curriculum.validation, problem.curriculum.training
+    assembly = evolve.fitness(holdout=0.25, validation_share=0.2, **lists)._assembly
+    (validation,), training = assembly.curriculum.validation, assembly.curriculum.training
     parts = [task.targets.words for task in (*training, validation)]
-    parts.append(problem.curriculum.held_out)
+    parts.append(assembly.curriculum.held_out)
     assert validation.targets.games == 17 and sum(map(len, parts)) == len(set().union(*parts))
-    assert not set(problem.curriculum.held_out) & set(validation.lexicon.game.answers)
+    assert not set(assembly.curriculum.held_out) & set(validation.lexicon.game.answers)
 
 
 def test_everything_together_resumes_exactly_from_a_moved_folder(small):

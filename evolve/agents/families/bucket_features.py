@@ -16,7 +16,7 @@ import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine import buckets
-from evolve.engine.buckets import TILE, Measuring
+from evolve.engine.buckets import STRIP, Measuring
 from evolve.engine.compiling import kernel
 from evolve.engine.feedback import Words
 from evolve.engine.lexicon import Lexicon
@@ -33,7 +33,7 @@ class BucketSum:
     value: Callable[[Ints, Lexicon], Ints]
     divisor: Callable[[Lexicon], int] = lambda _: 1
     per_candidate: bool = False  # divided by the number of candidates
-    weighted_as: int = buckets.BY_RANK  # its kind in a weighted game
+    weighted_as: int = buckets.BY_ORDINAL  # its kind in a weighted game
 
 
 BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
@@ -78,8 +78,10 @@ class BucketFeatures:
     def units(self, lexicon: Lexicon, frontier: Frontier) -> Floats:
         """Return, by position, the units in which a word of average weight counts as 1."""
         sizes = totals = frontier.sizes()
-        if lexicon.weights is not None and not self.ignores_weights:
-            totals = np.add.reduceat(lexicon.weights[frontier.candidates()], sizes.cumsum() - sizes)
+        if lexicon.word_weights is not None and not self.ignores_weights:
+            totals = np.add.reduceat(
+                lexicon.word_weights[frontier.candidates()], sizes.cumsum() - sizes
+            )
         return totals / (1 if self.divides else sizes)
 
     def divisors(self, lexicon: Lexicon) -> list[int]:
@@ -97,20 +99,20 @@ class BucketFeatures:
         """
         patterns = lexicon.kernel_patterns(hidden, weighted=not self.ignores_weights)
         rounded_up = 2 ** most.bit_length()  # so that few arrays are made
-        *arrays, ceilings = _arrays(self, lexicon, rounded_up, patterns.weights is not None)
+        *arrays, ceilings = _arrays(self, lexicon, rounded_up, patterns.word_weights is not None)
         return Measuring(patterns, *arrays), ceilings
 
     def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
         """Return a row for each feature and a column for each guess."""
         measuring, _ = self.for_kernels(lexicon, candidates, len(candidates))
-        tiles = np.empty((math.ceil(len(guesses) / TILE), len(self.names), TILE))
-        _measure(lexicon.kernel_words(), measuring, candidates, guesses, tiles, lexicon.room())
-        return np.hstack(list(tiles))[:, : len(guesses)]
+        strips = np.empty((math.ceil(len(guesses) / STRIP), len(self.names), STRIP))
+        _measure(lexicon.kernel_words(), measuring, candidates, guesses, strips, lexicon.room())
+        return np.hstack(list(strips))[:, : len(guesses)]
 
     def most_added_by(self, lexicon: Lexicon, light: WordIds) -> Floats:
         """Return the most that a weighted position's last candidates can add to each feature."""
-        assert lexicon.weights is not None
-        weights = lexicon.weights[light]
+        assert lexicon.word_weights is not None
+        weights = lexicon.word_weights[light]
         most = [_most_added_to(term, lexicon, weights) for term in self.sums]
         of_extras = {
             buckets.LARGEST: 0,
@@ -130,9 +132,9 @@ def _measure(
     room: Room,
 ) -> None:
     is_candidate = buckets.flagged(words, candidates, room)
-    for tile in range(len(out)):
-        some = guesses[tile * TILE : (tile + 1) * TILE]
-        buckets.measure_tile(words, measuring, candidates, is_candidate, some, out[tile], room)
+    for strip in range(len(out)):
+        some = guesses[strip * STRIP : (strip + 1) * STRIP]
+        buckets.measure_strip(words, measuring, candidates, is_candidate, some, out[strip], room)
 
 
 def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
@@ -145,9 +147,9 @@ def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
         rounding = patterns  # each bucket's term is rounded, with these words and without
         return -mass * math.log2(mass / patterns) * buckets.LOG_SCALE + rounding
     steps = np.diff(term.value(np.arange(1, len(lexicon.everything) + 1), lexicon), prepend=0)
-    best_from_rank_on = np.maximum.accumulate(steps[::-1])[::-1]
-    lowest_ranks = np.arange(len(weights)) // patterns
-    return float(weights @ best_from_rank_on[lowest_ranks])
+    best_from_ordinal_on = np.maximum.accumulate(steps[::-1])[::-1]
+    lowest_ordinals = np.arange(len(weights)) // patterns
+    return float(weights @ best_from_ordinal_on[lowest_ordinals])
 
 
 @lru_cache(maxsize=256)
@@ -158,18 +160,18 @@ def _arrays(
     sizes = np.arange(1, most + 1)
     sums = features.sums
     extras = list(features.extras.values())
-    kinds = [term.weighted_as if weighted else buckets.BY_RANK for term in sums] + extras
+    kinds = [term.weighted_as if weighted else buckets.BY_ORDINAL for term in sums] + extras
     values = np.zeros((len(kinds), most))
     for row, term in enumerate(sums):
-        if kinds[row] == buckets.BY_RANK:
+        if kinds[row] == buckets.BY_ORDINAL:
             values[row] = term.value(sizes, lexicon)
     second_differences = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
     times_size = np.full(len(kinds), features.divides)
     times_size[: len(sums)] &= np.array([not term.per_candidate for term in sums], np.bool_)
-    if features.largest and not weighted:  # which is found from the ranks, and so needs them all
-        last_rank = most - 1
+    if features.largest and not weighted:  # which is found from the ordinals, and so needs them all
+        last_ordinal = most - 1
     else:
-        last_rank = int(second_differences.nonzero()[1].max(initial=0))
+        last_ordinal = int(second_differences.nonzero()[1].max(initial=0))
     commonness = lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64)
     ceilings = np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2)
     return (
@@ -177,6 +179,6 @@ def _arrays(
         second_differences,
         times_size,
         commonness,
-        last_rank,
+        last_ordinal,
         ceilings,
     )

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evolve.arrays import Ints, Records, Unsigned, WordIds
-from evolve.engine.compiling import inner
+from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, Words, lone_difference, split
 from evolve.engine.graph import Hash, key_of, place_of
+from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns, is_first_copy
-from evolve.engine.positions import At, candidates_of
-from evolve.engine.primitives import empty, zeros
+from evolve.engine.positions import At, Frontier, candidates_of
+from evolve.engine.primitives import copy, empty, zeros
 from evolve.engine.screening import best_splitters, split_by_candidates
 from evolve.engine.threads import Room
 
@@ -165,3 +166,19 @@ def _count_twins(words: Words, bucket: WordIds, before: Ints) -> int:
                 before[slot] += 1
                 twins += before[slot] == 2
     return twins
+
+
+def finalists_of(lexicon: Lexicon, frontier: Frontier) -> WordIds:
+    """Return the finalists of one position to Python."""
+    patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
+    out = np.empty(FINALISTS, np.uint16)
+    return out[: _write_finalists(lexicon.kernel_words(), patterns, frontier, out, lexicon.room())]
+
+
+@kernel
+def _write_finalists(
+    words: Words, patterns: Patterns, frontier: Frontier, out: WordIds, room: Room
+) -> int:
+    guesses = finalists_in(words, patterns, frontier.positions[0], frontier.members, room).guesses
+    copy(guesses, out)
+    return len(guesses)

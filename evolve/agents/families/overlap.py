@@ -201,17 +201,17 @@ class Answers(NamedTuple):
 
 @lru_cache(maxsize=64)  # a suite's lists take turns
 def _questions_of(lexicon: Lexicon) -> Questions:
-    """Number the questions: a "here" for each cell, and then one for each copy of a letter."""
+    """Number the questions: a "here" for each spot, and then one for each copy of a letter."""
     words = spellings_of(lexicon)
-    cells = len(words.cell_letter)
-    here = words.cells
-    anywhere = words.tokens + np.uint16(cells)
+    spots = len(words.spot_letter)
+    here = words.spots
+    anywhere = words.tokens + np.uint16(spots)
     token_kinds = np.where(words.token_copy == 0, ANYWHERE, TWICE)
     tiles, tile_numbers = np.unique(here.astype(np.uint32) << 16 | anywhere, return_inverse=True)
     return Questions(
         asked=np.hstack([anywhere, here]),
-        kind=np.append(np.full(cells, HERE), token_kinds).astype(np.uint8),
-        letter=np.append(words.cell_letter, words.token_letter),
+        kind=np.append(np.full(spots, HERE), token_kinds).astype(np.uint8),
+        letter=np.append(words.spot_letter, words.token_letter),
         tile=np.ascontiguousarray(tile_numbers.reshape(here.shape).T, np.uint16),
         of_tile=np.column_stack([tiles >> 16, tiles & 0xFFFF]).astype(np.uint16),
         commonness=lexicon.commonness * SCALE // TOP_COMMONNESS,

@@ -189,7 +189,9 @@ def _family_table(
     found = finalists_in(words, finalists.patterns, at, members, room)
     described = describe_buckets(finalists, words, at, found, room)
     sums = empty(room, (len(measuring.kinds), len(found.guesses)), np.float64)
-    buckets.measure_tile(words, measuring, candidates, words.in_pool[:0], found.guesses, sums, room)
+    buckets.measure_strip(
+        words, measuring, candidates, words.in_pool[:0], found.guesses, sums, room
+    )
     counts = letters.count_letters(spellings, candidates, room)
     first_statistic = len(sums) + letters.FEATURES
     values = zeros(room, (len(found.rows), first_statistic + described.shape[1] - 1), np.float64)

@@ -16,7 +16,7 @@ from evolve.agents.families.bucket_features import BucketFeatures
 from evolve.agents.families.own_features import OwnFeatures
 from evolve.arrays import Bools, Floats, Ints, WordIds
 from evolve.engine import buckets
-from evolve.engine.buckets import TILE, Measuring
+from evolve.engine.buckets import STRIP, Measuring
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
@@ -141,7 +141,7 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
     guesses = candidates = candidates_of(at, members)
     allowed = is_candidate = buckets.flagged(words, candidates, room)
     ideal = _ideal(given, given.own, at, candidates, signs, room)
-    tile = empty(room, (len(signs), TILE + _SIFT), np.float64)
+    strip = empty(room, (len(signs), STRIP + _SIFT), np.float64)
     hopeful = empty(room, _SIFT, np.bool_)
     kept = empty(room, (len(allowed) + 1, len(signs)), np.float64)
     table = (empty(room, len(kept), np.uint16), kept)
@@ -154,14 +154,16 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
             guesses = words.everything  # neighbours are so much quicker that a few may be wasted
             if 2 * probes < len(allowed):
                 guesses = options_in(words, at, members, room)[len(candidates) :]
-        for start in range(0, len(guesses), TILE):
+        for start in range(0, len(guesses), STRIP):
             if are_probes and is_ideal:  # no probe can beat the ideal, though a candidate can
                 break
-            some = guesses[start : start + TILE]
-            buckets.measure_tile(words, given.measuring, candidates, is_candidate, some, tile, room)
-            write_own(given.own, at, some, tile)
+            some = guesses[start : start + STRIP]
+            buckets.measure_strip(
+                words, given.measuring, candidates, is_candidate, some, strip, room
+            )
+            write_own(given.own, at, some, strip)
             before = count
-            count = _keep_undominated(at, some, tile, signs, allowed, hopeful, table, count)
+            count = _keep_undominated(at, some, strip, signs, allowed, hopeful, table, count)
             for row in kept[before:count]:
                 is_ideal |= _covers(row, ideal, signs) and not at["in_full"]
     return table[0][:count], kept[:count]
@@ -173,7 +175,7 @@ def _ideal(
 ) -> Floats:
     """No split beats putting every word in the size of bucket that has the most value per word."""
     measuring = given.measuring
-    weights = measuring.patterns.weights
+    weights = measuring.patterns.word_weights
     size = len(candidates)
     ideal: Floats = empty(room, len(signs), np.float64)
     for feature, kind in enumerate(measuring.kinds):
@@ -197,7 +199,7 @@ def _ideal(
 def _keep_undominated(
     at: At,
     guesses: WordIds,
-    tile: Floats,
+    strip: Floats,
     signs: Floats,
     allowed: Bools,
     hopeful: Bools,
@@ -211,7 +213,7 @@ def _keep_undominated(
         width = min(_SIFT, len(guesses) - start)
         hopeful[:] = at["in_full"] or not count
         for feature in range(len(signs) if count else 0):
-            values = tile[feature, start:]
+            values = strip[feature, start:]
             sign = signs[feature]
             bar = kept[rival, feature] * sign
             for lane in range(width):
@@ -221,7 +223,7 @@ def _keep_undominated(
                 continue
             row = kept[count]
             for feature in range(len(signs)):
-                row[feature] = tile[feature, start + lane]
+                row[feature] = strip[feature, start + lane]
             other = -1 if at["in_full"] else count - 1  # the latest are the strongest
             while other >= 0 and not _covers(kept[other], row, signs):
                 other -= 1

@@ -53,7 +53,7 @@ def second_measure(agents: pd.DataFrame) -> str:
 def _on_all_words(run: Run, numbers: list[int]) -> pd.DataFrame | None:
     """Play a sampled run's agents again, as the luck of a sample moves them more than evolution."""
     try:
-        objective = run.problem().objective
+        objective = run.assembly().objective
     except EvolveError:
         return None
     return pd.DataFrame(

@@ -15,7 +15,7 @@ from evolve.analysis.figures.style import BLUE, GREEN, INK, PURPLE, Figure, colo
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import SizeCurve, size_curves
 from evolve.errors import EvolveError
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 
 _STEPS = 9
 _ENDS = (  # a curve has so many genes that each is played only at the two ends of its range
@@ -43,11 +43,11 @@ def sensitivity(run: Run) -> Figure | None:
     if run.acting_genes.empty:
         return None
     try:
-        problem = run.problem()
+        assembly = run.assembly()
     except EvolveError as error:
         logger.warning("There is no figure of sensitivity, which has to play: %s", error)
         return None
-    representation = problem.representation
+    representation = assembly.representation
     champion = representation.read(run.champion.genes)
     acting = list(run.acting_genes.index)
     curves = size_curves(run.experiment.family, acting)
@@ -57,7 +57,7 @@ def sensitivity(run: Run) -> Figure | None:
     fine = [each for each in representation.sweeps(champion, _STEPS) if each.name not in left_out]
     if not coarse and not fine:
         return None
-    changes = _changes(problem, champion, [*coarse, *fine])
+    changes = _changes(assembly, champion, [*coarse, *fine])
     at_ends = {sweep.name: change for sweep, change in zip(coarse, changes, strict=False)}
     free_curves = [curve for curve in curves if at_ends.keys() & curve.members]
 
@@ -74,10 +74,10 @@ def sensitivity(run: Run) -> Figure | None:
     return figure
 
 
-def _changes(problem: Problem, champion: Any, sweeps: list[Sweep]) -> list[list[float]]:
+def _changes(assembly: Assembly, champion: Any, sweeps: list[Sweep]) -> list[list[float]]:
     """Return how much worse than the champion each genome of each sweep is."""
     genomes = [champion, *(genome for sweep in sweeps for genome in sweep.genomes)]
-    own, *others = (measures["fitness"] for measures in problem.objective.measure(genomes))
+    own, *others = (measures["fitness"] for measures in assembly.objective.measure(genomes))
     remaining = (fitness - own for fitness in others)
     return [list(islice(remaining, len(sweep.genomes))) for sweep in sweeps]
 

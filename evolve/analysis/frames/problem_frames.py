@@ -15,7 +15,7 @@ from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.analysis.study_overview import METRICS
 from evolve.arrays import Floats, Ints
 from evolve.runs.folders.study_folder import Plan
-from evolve.runs.settings.study_file import Cell
+from evolve.runs.settings.study_file import Pairing
 
 _CONVERGENCE_POINTS = 40
 _IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimension", "run"]
@@ -176,7 +176,7 @@ class ProblemFrames:
             "To stay small, iohanalyzer.csv has %s of the %s steps of arm %s.",
             most,
             len(marks),
-            Cell(self.name, arm).label,
+            Pairing(self.name, arm).label,
         )
         return marks.take(np.linspace(0, len(marks) - 1, most).round().astype(int))
 

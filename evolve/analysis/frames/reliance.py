@@ -11,8 +11,8 @@ def reliance(run: Run) -> dict[str, float]:
 
     Nothing is evolved again, so this is more than a knockout in a study would cost.
     """
-    problem = run.problem()
-    representation = problem.representation
+    assembly = run.assembly()
+    representation = assembly.representation
     genes_of = defaultdict(list)
     for gene in representation.genes:
         if aspect := aspect_of_gene(gene):
@@ -22,6 +22,6 @@ def reliance(run: Run) -> dict[str, float]:
     whole = run.champion.genes
     variants = [whole | {gene.name: gene.inert for gene in genes} for genes in genes_of.values()]
     genomes = [representation.read(genes) for genes in (whole, *variants)]
-    of_whole, *of_variants = problem.objective.measure(genomes)
+    of_whole, *of_variants = assembly.objective.measure(genomes)
     rises = [measures.fitness - of_whole.fitness for measures in of_variants]
     return dict(sorted(zip(genes_of, rises, strict=True), key=lambda pair: -pair[1]))

@@ -17,7 +17,7 @@ from evolve.games.game import Game
 from evolve.games.rules import Rules
 from evolve.games.words import Script
 from evolve.notices import collecting_notices
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.facts import entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of
@@ -190,14 +190,14 @@ class Run:
         """How its words are written."""
         return self.experiment.script
 
-    def problem(self) -> Problem:
+    def assembly(self) -> Assembly:
         """Return what can play its agents again, if any code of the user's has been loaded."""
         experiment = self.located_experiment()
         code = code_to_play(self.folder, experiment)
         with collecting_notices():  # they are kept with the run already
-            problem = Problem.of(experiment, code, threads=1)
-        check_same_inputs(self.folder, self._facts, input_hashes(problem))
-        return problem
+            assembly = Assembly.of(experiment, code, threads=1)
+        check_same_inputs(self.folder, self._facts, input_hashes(assembly))
+        return assembly
 
     @cached_property
     def warnings(self) -> list[str]:

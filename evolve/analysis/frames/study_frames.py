@@ -63,9 +63,11 @@ class Study:
         return None
 
     def _grouped(self, done: dict[Slot, Run]) -> list[ProblemFrames]:
-        grouped: dict[str | None, RunsByArm] = {cell.problem: {} for cell in self.plan.cells}
+        grouped: dict[str | None, RunsByArm] = {
+            pairing.problem: {} for pairing in self.plan.pairings
+        }
         for slot, run in done.items():
-            of_arm = grouped[slot.cell.problem].setdefault(slot.cell.arm, {})
+            of_arm = grouped[slot.pairing.problem].setdefault(slot.pairing.arm, {})
             of_arm[slot.seed] = run
         return [ProblemFrames(self.plan, name, runs) for name, runs in grouped.items()]
 

@@ -52,7 +52,7 @@ class _RunBeforeExtension(Run):
             if "stopped_by" not in self.summary:
                 raise EvolveError("it ends before the study's budget")
             return self._facts
-        problem = self.problem()
+        problem = self.assembly()
         with reading(self.folder) as store:
             champion, playoff_games = choose_champion(problem, store, last.number + 1)
         outcome = scores_of(problem, champion) | {
@@ -70,14 +70,14 @@ def _length_in(settings: Facts) -> Length:
 def arm_notices(every_slot: list[Slot]) -> list[str]:
     """Return each notice that is kept with an arm or its runs, and the arms that have it."""
     arms_by_notice: dict[str, list[str]] = {}
-    for cell, group in groupby(every_slot, key=lambda slot: slot.cell):
+    for pairing, group in groupby(every_slot, key=lambda slot: slot.pairing):
         slots = list(group)
         with suppress(EvolveError):  # an arm that cannot be read has failed runs, which say why
             of_inputs = notices_of(slots[0].inputs)
             of_runs = [notices_of(slot.folder) for slot in slots if slot.folder.is_dir()]
             for notice in dict.fromkeys(chain(of_inputs, *of_runs)):
                 is_of_all = notice in of_inputs or all(notice in own for own in of_runs)
-                label = cell.label if is_of_all else f"{cell.label} with some seeds"
+                label = pairing.label if is_of_all else f"{pairing.label} with some seeds"
                 arms_by_notice.setdefault(notice, []).append(label)
     notices = []
     for notice, arms in arms_by_notice.items():
@@ -91,5 +91,5 @@ def unlike(slot: Slot, run: Run) -> str | None:
     names = [name for name in slot.differences(run.experiment) if name not in LENGTH_KEYS]
     if not names:
         return None
-    which = f"seed {slot.seed} of arm {slot.cell.label}"
+    which = f"seed {slot.seed} of arm {slot.pairing.label}"
     return f"{which} differs from {slot.inputs} in {', '.join(names)}"

@@ -9,7 +9,7 @@ from evolve.analysis.reports.run_methods import listed, software, topics_of
 from evolve.analysis.statistics import MOST_COUNTED, RESAMPLES
 from evolve.analysis.study_overview import METRICS, holm_scope
 from evolve.runs.folders.study_folder import Plan
-from evolve.runs.settings.study_file import Cell
+from evolve.runs.settings.study_file import Pairing
 from evolve.search.algorithms.base import counted
 
 Sentences = tuple[str, ...]
@@ -31,7 +31,7 @@ def _design(study: Study) -> Iterator[str]:
         design += f" on {counted(len(plan.problems), 'problem')} ({_names(plan.problems)})"
     yield f"{design}, each run once with {_seeds(plan.seeds)}."
     if not study.finished:
-        planned = len(plan.cells) * len(plan.seeds)
+        planned = len(plan.pairings) * len(plan.seeds)
         yield f"Only {len(study.runs):,} of those {planned:,} runs have a result."
 
 
@@ -48,15 +48,15 @@ def _runs(study: Study) -> list[str]:
     topics = {}
     for problem in study.by_problem:
         for arm, runs in problem.runs.items():
-            topics[Cell(problem.name, arm)] = topics_of(next(iter(runs.values())))
+            topics[Pairing(problem.name, arm)] = topics_of(next(iter(runs.values())))
     paragraphs = []
     shared: list[str] = []
-    for of_each_cell in zip(*topics.values(), strict=True):
-        variants: dict[Sentences, list[Cell]] = {}
-        for cell, sentences in zip(topics, of_each_cell, strict=True):
-            variants.setdefault(tuple(sentences), []).append(cell)
+    for of_each_pairing in zip(*topics.values(), strict=True):
+        variants: dict[Sentences, list[Pairing]] = {}
+        for pairing, sentences in zip(topics, of_each_pairing, strict=True):
+            variants.setdefault(tuple(sentences), []).append(pairing)
         if len(variants) == 1:
-            shared += of_each_cell[0]
+            shared += of_each_pairing[0]
             continue
         paragraphs += _in_every_run(shared)
         paragraphs += _variants(variants, study.plan)
@@ -68,29 +68,31 @@ def _in_every_run(sentences: list[str]) -> list[str]:
     return [f"In every run: {' '.join(sentences)}"] if sentences else []
 
 
-def _variants(variants: dict[Sentences, list[Cell]], plan: Plan) -> Iterator[str]:
+def _variants(variants: dict[Sentences, list[Pairing]], plan: Plan) -> Iterator[str]:
     """Give the first in full, and of one that is much like it only what differs."""
-    first, first_cells = next(iter(variants.items()))
-    for sentences, cells in variants.items():
+    first, first_pairings = next(iter(variants.items()))
+    for sentences, pairings in variants.items():
         changed = [ours for ours, theirs in zip(sentences, first, strict=False) if ours != theirs]
         if not sentences:  # such as no holdout
             continue
         is_similar = len(sentences) == len(first) and 0 < len(changed) < len(first) / 2
         if is_similar:
             yield (
-                f"For {_who(cells, plan)}, as for {_who(first_cells, plan)}, except: "
+                f"For {_who(pairings, plan)}, as for {_who(first_pairings, plan)}, except: "
                 f"{' '.join(changed)}"
             )
         else:
-            yield f"For {_who(cells, plan)}: {' '.join(sentences)}"
+            yield f"For {_who(pairings, plan)}: {' '.join(sentences)}"
 
 
-def _who(cells: list[Cell], plan: Plan) -> str:
-    """Name some cells as briefly as is true."""
-    arms = list(dict.fromkeys(cell.arm for cell in cells))
-    problems = list(dict.fromkeys(cell.problem for cell in cells if cell.problem is not None))
-    if len(cells) < len(arms) * len(problems):
-        return listed([_who([cell], plan) for cell in cells])
+def _who(pairings: list[Pairing], plan: Plan) -> str:
+    """Name some pairings as briefly as is true."""
+    arms = list(dict.fromkeys(pairing.arm for pairing in pairings))
+    problems = list(
+        dict.fromkeys(pairing.problem for pairing in pairings if pairing.problem is not None)
+    )
+    if len(pairings) < len(arms) * len(problems):
+        return listed([_who([pairing], plan) for pairing in pairings])
     of_arms = f"{'arms' if len(arms) > 1 else 'arm'} {_names(arms)}"
     of_problems = f"{'problems' if len(problems) > 1 else 'problem'} {_names(problems)}"
     if len(problems) == len(plan.problems or ()):

@@ -46,7 +46,7 @@ _FITS_A_FILE = (bool, int, float, str, list)
 
 
 @dataclass(frozen=True)
-class Problem:
+class Assembly:
     """An experiment made ready: a representation, an objective, an algorithm and code."""
 
     experiment: Experiment  # with the algorithm's defaults spelt out
@@ -129,7 +129,7 @@ class Problem:
         )
 
     def as_stored(self, facts: Facts) -> Self:
-        """Return the problem of a run that has begun, with only the measures that it began with."""
+        """Return that of a run that has begun, with only the measures that it began with."""
         kept = [measure for measure in self.objective.measures if measure.name in facts["measures"]]
         objective = replace(self.objective, measures=kept)
         evolution = replace(self.evolution, objective=objective, rules_since=facts["rules_since"])

@@ -16,7 +16,7 @@ from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.games.game import NO_FREQUENCIES
 from evolve.notices import collecting_notices, notify
-from evolve.runs.building.assembly import Problem, declares_settings
+from evolve.runs.building.assembly import Assembly, declares_settings
 from evolve.runs.settings.experiment import FAMILY_KEYS, Experiment
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures
@@ -40,45 +40,45 @@ class _MadeUpScores(Objective):
         return self.measure(genomes), costs.astype(np.float64)
 
 
-def unused_keys(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
+def unused_keys(assembly: Assembly, user_keys: Collection[str]) -> Iterator[str]:
     """Yield a notice for each key that the user set and that has no effect."""
-    yield from _beside_the_objective(problem, user_keys)
-    sample = problem.experiment.sample
-    if sample and all(sample >= task.targets.games for task in problem.curriculum.training):
+    yield from _beside_the_objective(assembly, user_keys)
+    sample = assembly.experiment.sample
+    if sample and all(sample >= task.targets.games for task in assembly.curriculum.training):
         yield f"sample = {sample} leaves no word out, so every generation plays them all."
     given = {
-        key: value for key, value in problem.experiment.declared_keys.items() if key in user_keys
+        key: value for key, value in assembly.experiment.declared_keys.items() if key in user_keys
     }
     for role, advice in TO_DO_WITHOUT.items():
         if role in given and given[role] is None:
             yield f"With {role} unset, the built-in {role} is used; {advice}."
     keys = [key for key in given if given[key] is not None]
-    ignored = [key for key in keys if _family_ignores(problem, key)]
+    ignored = [key for key in keys if _family_ignores(assembly, key)]
     if ignored:
-        yield f"The family {problem.experiment.family} does not use {', '.join(ignored)}."
-    yield from _of_the_algorithm(problem, [key for key in keys if key not in ignored])
+        yield f"The family {assembly.experiment.family} does not use {', '.join(ignored)}."
+    yield from _of_the_algorithm(assembly, [key for key in keys if key not in ignored])
 
 
-def dry_run(problem: Problem, *, user_operators: bool) -> None:
+def dry_run(assembly: Assembly, *, user_operators: bool) -> None:
     """Breed two generations with copies of the code, and so raise what the real ones would.
 
     `user_operators` says whether to try the operators that the user wrote. A study leaves those
     to its workers, where a crash costs only one run.
     """
-    experiment = problem.experiment
+    experiment = assembly.experiment
     if fault := selection_fault(experiment.declared_keys.get("selection")):
         raise EvolveError(fault)
-    _check_imports_from_copies(problem.code)
-    if problem.representation.scores_with_user_code:
-        _try_scores(_rebuilt(problem, problem.code.as_it_was()))
-    tries_breeding = _should_try_breeding(problem, user_operators)
-    if not tries_breeding and experiment.objective not in problem.code:
+    _check_imports_from_copies(assembly.code)
+    if assembly.representation.scores_with_user_code:
+        _try_scores(_rebuilt(assembly, assembly.code.as_it_was()))
+    tries_breeding = _should_try_breeding(assembly, user_operators)
+    if not tries_breeding and experiment.objective not in assembly.code:
         return
-    code = problem.code.as_it_was()
-    sample = _sample_measures(_rebuilt(problem, code))
+    code = assembly.code.as_it_was()
+    sample = _sample_measures(_rebuilt(assembly, code))
     if tries_breeding:
-        first_try = _second_generation(_rebuilt(problem, code), sample)
-        second_try = _second_generation(_rebuilt(problem, code), sample)
+        first_try = _second_generation(_rebuilt(assembly, code), sample)
+        second_try = _second_generation(_rebuilt(assembly, code), sample)
         if first_try != second_try:
             notify(
                 "An operator remembers its calls, or has a random generator of its own, so this "
@@ -86,43 +86,43 @@ def dry_run(problem: Problem, *, user_operators: bool) -> None:
             )
 
 
-def _try_scores(problem: Problem) -> None:
-    problem.play_one_game()
-    representation = problem.representation
-    policy = representation.policy(problem.objective.tasks[0].lexicon, [representation.example()])
+def _try_scores(assembly: Assembly) -> None:
+    assembly.play_one_game()
+    representation = assembly.representation
+    policy = representation.policy(assembly.objective.tasks[0].lexicon, [representation.example()])
     if isinstance(policy, ScoredPolicy) and not policy.scores_rows_alone():
         raise EvolveError(
-            f"the score of {problem.experiment.family!r} changes when other rows are left out. It "
+            f"the score of {assembly.experiment.family!r} changes when other rows are left out. It "
             "must depend only on its own row and the genome: not on a column's mean, nor on chance"
         )
 
 
-def _should_try_breeding(problem: Problem, user_operators: bool) -> bool:
-    operators = problem.experiment.operator_references
-    if problem.representation.breeds_with_user_code:
-        operators.append(problem.experiment.family)
-    if not operators or problem.experiment.algorithm in problem.code:
+def _should_try_breeding(assembly: Assembly, user_operators: bool) -> bool:
+    operators = assembly.experiment.operator_references
+    if assembly.representation.breeds_with_user_code:
+        operators.append(assembly.experiment.family)
+    if not operators or assembly.experiment.algorithm in assembly.code:
         return False
-    return user_operators or not set(operators) & set(problem.code.user_references)
+    return user_operators or not set(operators) & set(assembly.code.user_references)
 
 
-def _rebuilt(problem: Problem, code: Code) -> Problem:
+def _rebuilt(assembly: Assembly, code: Code) -> Assembly:
     with collecting_notices():  # they have been given once already
-        return Problem.of(problem.experiment, code, problem.objective.threads)
+        return Assembly.of(assembly.experiment, code, assembly.objective.threads)
 
 
-def _sample_measures(problem: Problem) -> Measures:
+def _sample_measures(assembly: Assembly) -> Measures:
     """Return entropy's measures as if they were an agent's, having tried the objective on them."""
-    sample = problem.measure_entropy()
-    sample |= dict.fromkeys(problem.representation.measures, 1.0)
-    if problem.objective.rule:
-        problem.objective.rule(sample)
+    sample = assembly.measure_entropy()
+    sample |= dict.fromkeys(assembly.representation.measures, 1.0)
+    if assembly.objective.rule:
+        assembly.objective.rule(sample)
     return sample
 
 
-def _second_generation(problem: Problem, sample: Measures) -> list[Agent]:
-    objective = _MadeUpScores(**vars(replace(problem.objective)), sample=sample)
-    evolution = replace(problem.evolution, objective=objective)
+def _second_generation(assembly: Assembly, sample: Measures) -> list[Agent]:
+    objective = _MadeUpScores(**vars(replace(assembly.objective)), sample=sample)
+    evolution = replace(assembly.evolution, objective=objective)
     return evolution.after(evolution.after(None)).agents
 
 
@@ -140,44 +140,44 @@ def _check_imports_from_copies(code: Code) -> None:
 
 
 def unused_human_share(
-    asked: Experiment, problem: Problem, user_keys: Collection[str]
+    asked: Experiment, assembly: Assembly, user_keys: Collection[str]
 ) -> Iterator[str]:
     """Yield a notice for each game of digits, if the user `asked` for human targets."""
     shares = [table.human_share for table in asked.games]
     if "human_share" in user_keys:
         shares.append(asked.human_share)
-    for task in problem.curriculum.training if any(shares) else ():
+    for task in assembly.curriculum.training if any(shares) else ():
         if not task.lexicon.game.has_frequencies:
             whose = f"The human_share of {task.name}" if asked.games else "human_share"
             yield f"{whose} is 0, because {NO_FREQUENCIES}."
 
 
-def _beside_the_objective(problem: Problem, user_keys: Collection[str]) -> Iterator[str]:
-    objective = problem.experiment.objective
-    uses_lexicase = problem.experiment.declared_keys.get("selection") in LEXICASE
+def _beside_the_objective(assembly: Assembly, user_keys: Collection[str]) -> Iterator[str]:
+    objective = assembly.experiment.objective
+    uses_lexicase = assembly.experiment.declared_keys.get("selection") in LEXICASE
     if uses_lexicase and objective not in (None, "cost", "fitness"):
         yield (
             f"The objective {objective} picks only the elites and the champion. Lexicase picks "
             "parents by their cases, in which a loss costs loss_penalty."
         )
         return
-    if objective in (None, "cost", "fitness", *problem.code):
+    if objective in (None, "cost", "fitness", *assembly.code):
         return
     for key in ("loss_penalty", "human_share"):
-        if key in user_keys and getattr(problem.experiment, key):
+        if key in user_keys and getattr(assembly.experiment, key):
             yield f"{key} weighs only in the measure cost, not in {objective}."
 
 
-def _family_ignores(problem: Problem, key: str) -> bool:
-    if key in problem.representation.ignores:
+def _family_ignores(assembly: Assembly, key: str) -> bool:
+    if key in assembly.representation.ignores:
         return True
-    takers = (problem.representation.Settings, problem.evolution.algorithm.Settings)
+    takers = (assembly.representation.Settings, assembly.evolution.algorithm.Settings)
     return key in FAMILY_KEYS and not any(key in model.model_fields for model in takers)
 
 
-def _of_the_algorithm(problem: Problem, keys: list[str]) -> Iterator[str]:
-    experiment = problem.experiment
-    algorithm = problem.evolution.algorithm
+def _of_the_algorithm(assembly: Assembly, keys: list[str]) -> Iterator[str]:
+    experiment = assembly.experiment
+    algorithm = assembly.evolution.algorithm
     if not declares_settings(type(algorithm)):  # it may read any key
         return
     taken = [key for key in keys if key in algorithm.Settings.model_fields]

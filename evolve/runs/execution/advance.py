@@ -10,7 +10,7 @@ from evolve.agents.usercode.code import Code
 from evolve.notices import notify
 from evolve.processes import sparing_old_objects
 from evolve.progress import Progress, Watcher
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.facts import entropy_fitness
 from evolve.runs.execution.outcome import conclude
 from evolve.runs.execution.starting import checked_against_store, make_ready
@@ -51,35 +51,35 @@ class _EarlyStop:
         return f"the best fitness, {self.best:.4f}, has reached target_fitness = {self.target:g}"
 
 
-def open_problem(
+def open_assembly(
     folder: Path, changes: dict[str, int], threads: int | None = None, code: Code | None = None
-) -> Problem:
-    """Return a run folder's problem with any `changes`, or refuse one that cannot go on."""
+) -> Assembly:
+    """Return a run folder's assembly with any `changes`, or refuse one that cannot go on."""
     experiment = stored_experiment(folder, changes)
     if code is None:
         code = code_to_resume(folder, experiment)
-    return checked_against_store(folder, Problem.of(experiment, code, threads))
+    return checked_against_store(folder, Assembly.of(experiment, code, threads))
 
 
-def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> None:
+def advance(folder: Path, assembly: Assembly, watch: Watcher | None = None) -> None:
     """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
-    warm_up(problem)
-    make_ready(folder, problem)
-    experiment = problem.experiment
+    warm_up(assembly)
+    make_ready(folder, assembly)
+    experiment = assembly.experiment
     with writing(folder / STORE_FILE) as store, sparing_old_objects():
         stop = _EarlyStop(experiment.patience, experiment.target_fitness)
         if stop.patience or stop.target is not None:
             for stored in store.generations():
                 stop.see(stored)
-        problem.evolution.restore_archive(store.generations())
-        problem.play_one_game()  # so that compiling or loading kernels is not timed as search
+        assembly.evolution.restore_archive(store.generations())
+        assembly.play_one_game()  # so that compiling or loading kernels is not timed as search
         generation = store.last()
         seconds = store.effort().seconds
         # On words that a host has picked, entropy's usual score would mislead.
-        entropy = None if problem.evolution.target_check else entropy_fitness(store.facts())
+        entropy = None if assembly.evolution.target_check else entropy_fitness(store.facts())
         while not _is_complete(experiment, generation) and not stop.cause:
             started = time.perf_counter()
-            generation = problem.evolution.after(generation)
+            generation = assembly.evolution.after(generation)
             store.append(generation, seconds + time.perf_counter() - started)
             seconds += time.perf_counter() - started
             stop.see(generation)
@@ -88,7 +88,7 @@ def advance(folder: Path, problem: Problem, watch: Watcher | None = None) -> Non
         stopped_by = None if _is_complete(experiment, generation) else stop.cause
         if stopped_by:
             notify(f"Stopped after {len(store)} generations: {stop.explain()}.")
-        conclude(folder, problem, store, seconds, stopped_by)
+        conclude(folder, assembly, store, seconds, stopped_by)
 
 
 def _is_complete(experiment: Experiment, last: Generation | None) -> bool:

@@ -150,7 +150,7 @@ class _SubmittedRuns:
             logger.warning(
                 "Seed %s of arm %s lost its worker, and starts again (try %s of %s).",
                 slot.seed,
-                slot.cell.label,
+                slot.pairing.label,
                 losses + 1,
                 MOST_LOSSES,
             )

@@ -10,7 +10,7 @@ from typing import Any
 
 from evolve.agents.catalog import representation_of
 from evolve.games.frequency import commonness_digest
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.solvers.scores import optimal_total
 from evolve.runs.storage.database import Facts
 from evolve.search.algorithms.base import figures_of
@@ -24,20 +24,20 @@ def package_versions() -> dict[str, str]:
     return {package: version(package) for package in _PACKAGES}
 
 
-def origin_of(problem: Problem) -> Facts:
+def origin_of(assembly: Assembly) -> Facts:
     """Return what a new run begins with, and must still have when it resumes."""
     return {
         "versions": {"python": platform.python_version()} | package_versions(),
-        "hashes": input_hashes(problem),
+        "hashes": input_hashes(assembly),
         "rules_since": 0,
         "scores_since": 0,
     }
 
 
-def input_hashes(problem: Problem) -> dict[str, str]:
+def input_hashes(assembly: Assembly) -> dict[str, str]:
     """Return a hash of each input that is not a setting, under the words that name it."""
-    experiment = problem.experiment
-    curriculum = problem.curriculum
+    experiment = assembly.experiment
+    curriculum = assembly.curriculum
     hashes = {
         "word lists": curriculum.game.digest,
         "word frequencies": commonness_digest(curriculum.game),
@@ -47,35 +47,35 @@ def input_hashes(problem: Problem) -> dict[str, str]:
         digests = [(game.digest, commonness_digest(game)) for game in games]
         hashes["lists of its games"] = _hash(digests)
     if experiment.start_from:
-        starts = [list(map(str, values)) for values in problem.evolution.starts]
+        starts = [list(map(str, values)) for values in assembly.evolution.starts]
         hashes["genomes of start_from"] = _hash(starts)
     return hashes
 
 
-def description_of(problem: Problem) -> Facts:
+def description_of(assembly: Assembly) -> Facts:
     """Return what frames and reports need to know, all of which follows from the settings."""
-    representation = problem.representation
-    algorithm = problem.evolution.algorithm
-    archive = problem.evolution.archive
+    representation = assembly.representation
+    algorithm = assembly.evolution.algorithm
+    archive = assembly.evolution.archive
     return {
-        "genes": _genes(problem),
+        "genes": _genes(assembly),
         "grid": representation.grid.to_json() if representation.grid else None,
         "measures": {
             measure.name: {"better": measure.better, "is_text": measure.is_text}
-            for measure in problem.objective.measures
+            for measure in assembly.objective.measures
         },
         "figures": [*figures_of(algorithm), *representation.figures],
         "fates": dict(algorithm.fates) if isinstance(algorithm.fates, Mapping) else {},
-        "steps": problem.steps,
+        "steps": assembly.steps,
         "archive": None if archive is None else archive.to_json(),
-        "chooses_targets": problem.evolution.target_check is not None,
-        "entropy": _without_nan(problem.measure_entropy()),
-        "optimum": _optimal_mean(problem),
+        "chooses_targets": assembly.evolution.target_check is not None,
+        "entropy": _without_nan(assembly.measure_entropy()),
+        "optimum": _optimal_mean(assembly),
         "trains_on_answers": any(
-            task.lexicon.game.answers == problem.curriculum.game.answers
+            task.lexicon.game.answers == assembly.curriculum.game.answers
             and task.share * task.part
             and not task.human
-            for task in problem.objective.tasks
+            for task in assembly.objective.tasks
         ),
     }
 
@@ -88,8 +88,8 @@ def entropy_fitness(facts: Facts) -> float | None:
     return float(facts["entropy"]["fitness"])
 
 
-def _genes(problem: Problem) -> list[dict[str, Any]]:
-    frozen = problem.representation.frozen
+def _genes(assembly: Assembly) -> list[dict[str, Any]]:
+    frozen = assembly.representation.frozen
     return [
         {
             "name": gene.name,
@@ -97,13 +97,13 @@ def _genes(problem: Problem) -> list[dict[str, Any]]:
             "high": float(frozen.get(gene.name, gene.high)),
             "phase": gene.first_turn if gene.feature else None,
         }
-        for gene in problem.representation.genes
+        for gene in assembly.representation.genes
     ]
 
 
-def _optimal_mean(problem: Problem) -> float | None:
+def _optimal_mean(assembly: Assembly) -> float | None:
     """It is known only for a run that trains on one game, and without a boss."""
-    first, *others = problem.objective.tasks
+    first, *others = assembly.objective.tasks
     if first.boss is not None or any(task.name != first.name for task in others):
         return None
     total = optimal_total(first.lexicon.game)

@@ -8,7 +8,7 @@ from typing import Any
 from evolve.files import write_atomically
 from evolve.games.game import Game
 from evolve.games.targets import Targets, human_benchmark
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.champion import choose_champion
 from evolve.runs.solvers.genome import Genome, StoredScore
 from evolve.runs.solvers.genome_solver import genome_solver
@@ -20,15 +20,15 @@ from evolve.search.tasks import Task, by_name
 
 
 def conclude(
-    folder: Path, problem: Problem, store: Store, seconds: float, stopped_by: str | None
+    folder: Path, assembly: Assembly, store: Store, seconds: float, stopped_by: str | None
 ) -> None:
     """Choose the champion, and store it with its scores."""
     started = time.perf_counter()
-    champion, playoff_games = choose_champion(problem, store, len(store))
+    champion, playoff_games = choose_champion(assembly, store, len(store))
     seconds += time.perf_counter() - started
-    experiment = problem.experiment
+    experiment = assembly.experiment
     last = store.generation(len(store) - 1)
-    outcome = scores_of(problem, champion)
+    outcome = scores_of(assembly, champion)
     outcome |= {
         "generations": last.number + 1,
         "evaluations": min(last.evaluations, experiment.evaluations or last.evaluations),
@@ -39,7 +39,7 @@ def conclude(
         outcome["stopped_by"] = stopped_by
     if champion.playing_references:
         total = outcome["champion"]["total"]
-        score = StoredScore.of(problem.curriculum.game, experiment.boss, total)
+        score = StoredScore.of(assembly.curriculum.game, experiment.boss, total)
         champion = champion.model_copy(update={"score": score})
     write_atomically(folder / CHAMPION_FILE, champion.to_json())
     store.set_facts({"outcome": outcome, "champion": champion.model_dump()})
@@ -50,18 +50,18 @@ def write_champion(folder: Path) -> None:
     write_atomically(folder / CHAMPION_FILE, Genome.load(folder).to_json())
 
 
-def scores_of(problem: Problem, champion: Genome) -> dict[str, Any]:
+def scores_of(assembly: Assembly, champion: Genome) -> dict[str, Any]:
     """Return the champion's and entropy's scores on each set of words that the run has."""
-    experiment = problem.experiment
-    curriculum = problem.curriculum
+    experiment = assembly.experiment
+    curriculum = assembly.curriculum
     solvers = {
-        "champion": genome_solver(champion, "champion", problem.code),
+        "champion": genome_solver(champion, "champion", assembly.code),
         "baseline": find_solver("entropy", experiment.opener),
     }
 
     def both(game: Game, words: Targets | Sequence[str], boss: float | None) -> dict[str, Any]:
         return {
-            role: play(solver, game, words, boss, problem.objective.threads).as_dict()
+            role: play(solver, game, words, boss, assembly.objective.threads).as_dict()
             for role, solver in solvers.items()
         }
 
@@ -74,7 +74,7 @@ def scores_of(problem: Problem, champion: Genome) -> dict[str, Any]:
     opener = scores["champion"]["opener"]
     if opener != scores["baseline"]["opener"]:
         alike = find_solver("entropy", opener)
-        played = play(alike, game, boss=experiment.boss, threads=problem.objective.threads)
+        played = play(alike, game, boss=experiment.boss, threads=assembly.objective.threads)
         scores["baseline_from_same_opener"] = played.as_dict()
     if human := human_benchmark(game):
         scores["human"] = both(game, human, None)

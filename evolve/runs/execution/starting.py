@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.facts import description_of, input_hashes, origin_of
 from evolve.runs.settings.changes import LENGTH_KEYS
 from evolve.runs.settings.experiment import Experiment
@@ -19,17 +19,17 @@ from evolve.runs.storage.store import Store
 logger = logging.getLogger(__name__)
 
 
-def checked_against_store(folder: Path, problem: Problem) -> Problem:
-    """Refuse to go on with a store that is damaged or of another run. Return its problem."""
+def checked_against_store(folder: Path, assembly: Assembly) -> Assembly:
+    """Refuse to go on with a store that is damaged or of another run. Return its assembly."""
     checks.check_for_damage(folder)
     facts = _stored_facts(folder)
     if not facts:
-        return problem
-    experiment = problem.experiment
+        return assembly
+    experiment = assembly.experiment
     with reading(folder) as store:
-        check_same_run(store, problem)
+        check_same_run(store, assembly)
         checks.check_not_shortened(store, experiment.generations, experiment.evaluations)
-    return problem.as_stored(facts)
+    return assembly.as_stored(facts)
 
 
 def is_finished(folder: Path, experiment: Experiment) -> bool:
@@ -44,18 +44,18 @@ def is_finished(folder: Path, experiment: Experiment) -> bool:
     return is_complete or "stopped_by" in outcome
 
 
-def make_ready(folder: Path, problem: Problem) -> None:
+def make_ready(folder: Path, assembly: Assembly) -> None:
     """Begin a new run's store, or make a stored one fit to be written."""
     facts = _stored_facts(folder)
     if facts:
         with reading(folder) as store:
             is_writable = store.is_writable
         if not is_writable:
-            facts |= {"hashes": input_hashes(problem), "outdated_hashes": []}
-            rewrite(folder, facts | description_of(problem))
+            facts |= {"hashes": input_hashes(assembly), "outdated_hashes": []}
+            rewrite(folder, facts | description_of(assembly))
     else:
-        facts = origin_of(problem) | description_of(problem)
-    experiment = _portable(problem)
+        facts = origin_of(assembly) | description_of(assembly)
+    experiment = _portable(assembly)
     if facts.get("experiment") != experiment.model_dump():  # it is new, or has a new length
         if facts.get("outcome") and "first_end" not in facts:  # which is what a study counts
             facts["first_end"] = {key: facts[key] for key in ("experiment", "outcome", "champion")}
@@ -66,13 +66,13 @@ def make_ready(folder: Path, problem: Problem) -> None:
             )
 
 
-def check_same_run(store: Store, problem: Problem) -> None:
-    """Refuse a problem whose lists or settings are not those that a store began with."""
+def check_same_run(store: Store, assembly: Assembly) -> None:
+    """Refuse an assembly whose lists or settings are not those that a store began with."""
     folder = store.path.parent
     facts = store.facts()
-    checks.check_same_inputs(folder, facts, input_hashes(problem))
+    checks.check_same_inputs(folder, facts, input_hashes(assembly))
     began = Experiment.parse(facts["experiment"], store.path)
-    for key in began.differences(_portable(problem)):
+    for key in began.differences(_portable(assembly)):
         if key not in LENGTH_KEYS:
             raise EvolveError(
                 f"cannot resume {folder}: {key} in its {EXPERIMENT_FILE} was "
@@ -95,6 +95,6 @@ def _stored_facts(folder: Path) -> Facts:
         return store.facts()
 
 
-def _portable(problem: Problem) -> Experiment:
+def _portable(assembly: Assembly) -> Experiment:
     """Return the experiment as its folder holds it, with files named without their paths."""
-    return problem.experiment.with_files(lambda _, path: Path(path).name)
+    return assembly.experiment.with_files(lambda _, path: Path(path).name)

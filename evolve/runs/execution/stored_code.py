@@ -17,7 +17,7 @@ from evolve.agents.usercode.modules import hash_of, local_files
 from evolve.agents.usercode.record import CodeRecord
 from evolve.errors import EvolveError
 from evolve.notices import collecting_notices
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
@@ -152,13 +152,13 @@ def _check_generations(folder: Path, experiment: Experiment, code: Code, *, bree
         if not len(store):
             return
         facts = store.facts()
-        problem = Problem.of(experiment, code).as_stored(facts)
-        check_same_run(store, problem)
-        if problem.representation.breeds_with_user_code:
+        assembly = Assembly.of(experiment, code).as_stored(facts)
+        check_same_run(store, assembly)
+        if assembly.representation.breeds_with_user_code:
             breeders.append(experiment.family)
-        if scorers and not checks.scores_as_stored(store, problem.evolution):
+        if scorers and not checks.scores_as_stored(store, assembly.evolution):
             raise _changed(folder, scorers, ", or a value that it reads,")
-        if breeding and breeders and not checks.breeds_as_stored(store, problem.evolution):
+        if breeding and breeders and not checks.breeds_as_stored(store, assembly.evolution):
             raise EvolveError(
                 f"{_changed(folder, breeders, ', or a value that it reads,')}. Code that remembers "
                 "its calls, or has a random generator of its own, cannot be resumed"

@@ -13,20 +13,20 @@ from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier, Position
 from evolve.notices import collecting_notices
 from evolve.processes import side_by_side, sparing_old_objects
-from evolve.runs.building.assembly import Problem
+from evolve.runs.building.assembly import Assembly
 
 
-def warm_up(problem: Problem) -> None:
+def warm_up(assembly: Assembly) -> None:
     """Compile the walk, the baseline's kernels and the agents', each in a process of its own.
 
     They write to the cache on disk, where the run then finds them.
     """
-    plays_user_code = problem.experiment.scoring_references  # which expects no extra calls
+    plays_user_code = assembly.experiment.scoring_references  # which expects no extra calls
     if plays_user_code or not compiling.can_start_cache():
         return
     compiling.start_compiler()
-    lexicon = problem.objective.tasks[0].lexicon
-    representation = problem.representation
+    lexicon = assembly.objective.tasks[0].lexicon
+    representation = assembly.representation
 
     def walk() -> None:
         first_choice(RandomPolicy(lexicon), lexicon.root)
@@ -38,7 +38,7 @@ def warm_up(problem: Problem) -> None:
         _choose_once(representation.policy(lexicon, [representation.example()]))
 
     jobs = [partial(_for_its_kernels, job) for job in (walk, baseline, agents)]
-    side_by_side(jobs, len(jobs) if problem.objective.threads > 1 else 1)
+    side_by_side(jobs, len(jobs) if assembly.objective.threads > 1 else 1)
 
 
 def _choose_once(policy: Policy) -> None:

@@ -19,7 +19,7 @@ from loky import ProcessPoolExecutor
 from evolve.errors import EvolveError
 from evolve.notices import collecting_notices
 from evolve.processes import children_ignore_ctrl_c, follow_parent
-from evolve.runs.execution.advance import advance, open_problem
+from evolve.runs.execution.advance import advance, open_assembly
 from evolve.runs.execution.facts import package_versions
 from evolve.runs.execution.stored_code import code_for_worker
 from evolve.runs.folders.run_folder import Files, keep_notices, read_files, write_files
@@ -54,7 +54,7 @@ def run_task(
             received = pickle.loads(functions) if functions else {}
             with collecting_notices() as notices:
                 code = code_for_worker(folder, received)
-                advance(folder, open_problem(folder, {"seed": seed}, 1, code))
+                advance(folder, open_assembly(folder, {"seed": seed}, 1, code))
             keep_notices(folder, notices)
         except EvolveError as error:
             return str(error).replace(f"{scratch}{os.sep}", "")

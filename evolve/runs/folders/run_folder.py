@@ -16,8 +16,8 @@ from evolve.documents import read_json
 from evolve.errors import DamageError, EvolveError
 from evolve.files import check_locks, sync_folder, write_atomically
 from evolve.notices import collecting_notices, notify
+from evolve.runs.building.assembly import Assembly
 from evolve.runs.building.curriculum import table_game
-from evolve.runs.building.assembly import Problem
 from evolve.runs.building.starts import start_genome
 from evolve.runs.solvers.game_settings import EXPERIMENT_FILE as EXPERIMENT_FILE
 from evolve.runs.storage.migrations import stored_notices
@@ -123,10 +123,10 @@ def is_locked(folder: Path) -> bool:
         return False
 
 
-def input_files(problem: Problem, notices: Iterable[str]) -> Files:
+def input_files(assembly: Assembly, notices: Iterable[str]) -> Files:
     """Return all that a run needs anywhere: the user's code, lists, and last the experiment."""
-    experiment = problem.experiment
-    files = record_code(problem.code) | notices_file(notices)
+    experiment = assembly.experiment
+    files = record_code(assembly.code) | notices_file(notices)
 
     def copy(name: str, source: object) -> str:
         match name.split("-"):

@@ -15,7 +15,7 @@ from evolve.runs.folders.run_folder import EXPERIMENT_FILE, NOTICES_FILE, Files,
 from evolve.runs.settings.changes import map_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
-from evolve.runs.settings.study_file import Cell, Metric
+from evolve.runs.settings.study_file import Metric, Pairing
 
 PLAN_FILE = "study.json"
 
@@ -36,17 +36,17 @@ class Plan(Document):
     problems: list[str] | None = None
 
     @property
-    def cells(self) -> list[Cell]:
+    def pairings(self) -> list[Pairing]:
         """Each arm on each problem, problem by problem."""
         if not self.problems:
-            return [Cell(None, arm) for arm in self.arms]
-        return [Cell(problem, arm) for problem in self.problems for arm in self.arms]
+            return [Pairing(None, arm) for arm in self.arms]
+        return [Pairing(problem, arm) for problem in self.problems for arm in self.arms]
 
 
 class Slot(NamedTuple):
     """One run of a study, finished or not."""
 
-    cell: Cell
+    pairing: Pairing
     seed: int
     inputs: Path
     folder: Path
@@ -55,7 +55,7 @@ class Slot(NamedTuple):
     @property
     def names(self) -> dict[str, Any]:
         """What tells the run from the others: its problem if it has one, its arm and its seed."""
-        names = {"problem": self.cell.problem, "arm": self.cell.arm, "seed": self.seed}
+        names = {"problem": self.pairing.problem, "arm": self.pairing.arm, "seed": self.seed}
         return {key: value for key, value in names.items() if value is not None}
 
     @property
@@ -116,28 +116,28 @@ def read_plan(folder: Path) -> Plan:
     return Plan.parse(read_json(folder / PLAN_FILE), folder / PLAN_FILE)
 
 
-def study_files(plan: Plan, inputs: dict[Cell, Files]) -> Files:
+def study_files(plan: Plan, inputs: dict[Pairing, Files]) -> Files:
     """Return the files of a new study, the plan last."""
     files = {
-        (_arm_folder(Path(), plan, cell) / "inputs" / name).as_posix(): content
-        for cell, own in inputs.items()
+        (_arm_folder(Path(), plan, pairing) / "inputs" / name).as_posix(): content
+        for pairing, own in inputs.items()
         for name, content in own.items()
     }
     return files | {PLAN_FILE: (plan.model_dump_json(indent=2, exclude_none=True) + "\n").encode()}
 
 
 def slots(folder: Path, plan: Plan) -> Iterator[Slot]:
-    """Yield every run, cell by cell."""
-    for cell in plan.cells:
-        home = _arm_folder(folder, plan, cell)
+    """Yield every run, pairing by pairing."""
+    for pairing in plan.pairings:
+        home = _arm_folder(folder, plan, pairing)
         for seed in plan.seeds:
-            yield Slot(cell, seed, home / "inputs", home / f"seed-{seed}")
+            yield Slot(pairing, seed, home / "inputs", home / f"seed-{seed}")
 
 
-def _arm_folder(folder: Path, plan: Plan, cell: Cell) -> Path:
-    if plan.problems and cell.problem is not None:
-        folder = folder / "problems" / _numbered(cell.problem, plan.problems)
-    return folder / "arms" / _numbered(cell.arm, plan.arms)
+def _arm_folder(folder: Path, plan: Plan, pairing: Pairing) -> Path:
+    if plan.problems and pairing.problem is not None:
+        folder = folder / "problems" / _numbered(pairing.problem, plan.problems)
+    return folder / "arms" / _numbered(pairing.arm, plan.arms)
 
 
 def _numbered(name: str, names: list[str]) -> str:

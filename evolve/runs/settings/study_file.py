@@ -30,7 +30,7 @@ Metric = Literal[
 ]
 
 
-class Cell(NamedTuple):
+class Pairing(NamedTuple):
     """One arm on one problem, which has a run for each seed."""
 
     problem: str | None  # None in a study without problems
@@ -109,14 +109,14 @@ class StudyFile(Document):
         """TOML reads `mutation.sigma = [...]` as a table."""
         return dict(_flattened(grid)) if isinstance(grid, dict) else grid
 
-    def build_cells(self, folder: Path, source: object) -> dict[Cell, Arm]:
+    def build_pairings(self, folder: Path, source: object) -> dict[Pairing, Arm]:
         """Return each arm on each problem, problem by problem."""
-        cells = {}
+        pairings = {}
         problems: Sequence[str | None] = list(self.problems)
         for problem in problems or [None]:
             for name, arm in self.build_arms(folder, source, problem).items():
-                cells[Cell(problem, name)] = arm
-        return cells
+                pairings[Pairing(problem, name)] = arm
+        return pairings
 
     def build_arms(
         self, folder: Path, source: object, problem: str | None = None
@@ -138,7 +138,7 @@ class StudyFile(Document):
             )
         built = {}
         for name, changes in arms.items():
-            place = f"{source}, arm {Cell(problem, name).label}"
+            place = f"{source}, arm {Pairing(problem, name).label}"
             _refuse_seed_and_length(changes, "an arm", place)
             changes = anchored(changes, folder)
             if replaced := _set_by_both(of_problem, changes):

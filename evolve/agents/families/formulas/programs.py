@@ -31,7 +31,7 @@ from evolve.engine.graph import Graph, find, publish, reserve
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import DescribingPolicy, Ranking
 from evolve.engine.positions import At, Frontier, Position, table_key
-from evolve.engine.primitives import CELL, USED, as_int, copy, empty, view, zeros
+from evolve.engine.primitives import CHUNK, USED, as_int, copy, empty, view, zeros
 from evolve.engine.tables import describer
 from evolve.engine.threads import Room, Turnstile, next_item
 from evolve.engine.walk import UNDECIDED
@@ -44,7 +44,7 @@ STEP = np.dtype([("code", np.int64), ("constant", np.float64)])  # COLUMN + c re
 TINY = 1e-9  # dividing by less gives 1, and the logarithm of less is 0
 COST_SCALE = 2**20
 LARGEST_COST = 1e9  # what NaN and anything beyond it, either way, costs
-_COUNTS = 2  # the cells that begin a record, and hold its counts as 32-bit numbers
+_COUNTS = 2  # the chunks that begin a record, and hold its counts as 32-bit numbers
 
 SIZE_INPUT = "k"
 TURN_INPUT = "turn"
@@ -216,20 +216,20 @@ def _formula_record(
 @inner
 def _parts(graph: Graph, record: int) -> tuple[Records, Unsigned, Ints]:
     """Return a record's finalists, their entries, and the buckets' rows."""
-    finalists, entries, buckets, width = view(graph.cells, record, 4, np.int32)
-    rows = view(graph.cells, record + _COUNTS, finalists, FINALIST)
-    first_entry = record + _COUNTS + rows.nbytes // CELL
-    described = view(graph.cells, first_entry + (entries + 1) // 2, (buckets, width), np.int32)
-    return rows, view(graph.cells, first_entry, entries, np.uint32), described
+    finalists, entries, buckets, width = view(graph.chunks, record, 4, np.int32)
+    rows = view(graph.chunks, record + _COUNTS, finalists, FINALIST)
+    first_entry = record + _COUNTS + rows.nbytes // CHUNK
+    described = view(graph.chunks, first_entry + (entries + 1) // 2, (buckets, width), np.int32)
+    return rows, view(graph.chunks, first_entry, entries, np.uint32), described
 
 
 @inner
 def _keep(graph: Graph, at: At, described: tuple[Finalists, Ints], room: Room) -> None:
     found, buckets = described
-    size = (_COUNTS + 1) * CELL + found.rows.nbytes + found.entries.nbytes + 4 * buckets.size
+    size = (_COUNTS + 1) * CHUNK + found.rows.nbytes + found.entries.nbytes + 4 * buckets.size
     record = reserve(graph, size)
     if record:
-        counts = view(graph.cells, record, 4, np.int32)
+        counts = view(graph.chunks, record, 4, np.int32)
         counts[0] = len(found.rows)
         counts[1] = len(found.entries)
         counts[2], counts[3] = buckets.shape
