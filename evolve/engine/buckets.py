@@ -186,17 +186,14 @@ def _add_up_ordinals(
     word_weights = measuring.patterns.word_weights
     is_pairwise = len(candidates) <= _PAIRWISE_LIMIT
     levels = len(candidates) if is_pairwise else min(len(candidates), measuring.last_ordinal + 1)
-    # By ordinal and guess: the weight of the words of that ordinal. The last row is `beyond`.
-    at_ordinal = zeros(
-        room, (levels + 1, strip.width + _STAGGER), dtype_for(word_weights, np.uint16, np.uint32)
-    )
+    # By ordinal and guess: the weight of the words with that ordinal. Rows are cleared as needed.
+    dtype = dtype_for(word_weights, np.uint16, np.uint32)
+    at_ordinal = empty(room, (levels, strip.width + _STAGGER), dtype)
     if is_pairwise:
         depth = _ordinals_pairwise(strip, word_weights, candidates, at_ordinal, room)
     else:
-        depth = _ordinals_by_counting(
-            words, strip, word_weights, candidates, levels, at_ordinal, room
-        )
-    beyond = at_ordinal[levels]
+        depth = _ordinals_by_counting(words, strip, word_weights, candidates, at_ordinal, room)
+    beyond = zeros(room, strip.width, dtype)
     for level in range(depth - 1, -1, -1):
         of_level = at_ordinal[level]
         for guess in range(strip.width):
@@ -223,7 +220,7 @@ def _ordinals_pairwise(
         highest = np.uint8(0)
         for guess in range(len(ordinals)):
             highest = max(highest, ordinals[guess])
-        depth = max(depth, as_int(highest) + 1)
+        depth = _deepen(at_ordinal, depth, as_int(highest) + 1)
         for level in range(as_int(highest) + 1):
             of_level = at_ordinal[level]
             for guess in range(len(ordinals)):
@@ -237,13 +234,13 @@ def _ordinals_by_counting(
     strip: Strip,
     word_weights: Ints | None,
     candidates: WordIds,
-    levels: int,
     at_ordinal: Unsigned,
     room: Room,
 ) -> int:
     """Fill `at_ordinal` by keeping each bucket's size so far. Return the number of rows used."""
     sizes = zeros(room, words.patterns * LANES, np.uint16)
     of_lanes = zeros(room, len(candidates) * LANES, at_ordinal.dtype)  # by ordinal and lane
+    levels = len(at_ordinal)  # the last takes all later ordinals too
     depth = 0
     for first in range(0, strip.width, LANES):
         for place, word in enumerate(candidates):
@@ -258,7 +255,7 @@ def _ordinals_by_counting(
         for counter in range(len(sizes)):
             largest = max(largest, sizes[counter])
             sizes[counter] = 0
-        depth = max(depth, as_int(largest))
+        depth = _deepen(at_ordinal, depth, min(as_int(largest), levels))
         for level in range(as_int(largest)):
             counted = view(
                 of_lanes, level * LANES, min(LANES, strip.width - first), at_ordinal.dtype
@@ -267,7 +264,15 @@ def _ordinals_by_counting(
             for lane in range(len(counted)):
                 totals[lane] += counted[lane]
         of_lanes[: largest * LANES] = 0
-    return min(depth, levels)
+    return depth
+
+
+@inner
+def _deepen(at_ordinal: Unsigned, depth: int, needed: int) -> int:
+    """Clear any rows that are needed beyond those in use, and return how many are now in use."""
+    for level in range(depth, needed):
+        at_ordinal[level][:] = 0
+    return max(depth, needed)
 
 
 @inner

@@ -168,6 +168,17 @@ class _Wait:
 wait = _Wait()
 
 
+def _machine_code_of(compiled: Any) -> tuple[Any, ...]:
+    """Return what `_rebuild` takes, with only the names of the functions as their LLVM code.
+
+    That code is slow to read, and is of use only for inlining. No kernel calls another.
+    """
+    (name, kind, (machine_code, _)), *rest = compiled._reduce()
+    functions = compiled.library.get_defined_functions()
+    names = "\n".join(f'define void @"{each.name}"() {{ ret void }}' for each in functions)
+    return (name, kind, (machine_code, binding.parse_assembly(names).as_bitcode())), *rest
+
+
 class _Cache:
     """A file for each kernel, signature and processor, written whole and under a checksum.
 
@@ -187,7 +198,7 @@ class _Cache:
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             file = self._file(signature, compiled.target_context)
-            write_checked(file, serialize.dumps(compiled._reduce()))
+            write_checked(file, serialize.dumps(_machine_code_of(compiled)))
         wait.finished(self._name.rpartition(".")[2].strip("_"))
 
     def _file(self, signature: Any, context: Any) -> Path:

@@ -25,6 +25,7 @@ from evolve.engine.primitives import (
     as_int,
     from_a_line,
     prefetch,
+    small_pages,
     swap_atomically,
 )
 
@@ -52,6 +53,13 @@ class Graph(NamedTuple):
         chunks = np.empty((size - chains.nbytes) // CHUNK - LINE, np.int64)
         chunks[USED] = 1
         return cls(chunks, chains)
+
+    @classmethod
+    def for_one_position(cls) -> "Graph":
+        """Return an empty graph that is quick to make."""
+        chunks = small_pages(GRAPH_BYTES // CHUNK, np.int64)
+        chunks[USED] = 1
+        return cls(chunks, np.zeros(1, np.uint32))
 
 
 class SharedGraph:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, WordIds
-from evolve.engine.graph import GRAPH_BYTES, Graph, Hash, shared_graph
+from evolve.engine.graph import Graph, Hash, shared_graph
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.positions import Frontier, Position
 from evolve.engine.screening import by_split_score
@@ -126,7 +126,7 @@ class DescribingPolicy(Policy):
 
     def in_full(self, position: Position, commit: bool) -> tuple[Graph, Frontier]:
         """Describe a position with every option, in a graph of its own."""
-        graph = Graph.new(GRAPH_BYTES)
+        graph = Graph.for_one_position()
         frontier = Frontier.at(position, commit=commit)
         frontier.positions["in_full"] = True
         self.describe(graph, frontier, threads=1)

@@ -4,6 +4,7 @@ A kernel cuts its arrays from a *room*: a block of memory that belongs to its th
 first chunk counts the chunks in use, so setting that back frees all that was cut since.
 """
 
+import mmap
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -11,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.np.arrayobj import populate_array
+from numpy.typing import DTypeLike, NDArray
 
 USED = 0  # the chunk of a room, or of the graph, that counts the chunks in use
 CHUNK = 8  # bytes
@@ -22,6 +23,12 @@ Primitive = Callable[..., Any]
 
 # In a kernel `int` keeps a number's type, and unsigned numbers mix badly with signed ones.
 as_int = cast("Callable[[Any], int]", np.int64)
+
+
+def small_pages(length: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Return zeros. NumPy would ask for huge pages, of which a few writes take megabytes."""
+    memory = mmap.mmap(-1, length * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, dtype)
 
 
 def from_a_line(array: Any) -> Any:
@@ -84,6 +91,8 @@ def copy(_: Any, source: Any, target: Any) -> Any:
 
 def _array_at(context: Any, builder: Any, signature: Any, address: Any, shape: Any) -> Any:
     """Emit an array of the signature's result, whose last arguments are a shape and a dtype."""
+    from numba.np.arrayobj import populate_array  # slow to import, and only compiling needs it
+
     kind = signature.return_type
     lengths = cgutils.unpack_tuple(builder, shape) if kind.ndim > 1 else [shape]
     item = context.get_data_type(kind.dtype)

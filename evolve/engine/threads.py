@@ -1,6 +1,5 @@
 """Sharing work among threads, which run side by side while they are in kernels."""
 
-import mmap
 import os
 import threading
 from collections import deque
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Ints
 from evolve.engine.compiling import inner
-from evolve.engine.primitives import CHUNK, LINE, USED, add_atomically
+from evolve.engine.primitives import CHUNK, LINE, USED, add_atomically, small_pages
 
 Item = TypeVar("Item")
 
@@ -31,9 +30,7 @@ def own_array(name: str, length: int, like: NDArray[Any]) -> NDArray[Any]:
     """Return an array that this thread keeps for its next call. Only written pages take memory."""
     block = getattr(_own, name, like[:0])
     if len(block) < length:
-        # NumPy would ask for huge pages, of which a few scattered writes take megabytes.
-        pages = mmap.mmap(-1, length * like.itemsize, access=mmap.ACCESS_COPY)
-        block = np.frombuffer(pages, like.dtype)
+        block = small_pages(length, like.dtype)
         setattr(_own, name, block)
     return block
 

@@ -7,7 +7,7 @@ from functools import partial
 from evolve.agents.at_random import RandomPolicy
 from evolve.agents.baselines import BASELINES
 from evolve.engine import compiling
-from evolve.engine.graph import GRAPH_BYTES, Graph
+from evolve.engine.graph import Graph
 from evolve.engine.playing import first_choice
 from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier, Position
@@ -43,7 +43,7 @@ def warm_up(assembly: Assembly) -> None:
 
 def _choose_once(policy: Policy) -> None:
     few = Position(1, policy.lexicon.answers[:3])
-    policy.choose(Graph.new(GRAPH_BYTES), Frontier.at(few), threads=1)
+    policy.choose(Graph.for_one_position(), Frontier.at(few), threads=1)
 
 
 def _for_its_kernels(job: Callable[[], object]) -> None:

@@ -140,13 +140,13 @@ def values_of(tokens: Sequence[Token], turn: int, inputs: dict[str, Floats]) -> 
     """Return a formula's value for each of some buckets, before any rounding."""
     table = np.array(list(inputs.values()), np.float64)
     stack = np.empty((len(tokens), table.shape[1]))
-    run_program(compiled(tokens, list(inputs)), turn, table, table.shape[1], stack)
+    _run_alone(compiled(tokens, list(inputs)), turn, table, table.shape[1], stack)
     values: Floats = stack[0]
     return values
 
 
-@kernel
-def run_program(steps: Records, turn: int, inputs: Floats, count: int, stack: Floats) -> None:
+@inner
+def _run_program(steps: Records, turn: int, inputs: Floats, count: int, stack: Floats) -> None:
     """Leave in stack[0] the formula's value for the first `count` columns of `inputs`."""
     height = 0
     for step in steps:
@@ -165,6 +165,11 @@ def run_program(steps: Records, turn: int, inputs: Floats, count: int, stack: Fl
         else:
             height -= 1
             _apply_to_two(code, stack[height - 1, :count], stack[height, :count])
+
+
+@kernel
+def _run_alone(steps: Records, turn: int, inputs: Floats, count: int, stack: Floats) -> None:
+    _run_program(steps, turn, inputs, count, stack)
 
 
 @inner
@@ -277,7 +282,7 @@ def _choose_by_programs(
         for visit in range(at["first_visit"], at["end_visit"]):
             agent = frontier.agents[visit]
             steps = programs.steps[programs.bounds[agent] : programs.bounds[agent + 1]]
-            run_program(steps, as_int(at["turn"]), inputs, len(costs), stack)
+            _run_program(steps, as_int(at["turn"]), inputs, len(costs), stack)
             for bucket in range(len(costs)):
                 value = stack[0, bucket] if abs(stack[0, bucket]) <= LARGEST_COST else LARGEST_COST
                 costs[bucket] = as_int(np.floor(value * COST_SCALE + 0.5))
