@@ -21,6 +21,7 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
+from evolve.engine.graph import place_of
 from evolve.engine.pattern_table import Patterns, weight_of
 from evolve.engine.primitives import USED, as_int, copy, dtype_for, empty, view, zeros
 from evolve.engine.threads import Room
@@ -79,12 +80,13 @@ def strip_of(
     for place, word in enumerate(candidates):
         rows[place] = place
         whole = patterns.table[patterns.row_of[word]]
-        view(table[place], len(guesses), LANES, table.dtype)[:] = 0
+        row = table[place]
+        view(row, len(guesses), LANES, table.dtype)[:] = 0
         if are_neighbours:
-            copy(whole[first : first + len(guesses)], table[place])
+            copy(whole[first : first + len(guesses)], row)
         else:
             for column in range(len(guesses)):
-                table[place, column] = whole[guesses[column]]
+                row[column] = whole[guesses[column]]
     return Strip(table, rows, as_int(0), len(guesses))
 
 
@@ -193,11 +195,13 @@ def _add_up_ordinals(
         depth = _ordinals_pairwise(strip, word_weights, candidates, at_ordinal, room)
     else:
         depth = _ordinals_by_counting(words, strip, word_weights, candidates, at_ordinal, room)
+    wants_largest = place_of(measuring.kinds, LARGEST) < len(measuring.kinds)
     beyond = zeros(room, strip.width, dtype)
     for level in range(depth - 1, -1, -1):
         of_level = at_ordinal[level]
         for guess in range(strip.width):
             beyond[guess] += of_level[guess]
+        for guess in range(strip.width if wants_largest else 0):
             largest[guess] += of_level[guess] != 0
         for feature in range(len(measuring.kinds)):
             factor = measuring.second_differences[feature, level]

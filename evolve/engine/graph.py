@@ -14,6 +14,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
@@ -162,7 +163,7 @@ def key_of(words: WordIds) -> Key:
 
 
 @inner
-def place_of(items: Unsigned, wanted: Any) -> int:
+def place_of(items: NDArray[Any], wanted: Any) -> int:
     """Return the place of an item among some that all differ, or their number if it is not one."""
     found = len(items)
     for place in range(len(items)):

@@ -5,6 +5,7 @@ All three get their guesses from the same walk, so they cannot disagree.
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,8 +129,7 @@ def _path(played: list[int], target: int) -> list[int]:
 def first_choice(policy: Policy, position: Position, *, commit: bool = False) -> tuple[int, bool]:
     """Return what a team of one plays in a position, and whether that had to be a candidate."""
     notes = _notes(policy, position)
-    no_stakes = _each_alone(policy.lexicon, position.candidates[:0], None)
-    _play_out(policy, Frontier.at(position, commit=commit), no_stakes, 0, notes, 1)
+    _play_out(policy, Frontier.at(position, commit=commit), _no_stakes(policy.lexicon), 0, notes, 1)
     ((guess, committed),) = notes.firsts.tolist()
     return guess, bool(committed)
 
@@ -145,6 +145,11 @@ def advise(policy: Policy, position: Position) -> Ranking:
     # A rule chose, and not the scores, so they would explain nothing.
     others = ranking.guesses[ranking.guesses != chosen]
     return Ranking(np.insert(others, 0, chosen), {})
+
+
+@lru_cache(maxsize=1)  # `safe` asks in every position
+def _no_stakes(lexicon: Lexicon) -> Stakes:
+    return _each_alone(lexicon, lexicon.answers[:0], None)
 
 
 def _each_alone(lexicon: Lexicon, targets: WordIds, boss: float | None) -> Stakes:

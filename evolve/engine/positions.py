@@ -105,6 +105,12 @@ class Frontier(NamedTuple):
         """Return some of the positions. Their visits keep their numbers."""
         return self._replace(positions=self.positions[places])
 
+    def distinct(self) -> tuple["Frontier", Ints]:
+        """Return each position once, however many paths led to it, and each one's place there."""
+        keys = self.positions["high"] + self.positions["commit"]
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return self.part(firsts), places
+
     def dealt(self, threads: int) -> "Frontier":
         """Divide a lone position's visits into a part for each thread."""
         if len(self.positions) > 1:

@@ -17,7 +17,7 @@ from evolve.agents.families.finalists import (
     describe_buckets,
     finalists_in,
 )
-from evolve.agents.families.own_statistics import Statistic, describing, own_statistics
+from evolve.agents.families.own_statistics import Statistic, describe_finalists, own_statistics
 from evolve.agents.genomes.genes import Gene
 from evolve.agents.genomes.keys import Space
 from evolve.agents.genomes.linear import OPENER_AND_LATER, Linear, phased_genes
@@ -105,8 +105,11 @@ class ContentsPolicy(WeightedPolicy):
 
     def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
         """Add the tables."""
-        given = describing(self, self._own, frontier)
-        self.share(_describe, given, self.words, graph, frontier, threads=threads)
+
+        def add(given: Describing, part: Frontier, threads: int) -> None:
+            self.share(_describe, given, self.words, graph, part, threads=threads)
+
+        describe_finalists(self, self._own, frontier, add, threads)
 
 
 @inner

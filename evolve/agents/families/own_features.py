@@ -103,24 +103,19 @@ class OwnFeatures:
     def _measure_varying(
         self, policy: WeightedPolicy, frontier: Frontier, use: Use, threads: int
     ) -> None:
-        """Visitors come to one position by several paths, and it is measured once for all."""
-        keys = frontier.positions["high"] + frontier.positions["commit"]
-        _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        all_distinct, numbers = frontier.distinct()
         size = max(1, _BATCH_BYTES // self._row_bytes)
         batches, frontier.positions["number"] = np.divmod(numbers, size)
         unbounded = np.full((2, len(self.names)), np.inf)
 
         def measure_batch(batch: int) -> None:
-            distinct = frontier.part(firsts[batch * size : (batch + 1) * size])
+            distinct = all_distinct.part(slice(batch * size, (batch + 1) * size))
             commits = distinct.positions["commit"].tolist()
             values = np.empty((len(commits), len(self.names), len(policy.lexicon.everything)))
             for row, position, commit in zip(values, distinct.unpack(), commits, strict=True):
                 self._fill(row, policy, position, commit)
-            use(
-                frontier.part(batches == batch),
-                OwnValues(values, policy.units(distinct), unbounded),
-                1,
-            )
+            own = OwnValues(values, policy.units(distinct), unbounded)
+            use(frontier.part(batches == batch), own, 1)
 
         for_each(measure_batch, range(batches.max() + 1), threads)
 

@@ -15,7 +15,7 @@ from evolve.agents.families.finalists import (
     describe_buckets,
     finalists_in,
 )
-from evolve.agents.families.own_statistics import Statistic, describing
+from evolve.agents.families.own_statistics import Statistic, describe_finalists
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine import buckets, letters
 from evolve.engine.compiling import inner
@@ -118,9 +118,12 @@ class ScoredPolicy(DescribingPolicy):
         """Add the tables."""
         most = int(frontier.sizes().max())
         measuring, _ = _BUCKETS.for_kernels(self.lexicon, frontier.candidates(), most)
-        finalists = describing(self, self.statistics, frontier)
-        given = (finalists, measuring, letters.spellings_of(self.lexicon))
-        self.share(_describe, given, self.words, graph, frontier, threads=threads)
+
+        def add(finalists: Describing, part: Frontier, threads: int) -> None:
+            given = (finalists, measuring, letters.spellings_of(self.lexicon))
+            self.share(_describe, given, self.words, graph, part, threads=threads)
+
+        describe_finalists(self, self.statistics, frontier, add, threads)
 
     def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """Ask each agent about all the positions in which it has a choice."""

@@ -26,12 +26,13 @@ from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier
 from evolve.engine.primitives import USED, copy
-from evolve.engine.threads import Room
+from evolve.engine.threads import Room, for_each
 from evolve.errors import EvolveError
 from evolve.games.frequency import TOP_COMMONNESS
 from evolve.games.game import Game
 
 LARGEST_TOTAL = 2_000_000  # of a statistic times its bucket's size; scaled, it fits 32 bits
+_BATCH = 64  # positions
 _REMEMBERED = 2**18  # buckets
 
 
@@ -71,7 +72,8 @@ class Statistic:
         words = np.frombuffer(packed, np.uint16)
         with blamed(f"statistic {self.name!r} failed"):
             value = self._function(Bucket(lexicon, words))
-        if np.ndim(value) or np.asarray(value).dtype.kind not in "biuf":
+        number = np.asarray(value)
+        if number.ndim or number.dtype.kind not in "biuf":
             raise EvolveError(f"statistic {self.name!r} must give one number, not {value!r:.40}")
         total = float(value) * len(words)
         if not abs(total) <= LARGEST_TOTAL:  # as is also so of NaN
@@ -99,8 +101,26 @@ def own_statistics(
     return statistics
 
 
-def describing(policy: Policy, statistics: Sequence[Statistic], frontier: Frontier) -> Describing:
-    """Return what describes a frontier's finalists, and number its positions to match."""
+def describe_finalists(
+    policy: Policy,
+    statistics: Sequence[Statistic],
+    frontier: Frontier,
+    use: Callable[[Describing, Frontier, int], None],
+    threads: int,
+) -> None:
+    """Hand `use` some positions at a time, what describes them, and the threads that it may use."""
+    if not statistics:
+        use(_describing(policy, statistics, frontier), frontier, threads)
+        return
+    distinct, _ = frontier.distinct()
+    parts = [
+        distinct.part(slice(at, at + _BATCH)) for at in range(0, len(distinct.positions), _BATCH)
+    ]
+    for_each(lambda part: use(_describing(policy, statistics, part), part, 1), parts, threads)
+
+
+def _describing(policy: Policy, statistics: Sequence[Statistic], frontier: Frontier) -> Describing:
+    """Number the positions to match the user's values."""
     lexicon = policy.lexicon
     patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
     buckets = []

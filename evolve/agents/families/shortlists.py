@@ -30,6 +30,7 @@ from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
 
 _SIFT = 128  # guesses that are compared with one strong rival together
+_MANY = 300  # candidates, with which narrower strips take less memory and no more time
 _FEWEST_FOR_HEAVY_FIRST = 2000  # candidates; with fewer, measuring every guess is quick enough
 _HEAVY_SHARES = (0.93, 0.98)  # of the weight, round by round; less would rule out too few guesses
 _FIRST_TRIED = 16
@@ -145,6 +146,7 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
     hopeful = empty(room, _SIFT, np.bool_)
     kept = empty(room, (len(allowed) + 1, len(signs)), np.float64)
     table = (empty(room, len(kept), np.uint16), kept)
+    step = STRIP if len(candidates) < _MANY else STRIP // 4
     count = 0
     is_ideal = False
     for are_probes in (False, True):
@@ -154,10 +156,10 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
             guesses = words.everything  # neighbours are so much quicker that a few may be wasted
             if 2 * probes < len(allowed):
                 guesses = options_in(words, at, members, room)[len(candidates) :]
-        for start in range(0, len(guesses), STRIP):
+        for start in range(0, len(guesses), step):
             if are_probes and is_ideal:  # no probe can beat the ideal, though a candidate can
                 break
-            some = guesses[start : start + STRIP]
+            some = guesses[start : start + step]
             buckets.measure_strip(
                 words, given.measuring, candidates, is_candidate, some, strip, room
             )

@@ -23,7 +23,7 @@ from evolve.agents.families.finalists import (
     describe_buckets,
     finalists_in,
 )
-from evolve.agents.families.own_statistics import Statistic, describing
+from evolve.agents.families.own_statistics import Statistic, describe_finalists
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
@@ -91,8 +91,11 @@ class FormulaPolicy(DescribingPolicy):
 
     def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
         """Add the records."""
-        given = describing(self, self._statistics, frontier)
-        self.share(_describe, given, self.words, graph, frontier, threads=threads)
+
+        def add(given: Describing, part: Frontier, threads: int) -> None:
+            self.share(_describe, given, self.words, graph, part, threads=threads)
+
+        describe_finalists(self, self._statistics, frontier, add, threads)
 
     def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """Run the programs."""
