@@ -59,6 +59,11 @@ JOBS: dict[str, Callable[[], Result]] = {
     "`formula`, answers only": partial(run, family="formula"),
     "`formula`, answers only, 10 times the agents": partial(run, family="formula", population=1200),
     "`odds`, on the live lists": partial(run, family="odds", lists="live"),
+    "The experiment `mastermind`": partial(run, experiment="mastermind"),
+    **{
+        f"`fitness`, 120 known `{family}` genomes": partial(job, "known", family=family)
+        for family in ("partition", "contents")
+    },
     "Entropy, in process": partial(job, "entropy"),
     "Entropy by doddle": peer,
     **{f"`evolve {line}`": partial(command, *line.split()) for line in COMMANDS},
@@ -103,6 +108,7 @@ def _fill_caches() -> None:
     """Compile what the jobs need, so that none is timed doing it."""
     for family in ("classic", "overlap", "curve", "contents", "formula"):
         run(generations=1, population=4, family=family)
+    run(generations=1, population=4, experiment="mastermind")
     run(generations=1, population=4, with_vowels=True)
     for line in COMMANDS:
         command(*line.split())

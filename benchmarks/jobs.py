@@ -40,6 +40,17 @@ def entropy() -> dict[str, float]:
     }
 
 
+def known(family: str) -> dict[str, float]:
+    """Time `evolve.fitness` on random genomes that have played before."""
+    fitness = evolve.fitness(family=family, human_share=0, threads=2)
+    low = [gene.low for gene in fitness.genes]
+    high = [gene.high for gene in fitness.genes]
+    genomes = np.random.default_rng(1).uniform(low, high, (120, len(low)))
+    fitness(genomes)
+    times = timeit.repeat(lambda: fitness(genomes), number=1, repeat=25)
+    return {"seconds": statistics.median(times), "games": len(genomes) * 2315}
+
+
 def vowels(view: evolve.View) -> Any:
     """The manual's feature, which is of the word alone."""
     is_vowel = np.array([letter in "aeiou" for letter in view.alphabet])
@@ -96,6 +107,7 @@ if __name__ == "__main__":
     jobs: dict[str, Any] = {
         "baseline": baseline,
         "entropy": entropy,
+        "known": known,
         "run": run,
         "own": own_feature,
     }

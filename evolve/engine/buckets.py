@@ -188,12 +188,14 @@ def _add_up_ordinals(
     word_weights = measuring.patterns.word_weights
     is_pairwise = len(candidates) <= _PAIRWISE_LIMIT
     levels = len(candidates) if is_pairwise else min(len(candidates), measuring.last_ordinal + 1)
-    # By ordinal and guess: the weight of the words with that ordinal. Rows are cleared as needed.
+    # By ordinal and guess: the weight of the words with that ordinal.
     dtype = dtype_for(word_weights, np.uint16, np.uint32)
-    at_ordinal = empty(room, (levels, strip.width + _STAGGER), dtype)
+    shape = (levels, strip.width + _STAGGER)
     if is_pairwise:
+        at_ordinal = zeros(room, shape, dtype)
         depth = _ordinals_pairwise(strip, word_weights, candidates, at_ordinal, room)
     else:
+        at_ordinal = empty(room, shape, dtype)  # of which few rows will be needed
         depth = _ordinals_by_counting(words, strip, word_weights, candidates, at_ordinal, room)
     wants_largest = place_of(measuring.kinds, LARGEST) < len(measuring.kinds)
     beyond = zeros(room, strip.width, dtype)
@@ -224,7 +226,7 @@ def _ordinals_pairwise(
         highest = np.uint8(0)
         for guess in range(len(ordinals)):
             highest = max(highest, ordinals[guess])
-        depth = _deepen(at_ordinal, depth, as_int(highest) + 1)
+        depth = max(depth, as_int(highest) + 1)
         for level in range(as_int(highest) + 1):
             of_level = at_ordinal[level]
             for guess in range(len(ordinals)):
@@ -259,7 +261,9 @@ def _ordinals_by_counting(
         for counter in range(len(sizes)):
             largest = max(largest, sizes[counter])
             sizes[counter] = 0
-        depth = _deepen(at_ordinal, depth, min(as_int(largest), levels))
+        while depth < min(as_int(largest), levels):
+            at_ordinal[depth][:] = 0
+            depth += 1
         for level in range(as_int(largest)):
             counted = view(
                 of_lanes, level * LANES, min(LANES, strip.width - first), at_ordinal.dtype
@@ -269,14 +273,6 @@ def _ordinals_by_counting(
                 totals[lane] += counted[lane]
         of_lanes[: largest * LANES] = 0
     return depth
-
-
-@inner
-def _deepen(at_ordinal: Unsigned, depth: int, needed: int) -> int:
-    """Clear any rows that are needed beyond those in use, and return how many are now in use."""
-    for level in range(depth, needed):
-        at_ordinal[level][:] = 0
-    return max(depth, needed)
 
 
 @inner
