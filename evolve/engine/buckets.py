@@ -21,9 +21,17 @@ import numpy as np
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
-from evolve.engine.graph import place_of
 from evolve.engine.pattern_table import Patterns, weight_of
-from evolve.engine.primitives import USED, as_int, copy, dtype_for, empty, view, zeros
+from evolve.engine.primitives import (
+    USED,
+    as_int,
+    copy,
+    dtype_for,
+    empty,
+    holds,
+    view,
+    zeros,
+)
 from evolve.engine.threads import Room
 
 STRIP = 1024  # guesses that are measured together
@@ -197,7 +205,7 @@ def _add_up_ordinals(
     else:
         at_ordinal = empty(room, shape, dtype)  # of which few rows will be needed
         depth = _ordinals_by_counting(words, strip, word_weights, candidates, at_ordinal, room)
-    wants_largest = place_of(measuring.kinds, LARGEST) < len(measuring.kinds)
+    wants_largest = holds(measuring.kinds, LARGEST)
     beyond = zeros(room, strip.width, dtype)
     for level in range(depth - 1, -1, -1):
         of_level = at_ordinal[level]

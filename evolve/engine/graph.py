@@ -4,17 +4,16 @@ It holds two kinds of record, each under a key. A position's *table* has a row f
 *move* is a guess in a position, with the buckets that follow, and those are the next positions.
 A key comes from a position's words, so paths that meet share what lies beyond.
 
-Records are only ever added, each in one atomic step, so threads need no lock. Any record can be
-made again, so a graph that is full is simply dropped for an empty one.
+Records are only ever added, and any record can be made again. So threads need no lock, though one
+may briefly miss a record while another adds to its chain. A full graph is dropped for an empty one.
 """
 
 import threading
 from collections.abc import Hashable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
@@ -84,7 +83,10 @@ class SharedGraph:
         return self._graph
 
     def salt(self, scope: Hashable) -> int:
-        """Return a number to mix into keys, for all that records depend on besides a position."""
+        """Return a number to mix into keys, for all that records depend on besides a position.
+
+        The scope is kept for long, so it must hold nothing large.
+        """
         with self._lock:
             if len(self._salts) > _MOST_SCOPES:
                 self._salts.clear()
@@ -99,7 +101,7 @@ def is_full(graph: Graph) -> bool:
 
 @inner
 def _chain_of(graph: Graph, key: Key) -> Hash:
-    """A position's records have one low half, so their chains begin in one line of the cache."""
+    """A position's records share `key[1]`, so their chains begin in one line of the cache."""
     return (key[1] >> Hash(20) << Hash(4) | key[0] & Hash(15)) & Hash(len(graph.chains) - 1)
 
 
@@ -160,15 +162,6 @@ def key_of(words: WordIds) -> Key:
         high += scrambled
         low += (scrambled >> Hash(32)) * (scrambled & Hash(0xFFFFFFFF))
     return high, low
-
-
-@inner
-def place_of(items: NDArray[Any], wanted: Any) -> int:
-    """Return the place of an item among some that all differ, or their number if it is not one."""
-    found = len(items)
-    for place in range(len(items)):
-        found = min(found, place if items[place] == wanted else len(items))
-    return found
 
 
 shared_graph = SharedGraph(GRAPH_BYTES)

@@ -32,7 +32,7 @@ from evolve.engine.positions import (
     enter,
     write_keys,
 )
-from evolve.engine.primitives import USED, as_int, empty
+from evolve.engine.primitives import USED, as_int, empty, holds
 from evolve.engine.screening import best_splitters, split_by_candidates
 from evolve.engine.threads import Room
 
@@ -180,7 +180,8 @@ def _continue_search(search: _Search, stack: _Stack, effort: int, room: Room) ->
             is_new = _descend(search, stack, depth)
             depth += is_new
         elif not _try_next(search, stack, depth, exhaustive, room):
-            _remember(search, at, frame)
+            if not exhaustive:  # or the best of a caller's guesses would pass for the best of all
+                _remember(search, at, frame)
             if depth == 0:
                 return True
             depth -= 1
@@ -252,7 +253,7 @@ def _open(search: _Search, stack: _Stack, depth: int, room: Room) -> None:
     )
     for place, guess in enumerate(guesses):
         stack.guesses[depth, place] = guess
-        wins = _holds(candidates, guess) * weight_of(word_weights, guess)
+        wins = weight_of(word_weights, guess) if holds(candidates, guess) else 0
         # At best one word of each bucket falls next turn, and the others the turn after.
         firsts = as_int(splits.buckets[guess])
         floor = wins * search.costs[turn] + (firsts - wins) * search.costs[turn + 1]
@@ -261,14 +262,6 @@ def _open(search: _Search, stack: _Stack, depth: int, room: Room) -> None:
     frame["best"] = _UNSOLVED
     frame["to_try"] = len(guesses)
     frame["tried"] = frame["child"] = frame["children"] = 0
-
-
-@inner
-def _holds(words: WordIds, wanted: int) -> bool:
-    found = False
-    for word in words:
-        found |= word == wanted
-    return found
 
 
 @inner

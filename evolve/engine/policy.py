@@ -166,7 +166,7 @@ class WeightedPolicy(DescribingPolicy):
 
     @abstractmethod
     def units(self, frontier: Frontier) -> Floats:
-        """Return what a score is a multiple of in each position, for a gene and a feature of 1."""
+        """Return, for each position, the score of a feature of 1 under a gene of 1."""
 
     def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """Add the tables."""

@@ -14,6 +14,8 @@ from numba import extending, types
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
+from evolve.engine.compiling import inner
+
 USED = 0  # the chunk of a room, or of the graph, that counts the chunks in use
 CHUNK = 8  # bytes
 LINE = 8  # chunks in a line of the processor's cache, at whose start every array of a room begins
@@ -210,3 +212,18 @@ def weigh_block(_: Any, block: Any, columns: Any, weights: Any, scores: Any) -> 
         return context.make_tuple(builder, signature.return_type, [highest, first])
 
     return types.Tuple([types.float64, types.uint8])(block, columns, weights, scores), emit
+
+
+@inner
+def place_of(items: NDArray[Any], wanted: Any) -> int:
+    """Return the place of an item among some that all differ, or their number if it is not one."""
+    found = len(items)
+    for place in range(len(items)):
+        found = min(found, place if items[place] == wanted else len(items))
+    return found
+
+
+@inner
+def holds(items: NDArray[Any], wanted: Any) -> bool:
+    """Say whether an item is among some."""
+    return place_of(items, wanted) < len(items)

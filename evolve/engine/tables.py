@@ -17,7 +17,7 @@ import numpy as np
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, Hash, find, is_full, mixed, place_of, publish, reserve
+from evolve.engine.graph import Graph, Hash, find, is_full, mixed, publish, reserve
 from evolve.engine.positions import At, Frontier, table_key
 from evolve.engine.primitives import (
     BLOCK,
@@ -27,6 +27,7 @@ from evolve.engine.primitives import (
     as_int,
     copy,
     empty,
+    holds,
     prefetch,
     view,
     weigh_block,
@@ -149,7 +150,7 @@ def _distinct_rows(values: Floats, room: Room) -> Unsigned:
             total += mixed(bits[row, column] + Hash(column))
         hashes[count] = total  # these two stay only if the row is new
         rows[count] = row
-        count += place_of(hashes[:count], total) == count
+        count += not holds(hashes[:count], total)
     return rows[:count]
 
 

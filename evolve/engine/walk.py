@@ -19,7 +19,7 @@ from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, BUCKET_BYTES, Words, split
 from evolve.engine.graph import MISSING, Graph, Hash, expect, find, mixed, publish, reserve
 from evolve.engine.positions import POSITION, At, Frontier, enter, write_keys
-from evolve.engine.primitives import CHUNK, as_int, copy, empty, view, zeros
+from evolve.engine.primitives import CHUNK, as_int, copy, empty, holds, view, zeros
 from evolve.engine.tables import MOST_ROWS
 from evolve.engine.team import (
     NO_OPENER,
@@ -281,9 +281,7 @@ def _follow(
         return buckets, graph.chunks[record] < 0
     size = at["candidates_end"] - at["start"]
     count = split(setup.words, guess, members, size, in_order, path.buckets, room)
-    is_probe = True
-    for place in range(size):
-        is_probe &= members[place] != guess
+    is_probe = not holds(members[:size], guess)
     if is_linked:
         record = reserve(graph, 2 * CHUNK + BUCKET_BYTES * count + members.nbytes)
     if record:

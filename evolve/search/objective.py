@@ -24,7 +24,9 @@ from evolve.search.measures import Measure, Measures, Results
 from evolve.search.tasks import Task, by_name, sampled
 
 MAX_CASES = 25_000_000  # agents times cases, at eight bytes each
-_BATCH = 2048  # agents in one walk, which bounds its memory
+# These bound the memory of one walk.
+_MOST_AGENTS = 2048
+_MOST_GAMES = 5_000_000
 
 FitnessRule = Callable[[Measures], float]
 
@@ -112,8 +114,10 @@ class Objective:
             )
 
     def _play_batches(self, genomes: Sequence[Any], *, endings: bool) -> Iterator[Results]:
-        for start in range(0, len(genomes), _BATCH):
-            batch = genomes[start : start + _BATCH]
+        targets = max(len(task.targets.listed) for task in self.tasks)
+        size = min(_MOST_AGENTS, _MOST_GAMES // targets + 1)
+        for start in range(0, len(genomes), size):
+            batch = genomes[start : start + size]
             make_policy = partial(self.representation.policy, genomes=batch)
             yield self._play(make_policy, batch, endings=endings)
 

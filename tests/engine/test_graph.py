@@ -1,5 +1,7 @@
 """The graph only saves work: its size, its contents and the threads change no game."""
 
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -88,3 +90,23 @@ def test_walks_in_several_threads_share_a_graph_that_keeps_filling(small):
     shared_graph.clear()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(play, jobs)) == expected
+
+
+def test_the_graph_keeps_no_code_of_a_finished_run_alive(small):
+    def statistic(bucket):
+        return first_letters(bucket)
+
+    def feature(view):
+        return shared_ending(view)
+
+    lists = {key: small[key] for key in ("answers", "guesses")}
+    for settings in (
+        {"family": "contents", "statistics": [statistic]},
+        {"family": "partition", "features": [feature]},
+    ):
+        fitness = evolve.fitness(**lists, **settings)
+        fitness(np.ones((1, len(fitness.genes))))
+    functions = [weakref.ref(statistic), weakref.ref(feature)]
+    del fitness, settings, statistic, feature
+    gc.collect()
+    assert [each() for each in functions] == [None, None]

@@ -73,7 +73,7 @@ _FAMILIES = {
     "phased": (CURVE, TURN_BY_TURN),
     "odds": (_ODDS, TURN_BY_TURN),
 }
-_OF_A_FUNCTION = (BucketFeatures(), OPENER_AND_LATER)  # which, as a family, has only its own
+_OF_A_FUNCTION = (BucketFeatures(), OPENER_AND_LATER)  # it has no built-in features
 
 
 class Buckets(Linear):
@@ -94,6 +94,6 @@ class Buckets(Linear):
         ranges = {name: (0.0, 2.0 if name == "win_bonus" else 1.0) for name in features.names}
         return phased_genes(ranges, phases)
 
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy."""
         return ShortlistPolicy(lexicon, weights, self.features, self._own)

@@ -26,12 +26,12 @@ from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine import screening
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
-from evolve.engine.graph import Graph, Hash, mixed, place_of
+from evolve.engine.graph import Graph, Hash, mixed
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, options_in
-from evolve.engine.primitives import as_int, empty, zeros
+from evolve.engine.primitives import as_int, empty, holds, zeros
 from evolve.engine.tables import SummedTable, add_summed_table, describer, pay_along
 from evolve.engine.threads import Room
 from evolve.errors import EvolveError
@@ -91,7 +91,7 @@ class Clues(Linear):
         """Return the genes for words of that length."""
         return (*Buckets.usual_genes("phased"), *_factors_for(length))
 
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy. In a game of longer words, the further kinds have a factor of 1."""
         ours = _kinds_of_clue(self._length)
         phases = len(TURN_BY_TURN)
@@ -170,7 +170,7 @@ def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Ro
     width = win_row = 0
     for option, guess in enumerate(guesses):
         used = 0
-        if place_of(candidates, guess) < len(candidates):
+        if holds(candidates, guess):
             if not win_row or values[win_row, _COMMONNESS] != given.commonness[guess]:
                 win_row = rows
                 rows = _add_row(values, factors, rows, _COLUMNS)
@@ -235,7 +235,7 @@ def _options(
             size = sizes[pattern]
             sizes[pattern] = 0
             signature += mixed(Hash(size << 32 | given.kinds[pattern])) * Hash(size > 1)
-        if place_of(signatures[:offered], signature) == offered:
+        if not holds(signatures[:offered], signature):
             signatures[offered] = signature
             offered += 1
             tie_place = place if wins else len(candidates) + guess

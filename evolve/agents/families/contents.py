@@ -68,7 +68,7 @@ class Contents(Linear):
         """Return those of the built-in statistics."""
         return phased_genes(_ranges(STATISTICS), OPENER_AND_LATER)
 
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy."""
         return ContentsPolicy(lexicon, weights, self._own, _terms(self._statistics))
 
@@ -85,10 +85,10 @@ class ContentsPolicy(WeightedPolicy):
     ) -> None:
         self.terms = terms
         self._own = own
-        super().__init__(lexicon, weights, own)
+        super().__init__(lexicon, weights, *(statistic.scope for statistic in own))
 
     def whole_weights(self, scaled: Floats) -> Floats:
-        """A stretch's weight is its slope. A statistic's first column has its first gene."""
+        """Turn heights into slopes: 0.1 at size 3 and 0.5 at size 5 become 0.1, and then 0.2."""
         slopes = scaled.copy()
         slopes[..., :_RISES] /= np.diff(CURVE_KNOTS)
         for knot, width in enumerate(np.diff(WEIGHT_KNOTS), start=_RISES + 1):

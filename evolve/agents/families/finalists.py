@@ -12,11 +12,11 @@ import numpy as np
 from evolve.arrays import Ints, Records, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import BUCKET, Words, lone_difference, split
-from evolve.engine.graph import Hash, key_of, place_of
+from evolve.engine.graph import Hash, key_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns, is_first_copy
 from evolve.engine.positions import At, Frontier, candidates_of
-from evolve.engine.primitives import copy, empty, zeros
+from evolve.engine.primitives import copy, empty, place_of, zeros
 from evolve.engine.screening import best_splitters, split_by_candidates
 from evolve.engine.threads import Room
 

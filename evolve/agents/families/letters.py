@@ -57,7 +57,7 @@ class Letters(Linear):
         classic = (*weight_genes(_CLASSIC), COMMIT_THRESHOLD, turn)
         return classic if family == "classic" else (*classic, *weight_genes(_MORE))
 
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy."""
         return LetterPolicy(lexicon, weights, self._own)
 

@@ -81,7 +81,7 @@ SMALL_SHORTLIST = 64
 SMALL_POSITION = 8  # with fewer candidates than this, the small shortlist will do
 
 _EMPTY_CELL = SCALE // 16
-_LARGEST = 2**16 - 1
+_LARGEST = 2**16 - 1  # the cap on a feature
 _NOTHING_NEW = 1e-9  # what rounding leaves of the spread of a question that is wholly repeated
 
 # What is known of two live questions: their covariance, its square in fixed point, and how many
@@ -121,7 +121,7 @@ class Overlap(Linear):
                 ranges[name] = (-reach / 2, reach / 2)
         return (*weight_genes(ranges), replace(COMMIT_THRESHOLD, high=6))
 
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy."""
         return OverlapPolicy(lexicon, weights)
 

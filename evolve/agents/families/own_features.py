@@ -56,11 +56,12 @@ class _OfWords(NamedTuple):
 class OwnFeatures:
     """The features of some functions, which come after those of a family.
 
-    Tables belong to one instance, so a redefined function never meets old ones.
+    Tables belong to one instance, by its `scope`, so a redefined function never meets old ones.
     """
 
     def __init__(self, lexicon: Lexicon, functions: Sequence[tuple[str, FeatureFunction]]) -> None:
         """Call the functions once, to learn their features' names and to fail early."""
+        self.scope = object()
         self._functions = list[_Function]()
         self.names: tuple[str, ...] = ()
         for name, call in functions:

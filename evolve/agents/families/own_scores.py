@@ -112,7 +112,7 @@ class ScoredPolicy(DescribingPolicy):
         self.statistics = statistics
         self._genomes = genomes
         self._scorer = scorer
-        self.team.salts[:] = self.salt(statistics, len(lexicon.answers))
+        self.team.salts[:] = self.salt(*(each.scope for each in statistics), len(lexicon.answers))
 
     def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
         """Add the tables."""

@@ -60,10 +60,11 @@ class Bucket:
 
 
 class Statistic:
-    """A user's function. Cached values belong to one instance, so a redefinition meets none."""
+    """A user's function. Its values and tables are one instance's, so a redefinition meets none."""
 
     def __init__(self, name: str, function: Callable[[Bucket], Any]) -> None:
         self.name = name
+        self.scope = object()
         self._function = function
         self.scaled = lru_cache(_REMEMBERED)(self._compute)
 

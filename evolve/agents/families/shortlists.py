@@ -49,7 +49,7 @@ class ShortlistPolicy(WeightedPolicy):
         super().__init__(lexicon, weights)
         self._signs, groups = _sign_groups(self.weights.reshape(-1, len(self.terms)))
         # A user's feature may read the turn. A cost curve ends at the size of the answer list.
-        scope = (features, len(lexicon.answers), own if own.names else None)
+        scope = (features, len(lexicon.answers), own.scope if own.names else None)
         turns = lexicon.game.rules.every_turn if own.names else [None]
         salts = [[self.salt(scope, turn, row.tobytes()) for row in self._signs] for turn in turns]
         self.team = self.team._replace(

@@ -69,7 +69,7 @@ class Linear(Vector):
         """Return a family's genes in Wordle, with nothing of the user's added."""
 
     @abstractmethod
-    def team(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
+    def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy that plays with some genomes' weights."""
 
     def policy(self, lexicon: Lexicon, genomes: Sequence[Any]) -> Policy:
@@ -83,7 +83,9 @@ class Linear(Vector):
         is_late = turns[:, None] >= self._whole_gene(table, COMMIT_TURN, default=len(turns))
         threshold = self._whole_gene(table, COMMIT_THRESHOLD.name, default=0)
         limits = np.where(is_late, len(lexicon.everything), threshold)
-        return self.team(lexicon, Weights(values, phases, limits, self.space.probe_pool), table)
+        return self.make_policy(
+            lexicon, Weights(values, phases, limits, self.space.probe_pool), table
+        )
 
     def _whole_gene(self, genomes: Floats, name: str, default: int) -> Ints:
         names = self.gene_set.gene_names

@@ -82,7 +82,7 @@ class FormulaPolicy(DescribingPolicy):
     ) -> None:
         super().__init__(lexicon, len(rules), probe_pool)
         self._statistics = statistics
-        self.team.salts[:] = self.salt(statistics)
+        self.team.salts[:] = self.salt(*(each.scope for each in statistics))
         columns = (SIZE_INPUT, *STATISTICS, *(statistic.name for statistic in statistics))
         steps = [compiled(rule.tokens, columns) for rule in rules]
         bonuses = np.floor(np.array([rule.win_bonus for rule in rules]) * COST_SCALE + 0.5)
