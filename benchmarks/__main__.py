@@ -158,7 +158,7 @@ def _print_thread_gains() -> None:
 
 def _row(name: str, timing: Timing) -> str:
     baseline, result = timing
-    cells = [name, f"{result['seconds']:.2f}", f"{timing.passes:.1f}"]
+    cells = [name, _rounded(result["seconds"]), _rounded(timing.passes)]
     if "games" in result:
         rate = result["games"] / result["seconds"]
         baseline_rate = baseline["games"] / baseline["seconds"]
@@ -170,7 +170,7 @@ def _row(name: str, timing: Timing) -> str:
 
 
 def _rounded(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2g}"
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
 main()

@@ -9,7 +9,7 @@ from doddle.scoring import Scorer
 from doddle.solver import EntropySolver
 from doddle.words import WordSeries
 
-LISTS = Path(__file__).parents[1] / "evolve" / "wordle" / "lists"
+LISTS = Path(__file__).parents[1] / "evolve" / "games" / "lists"
 
 
 def play_all(answers: WordSeries, guesses: WordSeries) -> int:
