@@ -11,11 +11,12 @@ from evolve.agents.at_random import RandomFinalistPolicy, RandomPolicy
 from evolve.agents.families.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
 from evolve.agents.families.own_features import OwnFeatures
 from evolve.agents.families.shortlists import ShortlistPolicy
-from evolve.agents.looking_ahead import SearchPolicy
 from evolve.arrays import Ints
 from evolve.engine import buckets
+from evolve.engine.contenders import SplitPolicy
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policy import Policy, Weights
+from evolve.engine.team import NO_OPENER
 from evolve.errors import EvolveError
 from evolve.games.game import NO_FREQUENCIES
 
@@ -59,7 +60,7 @@ def _frequency(lexicon: Lexicon) -> Policy:
         raise EvolveError(f"the solver frequency plays the commonest word, and {NO_FREQUENCIES}")
     commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
     policy = _maximiser(commonest, lexicon, probes=False)
-    policy.opener = lexicon.game.index.get(_FREQUENCY_OPENER)
+    policy.team.openers[:] = lexicon.game.index.get(_FREQUENCY_OPENER, NO_OPENER)
     return policy
 
 
@@ -78,5 +79,5 @@ BASELINES: dict[str, Callable[..., Policy]] = {
     "random": RandomPolicy,
     "random-legal": _random_legal,
     "random-finalist": RandomFinalistPolicy,
-    "search": SearchPolicy,
+    "search": SplitPolicy,
 }

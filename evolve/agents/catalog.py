@@ -10,6 +10,7 @@ from evolve.agents.families.letters import Letters
 from evolve.agents.families.overlap import Overlap
 from evolve.agents.families.own_family import is_family, started
 from evolve.agents.families.own_genomes import UserData, UserVector
+from evolve.agents.families.value import Value
 from evolve.agents.genomes.keys import Space
 from evolve.agents.genomes.representation import Representation
 from evolve.agents.usercode.code import Code
@@ -23,6 +24,7 @@ FAMILIES: dict[str, type[Representation]] = {
     **dict.fromkeys(("partition", "curve", "phased", "odds"), Buckets),
     "contents": Contents,
     "clues": Clues,
+    "value": Value,
     "formula": Formula,
 }
 

@@ -19,6 +19,7 @@ def backtest(
     csv: options.Csv = None,
     plot: options.Plot = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
     lists: options.Lists = None,
     answers: options.Answers = None,
@@ -58,7 +59,9 @@ def backtest(
     )
     game = open_game(reader, lists, answers, guesses, weights, rules=rules)
     with output.progress_bar("Backtesting") if lists in DAILY else nullcontext() as watch:
-        played = backtesting.backtest_watched(solvers, known, start, end, game, opener, watch)
+        played = backtesting.backtest_watched(
+            solvers, known, start, end, game, opener, loss_penalty, watch
+        )
     output.save_files(played, csv, plot)
     if json:
         output.print_json({"scores": played.scores})

@@ -22,6 +22,7 @@ def diff(
     boss: options.Boss = None,
     csv: options.Csv = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Show where two solvers part, and the guesses gained or lost there."""
@@ -31,7 +32,15 @@ def diff(
     if top < 0:
         raise EvolveError(f"top cannot be {top}")
     options.check_new_files(csv)
-    found = comparing.diff(first, second, game=game, targets=targets, boss=boss, opener=opener)
+    found = comparing.diff(
+        first,
+        second,
+        game=game,
+        targets=targets,
+        boss=boss,
+        opener=opener,
+        loss_penalty=loss_penalty,
+    )
     output.save_files(found, csv, None)
     if json:
         output.print_json(found.as_dict())

@@ -18,6 +18,7 @@ def assist(
     solver: options.Adviser = None,
     green_digit: options.GreenDigit = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
 ) -> None:
     """Get help with a real puzzle, turn by turn."""
     from evolve.cli.prompts import assist_until_done
@@ -25,7 +26,7 @@ def assist(
     from evolve.play.hints import default_adviser
     from evolve.runs.solvers.lookup import find_solver
 
-    adviser = find_solver(solver or default_adviser(game), opener, game)
+    adviser = find_solver(solver or default_adviser(game), opener, game, loss_penalty)
     assist_until_done(Assistant(adviser, game, green_digit))
 
 
@@ -44,6 +45,7 @@ def play(
         bool, Option("--same-opener", help="Make the solver start with your first guess.")
     ] = False,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
 ) -> None:
     """Race a solver on a random, chosen or daily word, or against the lazy boss."""
     from evolve.cli.prompts import race_until_done
@@ -61,7 +63,7 @@ def play(
         host = Host.create("chosen", game, word=word)
     else:
         host = Host.create("daily" if daily else "random", game)
-    rival = find_solver(solver or champion_for(game), opener, game)
+    rival = find_solver(solver or champion_for(game), opener, game, loss_penalty)
     race = Race.start(game, rival, host, same_opener=same_opener)
     to_replay = options.as_typed(context, "boss", "seed")  # the race itself names those two
     race_until_done(replace(race, options=tuple(to_replay)))

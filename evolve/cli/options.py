@@ -10,7 +10,10 @@ from typer import Context, Option
 from evolve.errors import EvolveError
 
 _FILE_OPTIONS = ("answers", "guesses", "weights", "history")
-SOLVER_HELP = "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION."
+SOLVER_HELP = (
+    "A baseline, a champion, a genome or tree file, a run folder, or FILE.py:FUNCTION. "
+    "SOLVER@N looks ahead with its N best guesses."
+)
 
 Lists = Annotated[
     str | None,
@@ -40,7 +43,12 @@ Consistent = Annotated[bool, Option("--consistent", help="Each guess must fit ev
 Alphabet = Annotated[
     str | None, Option(metavar="SYMBOLS", help="Characters that are one tile each in your words.")
 ]
-Opener = Annotated[str | None, Option(metavar="WORD", help="Force the solver's first guess.")]
+Opener = Annotated[
+    str | None, Option(metavar="WORD|@N", help="Force the first guess, or play out the N best.")
+]
+LossPenalty = Annotated[
+    float | None, Option(metavar="N", help="What a solver that looks ahead counts for a loss.")
+]
 Plugins = Annotated[
     list[str] | None,
     Option("--plugin", metavar="RUN|FILE|MODULE", help="Import code that a run or a genome needs."),

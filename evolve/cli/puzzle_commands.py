@@ -23,6 +23,7 @@ def hint(
     genes: Annotated[bool, Option("--genes", help="Show what each gene adds.")] = False,
     green_digit: options.GreenDigit = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Suggest the next guess, as in: hint crane=BBYBG.
@@ -34,7 +35,13 @@ def hint(
     from evolve.play import hints
 
     found = hints.hint(
-        *rows or [], solver=solver, game=game, top=top, opener=opener, green_digit=green_digit
+        *rows or [],
+        solver=solver,
+        game=game,
+        top=top,
+        opener=opener,
+        loss_penalty=loss_penalty,
+        green_digit=green_digit,
     )
     if json:
         output.print_json(asdict(found))
@@ -50,15 +57,17 @@ def solve(
         list[str] | None, Argument(metavar="SOLVER", help="[default: entropy, a champion, random]")
     ] = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Watch solvers find a word, side by side."""
     from evolve.cli import output, puzzle_output
     from evolve.play.traces import default_solvers, trace
-    from evolve.runs.solvers.lookup import find_solver
+    from evolve.runs.solvers.lookup import find_solvers
 
     names = solvers or default_solvers(game)
-    traces = [trace(find_solver(name, opener, game), game, word) for name in names]
+    found = find_solvers(names, opener, game, loss_penalty)
+    traces = [trace(solver, game, word) for solver in found]
     if json:
         output.print_json({"traces": list(map(asdict, traces))})
     else:
@@ -73,6 +82,7 @@ def review(
     ],
     solver: options.Adviser = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Split a finished game into skill and luck."""
@@ -80,7 +90,7 @@ def review(
     from evolve.play.review import review as review_game
     from evolve.runs.solvers.lookup import champion_for, find_solver
 
-    adviser = find_solver(solver or champion_for(game), opener, game)
+    adviser = find_solver(solver or champion_for(game), opener, game, loss_penalty)
     reviewed = review_game(words, adviser, game)
     if json:
         output.print_json(asdict(reviewed))
@@ -97,16 +107,18 @@ def patterns(
     solver: options.Solver = "entropy",
     top: options.Top = 10,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Show how an opener splits the answers, or the best openers."""
     from evolve.cli import output, puzzle_output
+    from evolve.games.openers import forced_word
     from evolve.play import openers
     from evolve.runs.solvers.lookup import find_solver
 
     options.check_new_files(plot)
-    ranker = find_solver(solver, game=game)
-    word = word or opener
+    ranker = find_solver(solver, opener, game, loss_penalty)
+    word = word or forced_word(opener)
     if not word and (plot or every_row):
         raise EvolveError("--all and --plot need a word")
     splits = [openers.split(word, game)] if word else openers.best_openers(ranker, game, top)

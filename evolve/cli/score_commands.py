@@ -23,6 +23,7 @@ def compare(
         int | None, Option(metavar="N", help="Play the first N test lists instead.")
     ] = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Score solvers side by side."""
@@ -33,7 +34,14 @@ def compare(
     options.check_new_files(csv, plot)
     with output.progress_bar("Comparing") if suite else nullcontext() as watch:
         comparison = comparing.compare_watched(
-            solvers, game, targets=targets, boss=boss, opener=opener, suite=suite, watch=watch
+            solvers,
+            game,
+            targets=targets,
+            boss=boss,
+            opener=opener,
+            loss_penalty=loss_penalty,
+            suite=suite,
+            watch=watch,
         )
     output.save_files(comparison, csv, plot)
     if json:
@@ -51,6 +59,7 @@ def tree(
     targets: options.Targets = "answers",
     boss: options.Boss = None,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     json: options.Json = False,
 ) -> None:
     """Print a solver's guesses, one line for each answer.
@@ -61,7 +70,7 @@ def tree(
     from evolve.cli import output
     from evolve.workflows import comparing
 
-    (score,) = comparing.scores([solver], game, targets, boss, opener)
+    (score,) = comparing.scores([solver], game, targets, boss, opener, loss_penalty)
     if not json:
         print("\n".join(",".join(path) for path in score.paths.values()))
     elif score.chances is None:

@@ -49,6 +49,7 @@ def run(
     turns: options.Turns = None,
     consistent: options.Consistent = False,
     opener: options.Opener = None,
+    loss_penalty: options.LossPenalty = None,
     no_report: NoReport = False,
     json: options.Json = False,
 ) -> None:
@@ -77,6 +78,7 @@ def run(
         "turns": turns,
         "consistent": consistent or None,
         "opener": opener,
+        "loss_penalty": loss_penalty,
     }
     # A flag that was not given is None, and leaves the experiment's own setting alone.
     given = {key: value for key, value in flags.items() if value is not None}

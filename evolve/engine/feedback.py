@@ -1,8 +1,11 @@
 """Feedback, and sorting words into buckets by it.
 
-A *pattern* is feedback as a base-3 number, first slot first: grey 0, yellow 1, green 2. A *packed*
-word has one letter in each byte of a 64-bit number, so that one operation compares all its slots.
-Letters are numbered from 1, which leaves 0 for "no letter".
+A *pattern* is feedback as a base-3 number, first slot first: grey 0, yellow 1, green 2. Under
+counts, kernels number it more tightly: a yellow adds 1, and a green more than all yellows can. So
+with four slots, two greens and a yellow are 2 * 5 + 1.
+
+A *packed* word has one letter in each byte of a 64-bit number, so that one operation compares all
+its slots. Letters are numbered from 1, which leaves 0 for "no letter".
 """
 
 from typing import NamedTuple
@@ -20,7 +23,6 @@ Packed = np.uint64
 BUCKET = np.dtype([(name, np.uint16) for name in ("start", "candidates_end", "end")])
 BUCKET_BYTES = BUCKET.itemsize
 
-_USUAL_LENGTH = 5
 _NONE = Packed(0)
 _ONE = Packed(1)
 _BYTE = Packed(0xFF)
@@ -35,7 +37,7 @@ class Words(NamedTuple):
     packed: Unsigned
     length: int
     patterns: int  # how many there can be
-    seen_as: Unsigned  # under counts, by pattern: that with its tiles sorted. Else it is empty.
+    counts: bool  # whether feedback tells only how many tiles are green and yellow
     in_pool: Bools  # by word: whether the solver may play it as a probe
     turns: int
     hard: bool
@@ -79,8 +81,15 @@ def lone_difference(word: Packed, other: Packed) -> int:
 
 
 @inner
-def pattern(guess: Packed, answer: Packed, length: int) -> int:
-    """Return the tiles as a base-3 number."""
+def digits_for(length: int, counts: bool) -> tuple[int, int]:
+    """Return the base in which patterns are written, and the digit of a green."""
+    return (1, length + 1) if counts else (3, 2)
+
+
+@inner
+def pattern(guess: Packed, answer: Packed, length: int, counts: bool) -> int:
+    """Return the feedback as a number."""
+    base, green_digit = digits_for(length, counts)
     greens = _zero_bytes(guess ^ answer)
     taken = greens  # the answer's letters that have coloured a tile
     number = 0
@@ -89,23 +98,29 @@ def pattern(guess: Packed, answer: Packed, length: int) -> int:
         free = _zero_bytes(answer ^ (letter_at(guess, slot) * _EVERY_BYTE)) & ~taken
         first_free = _NONE if green else free & (~free + _ONE)  # the lowest bit that is set
         taken |= first_free
-        number = 3 * number + 2 * green + (first_free != _NONE)
+        number = base * number + green_digit * green + (first_free != _NONE)
     return number
 
 
 @inner
 def write_feedback(words: Words, guess: int, hidden: WordIds, out: Unsigned) -> None:
     """Write the pattern that a player sees of each hidden word."""
-    letters = words.packed[guess]
-    if words.length == _USUAL_LENGTH:  # a constant length unrolls the loop over slots
-        for place in range(len(hidden)):
-            out[place] = pattern(letters, words.packed[hidden[place]], _USUAL_LENGTH)
+    # With a constant length and base, the loop over slots unrolls and the one over words is SIMD.
+    if words.length == 5 and not words.counts:
+        _write_patterns(words.packed, guess, hidden, 5, False, out)
+    elif words.length == 5:
+        _write_patterns(words.packed, guess, hidden, 5, True, out)
     else:
-        for place in range(len(hidden)):
-            out[place] = pattern(letters, words.packed[hidden[place]], words.length)
-    if len(words.seen_as):
-        for place in range(len(hidden)):
-            out[place] = words.seen_as[out[place]]
+        _write_patterns(words.packed, guess, hidden, words.length, words.counts, out)
+
+
+@inner
+def _write_patterns(
+    packed: Unsigned, guess: int, hidden: WordIds, length: int, counts: bool, out: Unsigned
+) -> None:
+    letters = packed[guess]
+    for place in range(len(hidden)):
+        out[place] = pattern(letters, packed[hidden[place]], length, counts)
 
 
 @inner

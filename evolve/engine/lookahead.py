@@ -1,339 +1,188 @@
-"""Finding a position's cheapest guess, by depth-first search with bounds.
+"""Looking ahead: finding which of a few guesses is cheapest, by playing each to the end.
 
-The cost of a position is the sum, by weight, of what each candidate's game will cost. In each
-position the search tries the guesses with the best split scores (see `screening.py`), and among
-those its answer is exact.
+In every position the search tries its *guide's* own choice, and then the contenders that the guide
+scores highest (see `contenders.py`). Among those its answer is exact, so it never costs more than
+the guide alone.
 
-A bucket's *floor* is its cost if its heaviest word is found on the next turn, and all others on
-the turn after. No play does better. A guess starts at the sum of its buckets' floors, and each is
-replaced by the true cost as it is solved. So the sum only rises, and the guess can be dropped as
-soon as it reaches the best so far.
+A search is given a *limit* for each position, above which the cost is of no interest. A move begins
+at its floor (see `moves.py`), which rises as its children are solved, and it is dropped once that
+reaches the limit. So a result that is below its limit is a true cost, and any other is a floor.
 
-The stack is explicit, so that the search can pause and let Python see a Ctrl-C.
+The search is depth-first, but each step takes a whole batch of positions. So threads can share the
+work, a user's NumPy code can be the guide, and Python soon sees a Ctrl-C. A batch may hold the
+positions of many agents: each has one visit, whose number is its agent's.
 """
 
 import math
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from evolve.arrays import Ints, Records, WordIds
-from evolve.engine.compiling import inner, kernel
-from evolve.engine.feedback import BUCKET, Words, split
-from evolve.engine.graph import Hash, Key, mixed
-from evolve.engine.lexicon import Lexicon
-from evolve.engine.pattern_table import Patterns, total_weight, weight_of
-from evolve.engine.positions import (
-    At,
-    Frontier,
-    Position,
-    candidates_of,
-    enter,
-    write_keys,
-)
-from evolve.engine.primitives import USED, as_int, empty, holds
-from evolve.engine.screening import best_splitters, split_by_candidates
-from evolve.engine.threads import Room
+from evolve.arrays import Bools, Floats, Ints
+from evolve.engine.contenders import CONTENDERS, SplitPolicy
+from evolve.engine.graph import Hash, shared_graph
+from evolve.engine.moves import Children, Moves, Search, remember, split_moves
+from evolve.engine.playing import first_choices
+from evolve.engine.policy import DescribingPolicy
+from evolve.engine.positions import POSITION, Frontier, runs, write_all_keys
 
-_UNSOLVED = 2**40
-_NOT_STARTED = -1
-_USEFUL = 0.7  # a probe must make this share of the best candidate's buckets
-_REMEMBERED = 2**20  # positions
-_EFFORT = 50_000  # between two looks at the keyboard: about a tenth of a second
-
-# How far a position has been solved.
-_FRAME = np.dtype(
-    [
-        ("best", np.int64),  # the least cost so far
-        ("best_guess", np.int64),
-        ("tried", np.int64),  # guesses begun, of `to_try`
-        ("to_try", np.int64),
-        ("cost", np.int64),  # of the guess being tried, with floors for its unsolved buckets
-        ("child", np.int64),  # buckets begun, of `children`
-        ("children", np.int64),
-    ]
-)
-# A solved position. `value` holds its cost and its guess. `check` is the key's low half xor the
-# value, so a write torn by another thread reads as a miss.
-_MEMORY = np.dtype([("check", Hash), ("value", Hash)])
-_GUESS_BITS = 16
-
-
-class _Stack(NamedTuple):
-    """A search in progress. Each array has a row for each depth."""
-
-    positions: Records
-    frames: Records
-    members: WordIds  # a stretch for each depth
-    guesses: WordIds  # those worth trying, in the order of the tie rule
-    floors: Ints  # of their costs
-    children: Records  # the buckets of three candidates or more, largest first
-    depth: Ints  # one number: where the search paused, or _NOT_STARTED
-    root_costs: Ints  # of each guess, if they are all wanted; else empty
-
-
-class _Search(NamedTuple):
-    """What stays the same through a search."""
-
-    words: Words
-    patterns: Patterns
-    costs: Ints  # of a game, by the guesses that it needs, up to two more than the turns
-    breadth: int  # how many guesses are tried in a position
-    opener_breadth: int
-    memory: Records
+UNLIMITED = 2**61
+_COST_SCALE = 100  # so that a loss may cost a fraction, and sums still be exact
+_BATCH = 2**16  # words
+_MOST_MOVES = 2**23  # that a batch's positions can have
+_FEWEST_TO_SHARE = 200  # words
+# Each round's moves must beat the best of the rounds before. These are their places in the order.
+_ROUNDS = (0, 1, 2, 4, 10, UNLIMITED)
 
 
 class LookAhead:
-    """Solves positions with candidates among `hidden`. A game of n guesses costs costs[n]."""
+    """Tries so many guesses in each position. A game of n guesses costs costs[n]."""
 
-    def __init__(
-        self, lexicon: Lexicon, breadth: int, costs: tuple[int, ...], hidden: WordIds
-    ) -> None:
-        self._lexicon = lexicon
-        self._search = _Search(
-            words=lexicon.kernel_words(),
-            patterns=lexicon.kernel_patterns(hidden),
-            costs=np.array(costs),
-            breadth=breadth,
-            opener_breadth=math.ceil(breadth / 3),  # each opener costs a whole search
-            memory=_memory(lexicon, breadth, costs),
+    def __init__(self, guide: DescribingPolicy, breadth: int, costs: Sequence[float]) -> None:
+        lexicon = guide.lexicon
+        self._guide = guide
+        self._breadth = breadth
+        self._is_by_splits = isinstance(guide, SplitPolicy)
+        keep = breadth if self._is_by_splits else max(breadth, CONTENDERS)
+        self._splitter = SplitPolicy(lexicon, keep, guide.probe_pool)
+        whole_costs = np.rint(np.array(costs) * _COST_SCALE).astype(np.int64)
+        salt = Hash(shared_graph.salt(object()))
+        self._search = Search(guide.words, lexicon.word_weights, whole_costs, salt)
+        self._batch = min(_BATCH, _MOST_MOVES // keep)
+        self.opened = 0  # positions
+        self.share_done = 0.0  # of the words of the moves that were asked about
+
+    def prepared(self, frontier: Frontier) -> Frontier:
+        """Return a position for each visit, as the other methods take them."""
+        frontier = frontier.one_visit_each()
+        if not self._search.words.consistent:  # then only candidates matter
+            frontier.positions["end"] = frontier.positions["candidates_end"]
+        write_all_keys(self._search.words, frontier)
+        return frontier
+
+    def moves_in(self, frontier: Frontier, threads: int) -> Moves:
+        """Return the guesses to try, position by position, in the guide's order."""
+        guide = self._guide
+        threads = threads if len(frontier.positions) > 1 else 1
+        self.opened += len(frontier.positions)
+        pool = self._splitter.scored(_seen_by_one(frontier), None, threads)
+        moves = Moves(np.arange(len(pool.counts)).repeat(pool.counts), pool.guesses)
+        if not self._is_by_splits:
+            listed = frontier.listing(pool.guesses, pool.counts)
+            scored = guide.scored(listed, self._splitter.keep, threads)
+            moves = moves._replace(guesses=scored.best_first())
+        is_opener = frontier.positions["turn"][0] == 1  # each of those costs a whole search
+        if is_opener or not guide.plays_a_contender:  # else its own choice is among those tried
+            moves = _led_by(first_choices(guide, frontier, threads)[0], moves)
+        breadth = math.ceil(self._breadth / 3) if is_opener else self._breadth
+        return moves.part(np.flatnonzero(_ranks(moves) < breadth))
+
+    def cheapest(self, frontier: Frontier, moves: Moves, threads: int) -> Ints:
+        """Return each position's cheapest guess, and of equals the first."""
+        limits = np.full(len(frontier.positions), UNLIMITED)
+        limits[np.bincount(moves.places) == 1] = 0  # a lone move needs no search
+        costs = self._race(frontier, moves, limits, threads, is_first=True)
+        order = np.lexsort((costs, moves.places))
+        return moves.guesses[order[_ranks(moves) == 0]].astype(np.int64)
+
+    def costs_of(self, frontier: Frontier, moves: Moves, threads: int) -> Floats:
+        """Return what each move costs."""
+        apart = moves._replace(places=np.arange(len(moves.places)))
+        limits = np.full(len(moves.places), UNLIMITED)
+        costs = self._race(frontier.part(moves.places), apart, limits, threads, is_first=True)
+        return costs / _COST_SCALE
+
+    def _race(
+        self, frontier: Frontier, moves: Moves, limits: Ints, threads: int, *, is_first: bool
+    ) -> Ints:
+        """Return each move's cost, or a floor of it that a move before it has already matched."""
+        best = limits.copy()
+        costs = np.empty(len(moves.places), np.int64)
+        sizes = (frontier.positions["end"] - frontier.positions["start"])[moves.places]
+        words_done = 0
+        for batch in self._batches(_ranks(moves), sizes):
+            some = moves.part(batch)
+            costs[batch] = self._play(frontier, some, sizes[batch], best[some.places], threads)
+            np.minimum.at(best, some.places, costs[batch])
+            if is_first:
+                words_done += sizes[batch].sum()
+                self.share_done = words_done / sizes.sum()
+        return costs
+
+    def _batches(self, ranks: Ints, sizes: Ints) -> Iterator[Ints]:
+        for first, end in pairwise(_ROUNDS):
+            in_round = np.flatnonzero((first <= ranks) & (ranks < end))
+            if len(in_round):
+                numbers = (sizes[in_round].cumsum() - 1) // self._batch
+                yield from np.split(in_round, np.flatnonzero(np.diff(numbers)) + 1)
+
+    def _play(
+        self, frontier: Frontier, moves: Moves, sizes: Ints, limits: Ints, threads: int
+    ) -> Ints:
+        """Return each move's cost, or a floor that has reached its limit."""
+        ends = sizes.cumsum()
+        most = ends[-1] // 3  # a smaller bucket is never a child
+        children = Children(
+            positions=np.empty(most, POSITION),
+            members=np.empty(ends[-1], np.uint16),
+            starts=ends - sizes,
+            moves=np.empty(most, np.int64),
+            floors=np.empty(most, np.int64),
+            count=np.zeros(1, np.int64),
         )
-        self._latest: _Stack | None = None
+        costs = np.empty_like(limits)
+        arguments = (self._search, shared_graph.with_space(), frontier, moves, limits, costs)
+        splitters = threads if ends[-1] >= _FEWEST_TO_SHARE else 1
+        self._guide.share(split_moves, *arguments, children, threads=splitters)
+        (count,) = children.count
+        below = Frontier(children.positions[:count], children.members, frontier.agents)
+        of_move, floors = children.moves[:count], children.floors[:count]
+        for wave in _waves(below.sizes(), of_move):
+            slack = (limits - costs)[of_move]
+            live = np.flatnonzero(wave & (slack > 0))
+            if len(live):
+                found = self._solve(below.part(live), (floors + slack)[live], threads)
+                np.add.at(costs, of_move[live], np.maximum(found - floors[live], 0))
+        return costs
 
-    def best_guess(self, position: Position) -> int:
-        """Return a position's cheapest guess."""
-        return int(self._finish(self._begin(position, 0)).frames[0]["best_guess"])
-
-    def costs_in(self, position: Position, guesses: WordIds | None = None) -> tuple[WordIds, Ints]:
-        """Return some guesses, by default those that the search would try, and each one's cost."""
-        stack = self._begin(position, self._search.breadth if guesses is None else len(guesses))
-        root = stack.frames[0]
-        if guesses is not None:  # as if the search had opened the position, and listed these
-            stack.guesses[0, : len(guesses)] = guesses
-            root["to_try"] = len(guesses)
-            root["best"] = _UNSOLVED
-            stack.depth[0] = 0
-        self._finish(stack)
-        return stack.guesses[0, : root["to_try"]], stack.root_costs[: root["to_try"]]
-
-    def whereabouts(self) -> str:
-        """Say which guess of which turn is being tried."""
-        if self._latest is None or not (root := self._latest.frames[0])["children"]:
-            return ""
-        guess = f"guess {root['tried']} of {root['to_try']}"
-        bucket = f"bucket {root['child']} of {root['children']}"
-        return f", and is trying {guess} on turn {self._latest.positions[0]['turn']}, at {bucket}"
-
-    def _begin(self, position: Position, costs_wanted: int) -> _Stack:
-        words = self._search.words
-        root = Frontier.at(position)
-        depths = words.turns + 1
-        by_guess = (depths, max(self._search.breadth, costs_wanted))
-        return _Stack(
-            positions=root.positions.repeat(depths),
-            frames=np.zeros(depths, _FRAME),
-            members=np.resize(root.members, depths * len(root.members)),
-            guesses=np.empty(by_guess, np.uint16),
-            floors=np.empty(by_guess, np.int64),
-            children=np.empty((depths, words.patterns), BUCKET),
-            depth=np.array([_NOT_STARTED]),
-            root_costs=np.empty(costs_wanted, np.int64),
-        )
-
-    def _finish(self, stack: _Stack) -> _Stack:
-        self._latest = stack
-        while not _continue_search(self._search, stack, _EFFORT, self._lexicon.room()):
-            pass  # each pause lets Python see a Ctrl-C
-        return stack
+    def _solve(self, frontier: Frontier, limits: Ints, threads: int) -> Ints:
+        """Return each position's cost, or a floor that has reached its limit."""
+        keys = frontier.positions["high"] + frontier.positions["first_visit"].astype(Hash)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        distinct = frontier.part(firsts)
+        highest = np.zeros(len(firsts), np.int64)
+        np.maximum.at(highest, places, limits)
+        moves = self.moves_in(distinct, threads)
+        costs = np.full(len(firsts), UNLIMITED)
+        raced = self._race(distinct, moves, highest, threads, is_first=False)
+        np.minimum.at(costs, moves.places, raced)
+        remember(self._search, shared_graph.with_space(), distinct.positions, costs, highest)
+        return costs[places]
 
 
-@lru_cache(maxsize=4)
-def _memory(lexicon: Lexicon, breadth: int, costs: tuple[int, ...]) -> Records:
-    """Solved positions outlive a policy, so that only a dialogue's first hint is slow."""
-    return np.zeros(_REMEMBERED, _MEMORY)
+def _seen_by_one(frontier: Frontier) -> Frontier:
+    return frontier._replace(agents=np.zeros_like(frontier.agents))
 
 
-@kernel
-def _continue_search(search: _Search, stack: _Stack, effort: int, room: Room) -> bool:
-    """Go on until positions of `effort` words have been opened, and say if frame 0 is solved.
-
-    Each step does one thing to the deepest frame: opens it, goes down into the next bucket of the
-    guess being tried, begins the next guess, or hands the frame's cost up to its parent.
-    """
-    depth = max(stack.depth[0], 0)
-    is_new = stack.depth[0] == _NOT_STARTED
-    write_keys(search.words, stack.positions[0], stack.members)
-    used = room[USED]
-    while effort > 0 or is_new:
-        room[USED] = used
-        at = stack.positions[depth]
-        frame = stack.frames[depth]
-        exhaustive = depth == 0 and len(stack.root_costs) > 0
-        limit = _UNSOLVED if exhaustive else frame["best"]
-        if is_new:
-            is_new = False
-            if exhaustive or not _recall(search, at, frame):
-                _open(search, stack, depth, room)
-                effort -= at["candidates_end"] - at["start"]
-        elif frame["child"] < frame["children"] and frame["cost"] < limit:
-            is_new = _descend(search, stack, depth)
-            depth += is_new
-        elif not _try_next(search, stack, depth, exhaustive, room):
-            if not exhaustive:  # or the best of a caller's guesses would pass for the best of all
-                _remember(search, at, frame)
-            if depth == 0:
-                return True
-            depth -= 1
-            floor = _floor(search, as_int(at["turn"]), candidates_of(at, stack.members))
-            stack.frames[depth]["cost"] += frame["best"] - floor
-    stack.depth[0] = depth
-    return False
+def _ranks(moves: Moves) -> Ints:
+    """Return each move's place among those of its position."""
+    counts = np.bincount(moves.places)
+    return runs(counts, counts)
 
 
-@inner
-def _floor(search: _Search, turn: int, candidates: WordIds) -> int:
-    """Return the cost if the heaviest is found on `turn`, and the rest on the next."""
-    first = weight_of(search.patterns.word_weights, candidates[0])
-    total = total_weight(search.patterns.word_weights, candidates)
-    return int(first * search.costs[turn] + (total - first) * search.costs[turn + 1])
+def _led_by(own: Ints, moves: Moves) -> Moves:
+    """Put each position's own guess before its other moves."""
+    others = moves.part(np.flatnonzero(moves.guesses != own[moves.places]))
+    places = np.arange(len(own))
+    starts = others.places.searchsorted(places)
+    return Moves(np.insert(others.places, starts, places), np.insert(others.guesses, starts, own))
 
 
-@inner
-def _key_for(at: At) -> Key:
-    """Return where a position is remembered on its turn, and the rest of its key."""
-    high = at["high"] + mixed(Hash(at["turn"]))
-    return high % Hash(_REMEMBERED), at["low"] ^ mixed(high)
-
-
-@inner
-def _remember(search: _Search, at: At, frame: At) -> None:
-    """Keep a solved frame's cost and guess, in place of whatever had its slot."""
-    place, key = _key_for(at)
-    slot = search.memory[place]
-    value = Hash(frame["best"] << _GUESS_BITS | frame["best_guess"])
-    slot["check"] = key ^ value
-    slot["value"] = value
-
-
-@inner
-def _recall(search: _Search, at: At, frame: At) -> bool:
-    """Make a frame one that has nothing left to try, if it has been solved before."""
-    place, key = _key_for(at)
-    slot = search.memory[place]
-    value = slot["value"]
-    frame["best"], frame["best_guess"] = divmod(as_int(value), 2**_GUESS_BITS)
-    frame["tried"] = frame["to_try"] = frame["child"] = frame["children"] = 0
-    return bool(slot["check"] ^ value == key)
-
-
-@inner
-def _open(search: _Search, stack: _Stack, depth: int, room: Room) -> None:
-    """List the guesses to try in a frame, each with a floor of its cost."""
-    words, patterns = search.words, search.patterns
-    at = stack.positions[depth]
-    candidates = candidates_of(at, stack.members)
-    turn = as_int(at["turn"])
-    word_weights = patterns.word_weights
-    total = total_weight(word_weights, candidates)
-    splits = split_by_candidates(words, patterns, candidates, room)
-    most = as_int(splits.buckets[splits.leader])
-
-    # A probe gives up the chance of winning now. That cannot pay if the best candidate leaves
-    # only pairs, there is time to play them out, and their second words weigh no more than it.
-    behind = total - most  # the weight of the words that are not first in their buckets
-    leaves_pairs = turn < words.turns - 1 and as_int(splits.clashes[splits.leader]) == behind
-    harmless = weight_of(word_weights, splits.leader) if leaves_pairs else 0
-    at["commit"] = turn == words.turns or behind <= harmless
-
-    fewest = max(weight_of(word_weights, candidates[0]) + 1.0, most * _USEFUL)
-    keep = search.opener_breadth if turn == 1 else search.breadth
-    guesses = best_splitters(
-        words, patterns, at, stack.members, splits, keep, fewest, total * (turn + 2), room
-    )
-    for place, guess in enumerate(guesses):
-        stack.guesses[depth, place] = guess
-        wins = weight_of(word_weights, guess) if holds(candidates, guess) else 0
-        # At best one word of each bucket falls next turn, and the others the turn after.
-        firsts = as_int(splits.buckets[guess])
-        floor = wins * search.costs[turn] + (firsts - wins) * search.costs[turn + 1]
-        stack.floors[depth, place] = floor + (total - firsts) * search.costs[turn + 2]
-    frame = stack.frames[depth]
-    frame["best"] = _UNSOLVED
-    frame["to_try"] = len(guesses)
-    frame["tried"] = frame["child"] = frame["children"] = 0
-
-
-@inner
-def _stretch(stack: _Stack, depth: int) -> int:
-    """Return where the members of a depth begin."""
-    return depth * (len(stack.members) // len(stack.frames))
-
-
-@inner
-def _descend(search: _Search, stack: _Stack, depth: int) -> bool:
-    """Move on to the next child, and say whether it needs a frame or its floor is exact."""
-    frame = stack.frames[depth]
-    child = stack.children[depth, frame["child"]]
-    frame["child"] += 1
-    turn = stack.positions[depth]["turn"]
-    if turn + 1 >= search.words.turns:
-        return False
-    # Where only losses cost anything, a bucket is free if there is time to try each of its words.
-    last_turn = turn + _size_of(child)
-    if last_turn <= search.words.turns and search.costs[last_turn] == 0:
-        return False
-    below = stack.positions[depth + 1]
-    below["turn"] = turn + 1
-    guess = stack.guesses[depth, frame["tried"] - 1]
-    enter(search.words, below, guess, stack.members, _stretch(stack, depth + 1), child, False)
-    return True
-
-
-@inner
-def _size_of(bucket: At) -> int:
-    return int(as_int(bucket["candidates_end"]) - as_int(bucket["start"]))
-
-
-@inner
-def _try_next(search: _Search, stack: _Stack, depth: int, exhaustive: bool, room: Room) -> bool:
-    """Close the guess being tried, and begin the next that could be better, if there is one."""
-    frame = stack.frames[depth]
-    if frame["tried"]:
-        if exhaustive:
-            stack.root_costs[frame["tried"] - 1] = frame["cost"]
-        if frame["cost"] < frame["best"]:
-            frame["best"] = frame["cost"]
-            frame["best_guess"] = stack.guesses[depth, frame["tried"] - 1]
-    while frame["tried"] < frame["to_try"]:
-        frame["tried"] += 1
-        if exhaustive or stack.floors[depth, frame["tried"] - 1] < frame["best"]:
-            _begin_guess(search, stack, depth, stack.guesses[depth, frame["tried"] - 1], room)
-            return True
-    return False
-
-
-@inner
-def _begin_guess(search: _Search, stack: _Stack, depth: int, guess: int, room: Room) -> None:
-    """Sort the members into the next stretch, and start the cost at its floor."""
-    at = stack.positions[depth]
-    members = stack.members[at["start"] : at["end"]]
-    in_order = stack.members[_stretch(stack, depth + 1) :]
-    buckets = empty(room, search.words.patterns, BUCKET)
-    size = at["candidates_end"] - at["start"]
-    count = split(search.words, guess, members, size, in_order, buckets, room)
-    frame = stack.frames[depth]
-    frame["cost"] = frame["child"] = frame["children"] = 0
-    children = stack.children[depth]
-    for bucket in buckets[:count]:
-        candidates = in_order[bucket["start"] : bucket["candidates_end"]]
-        if len(candidates):
-            frame["cost"] += _floor(search, at["turn"] + (candidates[0] != guess), candidates)
-        if len(candidates) > 2:  # the floor of a smaller one is its cost
-            place = frame["children"]
-            frame["children"] += 1
-            # The largest can raise the cost most, so it leads.
-            while place and _size_of(children[place - 1]) < len(candidates):
-                children[place] = children[place - 1]
-                place -= 1
-            children[place] = bucket
+def _waves(sizes: Ints, of_move: Ints) -> list[Bools]:
+    """A move's larger children take the longest, so they wait for the tighter limits."""
+    largest = np.zeros(of_move.max(initial=0) + 1, np.int64)
+    np.maximum.at(largest, of_move, sizes)
+    is_small = 2 * sizes < largest[of_move]
+    is_largest = sizes == largest[of_move]
+    return [is_small, ~is_small & ~is_largest, is_largest]

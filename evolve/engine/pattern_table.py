@@ -8,9 +8,10 @@ import numpy as np
 
 from evolve.arrays import Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner, kernel
+from evolve.engine.feedback import digits_for
 from evolve.engine.primitives import CHUNK, LINE, from_a_line
-from evolve.games.feedback import as_counts, pattern_of, tiles_of
-from evolve.games.game import MAX_PAIRS
+from evolve.games.feedback import pattern_of
+from evolve.games.game import most_pairs
 from evolve.games.rules import COUNTS
 
 _LINE_BYTES = LINE * CHUNK
@@ -51,17 +52,23 @@ class PatternTable:
         self.letters = letters
         self._slots = np.ascontiguousarray(letters.T)
         words, length = letters.shape
-        self.seen_as = _seen_as(length, feedback)
+        self.counts = feedback == COUNTS
+        self.as_tiles = _as_tiles(length, self.counts)
         # Rows are read faster if each begins a line of the cache. Untouched ones take no memory.
-        rows = min(words, MAX_PAIRS // words)
+        rows = min(words, most_pairs(feedback) // words)
         width = math.ceil(words / _LINE_BYTES) * _LINE_BYTES
-        flat = from_a_line(np.empty(rows * width + _LINE_BYTES, np.min_scalar_type(3**length)))
+        dtype = np.min_scalar_type(len(self.as_tiles))
+        flat = from_a_line(np.empty(rows * width + _LINE_BYTES, dtype))
         self._table: Unsigned = flat[: rows * width].reshape(rows, width)
         self._row_of = np.full(words, -1)
         self._lock = threading.Lock()
 
     def compute(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
-        """Return a row for each hidden word, and a column for each row of letters in `guesses`."""
+        """Return base-3 patterns, by hidden word and by row of letters in `guesses`."""
+        table = self._numbered(hidden, guesses)
+        return self.as_tiles[table] if self.counts else table
+
+    def _numbered(self, hidden: WordIds, guesses: Unsigned) -> Unsigned:
         table = np.empty((len(hidden), len(guesses)), self._table.dtype)
         self._fill(table, hidden, np.ascontiguousarray(guesses.T))
         return table
@@ -75,7 +82,7 @@ class PatternTable:
             return self._table, self._row_of
         row_of = np.full_like(self._row_of, -1)
         row_of[hidden] = np.arange(len(hidden))
-        return self.compute(hidden, self.letters), row_of
+        return self._numbered(hidden, self.letters), row_of
 
     def _keep(self, hidden: WordIds) -> bool:
         """Add the rows that are missing, if there is room for them, and say if there was."""
@@ -90,36 +97,39 @@ class PatternTable:
 
     def _fill(self, table: Unsigned, hidden: WordIds, slots: Unsigned) -> None:
         _fill_patterns(
-            self.letters.take(hidden, 0), slots, self.seen_as, np.empty_like(slots[0]), table
+            self.letters.take(hidden, 0), slots, self.counts, np.empty_like(slots[0]), table
         )
 
 
-def _seen_as(length: int, feedback: str) -> Unsigned:
-    """Return what a player sees of each pattern, or nothing if they see all of it."""
-    patterns = range(3**length if feedback == COUNTS else 0)
-    return np.array([pattern_of(as_counts(tiles_of(each, length))) for each in patterns], np.uint16)
+def _as_tiles(length: int, counts: bool) -> Unsigned:
+    """Return the base-3 pattern for each of the kernels' numbers. Counts become sorted tiles."""
+    if not counts:
+        return np.arange(3**length)
+    clues = (divmod(number, length + 1) for number in range(length * (length + 1) + 1))
+    all_tiles = ("G" * greens + "Y" * yellows + "B" * length for greens, yellows in clues)
+    patterns = [pattern_of(tiles[:length]) for tiles in all_tiles]
+    return np.array(patterns, np.min_scalar_type(3**length))
 
 
 @kernel
 def _fill_patterns(
-    answers: Unsigned, slots: Unsigned, seen_as: Unsigned, spare: Unsigned, out: Unsigned
+    answers: Unsigned, slots: Unsigned, counts: bool, spare: Unsigned, out: Unsigned
 ) -> None:
     """Write each answer's feedback to all guesses, whose letters come one slot to a row.
 
     Every inner loop runs along the guesses on bytes, so that it becomes SIMD code.
     """
     length = len(slots)
+    base, green = digits_for(length, counts)
     for row in range(len(answers)):
         answer = answers[row]
         numbers = out[row, : len(spare)]
         numbers[:] = 0
         for slot in range(length):
-            _add_greens(slots[slot], answer[slot], np.uint16(2 * 3 ** (length - 1 - slot)), numbers)
+            digit = np.uint16(green * base ** (length - 1 - slot))
+            _add_greens(slots[slot], answer[slot], digit, numbers)
             if is_first_copy(answer, slot):
-                _add_yellows(slots, answer, answer[slot], spare, numbers)
-        if len(seen_as):
-            for guess in range(len(numbers)):
-                numbers[guess] = seen_as[numbers[guess]]
+                _add_yellows(slots, answer, answer[slot], base, spare, numbers)
 
 
 @inner
@@ -139,7 +149,7 @@ def _add_greens(letters: Unsigned, letter: int, digit: np.uint16, numbers: Unsig
 
 @inner
 def _add_yellows(
-    slots: Unsigned, answer: Unsigned, letter: int, spare: Unsigned, numbers: Unsigned
+    slots: Unsigned, answer: Unsigned, letter: int, base: int, spare: Unsigned, numbers: Unsigned
 ) -> None:
     """Add the yellows of one of the answer's letters.
 
@@ -156,7 +166,7 @@ def _add_yellows(
     for slot in range(length):
         if answer[slot] != letter:
             letters = slots[slot]
-            digit = np.uint16(3 ** (length - 1 - slot))
+            digit = np.uint16(base ** (length - 1 - slot))
             for guess in range(len(letters)):
                 yellow = (letters[guess] == letter) & (spare[guess] != 0)
                 spare[guess] -= yellow

@@ -5,18 +5,19 @@ All three get their guesses from the same walk, so they cannot disagree.
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.graph import Graph, Hash, shared_graph
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import NO_GUESSES, Policy, Ranking
+from evolve.engine.openers import best_openers
+from evolve.engine.policy import NO_GUESSES, DescribingPolicy, Policy, Ranking
 from evolve.engine.positions import Frontier, Position
-from evolve.engine.team import NO_OPENER
 from evolve.engine.threads import Turnstile, in_threads, own_array
 from evolve.engine.walk import (
     BY_CHANCE,
@@ -126,20 +127,27 @@ def _path(played: list[int], target: int) -> list[int]:
     return path if path[-1] == target else [*path, target]
 
 
-def first_choice(policy: Policy, position: Position, *, commit: bool = False) -> tuple[int, bool]:
-    """Return what a team of one plays in a position, and whether that had to be a candidate."""
-    notes = _notes(policy, position)
-    _play_out(policy, Frontier.at(position, commit=commit), _no_stakes(policy.lexicon), 0, notes, 1)
-    ((guess, committed),) = notes.firsts.tolist()
-    return guess, bool(committed)
+def first_choices(policy: Policy, frontier: Frontier, threads: int) -> tuple[Ints, Bools]:
+    """Return what is played in positions of one turn, and whether it had to be a candidate.
+
+    Each position has one visit.
+    """
+    count = len(frontier.positions)
+    frontier = frontier.part(np.arange(count))
+    visitors = frontier.agents[frontier.positions["first_visit"]]
+    frontier.positions["origin"] = np.arange(count) - visitors
+    (start,) = frontier.part(slice(1)).unpack()
+    notes = _notes(policy, start)._replace(firsts=np.empty((count, 2), np.int64))
+    _play_out(policy, frontier, _no_stakes(policy.lexicon), 0, notes, threads)
+    return notes.firsts[:, 0].copy(), notes.firsts[:, 1] != 0
 
 
 def advise(policy: Policy, position: Position) -> Ranking:
     """Rank the guesses that a team of one would consider, with the one it plays first."""
     policy = policy.starting_at(position, position.candidates[:0])
     with still_working(lambda: f"the solver is still choosing{policy.whereabouts()}"):
-        chosen, commit = first_choice(policy, position)
-        ranking = policy.rank(position, commit)
+        (chosen,), (commit,) = first_choices(policy, Frontier.at(position), available_threads())
+        ranking = policy.rank(position, bool(commit))
     if ranking.guesses[0] == chosen:
         return ranking
     # A rule chose, and not the scores, so they would explain nothing.
@@ -147,7 +155,27 @@ def advise(policy: Policy, position: Position) -> Ranking:
     return Ranking(np.insert(others, 0, chosen), {})
 
 
-@lru_cache(maxsize=1)  # `safe` asks in every position
+def _choose_openers(policy: Policy, threads: int) -> None:
+    """Let each agent play the answers from its best openers, and keep the first of the cheapest."""
+    lexicon = policy.lexicon
+    alone = copy(policy.alone)
+    assert isinstance(alone, DescribingPolicy)
+    openers = best_openers(alone, policy.openers_tried, threads)
+    column = np.where(lexicon.is_answer, 0, NOT_A_TARGET)
+    amounts = np.ones_like(column) if lexicon.word_weights is None else lexicon.word_weights
+    stakes = _stakes(lexicon, column, amounts * lexicon.is_answer, None, lexicon.answers)
+    root = _for_targets(lexicon, lexicon.root, stakes)
+    totals = np.zeros(openers.shape)
+    for place in range(openers.shape[1] if openers.shape[1] > 1 else 0):
+        alone.team = alone.team._replace(openers=openers[:, place].copy())
+        frontier = Frontier.at(root, policy.agents)
+        ends = _play_out(alone, frontier, stakes, 1, _notes(alone, root), threads)[:, 0, :-1]
+        totals[:, place] = ends[:, :-1] @ lexicon.game.rules.every_turn
+        totals[:, place] += ends[:, -1] * policy.loss_cost
+    policy.team.openers[:] = openers[np.arange(policy.agents), totals.argmin(axis=1)]
+
+
+@lru_cache(maxsize=1)  # a look-ahead asks again and again
 def _no_stakes(lexicon: Lexicon) -> Stakes:
     return _each_alone(lexicon, lexicon.answers[:0], None)
 
@@ -200,12 +228,14 @@ def _play_out(
     """
     lexicon = policy.lexicon
     turns = policy.words.turns
-    team = policy.team._replace(opener=NO_OPENER if policy.opener is None else policy.opener)
-    setup = Setup(policy.words, team, stakes, notes, Hash(shared_graph.salt(lexicon.scope)))
+    if notes.first_turn == 1 and policy.openers_tried and policy.opener is None:
+        _choose_openers(policy, threads)
+    setup = Setup(policy.words, policy.team, stakes, notes, Hash(shared_graph.salt(lexicon.scope)))
     walkers = threads if policy.agents >= _FEWEST_AGENTS else 1
     tallies = np.zeros((walkers, policy.agents, columns * (turns + EXTRA_BINS)), np.int64)
     # An agent's positions share no word, and each has a target.
-    visits = policy.agents * max(int(np.count_nonzero(stakes.column != NOT_A_TARGET)), 1)
+    targets = int(np.count_nonzero(stakes.column != NOT_A_TARGET))
+    visits = max(policy.agents * targets, len(notes.firsts))
     most = (visits, policy.agents * len(frontier.members), visits)
 
     def walk_on(graph: Graph, frontier: Frontier, guesses: Ints, last_turn: int) -> Frontier:

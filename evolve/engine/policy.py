@@ -13,9 +13,9 @@ from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine.graph import Graph, Hash, shared_graph
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.positions import Frontier, Position
-from evolve.engine.screening import by_split_score
+from evolve.engine.screening import split_scores
 from evolve.engine.tables import Tables
-from evolve.engine.team import NO_OPENER, Team, weights_among
+from evolve.engine.team import NO_OPENER, Team, score_visits, weights_among
 from evolve.engine.threads import Turnstile, for_each, in_threads
 
 WEIGHT_SCALE = 2**24  # an agent's largest weight in a phase, in fixed point
@@ -31,6 +31,19 @@ class Ranking(NamedTuple):
     passed_over: int | None = None  # the guess that scored best, if a safer one was put before it
 
 
+class Scored(NamedTuple):
+    """The options of some positions end to end, with the scores that their visitors give them."""
+
+    guesses: WordIds
+    scores: Floats
+    counts: Ints  # by position; 0 if the graph had no space
+
+    def best_first(self) -> WordIds:
+        """Return the guesses, with each position's in order of score."""
+        positions = np.arange(len(self.counts)).repeat(self.counts)
+        return self.guesses[np.lexsort((-self.scores, positions))]
+
+
 class Policy(ABC):
     """A team of agents that choose guesses the same way, each with its own parameters."""
 
@@ -44,11 +57,13 @@ class Policy(ABC):
         self.lexicon = lexicon
         self.agents = agents
         self.words = lexicon.kernel_words(probe_pool)
-        self.opener: int | None = None
+        self.probe_pool = probe_pool
+        self.openers_tried = 0  # how many it plays out to choose its own, if any
+        self.loss_cost: float = lexicon.game.rules.loss_cost  # when it weighs one guess's games
         self._pool = probe_pool and (lexicon.game.digest, probe_pool)
         turns = lexicon.game.rules.turns
         self.team = Team(
-            opener=NO_OPENER,
+            openers=np.full(agents, NO_OPENER),
             obeys_forced_moves=self.obeys_forced_moves,
             commit_limits=np.zeros((turns, agents), np.int64),
             phases=np.zeros(turns, np.int64),
@@ -58,11 +73,20 @@ class Policy(ABC):
             salts=np.zeros((turns, 1), Hash),
         )
 
-    def opening_with(self, opener: str | None) -> "Policy":
-        """Force the first guess, if `opener` names one, and return this policy."""
-        if opener is not None:
-            self.opener = self.lexicon.game.index[self.lexicon.game.word(opener, "opener")]
+    @property
+    def opener(self) -> int | None:
+        """The first agent's first guess, if that is fixed."""
+        return None if self.team.openers[0] == NO_OPENER else int(self.team.openers[0])
+
+    @property
+    def alone(self) -> "Policy":
+        """The same team without any looking ahead."""
         return self
+
+    @property
+    def positions_opened(self) -> int:
+        """How many positions it has looked into, if it looks ahead."""
+        return 0
 
     def starting_at(self, position: Position, targets: WordIds) -> "Policy":
         """Return the policy for one walk, which is this one unless it reads the clues."""
@@ -85,12 +109,17 @@ class Policy(ABC):
         options = self.lexicon.options(position, self.words, commit=commit)
         if len(best) == len(options):
             return best
-        others = by_split_score(self.lexicon, position, options)
+        others = options[np.argsort(-split_scores(self.lexicon, position, options), kind="stable")]
         return np.append(best, others[~np.isin(others, best)])
 
     def salt(self, *scope: Hashable) -> Hash:
         """Return the salt of tables that depend on the game, the probes and some other things."""
         return Hash(shared_graph.salt((type(self), self.lexicon.scope, self._pool, *scope)))
+
+    def salt_by_turn(self) -> None:
+        """Keep the tables of each turn apart."""
+        for turn, salts in enumerate(self.team.salts):
+            salts[:] = self.salt(int(salts[0]), turn)
 
     def share(self, kernel: Callable[..., None], *arguments: Any, threads: int) -> None:
         """Call a kernel in each of some threads, with a turnstile and a room as well."""
@@ -118,11 +147,37 @@ def one_by_one(
 
 
 class DescribingPolicy(Policy):
-    """A policy that chooses from what it has added to the graph."""
+    """A policy that chooses from what it has added to the graph. It can score any listed guess."""
+
+    plays_a_contender = False  # whether its own options are just those of `contenders.py`
 
     @abstractmethod
     def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:
         """Add each position's table, for as long as the graph has space."""
+
+    @abstractmethod
+    def scores_in(self, graph: Graph, frontier: Frontier) -> Scored:
+        """Score the tables of positions that have one visit each."""
+
+    def scored(self, frontier: Frontier, listing: Hashable, threads: int) -> Scored:
+        """Score every option in positions of one turn, which have one visit each.
+
+        The tables are kept, so `listing` must tell apart all rules by which guesses are listed.
+        """
+        turn = int(frontier.positions["turn"][0])
+        frontier = frontier.part(np.arange(len(frontier.positions)))
+        frontier.positions["salt"] = self.salt(int(self.team.salts[turn - 1, 0]), turn, listing)
+        frontier.positions["signs"] = 0
+        frontier.positions["in_full"] = True
+        graph = shared_graph.with_space()
+        self.describe(graph, frontier, threads)
+        found = self.scores_in(graph, frontier)
+        if found.counts.all():
+            return found
+        # The graph is full. An empty one may not hold them all either, but it holds any one.
+        halves = np.array_split(np.arange(len(found.counts)), min(len(found.counts), 2))
+        parts = [self.scored(frontier.part(half), listing, threads) for half in halves]
+        return Scored(*map(np.concatenate, zip(*parts, strict=True)))
 
     def in_full(self, position: Position, commit: bool) -> tuple[Graph, Frontier]:
         """Describe a position with every option, in a graph of its own."""
@@ -172,6 +227,14 @@ class WeightedPolicy(DescribingPolicy):
         """Add the tables."""
         self.describe(graph, stalled, threads if len(stalled.positions) > 1 else 1)
         return NO_GUESSES
+
+    def scores_in(self, graph: Graph, frontier: Frontier) -> Scored:
+        """Weigh the rows."""
+        tables = Tables(graph, frontier)
+        scores = np.empty(len(tables.guesses))
+        team = self.team._replace(weights=self.weights)
+        score_visits(team, graph, frontier, tables.records, scores, self.lexicon.room())
+        return Scored(tables.guesses, scores, tables.counts)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Explain the first agent's scores: each term is some columns times their weights."""

@@ -36,6 +36,9 @@ POSITION_FIELDS = [
     ("end_visit", np.int32),
     ("signs", np.int32),  # which of their team's rows of signs those agents have
     ("number", np.int32),  # its place in the arrays that hold what a user's code says of it
+    ("origin", np.int32),  # plus a visitor's number: where a walk notes its first guess
+    ("first_listed", np.int32),  # members[first_listed:][:listed] replace a family's own options
+    ("listed", np.int32),
     ("turn", np.int8),
     ("probes", np.int8),  # played on the way here
     ("is_decided", np.bool_),  # the walk has each visitor's choice
@@ -103,7 +106,22 @@ class Frontier(NamedTuple):
 
     def part(self, places: Ints | Bools | slice) -> "Frontier":
         """Return some of the positions. Their visits keep their numbers."""
-        return self._replace(positions=self.positions[places])
+        as_bytes = self.positions.view(f"V{POSITION.itemsize}")  # or each field is copied alone
+        return self._replace(positions=as_bytes[places].view(POSITION))
+
+    def one_visit_each(self) -> "Frontier":
+        """Return a position for each visit, whose one visit then has its agent's number."""
+        alone = self.part(self.visited())
+        alone.positions["first_visit"] = self.agents
+        alone.positions["end_visit"] = self.agents + 1
+        return alone._replace(agents=np.arange(self.agents.max() + 1))
+
+    def listing(self, guesses: WordIds, counts: Ints) -> "Frontier":
+        """Return the positions with so many of some guesses each, as their only options."""
+        listed = self.part(np.arange(len(counts)))
+        listed.positions["first_listed"] = len(self.members) + counts.cumsum() - counts
+        listed.positions["listed"] = counts
+        return listed._replace(members=np.concatenate([self.members, guesses]))
 
     def distinct(self) -> tuple["Frontier", Ints]:
         """Return each position once, however many paths led to it, and each one's place there."""
@@ -160,6 +178,20 @@ def candidates_of(at: At, members: WordIds) -> WordIds:
 
 
 @inner
+def listed_in(at: At, members: WordIds) -> WordIds:
+    """Return the guesses that a table must have, or none if its family is free to choose."""
+    first = at["first_listed"] if at["listed"] else 0
+    return members[first : first + at["listed"]]
+
+
+@kernel
+def write_all_keys(words: Words, frontier: Frontier) -> None:
+    """Give keys to positions that no walk has reached."""
+    for at in frontier.positions:
+        write_keys(words, at, frontier.members)
+
+
+@inner
 def write_keys(words: Words, at: At, members: WordIds) -> None:
     """Give a position its two keys."""
     high, low = key_of(candidates_of(at, members))
@@ -194,9 +226,10 @@ def enter(
     at["end"] = offset + bucket["end"] if off_list or words.consistent else at["candidates_end"]
     at["is_decided"] = at["commit"] = at["in_full"] = False
     at["greens"] = at["required"] = 0
+    at["listed"] = 0
     if words.hard:
         letters = words.packed[guess]
-        number = pattern(letters, words.packed[members[start]], words.length)
+        number = pattern(letters, words.packed[members[start]], words.length, False)
         at["greens"], at["required"] = _hard_rule(letters, number, words.length)
     write_keys(words, at, members)
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolve.arrays import Floats, Ints, Unsigned, WordIds
+from evolve.arrays import Bools, Ints, Unsigned, WordIds
 from evolve.engine.buckets import LANES, STRIP, Strip, counter_of, row_of, strip_of, write_ordinals
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words, write_feedback
@@ -28,8 +28,10 @@ from evolve.engine.positions import At, Position, candidates_of, probes_in
 from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
 from evolve.engine.threads import Room
 
-_PAIRWISE_LIMIT = 160  # up to here, comparing all pairs in SIMD beats counting one by one
+# Up to here, comparing all pairs in SIMD beats counting one by one, unless the patterns are few.
+_PAIRWISE_LIMIT = 160
 _FEW = 32  # candidates, whose own splits are worth looking at before all others
+NO_BAR = -(2**62)
 _SIFT = 128  # guesses that are passed over together, if the best of them falls short
 
 
@@ -47,7 +49,6 @@ class Best(NamedTuple):
 
     places: Ints  # in the order of the tie rule: a candidate's own, or a probe's word after those
     scores: Ints
-    merits: Floats  # what they are ordered by: see `offer`
 
 
 @inner
@@ -95,85 +96,84 @@ def best_splitters(
     members: WordIds,
     splits: Splits,
     keep: int,
-    fewest_buckets: float,
-    base_cost: int,
     room: Room,
 ) -> WordIds:
-    """Return up to so many guesses, in the order of the tie rule.
-
-    A probe must make `fewest_buckets`. See `offer` for `base_cost`.
-    """
+    """Return up to so many guesses, in the order of the tie rule."""
     candidates = candidates_of(at, members)
+    word_weights = patterns.word_weights
     best = new_best(keep, room)
     count = 0
     for place, word in enumerate(candidates):
-        count = offer(
-            splits, word, place, weight_of(patterns.word_weights, word), best, count, base_cost
-        )
+        count = offer(best, count, place, split_score(splits, word, weight_of(word_weights, word)))
     may_probe, probes = probes_in(words, at, members, room)
     if probes:
         split_by_probes(words, patterns, splits, room)
-    for start in range(0, len(may_probe) if probes else 0, _SIFT):
-        bar = -(2**62)
-        if count == keep:  # a probe must beat the last one kept, or tie where floats decide
-            bar = best.scores[keep - 1] + (base_cost == 0)
-        end = min(start + _SIFT, len(may_probe))
-        if _highest_score(patterns.word_weights, splits, start, end) < bar:
-            continue
-        for probe in range(np.uint64(start), np.uint64(end)):
-            is_good = split_score(splits, probe, 0) >= bar and may_probe[probe]
-            if is_good and splits.buckets[probe] >= fewest_buckets:
-                place = len(candidates) + as_int(probe)
-                count = offer(splits, probe, place, 0, best, count, base_cost)
+        probe = next_probe(word_weights, splits, may_probe, 0, bar_of(best, count))
+        while probe < len(may_probe):
+            count = offer(best, count, len(candidates) + probe, split_score(splits, probe, 0))
+            probe = next_probe(word_weights, splits, may_probe, probe + 1, bar_of(best, count))
     return in_tie_order(best.places[:count], candidates, room)
 
 
 @inner
-def _highest_score(word_weights: Ints | None, splits: Splits, start: int, end: int) -> int:
-    """Return a score that none of some probes exceeds."""
-    if word_weights is not None:  # the counts are too large for 32 bits
-        return 2**62
-    most = np.int32(-(2**31))
-    size = np.int32(len(splits.candidates))
+def next_probe(
+    word_weights: Ints | None, splits: Splits, may_probe: Bools, start: int, bar: int
+) -> int:
+    """Return the first probe from `start` on that scores above a bar, or the number of words."""
+    while start < len(may_probe):
+        end = min(start + _SIFT, len(may_probe))
+        if _highest_score(word_weights, splits, may_probe, start, end) > bar:
+            for probe in range(np.uint64(start), np.uint64(end)):
+                if may_probe[probe] and split_score(splits, probe, 0) > bar:
+                    return as_int(probe)
+        start = end
+    return len(may_probe)
+
+
+@inner
+def _highest_score(
+    word_weights: Ints | None, splits: Splits, may_probe: Bools, start: int, end: int
+) -> int:
+    """Return the highest score of some probes. Without weights, 32 bits will do, and are faster."""
+    number = dtype_for(word_weights, np.int32, np.int64)
+    size = number(len(splits.candidates))
+    none = number(-(2**31) if word_weights is None else NO_BAR)
+    most = none
     for guess in range(np.uint64(start), np.uint64(end)):
-        gain = size * np.int32(splits.buckets[guess]) - np.int32(splits.clashes[guess])
-        most = max(most, np.int32(gain))
-    return int(2 * as_int(most) - size)
+        gain = number(size * number(splits.buckets[guess]) - number(splits.clashes[guess]))
+        most = max(most, gain if may_probe[guess] else none)
+    return NO_BAR if most == none else int(2 * as_int(most) - size)
 
 
 @inner
 def new_best(keep: int, room: Room) -> Best:
     """Return space for so many guesses."""
-    places = empty(room, keep + 1, np.int64)
-    return Best(places, empty(room, keep + 1, np.int64), empty(room, keep + 1, np.float64))
+    return Best(empty(room, keep + 1, np.int64), empty(room, keep + 1, np.int64))
 
 
 @inner
-def offer(
-    splits: Splits, guess: Any, tie_place: int, wins: int, best: Best, count: int, base_cost: int
-) -> int:
-    """Insert a guess among the best, after its equals, and return how many are now kept.
+def bar_of(best: Best, count: int) -> int:
+    """Return the score that a guess must exceed to be kept."""
+    return int(best.scores[count - 1]) if count == len(best.scores) - 1 else NO_BAR
 
-    With a `base_cost` of 0, guesses are ordered by their whole-number scores. `search` gives one,
-    and orders by that cost less the score, in floats. It is the same order, except that rounding
-    splits a few ties, and its games depend on those.
-    """
-    score = split_score(splits, guess, wins)
-    merit = float(score)
-    if base_cost:
-        size = len(splits.candidates)
-        least_cost = base_cost - as_int(splits.buckets[guess]) - wins
-        merit = -(least_cost + (size + 2 * as_int(splits.clashes[guess])) / size / 2)
+
+@inner
+def offer(best: Best, count: int, tie_place: int, score: int) -> int:
+    """Insert a guess among the best, after its equals, and return how many are now kept."""
     place = count
-    while place and merit > best.merits[place - 1]:
+    while place and score > best.scores[place - 1]:
         best.places[place] = best.places[place - 1]
-        best.merits[place] = best.merits[place - 1]
         best.scores[place] = best.scores[place - 1]
         place -= 1
     best.places[place] = tie_place
-    best.merits[place] = merit
     best.scores[place] = score
     return min(count + 1, len(best.places) - 1)
+
+
+@inner
+def word_at(place: int, candidates: WordIds) -> int:
+    """Return the word at one of `Best.places`."""
+    return as_int(candidates[place]) if place < len(candidates) else place - len(candidates)
 
 
 @inner
@@ -184,7 +184,7 @@ def in_tie_order(places: Ints, candidates: WordIds, room: Room) -> WordIds:
         earlier = 0
         for other in range(len(places)):
             earlier += places[other] < place
-        guesses[earlier] = candidates[place] if place < len(candidates) else place - len(candidates)
+        guesses[earlier] = word_at(place, candidates)
     return guesses
 
 
@@ -194,20 +194,36 @@ def _split_one_by_one(words: Words, word_weights: Ints | None, splits: Splits, r
     numbers = empty(room, len(splits.candidates), np.uint16)
     sizes = zeros(room, words.patterns, np.uint8)
     for guess in splits.candidates:
-        write_feedback(words, guess, splits.candidates, numbers)
-        for place, word in enumerate(splits.candidates):
-            ordinal = sizes[numbers[place]]
-            sizes[numbers[place]] += 1
-            splits.buckets[guess] += weight_of(word_weights, word) * (ordinal == 0)
-            splits.clashes[guess] += np.uint32(weight_of(word_weights, word)) * ordinal
-        for number in numbers:
-            sizes[number] = 0
+        counts = split_by(words, word_weights, guess, splits.candidates, numbers, sizes)
+        splits.buckets[guess], splits.clashes[guess] = counts
+
+
+@inner
+def split_by(
+    words: Words,
+    word_weights: Ints | None,
+    guess: int,
+    candidates: WordIds,
+    numbers: Unsigned,
+    sizes: Unsigned,
+) -> tuple[int, int]:
+    """Return one guess's buckets and clashes. The `sizes`, by pattern, begin and end as zeros."""
+    write_feedback(words, guess, candidates, numbers)
+    buckets = clashes = 0
+    for place, word in enumerate(candidates):
+        ordinal = sizes[numbers[place]]
+        sizes[numbers[place]] += 1
+        buckets += weight_of(word_weights, word) * (ordinal == 0)
+        clashes += weight_of(word_weights, word) * as_int(ordinal)
+    for number in numbers[: len(candidates)]:
+        sizes[number] = 0
+    return buckets, clashes
 
 
 @inner
 def _split_by_all(words: Words, patterns: Patterns, splits: Splits, room: Room) -> None:
     """Count the buckets and clashes of every legal guess."""
-    is_pairwise = len(splits.candidates) <= _PAIRWISE_LIMIT
+    is_pairwise = len(splits.candidates) <= min(_PAIRWISE_LIMIT, 2 * words.patterns)
     step = 2 * STRIP if is_pairwise else STRIP
     used = room[USED]
     for start in range(0, len(words.packed), step):
@@ -279,13 +295,13 @@ def _count(
             of_pattern[lane] = 0
 
 
-def by_split_score(lexicon: Lexicon, position: Position, options: WordIds) -> WordIds:
-    """Return all of a position's options from best to worst, whatever its words weigh."""
+def split_scores(lexicon: Lexicon, position: Position, options: WordIds) -> Ints:
+    """Return the scores of all of a position's options, whatever its words weigh."""
     scores = np.empty(len(options), np.int64)
     patterns = lexicon.kernel_patterns(position.candidates, weighted=False)
     words = lexicon.kernel_words()
     _write_scores(words, patterns, position.candidates, options, scores, lexicon.room())
-    return options[np.argsort(-scores, kind="stable")]
+    return scores
 
 
 @kernel

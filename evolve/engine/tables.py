@@ -257,8 +257,8 @@ class Tables:
     def __init__(self, graph: Graph, frontier: Frontier) -> None:
         self._graph = graph
         # By position: its record, and its number of options, which is 0 if the graph had no space.
-        self._records, self.counts = np.zeros((2, len(frontier.positions)), np.int64)
-        _find_tables(graph, frontier.positions, self._records, self.counts)
+        self.records, self.counts = np.zeros((2, len(frontier.positions)), np.int64)
+        _find_tables(graph, frontier.positions, self.records, self.counts)
         self.guesses = self._read(np.zeros(0)).astype(np.uint16)
 
     def scores(self, weights: Floats) -> Floats:
@@ -267,7 +267,7 @@ class Tables:
 
     def _read(self, weights: Floats) -> Floats:
         out = np.empty(self.counts.sum())
-        _read_tables(self._graph, self._records, weights, out, empty_room(4 * MOST_ROWS * CHUNK))
+        _read_tables(self._graph, self.records, weights, out, empty_room(4 * MOST_ROWS * CHUNK))
         return out
 
 

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned
-from evolve.engine.compiling import inner
+from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
 from evolve.engine.graph import MISSING, Graph, Hash, find
-from evolve.engine.positions import At, table_key
-from evolve.engine.tables import score_options, stored_at
+from evolve.engine.positions import At, Frontier, table_key
+from evolve.engine.primitives import copy, empty
+from evolve.engine.tables import MOST_ROWS, score_options, stored_at
+from evolve.engine.threads import Room
 
 NO_OPENER = -1
 
@@ -17,7 +19,7 @@ NO_OPENER = -1
 class Team(NamedTuple):
     """Turns are counted from 0 here. A *phase* is some turns on which the weights are the same."""
 
-    opener: int
+    openers: Ints  # by agent: its forced first guess, or NO_OPENER for all
     obeys_forced_moves: bool  # see `Policy`
     commit_limits: Ints  # by turn and agent: with so few candidates, it plays only a candidate
     phases: Ints  # by turn
@@ -59,11 +61,11 @@ def weights_among(knots: Ints, by_knot: Floats, size: int, out: Floats) -> Float
 def write_needs(words: Words, team: Team, at: At, agents: Ints, choices: Ints) -> None:
     """Write each visit's forced opener, or else a number below 0 for the table that it needs."""
     signs = team.signs[np.uint8(team.phases[np.uint8(at["turn"] - 1)])]
-    is_opener = at["turn"] == 1 and team.opener != NO_OPENER
+    is_opener = at["turn"] == 1 and team.openers[0] != NO_OPENER
     for visit in range(np.uint32(at["first_visit"]), np.uint32(at["end_visit"])):
         agent = np.uint32(agents[visit])
         need = ~(2 * signs[agent] + commits(words, team, at, agent))
-        choices[visit] = team.opener if is_opener else need
+        choices[visit] = team.openers[agent] if is_opener else need
 
 
 @inner
@@ -91,3 +93,21 @@ def choose_from_table(
             option = score_options(table, own, scores)
         choices[visit] = table.guesses[np.uint32(option)]
     return True
+
+
+@kernel
+def score_visits(
+    team: Team, graph: Graph, frontier: Frontier, records: Ints, out: Floats, room: Room
+) -> None:
+    """Write, end to end, what each position's one visitor makes of the options in its record."""
+    weights = empty(room, team.weights.shape[3], np.float64)
+    scores = empty(room, 2 * MOST_ROWS, np.float64)
+    start = 0
+    for place, at in enumerate(frontier.positions):
+        if records[place]:
+            table = stored_at(graph, records[place])
+            by_knot = team.weights[team.phases[at["turn"] - 1], frontier.agents[at["first_visit"]]]
+            size = at["candidates_end"] - at["start"]
+            score_options(table, weights_among(team.knots, by_knot, size, weights), scores)
+            copy(scores[: len(table.guesses)], out[start:])
+            start += len(table.guesses)

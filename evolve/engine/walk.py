@@ -57,7 +57,7 @@ class Notes(NamedTuple):
     """What a walk notes besides the tally. The last two are empty unless they are wanted."""
 
     first_turn: int
-    firsts: Ints  # by agent: its guess on that turn, and whether that had to be a candidate
+    firsts: Ints  # by visit: its guess on that turn, and whether that had to be a candidate
     endings: Unsigned  # by word and agent: the bin of the tally that takes its game
     played: Ints  # by agent, column and turn
 
@@ -219,7 +219,7 @@ def _play(
     words, team, stakes = setup.words, setup.team, setup.stakes
     at = path.stack[height - 1]
     turn = as_int(at["turn"])
-    is_bound = team.obeys_forced_moves and (turn > 1 or team.opener == NO_OPENER)
+    is_bound = team.obeys_forced_moves and (turn > 1 or team.openers[0] == NO_OPENER)
     heaviest = as_int(path.members[at["start"]])
     is_lighter = stakes.word_weights[guess] < stakes.word_weights[heaviest]
     if is_bound and is_lighter and is_forced(words, at):
@@ -304,8 +304,8 @@ def _note(setup: Setup, at: At, guess: int, agents: Ints, path: _Path) -> None:
     notes = setup.notes
     if at["turn"] == notes.first_turn:
         for agent in agents:
-            notes.firsts[agent, 0] = guess
-            notes.firsts[agent, 1] = commits(setup.words, setup.team, at, agent)
+            notes.firsts[at["origin"] + agent, 0] = guess
+            notes.firsts[at["origin"] + agent, 1] = commits(setup.words, setup.team, at, agent)
     if len(notes.played):
         for word in path.members[at["start"] : at["end"]]:
             for agent in agents if setup.stakes.column[word] != NOT_A_TARGET else agents[:0]:

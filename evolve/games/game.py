@@ -12,7 +12,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.games.feedback import Clue
 from evolve.games.history import History
 from evolve.games.languages import wordfreq_code
-from evolve.games.relatives import RELATIVE_NAMES, find_relative, words_of_relative
+from evolve.games.relatives import MOST_CODES, RELATIVE_NAMES, find_relative, words_of_relative
 from evolve.games.rules import COUNTS, WORDLE, Rules
 from evolve.games.words import Script, letters_of
 
@@ -27,7 +27,7 @@ LISTS = {
 NO_FREQUENCIES = "words of digits, signs or a language that wordfreq lacks have no frequencies"
 ACCENT_ADVICE = "; if accents do not count in your game, add --ignore-accents"
 DIGIT_ADVICE = "; for a game of digits, name its lists, such as mastermind-4x6"
-MAX_PAIRS = 400_000_000  # answers times guesses: the cells of the feedback table
+_MOST_PAIRS_WITH_TILES = 400_000_000  # of up to two bytes each; counts take one
 MAX_LETTERS = 255  # the engine gives a letter one byte
 
 
@@ -199,6 +199,11 @@ class Game:
         kept = tuple(word for word in self.guesses if word not in words)
         weights = tuple(self.weight(word) for word in kept) if self.weights else None
         return replace(smaller, guesses=kept, weights=weights)
+
+
+def most_pairs(feedback: str) -> int:
+    """Return the limit on answers times guesses, which are the cells of the feedback table."""
+    return MOST_CODES**2 if feedback == COUNTS else _MOST_PAIRS_WITH_TILES
 
 
 def _listed(tiles: str) -> str:

@@ -13,11 +13,11 @@ from evolve.games.game import (
     DAILY,
     LIVE,
     MAX_LETTERS,
-    MAX_PAIRS,
     NO_FREQUENCIES,
     UNUSED,
     Game,
     built_in_game,
+    most_pairs,
 )
 from evolve.games.history import HISTORY_VARIABLE, History
 from evolve.games.history_files import read_history
@@ -160,6 +160,7 @@ def open_game(
         game = _fixed_game(reader, lists, answers, guesses, weights)
     reader.check_all_was_used()
     game = _written_in(reader.script, replace(game, rules=rules))
+    _check_size(game)
     if game.language != "en" and not game.has_frequencies:
         notify("The language %r gives no word frequencies here: %s.", game.language, NO_FREQUENCIES)
     return game
@@ -226,7 +227,6 @@ def _fixed_game(
             totals[spellings.get(script.folded(word), word)] += weight
         with located("weights"):
             game = with_weights(game, totals)
-    _check_size(game)
     return game
 
 
@@ -245,9 +245,10 @@ def _check_size(game: Game) -> None:
     guesses = len(game.guesses)
     if guesses > MAX_WORDS:
         raise EvolveError(f"{guesses:,} legal guesses are past the limit of {MAX_WORDS:,}")
-    if answers * guesses > MAX_PAIRS:
+    if answers * guesses > (most := most_pairs(game.rules.feedback)):
         raise EvolveError(
-            f"{answers:,} answers by {guesses:,} guesses are past the limit of {MAX_PAIRS:,} pairs"
+            f"{answers:,} answers by {guesses:,} guesses are past the limit of {most:,} pairs "
+            f"for feedback by {game.rules.feedback}"
         )
     if len(game.alphabet) > MAX_LETTERS:
         raise EvolveError(f"{len(game.alphabet)} letters are past the limit of {MAX_LETTERS}")

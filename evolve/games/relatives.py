@@ -17,14 +17,15 @@ import numpy as np
 from evolve.arrays import Ints
 from evolve.errors import EvolveError
 from evolve.games.rules import COUNTS, WORDLE, Rules
-from evolve.games.words import MAX_LENGTH, MIN_LENGTH
+from evolve.games.words import MAX_LENGTH
 
 DIGITS = "0123456789"
 EQUATION_SYMBOLS = f"*+-/{DIGITS}="
 _MASTERMIND = re.compile(r"mastermind-(\d{1,3})x(\d{1,3})")
 _MASTERMIND_RULES = Rules(turns=10, feedback=COUNTS)
-_MOST_COLOURS = 9
-_MOST_CODES = 20_000  # whose table of feedback just fits
+_FEWEST_SLOTS = 3
+_MOST_COLOURS = 10
+MOST_CODES = 50_000  # whose table of feedback takes 2.5 GB
 
 
 def true_equations(length: int) -> list[str]:
@@ -48,7 +49,8 @@ class Relative(NamedTuple):
 
 
 def _codes(slots: int, colours: int) -> list[str]:
-    return list(map("".join, product(DIGITS[1 : colours + 1], repeat=slots)))
+    symbols = DIGITS if colours == len(DIGITS) else DIGITS[1 : colours + 1]
+    return list(map("".join, product(symbols, repeat=slots)))
 
 
 def _different_digits() -> list[str]:
@@ -86,13 +88,13 @@ def find_relative(name: str | None) -> Relative | None:
     if not size:
         return _RELATIVES.get(name or "")
     slots, colours = map(int, size.groups())
-    if not (MIN_LENGTH <= slots <= MAX_LENGTH and 2 <= colours <= _MOST_COLOURS):
+    if not (_FEWEST_SLOTS <= slots <= MAX_LENGTH and 2 <= colours <= _MOST_COLOURS):
         raise EvolveError(
-            f"{name}: Mastermind needs {MIN_LENGTH} to {MAX_LENGTH} slots, "
+            f"{name}: Mastermind needs {_FEWEST_SLOTS} to {MAX_LENGTH} slots, "
             f"and 2 to {_MOST_COLOURS} colours"
         )
-    if colours**slots > _MOST_CODES:
-        raise EvolveError(f"{name} has {colours**slots:,} codes, past the limit of {_MOST_CODES:,}")
+    if colours**slots > MOST_CODES:
+        raise EvolveError(f"{name} has {colours**slots:,} codes, past the limit of {MOST_CODES:,}")
     return Relative(partial(_codes, slots, colours), DIGITS, _MASTERMIND_RULES)
 
 

@@ -12,6 +12,7 @@ from evolve.games.words import Script
 TILES = "tiles"  # the feedback says which tiles are green and yellow
 COUNTS = "counts"  # it says only how many, and so the tiles are sorted: greens, yellows, greys
 MAX_TURNS = 20
+MAX_PENALTY = 10**6
 CONSISTENT_ADVICE = "for guesses that fit every clue, use consistent"
 _LOSS_SURCHARGE = 2  # so that a loss is worse than a win on one more turn would be
 
@@ -108,6 +109,17 @@ class Rules:
     def cost(self, guesses: int) -> int:
         """Return the cost of a game that finds its word with that many guesses, or would have."""
         return guesses if guesses <= self.turns else self.loss_cost
+
+    def checked_penalty(self, penalty: float) -> float:
+        """Return what a search is to count for a loss, or refuse it."""
+        if not penalty >= self.turns:  # as is also so of NaN
+            raise EvolveError(
+                f"loss_penalty = {penalty:g}: should be greater than or equal to {self.turns}, "
+                "or losing would beat winning"
+            )
+        if penalty > MAX_PENALTY:
+            raise EvolveError(f"loss_penalty = {penalty:g}: should be at most {MAX_PENALTY:,}")
+        return penalty
 
     def board_cost(self, clues: Sequence[Clue]) -> int:
         """Return the cost of a finished or abandoned board."""

@@ -25,7 +25,8 @@ def arena(run: Run, generation: int, places: Sequence[int], word: str | None) ->
     experiment = run.located_experiment()
     (stored,) = run.read([generation])
     assembly = run.assembly()
-    lexicon = assembly.curriculum.training[0].lexicon
+    task = assembly.curriculum.training[0]
+    lexicon = task.lexicon
     game = lexicon.game
     if word is None:
         word = random.Random(f"arena {experiment.seed} {generation}").choice(game.answers)
@@ -33,7 +34,7 @@ def arena(run: Run, generation: int, places: Sequence[int], word: str | None) ->
     representation = assembly.representation
     genomes = [stored.genomes[place] for place in places]
     team = representation.policy(lexicon, genomes)
-    trees = grow_trees(team.opening_with(experiment.opener), lexicon.ids([word]))
+    trees = grow_trees(assembly.objective.as_played(team, task), lexicon.ids([word]))
     boards = []
     for tree in trees:
         path = tree.paths[0][: game.rules.turns]

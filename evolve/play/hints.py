@@ -9,7 +9,7 @@ import numpy as np
 
 from evolve.agents.at_random import RandomPolicy
 from evolve.agents.genomes.aspects import aspect_of, stem_of
-from evolve.agents.looking_ahead import Risks, SafePolicy, SearchPolicy, can_find_risks
+from evolve.agents.looking_ahead import LookingPolicy, Risks, SafePolicy, can_find_risks
 from evolve.arrays import WordIds
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.playing import advise
@@ -19,6 +19,7 @@ from evolve.errors import EvolveError
 from evolve.games.feedback import Clue
 from evolve.games.game import LIVE, Game
 from evolve.games.notation import parse_clue
+from evolve.games.openers import forced_word
 from evolve.games.rules import COUNTS
 from evolve.play import board
 from evolve.runs.solvers.lookup import SAFE, Solver, SolverLike, champion_for, find_solver, own_game
@@ -80,13 +81,14 @@ def hint(
     top: int = 5,
     opener: str | None = None,
     green_digit: int | None = None,
+    loss_penalty: float | None = None,
 ) -> Hint:
     """Return where a puzzle stands, and a solver's best next guesses.
 
     Args:
         *rows: The rows so far, each written GUESS=TILES, or under counts as in "1123=2,1".
-        solver, game, opener: As for `compare`. The default solver is "safe" or, under counts, a
-            champion that suits the game.
+        solver, game, opener, loss_penalty: As for `compare`. The default solver is "safe" or, under
+            counts, a champion that suits the game.
         top: How many guesses to suggest.
         green_digit: 1 or 2, to read tiles typed as digits.
 
@@ -101,7 +103,7 @@ def hint(
     clues = [parse_clue(row, game, green_digit) for row in rows]
     if solver is None:
         solver = default_adviser(game)
-    return hint_after(clues, find_solver(solver, opener, game), game, top)
+    return hint_after(clues, find_solver(solver, opener, game, loss_penalty), game, top)
 
 
 def hint_after(
@@ -110,7 +112,8 @@ def hint_after(
     """Return a solver's `top` guesses, never a `rejected` word."""
     if not 1 <= top <= MAX_SUGGESTIONS:
         raise EvolveError(f"top must be 1 to {MAX_SUGGESTIONS}, not {top}")
-    if solver.opener and game.spelling(solver.opener, "opener") in rejected:
+    forced = forced_word(solver.opener)
+    if forced and game.spelling(forced, "opener") in rejected:
         solver = replace(solver, opener=None)
     policy = solver.policy(game.without_words(rejected))
     lexicon = policy.lexicon
@@ -151,9 +154,9 @@ def hint_after(
 
 def _lose_chances(lexicon: Lexicon, position: Position, guesses: WordIds) -> Sequence[float | None]:
     """Return the chance of losing after each of some guesses, if it can be found quickly."""
-    if not can_find_risks(lexicon.game, position):
+    if not can_find_risks(lexicon.game, position.turn, len(position.candidates)):
         return [None] * len(guesses)
-    return list(Risks(lexicon, position).after(guesses).tolist())
+    return list(Risks(lexicon).after(position, guesses).tolist())
 
 
 def _suggestions(
@@ -204,6 +207,8 @@ def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
     """Explain the first guess of a ranking by what really chose it, if that is known."""
     game = policy.lexicon.game
     words = [game.script.capitals(word) for word in policy.lexicon.words(ranking.guesses[:2])]
+    if position.turn == 1 and policy.openers_tried:
+        return f"Of the openers that it played out, none takes fewer turns than {words[0]}."
     if position.turn == 1 and policy.opener is not None:
         return f"{words[0]} is its fixed opener."
     if len(position.candidates) == 1 or not policy.obeys_forced_moves:
@@ -212,7 +217,7 @@ def reason(policy: Policy, position: Position, ranking: Ranking) -> str | None:
         return f"{words[0]} was drawn at random."
     if len(position.candidates) == 2 or position.turn == game.rules.turns:
         return f"With so few words or turns left, it plays {words[0]}, which could be the answer."
-    if isinstance(policy, SearchPolicy):
+    if isinstance(policy, LookingPolicy):
         return f"Of the guesses that it tried to the end, none takes fewer turns than {words[0]}."
     if ranking.passed_over is not None:
         usual = game.script.capitals(game.guesses[ranking.passed_over])

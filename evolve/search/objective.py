@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from evolve.agents.genomes.representation import Representation
+from evolve.agents.looking_ahead import as_played
 from evolve.agents.usercode.failures import blamed
 from evolve.agents.usercode.functions import UserFunction
 from evolve.arrays import Floats
@@ -91,6 +92,11 @@ class Objective:
         """Return the measures of each agent of any policy."""
         return self._measures_of(self._play(make_policy, None, endings=False))
 
+    def as_played(self, team: Policy, task: Task) -> Policy:
+        """Return a team that opens, and looks ahead, as it must in a task."""
+        breadth = self.representation.space.look_ahead or 1
+        return as_played(team, task.opener, breadth, self.loss_penalty)
+
     @property
     def case_count(self) -> int:
         """The number of cases: the targets of all tasks, as they were listed."""
@@ -150,7 +156,7 @@ class Objective:
         openers: list[str] = []
         for tasks, match in self._matches:
             lexicon = tasks[0].lexicon
-            policy = make_policy(lexicon).opening_with(self.representation.space.opener)
+            policy = self.as_played(make_policy(lexicon), tasks[0])
             tally = match.play(policy, self.threads, endings=endings)
             if tally.endings is not None:
                 costs = np.array([*lexicon.game.rules.every_turn, self.loss_penalty], np.float64)

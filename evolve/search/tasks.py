@@ -22,6 +22,7 @@ class Task:
     part: float = 1  # of that share
     human: bool = False
     boss: float | None = None  # hides among the targets of the first task of a name
+    opener: str | None = None
 
     def against(self, words: Iterable[str]) -> "Task":
         """Return the task with other targets, each once."""

@@ -18,7 +18,7 @@ from evolve.games.sheets.dates import parse_dates
 from evolve.games.word_files import Reader
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver
+from evolve.runs.solvers.lookup import Solver, SolverLike, find_solvers
 from evolve.runs.solvers.scores import play
 
 Games = list[list[str]]  # the guesses of each
@@ -34,11 +34,12 @@ def backtest(
     end: date | str | None = None,
     game: Game | None = None,
     opener: str | None = None,
+    loss_penalty: float | None = None,
 ) -> Backtest:
     """Play each day of a history, knowing only the days before it.
 
     Args:
-        *solvers, opener: As for `compare`.
+        *solvers, opener, loss_penalty: As for `compare`.
         history: The daily answers with their dates; by default the game's, or EVOLVE_HISTORY.
         start, end: The first day to play, and the last; by default the history's last.
         game: By default the live game. That and the lists "unused" are made anew for each day,
@@ -55,7 +56,7 @@ def backtest(
         history = game.history.as_data()
     known = open_history(history, Reader())
     with notebook_progress("Backtesting") as watch:
-        return backtest_watched(solvers, known, start, end, game, opener, watch)
+        return backtest_watched(solvers, known, start, end, game, opener, loss_penalty, watch)
 
 
 def open_history(source: Source | None, reader: Reader) -> History:
@@ -81,6 +82,7 @@ def backtest_watched(
     end: date | str | None,
     game: Game | None,
     opener: str | None,
+    loss_penalty: float | None,
     watch: Watcher | None,
 ) -> Backtest:
     """Backtest, telling `watch` of each day."""
@@ -97,7 +99,7 @@ def backtest_watched(
         game if game and not is_daily else DAILY_GAMES[str(lists)](history, first_day, rules)
     )
     named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
-    playing = [find_solver(solver, opener) for solver in named]
+    playing = find_solvers(named, opener, None, loss_penalty)
     policies = [solver.policy(first_game) for solver in playing]  # a faulty solver fails here
     _notice_illegal_answers(days, first_game)
 

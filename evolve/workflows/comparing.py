@@ -17,7 +17,7 @@ from evolve.games.rules import WORDLE
 from evolve.games.targets import chosen_targets
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver, own_game
+from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver, find_solvers, own_game
 from evolve.runs.solvers.scores import SolverScore, optimal_total, play
 
 _MOST_SEARCHES = 8  # at once
@@ -29,16 +29,19 @@ def compare(
     targets: str | Iterable[str] = "answers",
     boss: float | None = None,
     opener: str | None = None,
+    loss_penalty: float | None = None,
     suite: int | None = None,
 ) -> Comparison | SuiteComparison:
     """Score solvers side by side, each paired with entropy.
 
     Args:
         *solvers: Names of baselines or champions, runs, genomes, trees, functions, or their files.
+            A name or a path that ends in "@N" looks ahead with its N best guesses.
         game: From `load_game`; by default that of any run among them, or the original lists.
         targets: "answers", the "human" benchmark, any legal words, or {word: weight}.
         boss: The exponent of a lazy boss to face instead.
-        opener: A first guess that every solver must play.
+        opener: A first guess that every solver must play. With "@N", each plays out its N best.
+        loss_penalty: What a solver that looks ahead counts for a loss. Scores count the usual.
         suite: Play that many test lists instead, paired by list and beside `search`.
 
     Example:
@@ -54,6 +57,7 @@ def compare(
             targets=targets,
             boss=boss,
             opener=opener,
+            loss_penalty=loss_penalty,
             suite=suite,
             watch=watch,
         )
@@ -66,6 +70,7 @@ def compare_watched(
     targets: str | Iterable[str],
     boss: float | None,
     opener: str | None,
+    loss_penalty: float | None,
     suite: int | None,
     watch: Watcher | None,
 ) -> Comparison | SuiteComparison:
@@ -75,9 +80,10 @@ def compare_watched(
     if suite is not None:
         if targets != "answers" or boss is not None:
             raise EvolveError("a suite is played on its answers, so it takes no targets or boss")
-        return _compare_on_suite(solvers, suite, game, opener, watch)
+        found = find_solvers(solvers, opener, None, loss_penalty)
+        return _compare_on_suite(found, suite, game, opener, watch)
     named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
-    played = scores(named, game, targets, boss, opener)
+    played = scores(named, game, targets, boss, opener, loss_penalty)
     entropy = played[named.index("entropy")]
     on_answers = boss is None and entropy.targets == chosen_targets(game, "answers")
     optimum = optimal_total(game) if on_answers else None
@@ -92,7 +98,7 @@ def compare_watched(
 
 
 def _compare_on_suite(
-    solvers: Sequence[SolverLike], count: int, game: Game, opener: str | None, watch: Watcher | None
+    found: Sequence[Solver], count: int, game: Game, opener: str | None, watch: Watcher | None
 ) -> SuiteComparison:
     """Play the first `count` test lists by the rules of `game`.
 
@@ -106,7 +112,6 @@ def _compare_on_suite(
             "hard, feedback, turns and consistent"
         )
     lists = suites.suite(suites.TEST_SERIES, count, game.rules)
-    found = [find_solver(solver, opener) for solver in solvers]
     for solver in found:
         solver.policy(lists[0])  # any mistake shows before the searches start
     search = find_solver("search", opener)
@@ -119,7 +124,7 @@ def _compare_on_suite(
             searches = [pool.submit(play, search, test_list, threads=1) for test_list in lists]
             for test_list, searched in zip(lists, searches, strict=True):
                 for solver, own_scores in zip(found, by_solver, strict=True):
-                    is_search = solver.make_policy is search.make_policy
+                    is_search = solver == search
                     own_scores.append(searched.result() if is_search else play(solver, test_list))
                 of_entropy.append(play(entropy, test_list))
                 of_search.append(searched.result())
@@ -138,12 +143,13 @@ def diff(
     targets: str | Iterable[str] = "answers",
     boss: float | None = None,
     opener: str | None = None,
+    loss_penalty: float | None = None,
 ) -> Difference:
     """Split the difference between two solvers' totals among the positions where they part.
 
     Args:
         first, second: Any solvers. Against "search", the result is the first one's regret.
-        game, targets, boss, opener: As for `compare`.
+        game, targets, boss, opener, loss_penalty: As for `compare`.
 
     Example:
         >>> found = evolve.diff("phased", "entropy")
@@ -151,8 +157,8 @@ def diff(
         (-97, -74, -23)
     """
     game = game or own_game(first, second)
-    rival = find_solver(second, opener, game)
-    ours, theirs = scores([first, rival], game, targets, boss, opener)
+    solver, rival = find_solvers([first, second], opener, game, loss_penalty)
+    ours, theirs = scores([solver, rival], game, targets, boss, opener, loss_penalty)
     return explain(ours, theirs, rival, game, boss)
 
 
@@ -172,19 +178,20 @@ def tree(
     game: Game | None = None,
     targets: str | Iterable[str] = "answers",
     opener: str | None = None,
+    loss_penalty: float | None = None,
 ) -> dict[str, list[str]]:
     """Return the guesses that a solver plays against each target; a loss ends with the target.
 
     The result is itself a solver.
 
     Args:
-        solver, game, targets, opener: As for `compare`.
+        solver, game, targets, opener, loss_penalty: As for `compare`.
 
     Example:
         >>> evolve.tree("expected-size", targets=["joker"])
         {'joker': ['roate', 'mawks', 'joker']}
     """
-    return scores([solver], game or own_game(solver), targets, None, opener)[0].paths
+    return scores([solver], game or own_game(solver), targets, None, opener, loss_penalty)[0].paths
 
 
 def scores(
@@ -193,12 +200,13 @@ def scores(
     targets: str | Iterable[str],
     boss: float | None,
     opener: str | None,
+    loss_penalty: float | None,
 ) -> list[SolverScore]:
     """Play each solver against the same targets."""
     chosen = chosen_targets(game, targets)
     if boss is not None and chosen != chosen_targets(game, "answers"):
         raise EvolveError("the boss hides among the answers, so it takes no other targets")
-    found = [find_solver(solver, opener, game) for solver in solvers]
+    found = find_solvers(solvers, opener, game, loss_penalty)
     for solver in found:
         solver.policy(game)  # any mistake shows before the first slow solver plays
     return [play(solver, game, chosen, boss) for solver in found]

@@ -30,7 +30,7 @@ from evolve.engine.graph import Graph, Hash, mixed
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
-from evolve.engine.positions import At, Frontier, candidates_of, options_in
+from evolve.engine.positions import At, Frontier, candidates_of, listed_in, options_in
 from evolve.engine.primitives import as_int, empty, holds, zeros
 from evolve.engine.tables import SummedTable, add_summed_table, describer, pay_along
 from evolve.engine.threads import Room
@@ -147,7 +147,7 @@ class CluesPolicy(WeightedPolicy):
         """Add the tables, which count words whatever they weigh."""
         lexicon = self.lexicon
         patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
-        kinds = _kind_by_pattern(lexicon.length)
+        kinds = _kind_by_pattern(lexicon.length)[lexicon.table.as_tiles]
         given = _Given(
             patterns, kinds, self._factors.shape[2], np.array(self._knots), lexicon.commonness
         )
@@ -160,7 +160,9 @@ def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Ro
     candidates = candidates_of(at, members)
     sizes = zeros(room, words.patterns, np.int64)
     seen = empty(room, words.patterns + 1, np.uint16)
-    guesses = _options(given, words, at, members, sizes, seen, room)
+    guesses = listed_in(at, members)
+    if not len(guesses):
+        guesses = _options(given, words, at, members, sizes, seen, room)
     most = min(len(candidates) // 2, words.patterns) + 1  # rows in one option's sum
     sums = zeros(room, (len(guesses), most), np.uint16)
     values = empty(room, (1 + len(guesses) * most, _COLUMNS), np.float64)
@@ -228,7 +230,8 @@ def _options(
         wins = place < len(candidates)
         if is_settled and splits.clashes[guess]:
             continue
-        if count == keep and screening.split_score(splits, guess, wins) <= best.scores[keep - 1]:
+        score = screening.split_score(splits, guess, wins)
+        if score <= screening.bar_of(best, count):
             continue
         signature = mixed(Hash(given.commonness[guess] + 1)) if wins else Hash(0)
         for pattern in _count_buckets(given.patterns, candidates, guess, sizes, seen):
@@ -239,7 +242,7 @@ def _options(
             signatures[offered] = signature
             offered += 1
             tie_place = place if wins else len(candidates) + guess
-            count = screening.offer(splits, guess, tie_place, wins, best, count, 0)
+            count = screening.offer(best, count, tie_place, score)
     return screening.in_tie_order(best.places[:count], candidates, room)
 
 

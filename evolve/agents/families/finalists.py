@@ -15,7 +15,7 @@ from evolve.engine.feedback import BUCKET, Words, lone_difference, split
 from evolve.engine.graph import Hash, key_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.pattern_table import Patterns, is_first_copy
-from evolve.engine.positions import At, Frontier, candidates_of
+from evolve.engine.positions import At, Frontier, candidates_of, listed_in
 from evolve.engine.primitives import copy, empty, place_of, zeros
 from evolve.engine.screening import best_splitters, split_by_candidates
 from evolve.engine.threads import Room
@@ -61,11 +61,13 @@ def finalists_in(
     """Choose the finalists, and list their distinct buckets."""
     candidates = candidates_of(at, members)
     size = len(candidates)
-    splits = split_by_candidates(words, patterns, candidates, room)
-    guesses = words.everything[splits.leader : splits.leader + 1]
-    if splits.buckets[splits.leader] < size:
-        keep = FEW_FINALISTS if size < FEW_CANDIDATES else FINALISTS
-        guesses = best_splitters(words, patterns, at, members, splits, keep, 0.0, 0, room)
+    guesses = listed_in(at, members)
+    if not len(guesses):
+        splits = split_by_candidates(words, patterns, candidates, room)
+        guesses = words.everything[splits.leader : splits.leader + 1]
+        if splits.buckets[splits.leader] < size:
+            keep = FEW_FINALISTS if size < FEW_CANDIDATES else FINALISTS
+            guesses = best_splitters(words, patterns, at, members, splits, keep, room)
 
     most = len(guesses) * (size // SMALLEST_DESCRIBED) + 1
     rows = zeros(room, len(guesses), FINALIST)
@@ -166,6 +168,11 @@ def _count_twins(words: Words, bucket: WordIds, before: Ints) -> int:
                 before[slot] += 1
                 twins += before[slot] == 2
     return twins
+
+
+def most_finalists(frontier: Frontier) -> int:
+    """Return how many one of some positions can have."""
+    return max(FINALISTS, int(frontier.positions["listed"].max()))
 
 
 def finalists_of(lexicon: Lexicon, frontier: Frontier) -> WordIds:

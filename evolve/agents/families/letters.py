@@ -15,6 +15,7 @@ from evolve.agents.genomes.linear import COMMIT_THRESHOLD, COMMIT_TURN, Linear, 
 from evolve.agents.usercode.code import Code
 from evolve.arrays import Floats, Ints, WordIds
 from evolve.engine import letters
+from evolve.engine.buckets import flagged
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
@@ -22,7 +23,7 @@ from evolve.engine.letter_trie import choose_by_letters, trie_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.own_values import OwnValues, count_own, write_own
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
-from evolve.engine.positions import At, Frontier, candidates_of, options_in
+from evolve.engine.positions import At, Frontier, candidates_of, listed_in, options_in
 from evolve.engine.primitives import empty
 from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
@@ -68,7 +69,7 @@ class LetterPolicy(WeightedPolicy):
     def __init__(self, lexicon: Lexicon, weights: Weights, own: OwnFeatures) -> None:
         self.terms = (*letters.NAMES, *own.names)
         self._own = own
-        super().__init__(lexicon, weights)
+        super().__init__(lexicon, weights, own.scope if own.names else None)
         self.team = self.team._replace(weights=self.weights[..., :0].copy())
 
     def whole_weights(self, scaled: Floats) -> Floats:
@@ -111,11 +112,13 @@ def _letter_table(
     room: Room,
 ) -> Table:
     spellings, own = given
-    guesses = options_in(words, at, members, room)
-    counts = letters.count_letters(spellings, candidates_of(at, members), room)
+    guesses = listed_in(at, members) if at["listed"] else options_in(words, at, members, room)
+    candidates = candidates_of(at, members)
+    is_candidate = flagged(words, candidates, room)
+    counts = letters.count_letters(spellings, candidates, room)
     values = empty(room, (len(guesses), letters.FEATURES + count_own(own)), np.float64)
     for row, guess in enumerate(guesses):
-        letters.measure_letters(spellings, counts, guess, row < counts.size, values[row])
+        letters.measure_letters(spellings, counts, guess, is_candidate[guess], values[row])
     write_own(own, at, guesses, values.T)
     return guesses, values
 

@@ -27,13 +27,14 @@ from evolve.agents.genomes.linear import COMMIT_THRESHOLD, Linear, weight_genes
 from evolve.agents.genomes.representation import Representation
 from evolve.agents.usercode.code import Code
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
+from evolve.engine.buckets import flagged
 from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
 from evolve.engine.letters import spellings_of
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
-from evolve.engine.positions import At, Frontier, candidates_of, probes_in
+from evolve.engine.positions import At, Frontier, candidates_of, listed_in, probes_in
 from evolve.engine.primitives import copy, empty, zeros
 from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
@@ -223,31 +224,40 @@ def _overlap_table(
     questions: Questions, words: Words, at: At, members: WordIds, room: Room
 ) -> Table:
     candidates = candidates_of(at, members)
-    size = len(candidates)
     answers = _count_answers(questions, candidates, room)
-    guesses = empty(room, size + SHORTLIST + 1, np.uint16)
-    copy(candidates, guesses)
-    rows = size
-    may_probe, probes = probes_in(words, at, members, room)
-    if probes:
-        wanted = SMALL_SHORTLIST if size < SMALL_POSITION else SHORTLIST
-        rows += _shortlist(
-            _total_spreads(questions, answers, may_probe, room), wanted, guesses[size:]
-        )
-
-    values = empty(room, (rows, len(_COLUMNS)), np.float64)
+    guesses = listed_in(at, members)
+    if not len(guesses):
+        guesses = _options(questions, answers, words, at, members, room)
+    is_candidate = flagged(words, candidates, room)
+    values = empty(room, (len(guesses), len(_COLUMNS)), np.float64)
     sums = empty(room, len(_COLUMNS), np.int64)
     asked = questions.asked.shape[1]
     earlier = empty(room, asked, np.int64)
     factor = empty(room, (asked, asked), np.float64)
-    for row in range(rows):
-        _measure(questions, answers, guesses[row], earlier, factor, sums)
-        if row < size:
+    for row, guess in enumerate(guesses):
+        _measure(questions, answers, guess, earlier, factor, sums)
+        if is_candidate[guess]:
             sums[IS_CANDIDATE] = SCALE
-            sums[COMMONNESS] = questions.commonness[guesses[row]]
+            sums[COMMONNESS] = questions.commonness[guess]
         for column in range(len(sums)):
             values[row, column] = min(sums[column], _LARGEST)
-    return guesses[:rows], values
+    return guesses, values
+
+
+@inner
+def _options(
+    questions: Questions, answers: Answers, words: Words, at: At, members: WordIds, room: Room
+) -> WordIds:
+    """Return the candidates, and then the shortlist of probes."""
+    size = answers.size
+    guesses: WordIds = empty(room, size + SHORTLIST + 1, np.uint16)
+    copy(candidates_of(at, members), guesses)
+    may_probe, probes = probes_in(words, at, members, room)
+    if not probes:
+        return guesses[:size]
+    wanted = SMALL_SHORTLIST if size < SMALL_POSITION else SHORTLIST
+    spreads = _total_spreads(questions, answers, may_probe, room)
+    return guesses[: size + _shortlist(spreads, wanted, guesses[size:])]
 
 
 @inner

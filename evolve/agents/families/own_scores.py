@@ -22,7 +22,7 @@ from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import DescribingPolicy, Ranking
+from evolve.engine.policy import DescribingPolicy, Ranking, Scored
 from evolve.engine.positions import At, Frontier, Position, candidates_of, runs
 from evolve.engine.primitives import empty, zeros
 from evolve.engine.tables import Table, Tables, describer
@@ -144,6 +144,17 @@ class ScoredPolicy(DescribingPolicy):
             scores = self._scorer(self._genomes[agent], Options(columns, rows), len(rows))
             guesses[of_agent] = tables.guesses[rows[_first_highest(scores, counts)]]
         return guesses
+
+    def scores_in(self, graph: Graph, frontier: Frontier) -> Scored:
+        """Ask each agent about all its positions."""
+        columns = _Columns(self, graph, frontier)
+        tables = columns.tables
+        visitors = frontier.agents[frontier.positions["first_visit"]].repeat(tables.counts)
+        scores = np.empty(len(visitors))
+        for agent in np.unique(visitors):
+            rows = np.flatnonzero(visitors == agent)
+            scores[rows] = self._scorer(self._genomes[agent], Options(columns, rows), len(rows))
+        return Scored(tables.guesses, scores, tables.counts)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Order the finalists by their scores."""

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from evolve.agents.families.finalists import (
-    FINALISTS,
     STATISTIC_SCALE,
     STATISTICS,
     Describing,
     finalists_in,
+    most_finalists,
 )
 from evolve.agents.genomes.keys import PlayKeys
 from evolve.agents.usercode.code import Code
@@ -126,7 +126,7 @@ def _describing(policy: Policy, statistics: Sequence[Statistic], frontier: Front
     patterns = lexicon.kernel_patterns(frontier.candidates(), weighted=False)
     buckets = []
     if statistics:
-        words = np.empty(FINALISTS * frontier.sizes().sum(), np.uint16)
+        words = np.empty(most_finalists(frontier) * frontier.sizes().sum(), np.uint16)
         bounds = np.zeros(len(words) + 1, np.int64)
         count = _list_buckets(policy.words, patterns, frontier, words, bounds, lexicon.room())
         listed = words[: bounds[count]].tobytes()

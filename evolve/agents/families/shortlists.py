@@ -24,7 +24,7 @@ from evolve.engine.lexicon import Lexicon
 from evolve.engine.own_values import OwnValues, values_in, write_own
 from evolve.engine.pattern_table import total_weight, weight_of
 from evolve.engine.policy import WeightedPolicy, Weights
-from evolve.engine.positions import At, Frontier, candidates_of, options_in, probes_in
+from evolve.engine.positions import At, Frontier, candidates_of, listed_in, options_in, probes_in
 from evolve.engine.primitives import empty
 from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
@@ -149,7 +149,10 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
     step = STRIP if len(candidates) < _MANY else STRIP // 4
     count = 0
     is_ideal = False
-    for are_probes in (False, True):
+    if at["listed"]:
+        guesses = listed_in(at, members)
+        allowed = buckets.flagged(words, guesses, room)
+    for are_probes in range(1 if at["listed"] else 2):
         if are_probes and not is_ideal:
             allowed, probes = probes_in(words, at, members, room)
             is_candidate = is_candidate[:0]

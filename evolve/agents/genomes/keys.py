@@ -1,11 +1,13 @@
 """The keys of an experiment that concern its genomes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from evolve.agents.usercode.functions import is_reference
 from evolve.documents import Document, Symbols
+from evolve.games.openers import MAX_BREADTH, openers_tried
+from evolve.games.rules import MAX_PENALTY
 
 Range = Annotated[list[float], Field(min_length=2, max_length=2)]
 
@@ -18,6 +20,20 @@ class PlayKeys(Document):
     statistics: list[str] = Field(default_factory=list)
     opener: Symbols | None = None
     probe_pool: int | None = Field(None, ge=1)
+    look_ahead: int | None = Field(None, ge=1, le=MAX_BREADTH)
+    loss_penalty: float | None = Field(None, le=MAX_PENALTY)  # by default, the rules' cost
+
+    @field_validator("opener")
+    @classmethod
+    def _check_opener(cls, opener: str | None) -> str | None:
+        openers_tried(opener)
+        return opener
+
+    def for_a_genome(self) -> dict[str, Any]:
+        """Return the keys. Only one that plays out guesses has any use for a loss penalty."""
+        keys = self.model_dump(include=set(PlayKeys.model_fields))
+        plays_out = max(self.look_ahead or 1, openers_tried(self.opener)) > 1
+        return keys if plays_out else keys | {"loss_penalty": None}
 
     @property
     def playing_references(self) -> list[str]:

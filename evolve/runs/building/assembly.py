@@ -11,6 +11,7 @@ from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
+from evolve.games.openers import checked_opener
 from evolve.processes import available_threads
 from evolve.runs.building.curriculum import Curriculum, check_comparable, target_check_for
 from evolve.runs.building.starts import start_values
@@ -180,7 +181,7 @@ def _spelt_out(
             changes["crossover_rate"] = usual_rate
     changes["loss_penalty"] = experiment.loss_penalty or experiment.rules.loss_cost
     if experiment.opener is not None:
-        changes["opener"] = curriculum.training[0].lexicon.game.word(experiment.opener)
+        changes["opener"] = checked_opener(curriculum.game, experiment.opener)
     if not experiment.games and not any(task.human for task in curriculum.training):
         changes["human_share"] = 0
     return experiment.with_settings(changes)

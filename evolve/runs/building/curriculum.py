@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from evolve.engine.lexicon import lexicon_of
@@ -12,6 +12,7 @@ from evolve.games.game import Game
 from evolve.games.hosts import check_boss_game
 from evolve.games.live import seasons
 from evolve.games.loading import game_notice
+from evolve.games.openers import checked_opener
 from evolve.games.relatives import find_relative
 from evolve.games.rules import COUNTS
 from evolve.games.suites import suite
@@ -43,11 +44,8 @@ class Curriculum:
             notify(notice)
         if experiment.boss is not None:
             check_boss_game(game)
-        if experiment.loss_penalty is not None and experiment.loss_penalty < game.rules.turns:
-            raise EvolveError(
-                f"loss_penalty = {experiment.loss_penalty:g}: should be greater than or equal to "
-                f"{game.rules.turns}, or losing would beat winning"
-            )
+        if experiment.loss_penalty is not None:
+            game.rules.checked_penalty(experiment.loss_penalty)
         unseen = _drawn(game, "holdout", experiment.holdout, seed)
         seen = withheld(game, unseen)
         kept_back = _drawn(seen, "validation_share", experiment.validation_share, seed)
@@ -64,16 +62,16 @@ class Curriculum:
         validation = []
         if kept_back:
             targets = Targets.once_each(seen, kept_back)
-            validation.append(Task("validation", lexicon_of(seen), targets))
+            validation.append(
+                Task("validation", lexicon_of(seen), targets, opener=experiment.opener)
+            )
         for entry in _entries(experiment, "validation", experiment.validation):
             validation += _tasks(entry, seed, unseen, False)
         for task in validation:
             if any(_is_nearly_within(task, other) for other in training):
                 notify(f"Nearly all words of {task.name} are those of a training game.")
 
-        if experiment.opener is not None:
-            for task in (*training, *validation):
-                task.lexicon.game.word(experiment.opener, "opener")
+        checked_opener(game, experiment.opener)
         return cls(game, unseen, training, validation)
 
 
@@ -129,6 +127,7 @@ class _Entry(NamedTuple):
     share: float
     human_share: float
     boss: float | None
+    opener: str | None
 
 
 def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Iterator[_Entry]:
@@ -153,6 +152,7 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
                 table.share / total / len(games),
                 usual_human_share if table.human_share is None else table.human_share,
                 experiment.boss if table.boss is None else table.boss,
+                table.opener or experiment.opener,
             )
 
 
@@ -195,12 +195,13 @@ def _tasks(entry: _Entry, seed: int, unseen: Collection[str], needs_human: bool)
         notify(f"There are no human targets in {entry.title}, so human_share is 0.")
     lexicon = lexicon_of(game)
     answers = Targets.once_each(game, game.answers)
+    opener = checked_opener(game, entry.opener)
+    of_answers = Task(name, lexicon, answers, entry.share, boss=entry.boss, opener=opener)
     if not human:
-        return [Task(name, lexicon, answers, entry.share, boss=entry.boss)]
-    return [
-        Task(name, lexicon, answers, entry.share, 1 - part, boss=entry.boss),
-        Task(name, lexicon, Targets.once_each(game, human), entry.share, part, human=True),
-    ]
+        return [of_answers]
+    targets = Targets.once_each(game, human)
+    of_human = replace(of_answers, targets=targets, part=part, human=True, boss=None)
+    return [replace(of_answers, part=1 - part), of_human]
 
 
 def check_comparable(evolution: Evolution, experiment: Experiment) -> None:

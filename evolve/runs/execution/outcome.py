@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,25 +57,38 @@ def scores_of(assembly: Assembly, champion: Genome) -> dict[str, Any]:
     curriculum = assembly.curriculum
     solvers = {
         "champion": genome_solver(champion, "champion", assembly.code),
-        "baseline": find_solver("entropy", experiment.opener),
+        "baseline": replace(
+            find_solver("entropy", experiment.opener),
+            look_ahead=experiment.look_ahead or 1,
+            loss_penalty=champion.loss_penalty,
+        ),
     }
+    threads = assembly.objective.threads
 
-    def both(game: Game, words: Targets | Sequence[str], boss: float | None) -> dict[str, Any]:
+    def both(
+        game: Game,
+        words: Targets | Sequence[str],
+        boss: float | None,
+        opener: str | None = experiment.opener,
+    ) -> dict[str, Any]:
         return {
-            role: play(solver, game, words, boss, assembly.objective.threads).as_dict()
+            role: play(replace(solver, opener=opener), game, words, boss, threads).as_dict()
             for role, solver in solvers.items()
         }
 
     def by_game(tasks: Sequence[Task]) -> dict[str, Any]:
         of_answers = [first for first, *_ in by_name(tasks)]
-        return {task.name: both(task.lexicon.game, task.targets, task.boss) for task in of_answers}
+        return {
+            task.name: both(task.lexicon.game, task.targets, task.boss, task.opener)
+            for task in of_answers
+        }
 
     game = curriculum.game
     scores = both(game, game.answers, experiment.boss)
     opener = scores["champion"]["opener"]
     if opener != scores["baseline"]["opener"]:
-        alike = find_solver("entropy", opener)
-        played = play(alike, game, boss=experiment.boss, threads=assembly.objective.threads)
+        alike = replace(solvers["baseline"], opener=opener)
+        played = play(alike, game, boss=experiment.boss, threads=threads)
         scores["baseline_from_same_opener"] = played.as_dict()
     if human := human_benchmark(game):
         scores["human"] = both(game, human, None)

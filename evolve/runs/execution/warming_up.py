@@ -8,7 +8,7 @@ from evolve.agents.at_random import RandomPolicy
 from evolve.agents.baselines import BASELINES
 from evolve.engine import compiling
 from evolve.engine.graph import Graph
-from evolve.engine.playing import first_choice
+from evolve.engine.playing import first_choices
 from evolve.engine.policy import Policy
 from evolve.engine.positions import Frontier, Position
 from evolve.notices import collecting_notices
@@ -29,7 +29,7 @@ def warm_up(assembly: Assembly) -> None:
     representation = assembly.representation
 
     def walk() -> None:
-        first_choice(RandomPolicy(lexicon), lexicon.root)
+        first_choices(RandomPolicy(lexicon), Frontier.at(lexicon.root), threads=1)
 
     def baseline() -> None:
         _choose_once(BASELINES["entropy"](lexicon))

@@ -18,7 +18,7 @@ from evolve.agents.catalog import FAMILIES, representation_of
 from evolve.agents.genomes.keys import Space
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.functions import is_reference
-from evolve.documents import Document
+from evolve.documents import Document, Symbols
 from evolve.errors import EvolveError, unknown
 from evolve.games.hosts import check_exponent
 from evolve.games.suites import MAX_LISTS
@@ -79,6 +79,7 @@ class GameTable(GameSettings):
     seasons: int | None = Field(None, ge=1, le=MAX_LISTS)  # the same, of the live game
     boss: Exponent | None = None
     human_share: float | None = Field(None, ge=0, le=1)
+    opener: Symbols | None = None
 
     @field_validator("name")
     @classmethod
@@ -119,7 +120,6 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
 
     objective: str | None = None
     human_share: float = Field(0.15, ge=0, le=1)
-    loss_penalty: float | None = Field(None, le=10**6)  # by default, the rules' cost of a loss
     sample: int | None = Field(None, ge=1)
     holdout: float = Field(0, ge=0, lt=1)
     boss: Exponent | None = None
@@ -156,6 +156,16 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         if not is_reference(self.algorithm):  # the user's own is checked once it is imported
             self.settings_for(find_algorithm(self.algorithm, Code()))
         return self
+
+    def for_a_genome(self) -> dict[str, Any]:
+        """The usual cost of a loss is left out, since another game may have another."""
+        is_usual = self.loss_penalty == self.rules.loss_cost
+        return super().for_a_genome() | ({"loss_penalty": None} if is_usual else {})
+
+    @property
+    def training_openers(self) -> list[str | None]:
+        """The opener of each table of games, or of the one game."""
+        return [table.opener or self.opener for table in self.games] or [self.opener]
 
     @property
     def declared_keys(self) -> dict[str, Any]:

@@ -36,6 +36,8 @@ _KEY_ORDER = (
     "genes",
     "opener",
     "probe_pool",
+    "look_ahead",
+    "loss_penalty",
     "code",
     "score",
     "provenance",
@@ -94,7 +96,8 @@ class Genome(PlayKeys):
     Args:
         family: The name of a family.
         genes: A value for each of its genes, by name.
-        opener: A first guess to force.
+        opener: A first guess to force, or "@N" to play out its N best.
+        look_ahead: How many of its best guesses it plays to the end in each position.
 
     Example:
         >>> genes = evolve.Genome.load("classic").genes | {"commit_turn": 6}
@@ -171,7 +174,7 @@ class Genome(PlayKeys):
         """Return one of a search's genomes, which plays as it did there."""
         space = representation.space
         made = cls(
-            **space.model_dump(include=set(PlayKeys.model_fields)),
+            **space.for_a_genome(),
             genes=representation.describe(genome),
             code=code.versions(space.playing_references),
             provenance=provenance,
@@ -210,7 +213,7 @@ class Genome(PlayKeys):
 
     def differences(self, space: PlayKeys, code: Code) -> Iterator[str]:
         """Yield how its genes would play otherwise in a search with that space and code."""
-        for key in ("opener", "probe_pool"):
+        for key in ("opener", "probe_pool", "look_ahead"):
             if getattr(self, key) not in (None, getattr(space, key)):
                 yield f"its {key} is not taken over; set {key} in the experiment for that"
         ours = self.user_code()

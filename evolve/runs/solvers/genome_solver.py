@@ -29,7 +29,15 @@ def genome_solver(genome: Genome, name: str, code: Code) -> Solver:
     def term_names(game: Game, turn: int) -> dict[str, str]:
         return representation(game).term_names(turn)
 
-    return Solver(name, make_policy, genome.opener, genome, term_names)
+    return Solver(
+        name,
+        make_policy,
+        genome.opener,
+        genome,
+        term_names,
+        genome.look_ahead or 1,
+        genome.loss_penalty,
+    )
 
 
 def solver_with_loaded_code(genome: Genome, name: str, game: Game | None) -> Solver:

@@ -1,16 +1,17 @@
 """Finding a solver from what a user typed or handed over."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
 from evolve.agents import tree_files, trees
 from evolve.agents.baselines import BASELINES
 from evolve.agents.functions import GivenPolicy, State
-from evolve.agents.looking_ahead import SafePolicy
+from evolve.agents.looking_ahead import BREADTH, SafePolicy
 from evolve.agents.usercode.failures import blamed
 from evolve.engine.lexicon import Lexicon
 from evolve.engine.policy import Policy
@@ -26,10 +27,11 @@ if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.runs.solvers.genome import Genome
 
 SAFE = "safe"
+SEARCH = "search"
 _SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
 
-# A baseline with a number, as in random@3. That is its seed, or for search its breadth.
-_NUMBERED = re.compile(r"(random|random-legal|random-finalist|search)@(\d{1,18})")
+_NUMBERED = re.compile(r"(.+)@(\d{1,18})")
+_SEEDED = ("random", "random-legal", "random-finalist")  # whose number is a seed
 _FUNCTION = re.compile(r"(.+\.py|[\w.]{2,}):(\w+)")  # C:name is a path on Windows
 
 SolverLike = Union[PathLike, "Genome", Mapping[str, Iterable[str]], Callable[[State], str], Solver]
@@ -57,7 +59,7 @@ def own_game(*solvers: object, **changes: Any) -> Game:
     The `changes` are arguments of `load_game` that name no lists, such as `hard`.
     """
     games = {}
-    for solver in solvers:
+    for solver, _ in map(_without_number, solvers):
         is_ours = isinstance(solver, str) and solver.lower() in solver_names()
         if not is_ours and (folder := run_named_by(solver)) and (facts := stored_facts(folder)):
             games[stored_game(folder, facts, changes)] = folder
@@ -70,13 +72,54 @@ def own_game(*solvers: object, **changes: Any) -> Game:
     return next(iter(games), None) or load_game(**changes)
 
 
-def find_solver(wanted: SolverLike, opener: str | None = None, game: Game | None = None) -> Solver:
+def find_solver(
+    wanted: SolverLike,
+    opener: str | None = None,
+    game: Game | None = None,
+    loss_penalty: float | None = None,
+) -> Solver:
     """Return any kind of solver. The `game` helps to read a tree, and to check a genome's code."""
-    solver = _solver_of(wanted, game)
-    return solver if opener is None else replace(solver, opener=opener)
+    (solver,) = find_solvers([wanted], opener, game, loss_penalty)
+    return solver
+
+
+def find_solvers(
+    wanted: Iterable[SolverLike], opener: str | None, game: Game | None, loss_penalty: float | None
+) -> list[Solver]:
+    """Return several, of which at least one must have a use for any loss penalty."""
+    solvers = [_solver_of(each, game) for each in wanted]
+    if opener is not None:
+        solvers = [replace(solver, opener=opener) for solver in solvers]
+    if loss_penalty is None:
+        return solvers
+    if not any(solver.weighs_losses for solver in solvers):
+        raise EvolveError(
+            "a loss penalty is for a solver that looks ahead for the fewest turns, such as search "
+            "or entropy@4, or that plays out its openers"
+        )
+    return [replace(solver, loss_penalty=loss_penalty) for solver in solvers]
+
+
+def _without_number(wanted: Any) -> tuple[Any, int | None]:
+    """Take the N off SOLVER@N, unless there is a file or folder of that whole name."""
+    text = os.fspath(wanted) if isinstance(wanted, str | os.PathLike) else ""
+    numbered = _NUMBERED.fullmatch(text)
+    if not numbered or os.path.lexists(text):
+        return wanted, None
+    name, number = numbered.groups()
+    return name if isinstance(wanted, str) else Path(name), int(number)
 
 
 def _solver_of(wanted: SolverLike, game: Game | None) -> Solver:
+    plain, number = _without_number(wanted)
+    if number is None:
+        return _plain_solver(wanted, game)
+    if isinstance(plain, str) and plain.lower() in _SEEDED:
+        return Solver(str(wanted), partial(BASELINES[plain.lower()], seed=number))
+    return replace(_solver_of(plain, game), name=str(wanted), look_ahead=number)
+
+
+def _plain_solver(wanted: SolverLike, game: Game | None) -> Solver:
     if isinstance(wanted, Solver):
         return wanted
     if isinstance(wanted, Mapping):
@@ -86,11 +129,10 @@ def _solver_of(wanted: SolverLike, game: Game | None) -> Solver:
     if isinstance(wanted, str):
         if wanted.lower() == SAFE:
             return _safe_solver()
+        if wanted.lower() == SEARCH:
+            return Solver(SEARCH, BASELINES[SEARCH], look_ahead=BREADTH)
         if wanted.lower() in BASELINES:
             return Solver(wanted.lower(), BASELINES[wanted.lower()])
-        if numbered := _NUMBERED.fullmatch(wanted):
-            name, number = numbered.groups()
-            return Solver(wanted, lambda lexicon: BASELINES[name](lexicon, int(number)))
         if not Path(wanted).exists() and _FUNCTION.fullmatch(wanted):
             return replace(_function_solver(_import_function(wanted)), name=wanted)
     return _stored_solver(wanted, game)
@@ -127,12 +169,12 @@ def _safe_solver() -> Solver:
         game = lexicon.game
         if game.lists == LIVE:  # any legal word may be the answer, however unlikely
             game = replace(game, answers=game.guesses)
-        return SafePolicy(champion(champion_for(game)).policy(game))
+        return champion(champion_for(game)).policy(game)
 
     def term_names(game: Game, turn: int) -> dict[str, str]:
         return champion(champion_for(game)).term_names(game, turn)
 
-    return Solver(SAFE, make_policy, term_names=term_names)
+    return Solver(SAFE, make_policy, term_names=term_names, look_ahead=BREADTH, guided=SafePolicy)
 
 
 def _tree_solver(name: str, lines: list[trees.Line]) -> Solver:

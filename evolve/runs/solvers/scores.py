@@ -1,7 +1,7 @@
 """Playing a solver against a set of targets, and what it scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self
@@ -51,6 +51,8 @@ class SolverScore(Score):
     targets: Targets = field(repr=False)
     paths: dict[str, list[str]] = field(repr=False)  # a lost game's guesses, then its target
     chances: Floats | None = field(repr=False)  # of each target, if they differ
+    openers_tried: int = 0  # how many it played out to choose its own, if any
+    positions_opened: int = 0  # by looking ahead
 
     @classmethod
     def of(
@@ -135,7 +137,10 @@ def play(
         chances = tree.chances
     elif set(targets.amounts) != {1}:
         chances = np.array(targets.amounts) / sum(targets.amounts)
-    return SolverScore.of(solver.name, game.rules, targets, paths, chances)
+    score = SolverScore.of(solver.name, game.rules, targets, paths, chances)
+    return replace(
+        score, openers_tried=policy.openers_tried, positions_opened=policy.positions_opened
+    )
 
 
 def optimal_total(game: Game) -> int | None:

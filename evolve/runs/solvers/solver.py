@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from evolve.agents.looking_ahead import GuidedPolicy, LookingPolicy, as_played
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policy import Policy
 from evolve.games.game import Game
+from evolve.games.openers import openers_tried
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.runs.solvers.genome import Genome
@@ -21,7 +23,17 @@ class Solver:
     opener: str | None = None
     genome: "Genome | None" = None
     term_names: Callable[[Game, int], dict[str, str]] = lambda game, turn: {}  # for hints
+    look_ahead: int = 1  # how many guesses it tries in each position
+    loss_penalty: float | None = None  # what it then counts for a loss, if not the usual
+    guided: type[GuidedPolicy] = LookingPolicy
+
+    @property
+    def weighs_losses(self) -> bool:
+        """Whether a loss penalty could change its play."""
+        looks_ahead = self.look_ahead > 1 and self.guided is LookingPolicy
+        return looks_ahead or openers_tried(self.opener) > 1
 
     def policy(self, game: Game) -> Policy:
         """Return the solver as a team of one for `game`."""
-        return self.make_policy(lexicon_of(game)).opening_with(self.opener)
+        policy = self.make_policy(lexicon_of(game))
+        return as_played(policy, self.opener, self.look_ahead, self.loss_penalty, self.guided)

@@ -14,7 +14,6 @@ import numpy as np
 
 from evolve.agents.families.finalists import (
     FINALIST,
-    FINALISTS,
     SIZE,
     STATISTIC_SCALE,
     STATISTICS,
@@ -22,6 +21,7 @@ from evolve.agents.families.finalists import (
     Finalists,
     describe_buckets,
     finalists_in,
+    most_finalists,
 )
 from evolve.agents.families.own_statistics import Statistic, describe_finalists
 from evolve.arrays import Floats, Ints, Records, Unsigned, WordIds
@@ -29,7 +29,7 @@ from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph, find, publish, reserve
 from evolve.engine.lexicon import Lexicon
-from evolve.engine.policy import DescribingPolicy, Ranking
+from evolve.engine.policy import DescribingPolicy, Ranking, Scored
 from evolve.engine.positions import At, Frontier, Position, table_key
 from evolve.engine.primitives import CHUNK, USED, as_int, copy, empty, view, zeros
 from evolve.engine.tables import describer
@@ -101,20 +101,31 @@ class FormulaPolicy(DescribingPolicy):
         """Run the programs."""
         self.describe(graph, stalled, threads)
         guesses = np.full(len(stalled.agents), UNDECIDED)
-        arguments = (self._programs, graph, stalled.dealt(threads), guesses, np.empty((0, 3), int))
+        not_shown = np.empty((0, 0, 3), np.int64)
+        arguments = (self._programs, graph, stalled.dealt(threads), guesses, not_shown)
         self.share(_choose_by_programs, *arguments, threads=threads)
         return guesses
 
+    def scores_in(self, graph: Graph, frontier: Frontier) -> Scored:
+        """A score is the bonus less the cost."""
+        guesses, costs, bonuses, counts = self._shown(graph, frontier)
+        return Scored(guesses, (bonuses - costs).astype(np.float64), counts)
+
+    def _shown(self, graph: Graph, frontier: Frontier) -> tuple[WordIds, Ints, Ints, Ints]:
+        """Return the finalists of positions with one visit each, their terms, and their counts."""
+        shown = np.full((len(frontier.positions), most_finalists(frontier), 3), UNDECIDED)
+        arguments = (self._programs, graph, frontier, np.empty_like(frontier.agents), shown)
+        self.share(_choose_by_programs, *arguments, threads=1)
+        is_finalist = shown[..., 0] != UNDECIDED
+        guesses, costs, bonuses = shown[is_finalist].T
+        return guesses.astype(np.uint16), costs, bonuses, is_finalist.sum(axis=1)
+
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Order the finalists by what their buckets cost, less any bonus."""
-        shown = np.full((FINALISTS, 3), UNDECIDED)
-        arguments = (self._programs, *self.in_full(position, commit), np.empty(1, np.int64), shown)
-        self.share(_choose_by_programs, *arguments, threads=1)
-        guesses, costs, bonuses = shown[shown[:, 0] != UNDECIDED].T
+        guesses, costs, bonuses, _ = self._shown(*self.in_full(position, commit))
         order = np.argsort(costs - bonuses, kind="stable")
         terms = {"formula": -costs[order] / COST_SCALE, "win_bonus": bonuses[order] / COST_SCALE}
-        best = guesses[order].astype(np.uint16)
-        return Ranking(self.followed_by_others(best, position, commit), terms)
+        return Ranking(self.followed_by_others(guesses[order], position, commit), terms)
 
 
 def fold(tokens: Sequence[Token], combine: Callable[[Token, list[Folded]], Folded]) -> Folded:
@@ -261,7 +272,7 @@ def _choose_by_programs(
     turnstile: Turnstile,
     room: Room,
 ) -> None:
-    """Write each visit's guess. Any rows of `shown` take each finalist's guess, cost and bonus."""
+    """Write each visit's guess, and in any `shown` each finalist's guess, cost and bonus."""
     used = room[USED]
     while True:
         place = next_item(turnstile, len(frontier.positions), room)
@@ -301,7 +312,8 @@ def _choose_by_programs(
                 guesses[visit] = finalist["guess"] if cost - bonus < least else guesses[visit]
                 least = min(least, cost - bonus)
                 if len(shown):
-                    shown[row, 0], shown[row, 1], shown[row, 2] = finalist["guess"], cost, bonus
+                    terms = shown[place, row]
+                    terms[0], terms[1], terms[2] = finalist["guess"], cost, bonus
 
 
 @inner

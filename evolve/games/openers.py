@@ -1,0 +1,40 @@
+"""How an opener is written: a word, or @N for the best of a solver's N best."""
+
+import re
+
+from evolve.errors import EvolveError
+from evolve.games.game import Game
+from evolve.games.words import Script
+
+MAX_BREADTH = 1000  # guesses that may be played out in one position
+_PLAYED_OUT = re.compile(r"@(-?\d{1,18})")
+
+
+def openers_tried(opener: str | None) -> int:
+    """Return the N of an opener that is written @N, and else 0."""
+    found = _PLAYED_OUT.fullmatch(str(opener).strip())
+    if not found:
+        return 0
+    count = int(found.group(1))
+    if not 1 <= count <= MAX_BREADTH:
+        raise EvolveError(f"opener {opener}: it can play out 1 to {MAX_BREADTH:,} openers")
+    return count
+
+
+def forced_word(opener: str | None) -> str | None:
+    """Return an opener if it is a word."""
+    return None if openers_tried(opener) else opener
+
+
+def checked_opener(game: Game, opener: str | None) -> str | None:
+    """Return an opener as the game spells it, or say why it cannot be played."""
+    word = forced_word(opener)
+    return opener if word is None else game.word(word, "opener")
+
+
+def opening(opener: str, script: Script) -> str:
+    """Return words that can follow "it opens with"."""
+    count = openers_tried(opener)
+    if count == 1:
+        return "its own choice"
+    return f"the best of {count:,} openers that it plays out" if count else script.capitals(opener)
