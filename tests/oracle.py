@@ -9,8 +9,9 @@ from collections import Counter, defaultdict
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
-from functools import cache, partial
-from itertools import pairwise
+from functools import cache, partial, reduce
+from itertools import combinations, pairwise
+from operator import add, itemgetter
 
 from evolve.games.frequency import commonness
 from evolve.games.rules import WORDLE
@@ -141,6 +142,10 @@ class Player:
         clues = [(guess, feedback(guess, target)) for guess in played]
         return sum(guess not in self.candidates(clues[:n]) for n, (guess, _) in enumerate(clues))
 
+    def best(self, words, candidates, turn):
+        words = self.narrow(words, candidates)
+        return min(words, key=lambda w: (-self.score(w, candidates, turn), tie(w, candidates)))
+
     def choose(self, clues):
         turn = len(clues) + 1
         if turn == 1 and self.opener:
@@ -148,8 +153,7 @@ class Player:
         candidates = self.candidates(clues)
 
         def best(words):
-            words = self.narrow(words, candidates)
-            return min(words, key=lambda w: (-self.score(w, candidates, turn), tie(w, candidates)))
+            return self.best(words, candidates, turn)
 
         if len(candidates) <= 2 or turn == self.rules.turns:
             guess = best(candidates)
@@ -281,6 +285,125 @@ def bucket_statistics(words):
         ),
         "twins": Fraction(3, size) * sum(max(0, count - 2) for count in groups.values()),
     }
+
+
+def contenders(game, words, candidates, turn, keep=32):
+    weight = weigher(game)
+    size = len(candidates)
+    total = sum(map(weight, candidates))
+    left = game.rules.turns - turn
+    words = sorted(set(words), key=lambda word: tie(word, candidates))
+    buckets = {word: bucket_weights(word, candidates, weight) for word in words}
+    wins = {word: weight(word) * (word in candidates) for word in words}
+    firsts = {word: sum(ws[0] for ws in buckets[word]) for word in words}
+    clashes = {w: sum(n * each for ws in buckets[w] for n, each in enumerate(ws)) for w in words}
+
+    leader = max(candidates, key=lambda word: firsts[word] + wins[word])
+    behind = total - firsts[leader]
+    if not behind or (left > 1 and max(map(len, buckets[leader])) == 2 and behind <= wins[leader]):
+        return [leader]
+
+    surest = min(words, key=lambda word: clashes[word] - wins[word])
+    at_worst = clashes[surest] - wins[surest]
+    if clashes[surest] < left * (left + 1) // 2 or size <= left + 1:
+        words = [w for w in words if total - firsts[w] - wins[w] < at_worst or w == surest]
+    words = [word for word in words if len(buckets[word]) > 1]
+
+    def split_score(word):
+        return size * (firsts[word] + wins[word]) - clashes[word]
+
+    def kind(word):
+        by_clue = Counter()
+        for candidate in candidates:
+            by_clue[feedback(word, candidate)] += weight(candidate)
+        return split_score(word), frozenset(by_clue.items())
+
+    def sorting(word):
+        clues = [feedback(word, candidate) for candidate in candidates]
+        return kind(word) if size > 40 else (wins[word], *map(clues.index, clues))
+
+    kept, kinds, sortings = [], Counter(), set()
+    for word in sorted(words, key=lambda word: -split_score(word)):
+        if game.hard or (kinds[kind(word)] < 3 and sorting(word) not in sortings):
+            kept.append(word)
+            kinds[kind(word)] += 1
+            sortings.add(sorting(word))
+    return kept[:keep]
+
+
+class ContenderPlayer(Player):
+    def best(self, words, candidates, turn):
+        options = contenders(self.game, words, candidates, turn)
+        return max(options, key=lambda word: self.score(word, candidates, turn))
+
+
+def varieties(guess, words):
+    def variety(of):
+        pairs = list(combinations(words, 2))
+        return 1 - sum(of(a) == of(b) for a, b in pairs) / len(pairs)
+
+    slots = [variety(itemgetter(slot)) for slot in range(len(guess))]
+    differing = sum(
+        a.count(letter) != b.count(letter) for a, b in combinations(words, 2) for letter in {*a, *b}
+    )
+    clue = counts(guess, words[0])
+    return {
+        "slot_variety": reduce(add, slots),
+        "root_slot_variety": reduce(add, map(math.sqrt, slots)),
+        "letter_variety": differing / math.comb(len(words), 2),
+        "greens": clue.count("G"),
+        "yellows": clue.count("Y"),
+    }
+
+
+def value_score(genes):
+    top = max(map(abs, genes.values())) or 1
+    weight = {name: value / top * FIXED_POINT for name, value in genes.items()}
+    curve = [*KNOTS, 600, 8000]
+    knots = [3, 6, 15, 60, 1000]
+
+    def line(size, knots, rises):
+        here, *logs = (round(32 * math.log2(each)) for each in (size, *knots))
+        ramps = zip(pairwise(logs), rises, strict=True)
+        return sum(round(rise / (b - a)) * min(max(here - a, 0), b - a) for (a, b), rise in ramps)
+
+    def bucket_cost(guess, words):
+        size = len(words)
+        cost = 64 * size * line(size, curve, [weight[f"rise_to_{knot}"] for knot in curve[1:]])
+        for name, value in varieties(guess, words).items() if size >= 3 else ():
+            at = [weight[f"{name}_at_{knot}"] for knot in knots]
+            here = round(at[0]) + line(size, knots, [b - a for a, b in pairwise(at)])
+            cost += here * int(64 * size * value / len(guess))
+        return cost
+
+    def score(guess, candidates, turn):
+        win = 64 * round(weight["win_bonus"]) * (guess in candidates)
+        return win - sum(bucket_cost(guess, words) for words in buckets_left(guess, candidates))
+
+    return score
+
+
+def cost_looking_ahead(player, breadth, loss_cost, clues=()):
+    """Return the cost by weight of a position, having tried every option to the end."""
+    game, rules = player.game, player.rules
+    candidates = player.candidates(clues)
+    turn = len(clues) + 1
+    if turn > rules.turns:
+        return loss_cost * sum(map(player.weight, candidates))
+    options = [player.choose(clues)]
+    if not (turn == 1 and player.opener):
+        legal = [w for w in player.probes if is_legal(w, clues, rules) and turn < rules.turns]
+        others = contenders(game, legal + candidates, candidates, turn, max(breadth, 32))
+        others.sort(key=lambda word: -player.score(word, candidates, turn))
+        options = list(dict.fromkeys(options + others))
+    costs = []
+    for guess in options[: math.ceil(breadth / 3) if turn == 1 else breadth]:
+        total = turn * player.weight(guess) * (guess in candidates)
+        for bucket in buckets_left(guess, candidates):
+            further = (*clues, (guess, feedback(guess, bucket[0])))
+            total += cost_looking_ahead(player, breadth, loss_cost, further)
+        costs.append(total)
+    return min(costs)
 
 
 def contents_score(genome, own_statistics):
@@ -528,6 +651,8 @@ def genome_player(game, genome, own_features=(), **own_statistics):
     if genome.family == "clues":
         score = clues_score(genes, weights, ramps, zipf)
         return Player(game, score, commits, probes, genome.opener, partial(clue_options, zipf))
+    if genome.family == "value":
+        return ContenderPlayer(game, value_score(genes), commits, probes, genome.opener)
     if genome.family == "contents":
         score = contents_score(genome, own_statistics)
         return Player(game, score, commits, probes, genome.opener, finalists)

@@ -7,9 +7,9 @@ import pandas as pd
 
 from evolve.analysis.fragments import Tables, fragment, notice_table
 from evolve.analysis.run_story import (
-    forced_opener,
     journey,
     part_of_the_opener,
+    unusual_entropy,
     verdict,
     why_fitness_differs,
 )
@@ -119,7 +119,7 @@ def qualified_verdict(run: RunData) -> list[str]:
     champion = summary["champion"]
     sentences = [
         verdict(experiment, summary, run.trains_on_answers),
-        forced_opener(experiment, run.script),
+        unusual_entropy(experiment, run.script),
         part_of_the_opener(summary, run.script.capitals(champion["opener"])),
         why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
     ]

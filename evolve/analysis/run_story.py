@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from evolve.games.openers import opening
 from evolve.games.words import Script
 from evolve.runs.settings.experiment import Experiment
 
@@ -32,14 +33,22 @@ def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answer
     )
 
 
-def forced_opener(experiment: Experiment, script: Script) -> str | None:
-    """Say why entropy's score is not its usual one, if the experiment sets an opener."""
-    if not experiment.opener:
+def duties_of_agents(experiment: Experiment, script: Script) -> str:
+    """Return words that can follow "every agent must", if it sets an opener or looks ahead."""
+    duties = []
+    if experiment.opener:
+        duties.append(f"open with {opening(experiment.opener, script)}")
+    if experiment.looks_ahead:
+        duties.append(f"look ahead with its {experiment.look_ahead:,} best guesses")
+    return ", and ".join(duties)
+
+
+def unusual_entropy(experiment: Experiment, script: Script) -> str | None:
+    """Say why entropy's score is not its usual one, if it is not."""
+    duties = duties_of_agents(experiment, script)
+    if not duties:
         return None
-    return (
-        f"Every agent must open with {script.capitals(experiment.opener)}, and so must entropy "
-        "here, which changes its usual score."
-    )
+    return f"Every agent must {duties}, and so must entropy here, which changes its usual score."
 
 
 def part_of_the_opener(summary: Mapping[str, Any], opener: str) -> str | None:

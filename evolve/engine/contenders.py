@@ -89,9 +89,9 @@ def contenders_in(
 
     # A probe must also tell something.
     too_few = max(total - most_extra, weight_of(word_weights, candidates[0]))
-    too_few = splits.buckets.dtype.type(too_few)
+    narrow = splits.buckets.dtype.type(too_few)  # which compares faster
     for word in range(len(may_probe)):
-        may_probe[word] &= splits.buckets[word] > too_few
+        may_probe[word] &= splits.buckets[word] > narrow
     if surest < len(may_probe) and not holds(candidates, surest):
         may_probe[surest] = True
     probe = next_probe(word_weights, splits, may_probe, 0, bar_of(best, count))
@@ -154,7 +154,9 @@ def _offer(
         return count
     _write_likeness(words, word_weights, guess, wins, candidates, likenesses)
     of_its_kind = 0
-    for place in range(count):
+    for place in range(count - 1, -1, -1):
+        if best.scores[place] > score:
+            break
         if best.scores[place] == score:
             other = screening.word_at(best.places[place], candidates)
             of_its_kind += likenesses.kinds[other] == likenesses.kinds[guess]

@@ -84,7 +84,8 @@ class LookAhead:
         limits[np.bincount(moves.places) == 1] = 0  # a lone move needs no search
         costs = self._race(frontier, moves, limits, threads, is_first=True)
         order = np.lexsort((costs, moves.places))
-        return moves.guesses[order[_ranks(moves) == 0]].astype(np.int64)
+        guesses: Ints = moves.guesses[order[_ranks(moves) == 0]].astype(np.int64)
+        return guesses
 
     def costs_of(self, frontier: Frontier, moves: Moves, threads: int) -> Floats:
         """Return what each move costs."""
@@ -129,13 +130,13 @@ class LookAhead:
             starts=ends - sizes,
             moves=np.empty(most, np.int64),
             floors=np.empty(most, np.int64),
-            count=np.zeros(1, np.int64),
+            written=np.zeros(1, np.int64),
         )
         costs = np.empty_like(limits)
         arguments = (self._search, shared_graph.with_space(), frontier, moves, limits, costs)
         splitters = threads if ends[-1] >= _FEWEST_TO_SHARE else 1
         self._guide.share(split_moves, *arguments, children, threads=splitters)
-        (count,) = children.count
+        (count,) = children.written
         below = Frontier(children.positions[:count], children.members, frontier.agents)
         of_move, floors = children.moves[:count], children.floors[:count]
         for wave in _waves(below.sizes(), of_move):

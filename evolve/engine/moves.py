@@ -52,7 +52,7 @@ class Children(NamedTuple):
     starts: Ints
     moves: Ints  # by position
     floors: Ints
-    count: Ints  # one number
+    written: Ints  # one number
 
 
 @kernel
@@ -110,7 +110,7 @@ def split_moves(
 
         floors[move] = floor
         if unknown and floor < limits[move]:
-            first = add_atomically(children.count, 0, unknown)
+            first = add_atomically(children.written, 0, unknown)
             for place in range(unknown):
                 children.positions[first + place] = found[place]
                 children.floors[first + place] = found_floors[place]

@@ -33,8 +33,8 @@ def checked_opener(game: Game, opener: str | None) -> str | None:
 
 
 def opening(opener: str, script: Script) -> str:
-    """Return words that can follow "it opens with"."""
+    """Return words that can follow "opens with"."""
     count = openers_tried(opener)
     if count == 1:
-        return "its own choice"
-    return f"the best of {count:,} openers that it plays out" if count else script.capitals(opener)
+        return "a free choice"
+    return f"the best of {count:,} openers, each played out" if count else script.capitals(opener)

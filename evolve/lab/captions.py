@@ -6,8 +6,9 @@ from typing import Any
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_methods import listed, series_of
 from evolve.analysis.run_overview import qualified_verdict
-from evolve.analysis.run_story import fitness_meaning, forced_opener, has_human_share
+from evolve.analysis.run_story import fitness_meaning, has_human_share, unusual_entropy
 from evolve.games.game import LIVE
+from evolve.games.openers import opening
 from evolve.games.rules import COUNTS
 from evolve.play.hint_text import percent
 from evolve.runs.settings.experiment import Experiment, GameTable
@@ -31,7 +32,9 @@ def game_name(experiment: Experiment) -> str:
     if experiment.boss is not None:
         name += f", boss {experiment.boss:g}"
     if experiment.opener:
-        name += f", opening with {experiment.script.capitals(experiment.opener)}"
+        name += f", opening with {opening(experiment.opener, experiment.script)}"
+    if experiment.looks_ahead:
+        name += f", looking ahead with {experiment.look_ahead:,} guesses"
     return experiment.rules.titled(name)
 
 
@@ -107,7 +110,7 @@ def fates(run: Run) -> str:
 def of_the_dashboard(run: Run) -> dict[str, Any]:
     """Return the other words around a run's charts and tables."""
     experiment = run.experiment
-    cautions = [_luck(run), forced_opener(experiment, run.script)]
+    cautions = [_luck(run), unusual_entropy(experiment, run.script)]
     return {
         "fitness": f"{fitness_meaning(experiment)} Lower is better.",
         "score": f"Mean guesses count a lost game as {run.rules.loss_cost}.",
@@ -133,9 +136,9 @@ def _table_name(table: GameTable) -> str:
 
 
 def _entropy_label(run: Run) -> str:
-    label = "entropy"
+    label = run.experiment.baseline
     if run.experiment.opener:
-        label += f" from {run.script.capitals(run.experiment.opener)}"
+        label += f" from {opening(run.experiment.opener, run.script)}"
     if run.varying_targets:
         label += ", on all words"
     return label

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.run_story import duties_of_agents
 from evolve.errors import EvolveError, located
 from evolve.lab import captions
 from evolve.lab.catalog import Stamp, stamp_of
@@ -82,5 +83,5 @@ def _cautions(runs: dict[str, Run]) -> Iterator[str]:
             )
         elif experiment.games or experiment.holdout or experiment.validation_share:
             yield f"The curve of {name} is on its own training words, unlike its final score."
-        if experiment.opener:
-            yield f"Every agent of {name} must open with {run.script.capitals(experiment.opener)}."
+        if duties := duties_of_agents(experiment, run.script):
+            yield f"Every agent of {name} must {duties}."

@@ -34,18 +34,21 @@ FAMILIES = {
     "clues": "Like phased, with a factor for how many greens and yellows make each group.",
     "odds": "For the live lists: it weighs how likely the words in each group are.",
     "contents": "Like curve, and it also sees the letters within each group.",
+    "value": "One rule for what a group will cost, on every turn and in games of any size.",
     "formula": "A formula for what a group of words costs, which you can read.",
 }
 SOLVERS = {
     "safe": "Plays as the champion for the game does, unless another guess is less likely to lose.",
     "champion": "Evolved on the original answers, where it equals the proven optimum.",
-    "general": "Evolved on many other word lists, to do well on lists that it never saw.",
-    "formula": "An evolved formula that is short enough to read.",
+    "general": "Evolved on many other word lists. It plays out 10 openers before it starts.",
+    "formula": "A short evolved formula. It plays out 10 openers before it starts.",
     "live": "Evolved for the daily game: it weighs how likely each word is.",
     "hard-safe": "Evolved for hard mode, in which it never loses on the original answers.",
     "hard": "Evolved for the fewest guesses in hard mode, though it loses a few games.",
     "mastermind": "Evolved for Mastermind with six colours, and not for words.",
     "mastermind-4x7": "Evolved for Mastermind with seven colours, and not for words.",
+    "mastermind-5x8": "Evolved for Mastermind with five slots and eight colours.",
+    "value": "Evolved on six sizes of Mastermind at once. It plays out 4 openers before it starts.",
     "human": "Evolved to cope with the odd words that people choose, too.",
     **{
         name: f"The champion of its family. {FAMILIES[name]}"

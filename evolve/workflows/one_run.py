@@ -14,7 +14,8 @@ from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.building.assembly import Assembly
-from evolve.runs.building.checks import dry_run, unused_human_share, unused_keys
+from evolve.runs.building.checks import dry_run
+from evolve.runs.building.unused_settings import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_assembly
 from evolve.runs.execution.outcome import write_champion
 from evolve.runs.execution.starting import is_finished, restore_experiment_file

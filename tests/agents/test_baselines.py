@@ -75,7 +75,7 @@ def test_search_keeps_to_hard_mode(small):
 def test_a_broader_search_finds_the_optimum_of_the_list_of_2022():
     game = evolve.load_game("nyt")
     assert evolve.compare("search@40", game=game, opener="tarse").scores[0].total == 7883
-    with pytest.raises(evolve.EvolveError, match="breadth of search must be 1 to"):
+    with pytest.raises(evolve.EvolveError, match="looking ahead takes 1 to"):
         evolve.compare("search@0")
 
 

@@ -23,6 +23,7 @@ from tests import oracle
 from tests.helpers import genes_of, random_formula, spelt
 
 FAMILIES = ("classic", "letters", "overlap", "partition", "curve", "phased", "odds", "contents")
+FAMILIES += ("value",)
 REAL_WORDS = evolve.load_game().guesses
 # Families of near twins lose games, and tie often.
 TWINS = [word for word in REAL_WORDS if word.endswith(("ight", "ills", "atch", "ests"))]
@@ -90,8 +91,8 @@ def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
 
 @pytest.mark.parametrize(
     ("family", "weighted"),
-    [(f, False) for f in ("letters", "overlap", "partition", "curve", "contents")]
-    + [("partition", True)],
+    [(f, False) for f in ("letters", "overlap", "partition", "curve", "contents", "value")]
+    + [("partition", True), ("value", True)],
 )
 def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family, weighted):
     dice = random.Random(family)
@@ -346,6 +347,7 @@ def test_search_finds_the_least_cost_under_each_number_of_turns_in_turn(hard, di
         lists = with_weights(dice, lists)
     for turns in (10, 1, 3, 2):
         game = replace(lists, rules=Rules(turns, hard))
-        policy = BASELINES["search"](lexicon_of(game))
-        best = min(mean_cost(policy.opening_with(word), game) for word in game.guesses)
+        best = min(
+            mean_cost(find_solver("search", word).policy(game), game) for word in game.guesses
+        )
         assert best == pytest.approx(oracle.least_cost(game))

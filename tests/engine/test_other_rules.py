@@ -13,6 +13,7 @@ from evolve.agents.baselines import BASELINES
 from evolve.agents.families.clues import Clues
 from evolve.engine.lexicon import lexicon_of
 from evolve.games.rules import Rules
+from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
 from tests.engine.test_against_oracle import (
     TWINS,
@@ -84,8 +85,7 @@ def test_clues_plays_the_same_games(rules, dice):
 def test_search_finds_the_least_cost(rules, seed):
     words = random.Random(seed).sample(TWINS, 12)
     game = replace(evolve.load_game(answers=words[:9], guesses=words), rules=rules)
-    policy = BASELINES["search"](lexicon_of(game))
-    best = min(mean_cost(policy.opening_with(word), game) for word in game.guesses)
+    best = min(mean_cost(find_solver("search", word).policy(game), game) for word in game.guesses)
     with oracle.under(rules):
         assert best == pytest.approx(oracle.least_cost(game))
 

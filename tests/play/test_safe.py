@@ -11,6 +11,7 @@ import pytest
 import evolve
 from evolve.agents.looking_ahead import Risks
 from evolve.engine.lexicon import lexicon_of
+from evolve.engine.positions import Frontier
 from evolve.runs.solvers.lookup import find_solver
 from evolve.runs.solvers.scores import play
 from tests import oracle
@@ -132,7 +133,8 @@ def test_the_chances_of_losing_are_those_of_trying_everything(seed):
 def test_asking_about_a_bad_guess_changes_no_later_advice():
     words = [word for word in LIVE.guesses if word.endswith("ight") and word < "n"]
     lexicon = lexicon_of(evolve.load_game(answers=words, guesses=LIVE.guesses, turns=3))
-    risks = Risks(lexicon, lexicon.root)
-    bad = lexicon.answers[:1]
-    risk_of_bad = risks.after(bad)[0]
-    assert risks.after(risks.safest_first(bad)[:1])[0] < risk_of_bad
+    risks = Risks(lexicon)
+    (risk_of_bad,) = risks.after(lexicon.root, lexicon.answers[:1])
+    root = risks.prepared(Frontier.at(lexicon.root))
+    safest = risks.cheapest(root, risks.moves_in(root, 1), 1).astype("uint16")
+    assert risks.after(lexicon.root, safest)[0] < risk_of_bad

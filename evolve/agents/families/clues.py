@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolve.agents.families.buckets import CURVE, KNOTS, Buckets, last_knot
+from evolve.agents.genomes.aspects import CLUES
 from evolve.agents.genomes.genes import Gene, GeneSet
 from evolve.agents.genomes.keys import PlayKeys, Space
 from evolve.agents.genomes.linear import TURN_BY_TURN, Linear
@@ -44,7 +45,6 @@ _OPTIONS_A_CANDIDATE = 4
 _FACTOR_SCALE = 1024
 _STRETCHES = len(KNOTS)
 _WIN, _COMMONNESS, _COLUMNS = range(_STRETCHES, _STRETCHES + 3)
-_ASPECT = "how many greens and yellows make each group of words that it could leave"
 
 
 @cache
@@ -62,7 +62,7 @@ def _kind_by_pattern(length: int) -> Ints:
 
 
 def _factors_for(length: int) -> list[Gene]:
-    any_factor = Gene("", 0.5, 1.5, limits=(0, 100), inert=1, aspect=_ASPECT)
+    any_factor = Gene("", 0.5, 1.5, limits=(0, 100), inert=1, aspect=CLUES)
     return [
         replace(any_factor, name=f"{phase}_factor_{g}g{y}y", first_turn=first, last_turn=last)
         for phase, (first, last) in TURN_BY_TURN.items()

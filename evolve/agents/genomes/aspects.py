@@ -5,6 +5,7 @@ import re
 from evolve.agents.genomes.genes import Gene
 
 _SIZES = "the sizes of the groups of words that it could leave"
+CLUES = "how many greens and yellows make each group of words that it could leave"
 _WINNING = "whether it could be the answer"
 # What each term looks at. A weight may have either sign, so no direction is claimed.
 _ASPECTS = {
@@ -40,9 +41,17 @@ _ASPECTS = {
     ),
     "late_answer_bias": _WINNING,
     "formula": "what its formula makes of the groups of words that it could leave",
-    "slot_spread": "how much the words that it could leave together differ, slot by slot",
-    "letter_spread": "how varied the letters are in the words that it could leave together",
     "best_member": "how well one word could split each group of three or more that it leaves",
+    **dict.fromkeys(
+        ("slot_spread", "slot_variety", "root_slot_variety"),
+        "how much the words that it could leave together differ, slot by slot",
+    ),
+    **dict.fromkeys(
+        ("letter_spread", "letter_variety"),
+        "how varied the letters are in the words that it could leave together",
+    ),
+    **dict.fromkeys(("greens", "yellows"), CLUES),
+    "split_score": "how many groups it sorts the words into, and how even they are",
     "twins": "which look-alikes, words that differ in one letter, it leaves together",
 }
 _ONE_OF_A_CURVE = re.compile(r"(rise_to|beyond)_\w+|(\w+)_at_(?:\d+|all)")

@@ -29,10 +29,15 @@ class PlayKeys(Document):
         openers_tried(opener)
         return opener
 
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it tries more than its own choice."""
+        return (self.look_ahead or 1) > 1
+
     def for_a_genome(self) -> dict[str, Any]:
         """Return the keys. Only one that plays out guesses has any use for a loss penalty."""
         keys = self.model_dump(include=set(PlayKeys.model_fields))
-        plays_out = max(self.look_ahead or 1, openers_tried(self.opener)) > 1
+        plays_out = self.looks_ahead or openers_tried(self.opener) > 1
         return keys if plays_out else keys | {"loss_penalty": None}
 
     @property

@@ -6,6 +6,7 @@ from evolve.agents.families.buckets import KNOTS
 from evolve.agents.genomes.aspects import stem_of
 from evolve.agents.usercode.functions import is_reference
 from evolve.games.game import Game, built_in_game
+from evolve.games.openers import forced_word
 from evolve.notices import collecting_notices
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment
@@ -19,9 +20,11 @@ def idle_genes(experiment: Experiment, own_game: Game, genes: pd.DataFrame) -> l
     if is_reference(experiment.family):
         return []
     games = _training_games(experiment) or [own_game]
+    openers = [table.opener or experiment.opener for table in experiment.games]
+    always_forced = all(map(forced_word, openers or [experiment.opener]))
     idle = []
     for name, first_turn in genes["phase"].items():
-        is_forced = str(name).startswith("opener_") and experiment.opener is not None
+        is_forced = str(name).startswith("opener_") and always_forced
         is_too_late = first_turn is not None and first_turn > experiment.rules.turns
         if is_forced or is_too_late or all(_does_nothing(str(name), game) for game in games):
             idle.append(str(name))

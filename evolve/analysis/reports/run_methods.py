@@ -5,7 +5,9 @@ from typing import Any
 
 from evolve.agents.usercode.functions import is_reference
 from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.run_story import duties_of_agents
 from evolve.games.game import LIVE
+from evolve.games.openers import opening
 from evolve.games.rules import COUNTS
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment, GameTable
@@ -94,8 +96,12 @@ def _genomes(run: Run) -> Iterator[str]:
         yield f"The experiment froze {_genes(_assignments(experiment.frozen))}."
     if experiment.knockout:
         yield f"The experiment knocked out {_genes(experiment.knockout)}."
-    if experiment.opener:
-        yield f"Every game opened with {run.script.capitals(experiment.opener)}."
+    if duties := duties_of_agents(experiment, run.script):
+        yield f"Every agent had to {duties}."
+    for table in (*experiment.games, *experiment.validation):
+        if table.opener:
+            games = table.name or table.lists or "one table of games"
+            yield f"In {games}, they opened with {opening(table.opener, run.script)}."
     if experiment.probe_pool:
         yield f"Besides candidates, agents could guess {counted(experiment.probe_pool, 'word')}."
     if experiment.start_from:

@@ -180,8 +180,8 @@ def _spelt_out(
         if usual_rate is not None and not settings.crossover:
             changes["crossover_rate"] = usual_rate
     changes["loss_penalty"] = experiment.loss_penalty or experiment.rules.loss_cost
-    if experiment.opener is not None:
-        changes["opener"] = checked_opener(curriculum.game, experiment.opener)
+    if opener := checked_opener(curriculum.game, experiment.opener):
+        changes["opener"] = opener
     if not experiment.games and not any(task.human for task in curriculum.training):
         changes["human_share"] = 0
     return experiment.with_settings(changes)

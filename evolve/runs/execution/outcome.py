@@ -58,9 +58,7 @@ def scores_of(assembly: Assembly, champion: Genome) -> dict[str, Any]:
     solvers = {
         "champion": genome_solver(champion, "champion", assembly.code),
         "baseline": replace(
-            find_solver("entropy", experiment.opener),
-            look_ahead=experiment.look_ahead or 1,
-            loss_penalty=champion.loss_penalty,
+            find_solver(experiment.baseline, experiment.opener), loss_penalty=champion.loss_penalty
         ),
     }
     threads = assembly.objective.threads

@@ -163,9 +163,9 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         return super().for_a_genome() | ({"loss_penalty": None} if is_usual else {})
 
     @property
-    def training_openers(self) -> list[str | None]:
-        """The opener of each table of games, or of the one game."""
-        return [table.opener or self.opener for table in self.games] or [self.opener]
+    def baseline(self) -> str:
+        """The name of the solver that its champion is set against."""
+        return f"entropy@{self.look_ahead}" if self.looks_ahead else "entropy"
 
     @property
     def declared_keys(self) -> dict[str, Any]:
