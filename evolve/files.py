@@ -1,6 +1,7 @@
 """Reading text as people save it, writing atomically, and where our own files live."""
 
 import errno
+import gzip
 import hashlib
 import json
 import os
@@ -9,6 +10,7 @@ import sys
 import time
 import unicodedata
 import uuid
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -32,8 +34,10 @@ Source = PathLike | Iterable[Any]  # a file, or what it would hold
 def read_text(path: Path) -> str:
     """Return a UTF-8, UTF-16 or UTF-32 file's text, with Unix line ends and no byte-order mark."""
     try:
-        with path.open("rb") as file:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise EvolveError(f"cannot unpack {path}: {error}") from error
     except OSError as error:
         raise EvolveError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:

@@ -12,7 +12,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import harder_games
+import mastermind
 import pandas as pd
+import records
 import wordfreq
 from studies import RESULTS, study
 
@@ -39,14 +41,15 @@ STUDIES = {
     "formula": 25,
     "games": 7,
     "general": 6,
+    "guides": 10,
     "hard-safe": 2,
     "holdout": 1,
     "idea": 2,
     "knockouts": 2,
     "live": 10,
     "mastermind": 7,
-    "mastermind-short": 4,
     "mastermind-4x7": 12,
+    "mastermind-5x8": 20,
     "network": 3,
     "never-lose": 5,
     "nyt": 6,
@@ -57,10 +60,11 @@ STUDIES = {
     "random-search": 1,
     "sampling": 1,
     "sizes": 30,
+    "value": 8,
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
-TESTED += ["mastermind", "mastermind-short", "mastermind-4x7", "dictionary"]
+TESTED += ["mastermind", "mastermind-4x7", "value", "dictionary"]
 
 NEED_HISTORY = ["backtest", "backtest-unused"]
 
@@ -108,6 +112,11 @@ def scores(*solvers: str, **options: object) -> pd.DataFrame:
     return evolve.compare(*solvers, **options).table()[SCORE]
 
 
+def played_out_entropy(**options: object) -> pd.DataFrame:
+    """Entropy, choosing its opener as `general` and `formula` do."""
+    return scores("entropy", opener="@10", **options).assign(solver="entropy --opener @10")
+
+
 def stacked(column: str, parts: dict[object, pd.DataFrame]) -> pd.DataFrame:
     """Stack tables under a new first column."""
     return pd.concat(parts, names=[column]).reset_index(column)
@@ -130,7 +139,7 @@ def headline() -> pd.DataFrame:
         scores("entropy", opener=word).assign(solver=f"entropy from {word}")
         for word in ("SALET", "SLATE", "CRANE")
     ]
-    return pd.concat([table, *opened], ignore_index=True)
+    return pd.concat([table, *opened, played_out_entropy()], ignore_index=True)
 
 
 def random_play() -> pd.DataFrame:
@@ -221,14 +230,20 @@ def unseen_games() -> dict[str, object]:
 
 
 def on_test_lists() -> pd.DataFrame:
-    """Shipped solvers on the 30 test lists."""
-    return evolve.compare(*ON_SUITE, suite=30).table()
+    """Shipped solvers on the 30 test lists. In the last rows, entropy plays out its openers too."""
+    own_opener = evolve.Genome.load("general").model_copy(update={"opener": None})
+    solvers = {name: name for name in ON_SUITE} | {"general --opener @1": own_opener}
+    table = evolve.compare(*solvers.values(), suite=30).table().assign(solver=list(solvers))
+    alike = evolve.compare("general", "formula", suite=30, opener="@10").table()
+    alike["solver"] += ", with @10 for all"
+    return pd.concat([table, alike], ignore_index=True)
 
 
 def seeds_on_test_lists(name: str) -> pd.DataFrame:
-    """The champion of every run of a study, on the 30 test lists."""
+    """The champion of every run of a study, on the 30 test lists, opening with its first choice."""
     runs = study(name).runs
-    table = evolve.compare(*(run.champion for run in runs.values()), suite=30).table()
+    champions = [run.champion.model_copy(update={"opener": None}) for run in runs.values()]
+    table = evolve.compare(*champions, suite=30).table()
     seeds = pd.DataFrame(list(runs), columns=["arm", "seed"]).join(table[ON_TEST_LISTS])
     genes = pd.DataFrame(run.champion.genes for run in runs.values())
     return seeds.join(genes) if "formula" in genes else seeds
@@ -319,7 +334,11 @@ def backtest_unused() -> pd.DataFrame:
 def transfer() -> pd.DataFrame:
     """The champions, unchanged, on other lists."""
     solvers = ["search", *CHAMPIONS, "most-parts", "entropy"]
-    parts = {name: scores(*solvers, game=game) for name, game in unseen_games().items()}
+    games = unseen_games() | {"primel": evolve.load_game("primel")}
+    parts = {
+        name: pd.concat([scores(*solvers, game=game), played_out_entropy(game=game)])
+        for name, game in games.items()
+    }
     return stacked("lists", parts)
 
 
@@ -401,6 +420,9 @@ RECIPES: dict[str, Recipe] = {
     "backtest": Recipe(backtest, "live", 4),
     "backtest-unused": Recipe(backtest_unused, minutes=2),
     "games-benchmark": Recipe(harder_games.benchmark, "games", 2),
+    "value-unseen": Recipe(mastermind.value_on_unseen_sizes, "value", 5),
+    "guides": Recipe(mastermind.guides, "guides", 30),
+    "records": Recipe(records.table, minutes=90),
     "headline": Recipe(headline),
     "random-play": Recipe(random_play),
     "agreement": Recipe(agreement_with_entropy),

@@ -21,13 +21,13 @@ def experiment(name: str) -> Path:
 
 def study(name: str) -> evolve.Study:
     """Run experiments/study-NAME.toml, or go on with it, unless that has been done as it stands."""
-    return _finished(name, WORK / f"{name}-{_fingerprint(name)}")
+    return _finished(name, _folder(name))
 
 
 def discard(name: str) -> None:
     """Free the disk of a study's runs."""
     _finished.cache_clear()
-    shutil.rmtree(WORK / f"{name}-{_fingerprint(name)}", ignore_errors=True)
+    shutil.rmtree(_folder(name), ignore_errors=True)
 
 
 @cache
@@ -43,15 +43,16 @@ def _finished(name: str, folder: Path) -> evolve.Study:
     return done
 
 
-def _fingerprint(name: str) -> str:
-    """A hash of the study, its base experiments, and all code."""
+def _folder(name: str) -> Path:
+    """Return where a study runs, which changes with it, its base experiments, and all code."""
     study_file = experiment(f"study-{name}")
     bases = re.findall(r"""base *= *["']([^"'.]+)""", study_file.read_text("utf-8"))
-    files = [
-        study_file,
-        *map(experiment, [*bases, "classic"]),
-        *sorted(HOME.glob("experiments/*.py")),
-    ]
-    files += sorted(Path(evolve.__file__).parent.rglob("*.py"))
-    contents = b"".join(path.read_bytes() for path in files if path.exists())
+    files = [study_file, *map(experiment, [*bases, "classic"])]
+    return WORK / f"{name}-{fingerprint(*files, *sorted(HOME.glob('experiments/*.py')))}"
+
+
+def fingerprint(*files: Path) -> str:
+    """Return a hash of some files and of the package's code."""
+    code = sorted(Path(evolve.__file__).parent.rglob("*.py"))
+    contents = b"".join(path.read_bytes() for path in (*files, *code) if path.exists())
     return hashlib.sha256(contents).hexdigest()[:12]

@@ -15,7 +15,7 @@ from evolve.runs.settings.study_file import StudyFile
 ROOT = Path(__file__).parents[1]
 CHAMPIONS = sorted(path.stem for path in (ROOT / "genomes").glob("*.json"))
 LONG_CHAMPIONS = ["champion", "formula", "general", "hard-safe", "live", "overlap"]
-LONG_CHAMPIONS += ["mastermind-4x7"]
+LONG_CHAMPIONS += ["mastermind-4x7", "mastermind-5x8"]
 
 
 @pytest.mark.parametrize(

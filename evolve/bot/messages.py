@@ -88,7 +88,12 @@ def scores(results: Sequence[SolverScore]) -> str:
         rows.append(f"{score.solver:<14}{score.opener.upper():<7}{figures}")
     table = _code("\n".join(rows))
     first = results[0]
-    return f"All {first.games:,} answers; {first.rules.loss_clause}.\n{table}"
+    notes = [
+        f"{score.solver} played out {score.openers_tried} openers to choose its own."
+        for score in results
+        if score.openers_tried
+    ]
+    return "\n".join([f"All {first.games:,} answers; {first.rules.loss_clause}.", table, *notes])
 
 
 def daily(title: str, games: Sequence[Trace], rules: Rules) -> str:

@@ -68,9 +68,11 @@ def tree(
     boss; --json then adds the chance of each word, as it does in a weighted game.
     """
     from evolve.cli import output
+    from evolve.runs.solvers.lookup import find_solver
     from evolve.workflows import comparing
 
-    (score,) = comparing.scores([solver], game, targets, boss, opener, loss_penalty)
+    found = find_solver(solver, opener, game, loss_penalty)
+    (score,) = comparing.scores([found], game, targets, boss)
     if not json:
         print("\n".join(",".join(path) for path in score.paths.values()))
     elif score.chances is None:

@@ -18,7 +18,7 @@ from evolve.games.sheets.dates import parse_dates
 from evolve.games.word_files import Reader
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs.solvers.lookup import Solver, SolverLike, find_solvers
+from evolve.runs.solvers.lookup import Solver, SolverLike, solvers_to_score
 from evolve.runs.solvers.scores import play
 
 Games = list[list[str]]  # the guesses of each
@@ -99,7 +99,7 @@ def backtest_watched(
         game if game and not is_daily else DAILY_GAMES[str(lists)](history, first_day, rules)
     )
     named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
-    playing = find_solvers(named, opener, None, loss_penalty)
+    playing = solvers_to_score(named, opener, None, loss_penalty)
     policies = [solver.policy(first_game) for solver in playing]  # a faulty solver fails here
     _notice_illegal_answers(days, first_game)
 

@@ -17,7 +17,7 @@ from evolve.games.rules import WORDLE
 from evolve.games.targets import chosen_targets
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
-from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver, find_solvers, own_game
+from evolve.runs.solvers.lookup import Solver, SolverLike, find_solver, own_game, solvers_to_score
 from evolve.runs.solvers.scores import SolverScore, optimal_total, play
 
 _MOST_SEARCHES = 8  # at once
@@ -80,10 +80,10 @@ def compare_watched(
     if suite is not None:
         if targets != "answers" or boss is not None:
             raise EvolveError("a suite is played on its answers, so it takes no targets or boss")
-        found = find_solvers(solvers, opener, None, loss_penalty)
+        found = solvers_to_score(solvers, opener, None, loss_penalty)
         return _compare_on_suite(found, suite, game, opener, watch)
     named = list(solvers) if "entropy" in solvers else [*solvers, "entropy"]
-    played = scores(named, game, targets, boss, opener, loss_penalty)
+    played = scores(solvers_to_score(named, opener, game, loss_penalty), game, targets, boss)
     entropy = played[named.index("entropy")]
     on_answers = boss is None and entropy.targets == chosen_targets(game, "answers")
     optimum = optimal_total(game) if on_answers else None
@@ -157,8 +157,8 @@ def diff(
         (-97, -74, -23)
     """
     game = game or own_game(first, second)
-    solver, rival = find_solvers([first, second], opener, game, loss_penalty)
-    ours, theirs = scores([solver, rival], game, targets, boss, opener, loss_penalty)
+    solver, rival = solvers_to_score([first, second], opener, game, loss_penalty)
+    ours, theirs = scores([solver, rival], game, targets, boss)
     return explain(ours, theirs, rival, game, boss)
 
 
@@ -191,22 +191,17 @@ def tree(
         >>> evolve.tree("expected-size", targets=["joker"])
         {'joker': ['roate', 'mawks', 'joker']}
     """
-    return scores([solver], game or own_game(solver), targets, None, opener, loss_penalty)[0].paths
+    game = game or own_game(solver)
+    return scores([find_solver(solver, opener, game, loss_penalty)], game, targets, None)[0].paths
 
 
 def scores(
-    solvers: Iterable[SolverLike],
-    game: Game,
-    targets: str | Iterable[str],
-    boss: float | None,
-    opener: str | None,
-    loss_penalty: float | None,
+    solvers: Sequence[Solver], game: Game, targets: str | Iterable[str], boss: float | None
 ) -> list[SolverScore]:
     """Play each solver against the same targets."""
     chosen = chosen_targets(game, targets)
     if boss is not None and chosen != chosen_targets(game, "answers"):
         raise EvolveError("the boss hides among the answers, so it takes no other targets")
-    found = find_solvers(solvers, opener, game, loss_penalty)
-    for solver in found:
+    for solver in solvers:
         solver.policy(game)  # any mistake shows before the first slow solver plays
-    return [play(solver, game, chosen, boss) for solver in found]
+    return [play(solver, game, chosen, boss) for solver in solvers]

@@ -84,7 +84,7 @@ def variety(bucket):
 
 
 class Mix(evolve.Family):
-    genes = {"share": (0, 1)}
+    genes = 1
 
     def score(self, genome, options):
         return genome[0] * options["singletons"] + options["letter_frequency"]
@@ -186,6 +186,15 @@ def test_a_table_of_games_has_its_own_opener():
     means = [each["champion"]["mean"] for each in games.values()]
     assert run.champion.provenance["fitness"] == pytest.approx(np.mean(means))
     assert run.champion.opener == "@3"
+
+
+def test_a_solver_that_plays_out_its_openers_says_so_where_it_is_scored(caplog):
+    rows = evolve.compare("value", "entropy", game=SMALL).table()
+    assert rows.openers_tried.tolist() == [4, 0]
+    assert "value plays out its 4 best openers" in caplog.text
+    caplog.clear()
+    evolve.compare("value", "entropy", game=SMALL, opener="@4")
+    assert "plays out" not in caplog.text
 
 
 def test_a_path_that_exists_is_a_path():

@@ -138,6 +138,8 @@ def test_a_figure_is_of_its_own_run_and_outlives_a_failed_request(page, lab, fin
     expect(page.locator("#figure-caption")).to_have_text("Drawing…")
     expect(page.locator("#arena button").first).to_be_visible()
     expect(figure).to_be_hidden()
+    while not held:  # the browser may not have asked yet, and handlers run only while we wait
+        page.wait_for_timeout(20)
     held[0].abort()
     expect(figure).to_be_visible()
     assert "/undrawn/" in figure.get_attribute("src")

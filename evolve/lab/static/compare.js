@@ -36,6 +36,8 @@ function standing(solvers) {
     html("h2", {}, `${leaders.join(" and ")} ${leaders.length > 1 ? "tie for" : "is"} best over all ${count(best.games)} answers${lead}`),
     table(["solver", "guesses a game (fewer is better)", "guesses in all", "games lost"],
       ranked.map(({ solver, score }) => [solver, score.mean.toFixed(4), count(score.total), count(score.losses)])),
+    ...ranked.filter(({ score }) => score.openers_tried).map(({ solver, score }) =>
+      html("p", { class: "muted" }, `${solver} played out ${score.openers_tried} openers to choose its own.`)),
     ...behind.map(whyBehind),
   ];
 }

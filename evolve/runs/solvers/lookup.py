@@ -19,7 +19,9 @@ from evolve.errors import EvolveError, unknown
 from evolve.files import PathLike, is_bare_name, shipped_files
 from evolve.games.game import LIVE, Game
 from evolve.games.loading import load_game
+from evolve.games.openers import openers_tried
 from evolve.games.relatives import usual_rules
+from evolve.notices import notify
 from evolve.runs.solvers.solver import Solver as Solver
 from evolve.runs.solvers.stored_runs import run_named_by, stored_facts, stored_game
 
@@ -28,7 +30,11 @@ if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
 
 SAFE = "safe"
 SEARCH = "search"
-_SPECIALISTS = {"mastermind-4x6": "mastermind", "mastermind-4x7": "mastermind-4x7"}  # by lists
+_SPECIALISTS = {  # by lists
+    "mastermind-4x6": "mastermind",
+    "mastermind-4x7": "mastermind-4x7",
+    "mastermind-5x8": "mastermind-5x8",
+}
 
 _NUMBERED = re.compile(r"(.+)@(\d{1,18})")
 _SEEDED = ("random", "random-legal", "random-finalist")  # whose number is a seed
@@ -98,6 +104,20 @@ def find_solvers(
             "or entropy@4, or that plays out its openers"
         )
     return [replace(solver, loss_penalty=loss_penalty) for solver in solvers]
+
+
+def solvers_to_score(
+    wanted: Iterable[SolverLike], opener: str | None, game: Game | None, loss_penalty: float | None
+) -> list[Solver]:
+    """Return the same, and tell of any that plays out its openers while the others do not."""
+    solvers = find_solvers(wanted, opener, game, loss_penalty)
+    for solver in solvers if opener is None else []:
+        if (count := openers_tried(solver.opener)) > 1:
+            notify(
+                f"{solver.name} plays out its {count:,} best openers, and keeps the best. "
+                f"For every solver to do so, give the opener @{count}."
+            )
+    return solvers
 
 
 def _without_number(wanted: Any) -> tuple[Any, int | None]:

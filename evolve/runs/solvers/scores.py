@@ -32,6 +32,7 @@ OPTIMAL_TOTALS: Mapping[tuple[str | None, Rules], int] = {
 _FIGURES = (
     "solver",
     "opener",
+    "openers_tried",
     "games",
     "total",
     "mean",
