@@ -34,7 +34,7 @@ Source = PathLike | Iterable[Any]  # a file, or what it would hold
 def read_text(path: Path) -> str:
     """Return a UTF-8, UTF-16 or UTF-32 file's text, with Unix line ends and no byte-order mark."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise EvolveError(f"cannot unpack {path}: {error}") from error

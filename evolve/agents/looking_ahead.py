@@ -16,7 +16,7 @@ from evolve.engine.positions import Frontier, Position
 from evolve.engine.team import NO_OPENER
 from evolve.errors import EvolveError
 from evolve.games.game import Game
-from evolve.games.openers import MAX_BREADTH, openers_tried
+from evolve.games.openers import MAX_BREADTH, checked_opener, forced_word, openers_tried
 from evolve.games.rules import Rules
 from evolve.processes import available_threads
 
@@ -51,6 +51,11 @@ class LookingPolicy(GuidedPolicy):
 
     def __init__(self, guide: DescribingPolicy, breadth: int) -> None:
         super().__init__(guide, breadth)
+        least = self.lexicon.game.rules.turns + 1  # which the look-ahead's floors rely on
+        if self.loss_cost < least:
+            raise EvolveError(
+                f"loss_penalty = {self.loss_cost:g}: to look ahead, it must be at least {least}"
+            )
         self._search = LookAhead(guide, breadth, _costs(self.lexicon, float, guide.loss_cost))
         self._turn = 0
 
@@ -62,7 +67,7 @@ class LookingPolicy(GuidedPolicy):
     def whereabouts(self) -> str:
         """Say how much of the latest turn is done."""
         if not self._turn:
-            return ""
+            return super().whereabouts()
         done = f"{self._search.share_done:.0%} of the guesses for turn {self._turn}"
         return f", and has tried {done}, in {self._search.opened:,} positions"
 
@@ -97,12 +102,10 @@ def as_played(
     game = policy.lexicon.game
     if not 1 <= breadth <= MAX_BREADTH:
         raise EvolveError(f"looking ahead takes 1 to {MAX_BREADTH:,} guesses, not {breadth}")
-    if loss_penalty is not None:
-        policy.loss_cost = game.rules.checked_penalty(loss_penalty)
     if opener is not None:
+        word = forced_word(checked_opener(game, opener))
+        policy.team.openers[:] = NO_OPENER if word is None else game.index[word]
         policy.openers_tried = openers_tried(opener)
-        forced = NO_OPENER if policy.openers_tried else game.index[game.word(opener, "opener")]
-        policy.team.openers[:] = forced
     if breadth == 1 and policy.openers_tried <= 1:
         policy.openers_tried = 0  # the best of one is its own choice
         return policy
@@ -111,12 +114,14 @@ def as_played(
             "a function, a tree or a random solver has no next best guesses, so it cannot look "
             "ahead or play out its openers"
         )
+    if loss_penalty is not None:
+        policy.loss_cost = game.rules.checked_penalty(loss_penalty)
     return guided(policy, breadth) if breadth > 1 else policy
 
 
 def _costs(lexicon: Lexicon, of_a_win: Callable[[int], float], of_a_loss: float) -> list[float]:
     turns = lexicon.game.rules.turns
-    return [*map(of_a_win, range(turns + 1)), *[of_a_loss] * 3]
+    return [*map(of_a_win, range(turns + 1)), of_a_loss, of_a_loss, of_a_loss]
 
 
 def can_find_risks(game: Game, turn: int, sizes: Ints | int) -> Bools | bool:

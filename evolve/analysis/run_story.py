@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from evolve.games.openers import opening
+from evolve.games.openers import openers_tried, opening
 from evolve.games.words import Script
 from evolve.runs.settings.experiment import Experiment
 
@@ -36,8 +36,10 @@ def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answer
 def duties_of_agents(experiment: Experiment, script: Script) -> str:
     """Return words that can follow "every agent must", if it sets an opener or looks ahead."""
     duties = []
-    if experiment.opener:
-        duties.append(f"open with {opening(experiment.opener, script)}")
+    if experiment.opener and openers_tried(experiment.opener) != 1:
+        has_exceptions = any(table.opener for table in experiment.games)
+        unless = " unless a table of games says otherwise" if has_exceptions else ""
+        duties.append(f"open with {opening(experiment.opener, script)}{unless}")
     if experiment.looks_ahead:
         duties.append(f"look ahead with its {experiment.look_ahead:,} best guesses")
     return ", and ".join(duties)
@@ -48,7 +50,7 @@ def unusual_entropy(experiment: Experiment, script: Script) -> str | None:
     duties = duties_of_agents(experiment, script)
     if not duties:
         return None
-    return f"Every agent must {duties}, and so must entropy here, which changes its usual score."
+    return f"Every agent must {duties}, and so must entropy here, which may change its usual score."
 
 
 def part_of_the_opener(summary: Mapping[str, Any], opener: str) -> str | None:

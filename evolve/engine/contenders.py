@@ -13,7 +13,6 @@ turn, and the rest on the turn after. At worst, a bucket's words are tried one b
 turn for each clash. If one guess at its best is no better than another at its worst, it can go.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ from evolve.engine import screening
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words, write_feedback
 from evolve.engine.graph import Graph, Hash, mixed
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.pattern_table import Patterns, total_weight, weight_of
 from evolve.engine.policy import WEIGHT_SCALE, WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, probes_in
@@ -33,7 +32,7 @@ from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
 
 CONTENDERS = 32
-_FEW = 40  # candidates
+_MOST_TOLD_BY_SORTING = 40  # candidates
 _OF_A_KIND = 3
 _VERY_MANY = 1000  # candidates, among which guesses with one split score are surely of one kind
 
@@ -196,7 +195,7 @@ def _write_likeness(
         for place, word in enumerate(candidates):
             kind += mixed(Hash(numbers[place])) * Hash(weight_of(word_weights, word))
     sorting = kind
-    if is_by_words and len(candidates) <= _FEW:
+    if is_by_words and len(candidates) <= _MOST_TOLD_BY_SORTING:
         sorting = Hash(wins)
         for place, number in enumerate(numbers):
             firsts[number] = firsts[number] or place + 1
@@ -207,7 +206,7 @@ def _write_likeness(
     likenesses.sortings[guess] = sorting
 
 
-@lru_cache(maxsize=64)  # a suite's lists take turns
+@kept_with_lexicon
 def opener_likenesses(lexicon: Lexicon) -> list[int]:
     """Return a number for each legal guess, which is the same for openers that are alike."""
     hashes = np.empty(len(lexicon.everything), Hash)

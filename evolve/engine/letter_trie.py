@@ -11,7 +11,6 @@ The agents in a position are alike, and visit nearly the same nodes. So they sea
 in a *lane* of the arrays here, which makes every step SIMD work.
 """
 
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -23,7 +22,7 @@ from evolve.engine import letters
 from evolve.engine.compiling import inner, kernel
 from evolve.engine.feedback import Words
 from evolve.engine.letters import FEATURES, Counts, Spellings, spellings_of
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.own_values import OwnValues, count_own, values_in
 from evolve.engine.positions import At, Frontier, candidates_of, probes_in
 from evolve.engine.primitives import USED, as_int, dtype_for, empty, zeros
@@ -85,7 +84,7 @@ class _Search(NamedTuple):
     extremes: Floats  # by node, user's feature and sign: the furthest value below it
 
 
-@lru_cache(maxsize=64)  # a suite's lists take turns
+@kept_with_lexicon
 def trie_of(lexicon: Lexicon) -> Trie:
     """Build the trie a level at a time, from the words' sorted paths."""
     spellings = spellings_of(lexicon)

@@ -6,14 +6,13 @@ its own. Features are whole numbers over the denominator length * n * n, for n c
 scores tie exactly.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from evolve.arrays import Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.primitives import empty, zeros
 from evolve.engine.threads import Room
 from evolve.games.frequency import TOP_COMMONNESS
@@ -54,7 +53,7 @@ class Counts(NamedTuple):
     tokens: Ints  # how many candidates have each
 
 
-@lru_cache(maxsize=64)  # a suite's lists take turns
+@kept_with_lexicon
 def spellings_of(lexicon: Lexicon) -> Spellings:
     """Return the arrays that the letter kernels read."""
     letters = lexicon.letters.astype(np.int64) - 1

@@ -1,8 +1,9 @@
 """A game's words as the arrays that kernels read."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache, wraps
 from itertools import repeat
+from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -21,6 +22,8 @@ from evolve.games.words import MAX_LENGTH
 _ROOM = 2**27  # bytes, and then so many for each legal guess, and for each column of each
 _ROOM_A_WORD = 8192
 _ROOM_A_VALUE = 64
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _tables = WeakValueDictionary[tuple[str, str], PatternTable]()  # by `table_key`
 
@@ -46,6 +49,7 @@ class Lexicon:
         self.is_answer = np.isin(self.everything, self.ids(game.answers))
         self.root = self.position(self.heaviest_first(self.everything))
         self.answers = self.root.candidates
+        self.derived: dict[Hashable, Any] = {}  # see `kept_with_lexicon`
 
     def _shared_table(self) -> PatternTable:
         """Return the table of any living game with the same `table_key`, or else a new one."""
@@ -153,6 +157,19 @@ class Lexicon:
         coverage = has @ has[self.answers].sum(axis=0)
         distinct_letters = has.sum(axis=1)
         return self.everything[np.lexsort((-coverage, -distinct_letters))]
+
+
+def kept_with_lexicon(function: Function) -> Function:
+    """Cache a function of a lexicon. Any other cache would keep that alive, and its large table."""
+
+    @wraps(function)
+    def cached(lexicon: Lexicon, *others: Hashable) -> Any:
+        key = (function, *others)
+        if key not in lexicon.derived:
+            lexicon.derived[key] = function(lexicon, *others)
+        return lexicon.derived[key]
+
+    return cast("Function", cached)
 
 
 @lru_cache(maxsize=4)

@@ -82,7 +82,7 @@ class LookAhead:
         """Return each position's cheapest guess, and of equals the first."""
         limits = np.full(len(frontier.positions), UNLIMITED)
         limits[np.bincount(moves.places) == 1] = 0  # a lone move needs no search
-        costs = self._race(frontier, moves, limits, threads, is_first=True)
+        costs = self._race(frontier, moves, limits, threads, is_watched=True)
         order = np.lexsort((costs, moves.places))
         guesses: Ints = moves.guesses[order[_ranks(moves) == 0]].astype(np.int64)
         return guesses
@@ -91,11 +91,11 @@ class LookAhead:
         """Return what each move costs."""
         apart = moves._replace(places=np.arange(len(moves.places)))
         limits = np.full(len(moves.places), UNLIMITED)
-        costs = self._race(frontier.part(moves.places), apart, limits, threads, is_first=True)
+        costs = self._race(frontier.part(moves.places), apart, limits, threads, is_watched=True)
         return costs / _COST_SCALE
 
     def _race(
-        self, frontier: Frontier, moves: Moves, limits: Ints, threads: int, *, is_first: bool
+        self, frontier: Frontier, moves: Moves, limits: Ints, threads: int, *, is_watched: bool
     ) -> Ints:
         """Return each move's cost, or a floor of it that a move before it has already matched."""
         best = limits.copy()
@@ -106,7 +106,7 @@ class LookAhead:
             some = moves.part(batch)
             costs[batch] = self._play(frontier, some, sizes[batch], best[some.places], threads)
             np.minimum.at(best, some.places, costs[batch])
-            if is_first:
+            if is_watched:
                 words_done += sizes[batch].sum()
                 self.share_done = words_done / sizes.sum()
         return costs
@@ -156,7 +156,7 @@ class LookAhead:
         np.maximum.at(highest, places, limits)
         moves = self.moves_in(distinct, threads)
         costs = np.full(len(firsts), UNLIMITED)
-        raced = self._race(distinct, moves, highest, threads, is_first=False)
+        raced = self._race(distinct, moves, highest, threads, is_watched=False)
         np.minimum.at(costs, moves.places, raced)
         remember(self._search, shared_graph.with_space(), distinct.positions, costs, highest)
         return costs[places]

@@ -21,7 +21,7 @@ from evolve.engine.primitives import CHUNK, USED, add_atomically, as_int, empty,
 from evolve.engine.screening import split_by
 from evolve.engine.threads import Room, Turnstile, next_item
 
-_FEW = 16  # candidates, among which it pays to look for one that cannot be beaten
+_MOST_SETTLED_ON_SIGHT = 16  # candidates
 
 
 class Search(NamedTuple):
@@ -29,7 +29,7 @@ class Search(NamedTuple):
 
     words: Words
     word_weights: Ints | None
-    costs: Ints  # of a game, by the guesses that it needs, up to two more than the turns
+    costs: Ints  # of a game, by the guesses that it needs, up to three more than the turns
     salt: Hash
 
 
@@ -89,7 +89,8 @@ def split_moves(
         for bucket in buckets[:count]:
             candidates = in_order[bucket["start"] : bucket["candidates_end"]]
             if len(candidates):
-                floor += _plain_floor(search, turn - (candidates[0] == guess), candidates)
+                is_won = candidates[0] == guess  # on the move's own turn
+                floor += _plain_floor(search, turn - is_won, candidates)
 
         unknown = 0
         for bucket in buckets[:count]:
@@ -143,13 +144,14 @@ def _has_its_plain_floor(search: Search, turn: int, size: int) -> bool:
 def _closer_floor(search: Search, turn: int, candidates: WordIds, room: Room) -> tuple[int, bool]:
     """Return a floor from how the candidates split each other, and whether it is the cost."""
     words, word_weights = search.words, search.word_weights
-    if len(candidates) > _FEW:
+    if len(candidates) > _MOST_SETTLED_ON_SIGHT:
         return _plain_floor(search, turn, candidates), False
     total = total_weight(word_weights, candidates)
     heaviest = weight_of(word_weights, candidates[0])
     numbers = empty(room, len(candidates), np.uint16)
     sizes = zeros(room, words.patterns, np.uint8)
-    wins = firsts = clashes = 0  # of the candidate that wins most, now and next turn
+    # Of `Splits.leader`. Finding that as `screening.py` does would clear a count for every word.
+    wins = firsts = clashes = 0
     for guess in candidates:
         buckets, pairs = split_by(words, word_weights, guess, candidates, numbers, sizes)
         if buckets + weight_of(word_weights, guess) > firsts + wins:
@@ -181,7 +183,7 @@ def _recall(search: Search, graph: Graph, at: At, floor: int) -> tuple[int, bool
 
 @kernel
 def remember(search: Search, graph: Graph, positions: Records, costs: Ints, limits: Ints) -> None:
-    """Keep what positions cost. A cost that has reached its limit is only a floor."""
+    """Keep twice what each position costs, plus 1 if that is below its limit, and so is exact."""
     for place, at in enumerate(positions):
         record = reserve(graph, CHUNK)
         if record:

@@ -6,7 +6,6 @@ All three get their guesses from the same walk, so they cannot disagree.
 import math
 from collections.abc import Sequence
 from copy import copy
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.graph import Graph, Hash, shared_graph
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.openers import best_openers
 from evolve.engine.policy import NO_GUESSES, DescribingPolicy, Policy, Ranking
 from evolve.engine.positions import Frontier, Position
@@ -133,7 +132,7 @@ def first_choices(policy: Policy, frontier: Frontier, threads: int) -> tuple[Int
     Each position has one visit.
     """
     count = len(frontier.positions)
-    frontier = frontier.part(np.arange(count))
+    frontier = frontier.copy()
     visitors = frontier.agents[frontier.positions["first_visit"]]
     frontier.positions["origin"] = np.arange(count) - visitors
     (start,) = frontier.part(slice(1)).unpack()
@@ -160,22 +159,29 @@ def _choose_openers(policy: Policy, threads: int) -> None:
     lexicon = policy.lexicon
     alone = copy(policy.alone)
     assert isinstance(alone, DescribingPolicy)
-    openers = best_openers(alone, policy.openers_tried, threads)
+    alone.openers_tried = 0
+    starts = Frontier.at(lexicon.root, policy.agents).one_visit_each()
+    own, starts.positions["commit"] = first_choices(alone, starts, threads)
+    openers = best_openers(alone, starts, own, policy.openers_tried)
+    if openers.shape[1] == 1:
+        policy.team.openers[:] = openers[:, 0]
+        return
     column = np.where(lexicon.is_answer, 0, NOT_A_TARGET)
     amounts = np.ones_like(column) if lexicon.word_weights is None else lexicon.word_weights
     stakes = _stakes(lexicon, column, amounts * lexicon.is_answer, None, lexicon.answers)
     root = _for_targets(lexicon, lexicon.root, stakes)
     totals = np.zeros(openers.shape)
-    for place in range(openers.shape[1] if openers.shape[1] > 1 else 0):
+    for place in range(openers.shape[1]):
         alone.team = alone.team._replace(openers=openers[:, place].copy())
         frontier = Frontier.at(root, policy.agents)
         ends = _play_out(alone, frontier, stakes, 1, _notes(alone, root), threads)[:, 0, :-1]
         totals[:, place] = ends[:, :-1] @ lexicon.game.rules.every_turn
         totals[:, place] += ends[:, -1] * policy.loss_cost
+        policy.openers_done = place + 1
     policy.team.openers[:] = openers[np.arange(policy.agents), totals.argmin(axis=1)]
 
 
-@lru_cache(maxsize=1)  # a look-ahead asks again and again
+@kept_with_lexicon
 def _no_stakes(lexicon: Lexicon) -> Stakes:
     return _each_alone(lexicon, lexicon.answers[:0], None)
 

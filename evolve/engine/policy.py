@@ -59,6 +59,7 @@ class Policy(ABC):
         self.words = lexicon.kernel_words(probe_pool)
         self.probe_pool = probe_pool
         self.openers_tried = 0  # how many it plays out to choose its own, if any
+        self.openers_done = 0
         self.loss_cost: float = lexicon.game.rules.loss_cost  # when it weighs one guess's games
         self._pool = probe_pool and (lexicon.game.digest, probe_pool)
         turns = lexicon.game.rules.turns
@@ -94,6 +95,8 @@ class Policy(ABC):
 
     def whereabouts(self) -> str:
         """Say how far a long choice has come, if it is known."""
+        if self.openers_tried and self.opener is None:
+            return f", and has played out {self.openers_done:,} openers"
         return ""
 
     @abstractmethod
@@ -117,9 +120,9 @@ class Policy(ABC):
         return Hash(shared_graph.salt((type(self), self.lexicon.scope, self._pool, *scope)))
 
     def salt_by_turn(self) -> None:
-        """Keep the tables of each turn apart."""
+        """Keep apart the tables of each turn, and of other rules, as contenders need."""
         for turn, salts in enumerate(self.team.salts):
-            salts[:] = self.salt(int(salts[0]), turn)
+            salts[:] = self.salt(int(salts[0]), turn, self.lexicon.game.rules)
 
     def share(self, kernel: Callable[..., None], *arguments: Any, threads: int) -> None:
         """Call a kernel in each of some threads, with a turnstile and a room as well."""
@@ -162,11 +165,12 @@ class DescribingPolicy(Policy):
     def scored(self, frontier: Frontier, listing: Hashable, threads: int) -> Scored:
         """Score every option in positions of one turn, which have one visit each.
 
-        The tables are kept, so `listing` must tell apart all rules by which guesses are listed.
+        The tables are kept, so `listing` must tell apart all ways of listing guesses.
         """
         turn = int(frontier.positions["turn"][0])
-        frontier = frontier.part(np.arange(len(frontier.positions)))
-        frontier.positions["salt"] = self.salt(int(self.team.salts[turn - 1, 0]), turn, listing)
+        usual = int(self.team.salts[turn - 1, 0])
+        frontier = frontier.copy()
+        frontier.positions["salt"] = self.salt(usual, turn, self.lexicon.game.rules, listing)
         frontier.positions["signs"] = 0
         frontier.positions["in_full"] = True
         graph = shared_graph.with_space()

@@ -109,6 +109,10 @@ class Frontier(NamedTuple):
         as_bytes = self.positions.view(f"V{POSITION.itemsize}")  # or each field is copied alone
         return self._replace(positions=as_bytes[places].view(POSITION))
 
+    def copy(self) -> "Frontier":
+        """Return positions whose fields may be changed."""
+        return self.part(np.arange(len(self.positions)))
+
     def one_visit_each(self) -> "Frontier":
         """Return a position for each visit, whose one visit then has its agent's number."""
         alone = self.part(self.visited())
@@ -118,7 +122,7 @@ class Frontier(NamedTuple):
 
     def listing(self, guesses: WordIds, counts: Ints) -> "Frontier":
         """Return the positions with so many of some guesses each, as their only options."""
-        listed = self.part(np.arange(len(counts)))
+        listed = self.copy()
         listed.positions["first_listed"] = len(self.members) + counts.cumsum() - counts
         listed.positions["listed"] = counts
         return listed._replace(members=np.concatenate([self.members, guesses]))

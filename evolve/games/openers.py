@@ -21,6 +21,11 @@ def openers_tried(opener: str | None) -> int:
     return count
 
 
+def plays_out(opener: str | None, look_ahead: int | None) -> bool:
+    """Say whether a solver chooses among guesses by their games, and so weighs a loss."""
+    return max(look_ahead or 1, openers_tried(opener)) > 1
+
+
 def forced_word(opener: str | None) -> str | None:
     """Return an opener if it is a word."""
     return None if openers_tried(opener) else opener
@@ -29,12 +34,16 @@ def forced_word(opener: str | None) -> str | None:
 def checked_opener(game: Game, opener: str | None) -> str | None:
     """Return an opener as the game spells it, or say why it cannot be played."""
     word = forced_word(opener)
-    return opener if word is None else game.word(word, "opener")
+    if word is None:
+        return opener
+    if str(word).startswith("@") and "@" not in game.symbols:
+        raise EvolveError(f"opener {word!r:.40}: after @, give the number of openers to play out")
+    return game.word(word, "opener")
 
 
 def opening(opener: str, script: Script) -> str:
     """Return words that can follow "opens with"."""
     count = openers_tried(opener)
     if count == 1:
-        return "a free choice"
+        return "its own first choice"
     return f"the best of {count:,} openers, each played out" if count else script.capitals(opener)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, NamedTuple
 
 from evolve.errors import EvolveError, unknown
@@ -112,6 +113,8 @@ class Rules:
 
     def checked_penalty(self, penalty: float) -> float:
         """Return what a search is to count for a loss, or refuse it."""
+        if not isinstance(penalty, Real):
+            raise EvolveError(f"loss_penalty must be a number, not {penalty!r:.40}")
         if not penalty >= self.turns:  # as is also so of NaN
             raise EvolveError(
                 f"loss_penalty = {penalty:g}: should be greater than or equal to {self.turns}, "

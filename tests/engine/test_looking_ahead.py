@@ -1,6 +1,8 @@
 """SOLVER@N and played-out openers, against the oracle and against the agent alone."""
 
+import gc
 import random
+import weakref
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,11 @@ from hypothesis import given, settings
 
 import evolve
 from evolve.engine.graph import GRAPH_BYTES, shared_graph
+from evolve.engine.lexicon import lexicon_of
+from evolve.engine.lookahead import LookAhead
+from evolve.engine.positions import Frontier
 from evolve.games.rules import Rules
+from evolve.runs.solvers.lookup import find_solver
 from tests import oracle
 from tests.engine.test_against_oracle import FAMILIES, dice, random_game, random_genes
 from tests.engine.test_against_oracle import random_genome as any_genome
@@ -145,6 +151,42 @@ def test_openers_that_are_alike_count_once(solver):
     assert total(solver, opener="@5") == best == total(solver, opener="@1000")
 
 
+@pytest.mark.parametrize("solver", ["search@1", "search@4", "value", "entropy@4"])
+def test_what_a_process_has_played_under_other_rules_changes_no_game(solver):
+    usual = evolve.load_game("mastermind-4x6")
+    short = evolve.load_game("mastermind-4x6", turns=5)
+    shared_graph.clear()
+    fresh = evolve.tree(solver, game=short)
+    shared_graph.clear()
+    evolve.tree(solver, game=usual)
+    assert evolve.tree(solver, game=short) == fresh
+
+
+def test_a_game_that_is_no_longer_played_frees_its_table():
+    game = evolve.load_game("mastermind-3x7")
+    evolve.compare("value", "classic", "overlap", "entropy@2", "safe", game=game)
+    table = weakref.ref(lexicon_of(game).table)
+    lexicon_of.cache_clear()
+    gc.collect()
+    assert table() is None
+
+
+@pytest.mark.slow
+def test_clues_can_score_the_most_guesses_that_may_be_listed():
+    dice = random.Random(1)
+    words = {"".join(dice.choices("abcdefghij", k=7)) for _ in range(4000)}
+    guide = find_solver("mastermind").policy(evolve.load_game(answers=words))
+    search = LookAhead(guide, 1000, range(10))
+    assert len(search.moves_in(search.prepared(Frontier.at(guide.lexicon.root)), 1).guesses) == 334
+
+
+@pytest.mark.parametrize("solver", ["entropy", "letters", "formula"])
+def test_a_solvers_own_opener_is_played_out_even_if_a_rule_chose_it(solver):
+    weights = {"batch": 1, "catch": 2, "hatch": 3, "mound": 90, "latch": 1}
+    game = evolve.load_game(weights=weights, turns=1)
+    assert evolve.compare(solver, game=game, opener="@2").scores[0].opener == "mound"
+
+
 def test_hints_follow_the_tree():
     tree = evolve.tree("entropy@5", game=SMALL)
     for word in SMALL.answers[::60]:
@@ -214,6 +256,9 @@ def test_a_path_that_exists_is_a_path():
         (lambda state: state.candidates[0], {"opener": "@3"}, "cannot look ahead"),
         ("entropy", {"loss_penalty": 30}, "a loss penalty is for"),
         ("safe", {"loss_penalty": 30}, "a loss penalty is for"),
+        ("search", {"loss_penalty": 10.5}, "at least 11"),
+        ("search", {"loss_penalty": "20"}, "must be a number"),
+        ("search", {"opener": "@x"}, "search: .* give the number of openers"),
         ("search", {"loss_penalty": 3}, "losing would beat winning"),
         ("search", {"loss_penalty": float("nan")}, "losing would beat winning"),
         ("search", {"loss_penalty": float("inf")}, "at most 1,000,000"),

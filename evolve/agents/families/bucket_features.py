@@ -9,7 +9,7 @@ word's weight. The value size² has steps 1, 3, 5, so words that weigh 10, 4 and
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from evolve.engine import buckets
 from evolve.engine.buckets import STRIP, Measuring
 from evolve.engine.compiling import kernel
 from evolve.engine.feedback import Words
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.positions import Frontier
 from evolve.engine.threads import Room
 from evolve.games.frequency import TOP_COMMONNESS
@@ -99,7 +99,7 @@ class BucketFeatures:
         """
         patterns = lexicon.kernel_patterns(hidden, weighted=not self.ignores_weights)
         rounded_up = 2 ** most.bit_length()  # so that few arrays are made
-        *arrays, ceilings = _arrays(self, lexicon, rounded_up, patterns.word_weights is not None)
+        *arrays, ceilings = _arrays(lexicon, self, rounded_up, patterns.word_weights is not None)
         return Measuring(patterns, *arrays), ceilings
 
     def measure(self, lexicon: Lexicon, candidates: WordIds, guesses: WordIds) -> Floats:
@@ -152,9 +152,9 @@ def _most_added_to(term: BucketSum, lexicon: Lexicon, weights: Ints) -> float:
     return float(weights @ best_from_ordinal_on[lowest_ordinals])
 
 
-@lru_cache(maxsize=256)
+@kept_with_lexicon
 def _arrays(
-    features: BucketFeatures, lexicon: Lexicon, most: int, weighted: bool
+    lexicon: Lexicon, features: BucketFeatures, most: int, weighted: bool
 ) -> tuple[Any, ...]:
     """Return the rest of a `Measuring`, and the ceilings, for buckets of up to `most` words."""
     sizes = np.arange(1, most + 1)

@@ -165,7 +165,8 @@ def _clues_table(given: _Given, words: Words, at: At, members: WordIds, room: Ro
         guesses = _options(given, words, at, members, sizes, seen, room)
     most = min(len(candidates) // 2, words.patterns) + 1  # rows in one option's sum
     sums = zeros(room, (len(guesses), most), np.uint16)
-    values = empty(room, (1 + len(guesses) * most, _COLUMNS), np.float64)
+    most_buckets = min(len(guesses) * most, given.kind_count * len(candidates))
+    values = empty(room, (1 + len(guesses) + most_buckets, _COLUMNS), np.float64)
     factors = empty(room, len(values), np.uint16)
     row_of = zeros(room, (given.kind_count, len(candidates) + 1), np.uint16)
     rows = _add_row(values, factors, as_int(0), _COLUMNS)

@@ -16,7 +16,6 @@ A position's options are its candidates and a shortlist of probes. No feedback i
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +31,7 @@ from evolve.engine.compiling import inner
 from evolve.engine.feedback import Words
 from evolve.engine.graph import Graph
 from evolve.engine.letters import spellings_of
-from evolve.engine.lexicon import Lexicon
+from evolve.engine.lexicon import Lexicon, kept_with_lexicon
 from evolve.engine.policy import Policy, WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, listed_in, probes_in
 from evolve.engine.primitives import copy, empty, zeros
@@ -200,7 +199,7 @@ class Answers(NamedTuple):
     pairs: Records  # by two live places; each is counted when a guess first asks it
 
 
-@lru_cache(maxsize=64)  # a suite's lists take turns
+@kept_with_lexicon
 def _questions_of(lexicon: Lexicon) -> Questions:
     """Number the questions: a "here" for each spot, and then one for each copy of a letter."""
     words = spellings_of(lexicon)

@@ -154,7 +154,7 @@ class ScoredPolicy(DescribingPolicy):
         for agent in np.unique(visitors):
             rows = np.flatnonzero(visitors == agent)
             scores[rows] = self._scorer(self._genomes[agent], Options(columns, rows), len(rows))
-        return Scored(tables.guesses, scores, tables.counts)
+        return Scored(tables.guesses, _rounded(scores, tables.counts), tables.counts)
 
     def rank(self, position: Position, commit: bool) -> Ranking:
         """Order the finalists by their scores."""
@@ -178,6 +178,14 @@ class ScoredPolicy(DescribingPolicy):
         rows = np.arange(0, len(columns.tables.guesses), step)
         scores = self._scorer(self._genomes[0], Options(columns, rows), len(rows))
         return columns.tables.guesses[rows], scores
+
+
+def _rounded(scores: Floats, counts: Ints) -> Floats:
+    """Return each position's scores in whole steps of the margin of a tie."""
+    counts = counts[counts > 0]
+    largest = np.maximum.reduceat(np.abs(scores), counts.cumsum() - counts)
+    steps: Floats = np.rint(scores / np.where(largest, largest, 1).repeat(counts) / _TIE)
+    return steps
 
 
 def _first_highest(scores: Floats, counts: Ints) -> Ints:

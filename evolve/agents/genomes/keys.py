@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from evolve.agents.usercode.functions import is_reference
 from evolve.documents import Document, Symbols
-from evolve.games.openers import MAX_BREADTH, openers_tried
+from evolve.games.openers import MAX_BREADTH, openers_tried, plays_out
 from evolve.games.rules import MAX_PENALTY
 
 Range = Annotated[list[float], Field(min_length=2, max_length=2)]
@@ -37,8 +37,7 @@ class PlayKeys(Document):
     def for_a_genome(self) -> dict[str, Any]:
         """Return the keys. Only one that plays out guesses has any use for a loss penalty."""
         keys = self.model_dump(include=set(PlayKeys.model_fields))
-        plays_out = self.looks_ahead or openers_tried(self.opener) > 1
-        return keys if plays_out else keys | {"loss_penalty": None}
+        return keys if plays_out(self.opener, self.look_ahead) else keys | {"loss_penalty": None}
 
     @property
     def playing_references(self) -> list[str]:

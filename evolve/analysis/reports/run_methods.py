@@ -98,10 +98,11 @@ def _genomes(run: Run) -> Iterator[str]:
         yield f"The experiment knocked out {_genes(experiment.knockout)}."
     if duties := duties_of_agents(experiment, run.script):
         yield f"Every agent had to {duties}."
-    for table in (*experiment.games, *experiment.validation):
-        if table.opener:
-            games = table.name or table.lists or "one table of games"
-            yield f"In {games}, they opened with {opening(table.opener, run.script)}."
+    for kind, tables in (("training", experiment.games), ("validation", experiment.validation)):
+        for number, table in enumerate(tables, start=1):
+            if table.opener:
+                opener = opening(table.opener, run.script)
+                yield f"In table {number} of the {kind} games, each opened with {opener}."
     if experiment.probe_pool:
         yield f"Besides candidates, agents could guess {counted(experiment.probe_pool, 'word')}."
     if experiment.start_from:

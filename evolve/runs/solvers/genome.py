@@ -213,7 +213,7 @@ class Genome(PlayKeys):
 
     def differences(self, space: PlayKeys, code: Code) -> Iterator[str]:
         """Yield how its genes would play otherwise in a search with that space and code."""
-        for key in ("opener", "probe_pool", "look_ahead"):
+        for key in ("opener", "probe_pool", "look_ahead", "loss_penalty"):
             if getattr(self, key) not in (None, getattr(space, key)):
                 yield f"its {key} is not taken over; set {key} in the experiment for that"
         ours = self.user_code()

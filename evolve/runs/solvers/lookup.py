@@ -111,8 +111,9 @@ def solvers_to_score(
 ) -> list[Solver]:
     """Return the same, and tell of any that plays out its openers while the others do not."""
     solvers = find_solvers(wanted, opener, game, loss_penalty)
-    for solver in solvers if opener is None else []:
-        if (count := openers_tried(solver.opener)) > 1:
+    for solver in solvers:
+        count = openers_tried(solver.opener)
+        if count > 1 and opener is None:
             notify(
                 f"{solver.name} plays out its {count:,} best openers, and keeps the best. "
                 f"For every solver to do so, give the opener @{count}."
@@ -189,7 +190,7 @@ def _safe_solver() -> Solver:
         game = lexicon.game
         if game.lists == LIVE:  # any legal word may be the answer, however unlikely
             game = replace(game, answers=game.guesses)
-        return champion(champion_for(game)).policy(game)
+        return champion(champion_for(game)).policy(game).alone
 
     def term_names(game: Game, turn: int) -> dict[str, str]:
         return champion(champion_for(game)).term_names(game, turn)

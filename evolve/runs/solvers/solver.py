@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from evolve.agents.looking_ahead import GuidedPolicy, LookingPolicy, as_played
 from evolve.engine.lexicon import Lexicon, lexicon_of
 from evolve.engine.policy import Policy
+from evolve.errors import located
 from evolve.games.game import Game
-from evolve.games.openers import openers_tried
+from evolve.games.openers import plays_out
 
 if TYPE_CHECKING:  # genomes need pydantic, which baselines do without
     from evolve.runs.solvers.genome import Genome
@@ -30,10 +31,10 @@ class Solver:
     @property
     def weighs_losses(self) -> bool:
         """Whether a loss penalty could change its play."""
-        looks_ahead = self.look_ahead > 1 and self.guided is LookingPolicy
-        return looks_ahead or openers_tried(self.opener) > 1
+        return plays_out(self.opener, self.look_ahead if self.guided is LookingPolicy else 1)
 
     def policy(self, game: Game) -> Policy:
         """Return the solver as a team of one for `game`."""
         policy = self.make_policy(lexicon_of(game))
-        return as_played(policy, self.opener, self.look_ahead, self.loss_penalty, self.guided)
+        with located(self.name):
+            return as_played(policy, self.opener, self.look_ahead, self.loss_penalty, self.guided)
