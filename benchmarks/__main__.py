@@ -35,6 +35,9 @@ COMMANDS = (
     "hint crane=BBYBG --lists live",
     "compare entropy",
     "compare search --opener salet",
+    "compare search@24 --lists mastermind-4x7 --opener 1123",
+    "compare entropy --lists mastermind-5x8",
+    "compare mastermind-5x8@3 --lists mastermind-5x8",
     "--help",
 )
 SMALL = {"population": 30, "generations": 3, "human_share": 0.15}

@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,16 @@ def test_an_answer_may_have_the_name_of_a_genome_s_key():
     Path("tree.json").write_text('{"genes": ["genes"], "stone": ["genes", "stone"]}')
     game = evolve.load_game(answers=["genes", "stone"])
     assert evolve.compare("tree.json", game=game).scores[0].total == 3
+
+
+def test_a_gzipped_tree_is_unpacked_and_a_damaged_one_is_refused(tmp_path):
+    game = evolve.load_game("mastermind-3x3")
+    games = evolve.tree("entropy", game=game)
+    packed = gzip.compress("\n".join(map(",".join, games.values())).encode())
+    file = tmp_path / "tree.txt.gz"
+    file.write_bytes(packed)
+    assert evolve.tree(file, game=game) == games
+    for damaged in (packed[:-20], b"plain text", packed[:12] + bytes(40)):
+        file.write_bytes(damaged)
+        with pytest.raises(evolve.EvolveError, match="cannot unpack"):
+            evolve.tree(file, game=game)

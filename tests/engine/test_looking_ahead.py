@@ -231,8 +231,8 @@ def test_a_table_of_games_has_its_own_opener():
 
 
 def test_a_solver_that_plays_out_its_openers_says_so_where_it_is_scored(caplog):
-    rows = evolve.compare("value", "entropy", game=SMALL).table()
-    assert rows.openers_tried.tolist() == [4, 0]
+    rows = evolve.compare("value", "entropy", game=SMALL).rows
+    assert [row.get("openers_tried") for row in rows] == [4, None]
     assert "value plays out its 4 best openers" in caplog.text
     caplog.clear()
     evolve.compare("value", "entropy", game=SMALL, opener="@4")

@@ -32,7 +32,6 @@ OPTIMAL_TOTALS: Mapping[tuple[str | None, Rules], int] = {
 _FIGURES = (
     "solver",
     "opener",
-    "openers_tried",
     "games",
     "total",
     "mean",
@@ -112,7 +111,8 @@ class SolverScore(Score):
 
     def as_dict(self) -> dict[str, Any]:
         """Return the figures, without the games, ready for JSON."""
-        return {key: getattr(self, key) for key in _FIGURES}
+        played_out = ["openers_tried"] if self.openers_tried else []
+        return {key: getattr(self, key) for key in (*_FIGURES, *played_out)}
 
     def _reported(self, amount: Any) -> float:
         return int(amount) if self.chances is None else round(float(amount), 8)
