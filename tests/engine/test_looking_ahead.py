@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 import evolve
+from evolve.analysis.frames.size_curves import size_curves, without_sizes
 from evolve.engine.graph import GRAPH_BYTES, shared_graph
 from evolve.engine.lexicon import lexicon_of
 from evolve.engine.lookahead import LookAhead
@@ -286,3 +287,10 @@ def test_ten_colours_are_the_ten_digits_and_the_largest_sizes_need_counts():
     assert evolve.load_game("mastermind-3x10").answers == tuple(f"{n:03}" for n in range(1000))
     with pytest.raises(evolve.EvolveError, match="400,000,000 pairs"):
         evolve.load_game("mastermind-5x8", feedback="tiles")
+
+
+def test_the_genes_of_value_are_drawn_as_six_curves_and_a_bonus():
+    names = [gene.name for gene in genes_of("value")]
+    curves = size_curves("value", names)
+    assert (len(curves), curves[0].name) == (6, "cost_per_word")
+    assert without_sizes(names, curves) == ["win_bonus"]

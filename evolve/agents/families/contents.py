@@ -37,7 +37,7 @@ from evolve.games.game import Game
 CURVE_KNOTS = (1, 2, 3, 4, 6, 10, 20, 50, 150, 600)
 WEIGHT_KNOTS = (3, 5, 10, 30, 120)
 _RISES = len(CURVE_KNOTS) - 1
-_BUILT_IN = Prices(CURVE_KNOTS, WEIGHT_KNOTS, STATISTICS, STATISTIC_SCALE)
+PRICES = Prices(CURVE_KNOTS, WEIGHT_KNOTS, STATISTICS, STATISTIC_SCALE)
 
 
 def _ranges(prices: Prices) -> dict[str, tuple[float, float]]:
@@ -52,14 +52,14 @@ class Contents(Linear):
             raise EvolveError("the family 'contents' takes statistics, not features")
         self._own = own_statistics(space, code, game)
         names = (*STATISTICS, *(statistic.name for statistic in self._own))
-        self._prices = _BUILT_IN._replace(statistics=names)
+        self._prices = PRICES._replace(statistics=names)
         ranges = _ranges(self._prices)
         super().__init__(space, code, game, phased_genes(ranges, OPENER_AND_LATER), list(ranges))
 
     @staticmethod
     def usual_genes(family: str) -> Sequence[Gene]:
         """Return those of the built-in statistics."""
-        return phased_genes(_ranges(_BUILT_IN), OPENER_AND_LATER)
+        return phased_genes(_ranges(PRICES), OPENER_AND_LATER)
 
     def make_policy(self, lexicon: Lexicon, weights: Weights, genomes: Floats) -> Policy:
         """Return the policy."""

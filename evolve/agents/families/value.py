@@ -35,16 +35,16 @@ STATISTICS = ("slot_variety", "root_slot_variety", "letter_variety", "greens", "
 _GREENS, _YELLOWS = 3, 4
 _SCALE = 64  # of a statistic times its bucket's size
 _LOGS = np.rint(32 * np.log2(np.arange(MAX_WORDS + 1).clip(1))).astype(np.int64)  # by size
-_PRICES = Prices(
+PRICES = Prices(
     curve_knots=(1, 2, 3, 4, 6, 10, 20, 50, 150, 600, 8000),
     weight_knots=(3, 6, 15, 60, 1000),
     statistics=STATISTICS,
     scale=_SCALE,
     along=lambda size: int(_LOGS[size]),
 )
-_CURVE, _WEIGHTS = _PRICES.places()
-_COLUMNS = len(_PRICES.terms)
-_RANGES = _PRICES.ranges(rise=(0.0, 1.0), weight=(-1.0, 1.0))
+_CURVE, _WEIGHTS = PRICES.places()
+_COLUMNS = len(PRICES.terms)
+_RANGES = PRICES.ranges(rise=(0.0, 1.0), weight=(-1.0, 1.0))
 
 
 class Value(Linear):
@@ -66,7 +66,7 @@ class Value(Linear):
 
     def term_names(self, turn: int) -> dict[str, str]:
         """A hint shows the whole curve as one term, and so each statistic."""
-        return {term: term for term in _PRICES.terms}
+        return {term: term for term in PRICES.terms}
 
 
 class _Given(NamedTuple):
@@ -82,7 +82,7 @@ class ValuePolicy(PricedPolicy):
     plays_a_contender = True
 
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
-        super().__init__(lexicon, weights, _PRICES)
+        super().__init__(lexicon, weights, PRICES)
         self.salt_by_turn()
 
     def describe(self, graph: Graph, frontier: Frontier, threads: int) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evolve.agents.families import contents, value
 from evolve.agents.families.buckets import KNOTS
-from evolve.agents.families.contents import CURVE_KNOTS, WEIGHT_KNOTS
 from evolve.agents.families.overlap import SIZES
+from evolve.agents.families.prices import Prices
 from evolve.agents.genomes.linear import TURN_BY_TURN
 
-_RISE = "_rise_to_"
+_RISE = "rise_to_"
 _AT = "_at_"
 _BUCKET = "Words in the bucket"
 
@@ -58,7 +59,7 @@ class _Pattern:
             return None
         is_cost = self.link == _RISE
         return SizeCurve(
-            name=f"{stem}_cost_per_word" if is_cost else stem,
+            name=f"{stem}cost_per_word" if is_cost else stem,
             size_is=self.size_is,
             genes={str(size): f"{stem}{self.link}{size}" for size in self.sizes},
             base=stem if self.has_base else None,
@@ -66,11 +67,17 @@ class _Pattern:
         )
 
 
+def _patterns_of(prices: Prices) -> list[_Pattern]:
+    cost = _Pattern(_RISE, prices.curve_knots[1:], _BUCKET)
+    return [cost, _Pattern(_AT, prices.weight_knots, _BUCKET)]
+
+
 _COST = _Pattern(_RISE, (*KNOTS[1:], "all"), _BUCKET)
 # By family, since a user's `vowel_at_3` and `vowel_at_5` need have nothing to do with size.
 _PATTERNS = {
     "overlap": [_Pattern(_AT, SIZES, "Candidates left", has_base=True)],
-    "contents": [_Pattern(_RISE, CURVE_KNOTS[1:], _BUCKET), _Pattern(_AT, WEIGHT_KNOTS, _BUCKET)],
+    "contents": _patterns_of(contents.PRICES),
+    "value": _patterns_of(value.PRICES),
     "curve": [_COST],
     "phased": [_COST],
     "clues": [_COST],
