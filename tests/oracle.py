@@ -142,9 +142,13 @@ class Player:
         clues = [(guess, feedback(guess, target)) for guess in played]
         return sum(guess not in self.candidates(clues[:n]) for n, (guess, _) in enumerate(clues))
 
+    def scorer(self, words, candidates, turn):
+        return lambda word: self.score(word, candidates, turn)
+
     def best(self, words, candidates, turn):
         words = self.narrow(words, candidates)
-        return min(words, key=lambda w: (-self.score(w, candidates, turn), tie(w, candidates)))
+        score = self.scorer(words, candidates, turn)
+        return min(words, key=lambda word: (-score(word), tie(word, candidates)))
 
     def choose(self, clues):
         turn = len(clues) + 1
@@ -242,6 +246,41 @@ def bucket_features(guess, candidates, zipf, ramps, weight):
             for name, (start, end) in ramps.items()
         }
     )
+
+
+class BasicPlayer(Player):
+    """Its `score` takes a guess's shares, one of which depends on the other options."""
+
+    def scorer(self, words, candidates, turn):
+        weight = self.weight
+        buckets = {w: sum(map(max, bucket_weights(w, candidates, weight))) for w in words}
+        most = max(buckets.values(), default=1)
+        tiles = len(candidates[0]) * sum(map(weight, candidates))
+
+        def score(guess):
+            greens = sum(weight(c) * feedback(guess, c).count("G") for c in candidates)
+            wins = Fraction(weight(guess) * (guess in candidates), weight(candidates[0]))
+            shares = (Fraction(greens, tiles), Fraction(buckets[guess], most), wins)
+            return self.score(guess, candidates, turn, *shares)
+
+        return score
+
+
+def basic_score(genes, zipf, own_features):
+    weights = {name: value for name, value in genes.items() if name != "commit_threshold"}
+    top = max(map(abs, weights.values())) or 1
+
+    def score(guess, candidates, turn, greens, buckets, wins):
+        shares = {
+            "positional_frequency": greens,
+            "split_seeking": buckets,
+            "common_word_bias": wins * Fraction(zipf[guess], 800),
+        }
+        values = {name: math.floor(share * FIXED_POINT) for name, share in shares.items()}
+        values |= {n: own(guess, candidates, turn) * FIXED_POINT for n, own in own_features.items()}
+        return sum(round(weights[n] / top * FIXED_POINT) * value for n, value in values.items())
+
+    return score
 
 
 def buckets_left(guess, candidates):
@@ -394,7 +433,7 @@ def cost_looking_ahead(player, breadth, loss_cost, clues=()):
     if not (turn == 1 and player.opener):
         legal = [w for w in player.probes if is_legal(w, clues, rules) and turn < rules.turns]
         others = contenders(game, legal + candidates, candidates, turn, max(breadth, 32))
-        others.sort(key=lambda word: -player.score(word, candidates, turn))
+        others.sort(key=player.scorer(others, candidates, turn), reverse=True)
         options = list(dict.fromkeys(options + others))
     costs = []
     for guess in options[: math.ceil(breadth / 3) if turn == 1 else breadth]:
@@ -645,6 +684,9 @@ def genome_player(game, genome, own_features=(), **own_statistics):
         return -len(set(word)), -sum(c in answer for c in set(word) for answer in game.answers)
 
     probes = sorted(game.guesses, key=coverage)[: genome.probe_pool]
+    if genome.family == "basic":
+        score = basic_score(genes, zipf, dict(own_features))
+        return BasicPlayer(game, score, commits, probes, genome.opener)
     if genome.family == "overlap":
         score = overlap_score(genome, game, zipf)
         return Player(game, score, commits, probes, genome.opener, shortlist)

@@ -8,7 +8,13 @@ from functools import partial
 import numpy as np
 
 from evolve.agents.at_random import RandomFinalistPolicy, RandomPolicy
-from evolve.agents.families.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.agents.families.bucket_features import (
+    BUCKET_COUNT,
+    CANDIDATE_TERMS,
+    LARGEST_BUCKET,
+    BucketFeatures,
+    BucketSum,
+)
 from evolve.agents.families.own_features import OwnFeatures
 from evolve.agents.families.shortlists import ShortlistPolicy
 from evolve.arrays import Ints
@@ -58,7 +64,7 @@ def _frequency(lexicon: Lexicon) -> Policy:
     """Return the solver that plays the commonest candidate, after a fixed opener."""
     if not lexicon.game.has_frequencies:
         raise EvolveError(f"the solver frequency plays the commonest word, and {NO_FREQUENCIES}")
-    commonest = BucketFeatures(candidate_terms=True, ignores_weights=True)
+    commonest = BucketFeatures(extras=CANDIDATE_TERMS, ignores_weights=True)
     policy = _maximiser(commonest, lexicon, probes=False)
     policy.team.openers[:] = lexicon.game.index.get(_FREQUENCY_OPENER, NO_OPENER)
     return policy
@@ -74,7 +80,7 @@ BASELINES: dict[str, Callable[..., Policy]] = {
     "entropy": partial(_maximiser, BucketFeatures((_ENTROPY,))),
     "expected-size": partial(_maximiser, BucketFeatures((_SQUARES,))),
     "most-parts": partial(_maximiser, BucketFeatures((BUCKET_COUNT,))),
-    "minimax": partial(_maximiser, BucketFeatures(largest=True)),
+    "minimax": partial(_maximiser, BucketFeatures(extras=LARGEST_BUCKET)),
     "frequency": _frequency,
     "random": RandomPolicy,
     "random-legal": _random_legal,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from evolve.agents.families.basic import Basic
 from evolve.agents.families.buckets import Buckets
 from evolve.agents.families.clues import Clues
 from evolve.agents.families.contents import Contents
@@ -19,6 +20,7 @@ from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
 
 FAMILIES: dict[str, type[Representation]] = {
+    "basic": Basic,
     **dict.fromkeys(("classic", "letters"), Letters),
     "overlap": Overlap,
     **dict.fromkeys(("partition", "curve", "phased", "odds"), Buckets),

@@ -20,7 +20,7 @@ import numpy as np
 
 from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine.compiling import inner
-from evolve.engine.feedback import Words
+from evolve.engine.feedback import Words, letter_at
 from evolve.engine.pattern_table import Patterns, weight_of
 from evolve.engine.primitives import (
     USED,
@@ -38,11 +38,12 @@ STRIP = 1024  # guesses that are measured together
 LANES = 32  # guesses whose bucket sizes fit the first-level cache together
 _PAIRWISE_LIMIT = 64  # up to here, comparing all pairs in SIMD beats counting one by one
 _STAGGER = 64  # rows a power of two apart would all fall in the same few sets of the cache
+_LETTERS = 256  # that a byte of a packed word can hold
 
 # The kinds of feature. BY_ORDINAL is a sum as above. WIN and COMMON are the weight of a guess that
-# is a candidate, and that times its commonness. The last three are of each bucket's *mass*: the
-# total weight of its words.
-BY_ORDINAL, WIN, COMMON, LARGEST, ENTROPY, SQUARES = range(6)
+# is a candidate, and that times its commonness. GREENS adds up the green tiles that the candidates
+# would give it. The last three are of each bucket's *mass*: the total weight of its words.
+BY_ORDINAL, WIN, COMMON, GREENS, LARGEST, ENTROPY, SQUARES = range(7)
 LOG_SCALE = 2**16
 
 
@@ -169,12 +170,43 @@ def measure_strip(
                 if is_candidate[guess]:
                     factor = measuring.commonness[guess] if kind == COMMON else 1
                     row[place] = weight_of(word_weights, guess) * factor
+        elif kind == GREENS:
+            _count_greens(words, word_weights, candidates, guesses, row, room)
         elif kind != BY_ORDINAL:
             _measure_masses(words, strip, word_weights, candidates, kind, largest, row, room)
         if measuring.times_size[feature]:
             for place in range(width):
                 row[place] *= len(candidates)
     room[USED] = used
+
+
+@inner
+def letters_by_slot(
+    words: Words, word_weights: Ints | None, candidates: WordIds, room: Room
+) -> Unsigned:
+    """Return the weight of the candidates that have each letter, by slot."""
+    totals: Unsigned = zeros(room, (words.length, _LETTERS), np.uint32)
+    for word in candidates:
+        for slot in range(words.length):
+            totals[slot, letter_at(words.packed[word], slot)] += weight_of(word_weights, word)
+    return totals
+
+
+@inner
+def _count_greens(
+    words: Words,
+    word_weights: Ints | None,
+    candidates: WordIds,
+    guesses: WordIds,
+    out: Floats,
+    room: Room,
+) -> None:
+    totals = letters_by_slot(words, word_weights, candidates, room)
+    for place, guess in enumerate(guesses):
+        greens = 0
+        for slot in range(words.length):
+            greens += totals[slot, letter_at(words.packed[guess], slot)]
+        out[place] = greens
 
 
 @inner

@@ -6,7 +6,8 @@ from evolve.games.rules import CONSISTENT_ADVICE
 from evolve.play.hints import LIVE_ADVICE
 
 EXPERIMENTS = {
-    "overlap": "The first run: agents that count letters evolve until they beat entropy.",
+    "basic": "The first run: four genes evolve from poor play to a near tie with entropy.",
+    "overlap": "116 genes about letters. They pass entropy as usual, but not from its best opener.",
     "classic": "The published eight genes. It is quick, and ends behind entropy.",
     "contents": "A long search, with an archive of openers, that comes close to the optimum.",
     "mastermind": "Agents learn Mastermind, in which the feedback is two counts.",
@@ -25,9 +26,10 @@ LISTS = {
     "nerdle": "Equations of eight symbols.",
 }
 FAMILIES = {
+    "basic": "Four genes: letters in their places, splitting, common words, and when to commit.",
     "classic": "Eight genes, which see only the letters of the words that are left.",
     "letters": "Like classic, with three more genes about letters.",
-    "overlap": "Sees only letter counts, and how far two letters ask the same question.",
+    "overlap": "Sees letter counts, and how far two letters ask the same question.",
     "partition": "Weights on how many groups a guess sorts the words into, and how large.",
     "curve": "A cost for each size of group that a guess can leave.",
     "phased": "Like curve, with its own costs for each stage of the game.",

@@ -23,7 +23,7 @@ from tests import oracle
 from tests.helpers import genes_of, random_formula, spelt
 
 FAMILIES = ("classic", "letters", "overlap", "partition", "curve", "phased", "odds", "contents")
-FAMILIES += ("value",)
+FAMILIES += ("value", "basic")
 REAL_WORDS = evolve.load_game().guesses
 # Families of near twins lose games, and tie often.
 TWINS = [word for word in REAL_WORDS if word.endswith(("ight", "ills", "atch", "ests"))]
@@ -92,7 +92,7 @@ def test_a_genome_plays_the_same_games_on_and_off_the_list(family, dice):
 @pytest.mark.parametrize(
     ("family", "weighted"),
     [(f, False) for f in ("letters", "overlap", "partition", "curve", "contents", "value")]
-    + [("partition", True), ("value", True)],
+    + [("basic", False), ("basic", True), ("partition", True), ("value", True)],
 )
 def test_large_positions_and_long_guess_lists_take_other_paths_to_the_same_games(family, weighted):
     dice = random.Random(family)

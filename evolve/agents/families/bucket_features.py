@@ -37,6 +37,14 @@ class BucketSum:
 
 
 BUCKET_COUNT = BucketSum("buckets", lambda size, _: np.ones_like(size))
+_EXTRA_KINDS = {
+    "largest_bucket": buckets.LARGEST,  # minus its size
+    "win_bonus": buckets.WIN,
+    "common_word_bias": buckets.COMMON,
+    "positional_frequency": buckets.GREENS,
+}
+LARGEST_BUCKET = ("largest_bucket",)
+CANDIDATE_TERMS = ("win_bonus", "common_word_bias")
 
 
 @dataclass(frozen=True)
@@ -44,20 +52,13 @@ class BucketFeatures:
     """Some sums over buckets, and then the extra features that are asked for."""
 
     sums: tuple[BucketSum, ...] = ()
-    largest: bool = False  # adds minus the size of the largest bucket
-    candidate_terms: bool = False  # adds whether a guess can win, and that times its commonness
+    extras: tuple[str, ...] = ()
     ignores_weights: bool = False
 
     @cached_property
-    def extras(self) -> dict[str, int]:
+    def extra_kinds(self) -> list[int]:
         """The kind of each feature after the sums."""
-        kinds = {}
-        if self.largest:
-            kinds["largest_bucket"] = buckets.LARGEST
-        if self.candidate_terms:
-            kinds["win_bonus"] = buckets.WIN
-            kinds["common_word_bias"] = buckets.COMMON
-        return kinds
+        return [_EXTRA_KINDS[name] for name in self.extras]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -86,9 +87,7 @@ class BucketFeatures:
 
     def divisors(self, lexicon: Lexicon) -> list[int]:
         """Return each feature's constant denominator."""
-        of_extras = [
-            TOP_COMMONNESS if kind == buckets.COMMON else 1 for kind in self.extras.values()
-        ]
+        of_extras = [TOP_COMMONNESS if kind == buckets.COMMON else 1 for kind in self.extra_kinds]
         return [*(term.divisor(lexicon) for term in self.sums), *of_extras]
 
     def for_kernels(self, lexicon: Lexicon, hidden: WordIds, most: int) -> tuple[Measuring, Floats]:
@@ -119,7 +118,7 @@ class BucketFeatures:
             buckets.WIN: weights[0],
             buckets.COMMON: weights[0] * lexicon.commonness.max(),
         }
-        return np.array([*most, *(of_extras[kind] for kind in self.extras.values())], np.float64)
+        return np.array([*most, *(of_extras[kind] for kind in self.extra_kinds)], np.float64)
 
 
 @kernel
@@ -159,7 +158,7 @@ def _arrays(
     """Return the rest of a `Measuring`, and the ceilings, for buckets of up to `most` words."""
     sizes = np.arange(1, most + 1)
     sums = features.sums
-    extras = list(features.extras.values())
+    extras = features.extra_kinds
     kinds = [term.weighted_as if weighted else buckets.BY_ORDINAL for term in sums] + extras
     values = np.zeros((len(kinds), most))
     for row, term in enumerate(sums):
@@ -168,11 +167,11 @@ def _arrays(
     second_differences = np.diff(np.diff(values, prepend=0.0), prepend=0.0)
     times_size = np.full(len(kinds), features.divides)
     times_size[: len(sums)] &= np.array([not term.per_candidate for term in sums], np.bool_)
-    if features.largest and not weighted:  # which is found from the ordinals, and so needs them all
+    if buckets.LARGEST in extras and not weighted:  # it is found from the ordinals, and needs all
         last_ordinal = most - 1
     else:
         last_ordinal = int(second_differences.nonzero()[1].max(initial=0))
-    commonness = lexicon.commonness if features.candidate_terms else np.zeros(0, np.int64)
+    commonness = lexicon.commonness if buckets.COMMON in extras else np.zeros(0, np.int64)
     ceilings = np.maximum.accumulate(np.array([values, -values]) / sizes, axis=2)
     return (
         np.array(kinds, np.int64),

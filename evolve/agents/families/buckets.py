@@ -8,7 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from evolve.agents.families.bucket_features import BUCKET_COUNT, BucketFeatures, BucketSum
+from evolve.agents.families.bucket_features import (
+    BUCKET_COUNT,
+    CANDIDATE_TERMS,
+    LARGEST_BUCKET,
+    BucketFeatures,
+    BucketSum,
+)
 from evolve.agents.families.own_features import own_features
 from evolve.agents.families.shortlists import ShortlistPolicy
 from evolve.agents.genomes.genes import Gene
@@ -58,14 +64,13 @@ _PARTITION = BucketFeatures(
         BucketSum("singletons", lambda size, _: np.where(size == 1, 1, 0)),
         BucketSum("pairs", lambda size, _: np.where(size == 2, 1, 0)),
     ),
-    largest=True,
-    candidate_terms=True,
+    (*LARGEST_BUCKET, *CANDIDATE_TERMS),
 )
 CURVE = BucketFeatures(
     tuple(_rise(start, end) for start, end in pairwise((*KNOTS, None)) if start),
-    candidate_terms=True,
+    CANDIDATE_TERMS,
 )
-_ODDS = BucketFeatures(tuple(map(_beyond, (1, 2, 4, 8, 24))), candidate_terms=True)
+_ODDS = BucketFeatures(tuple(map(_beyond, (1, 2, 4, 8, 24))), CANDIDATE_TERMS)
 BUCKET_SUMS = (*_PARTITION.sums, *CURVE.sums, *_ODDS.sums)
 _FAMILIES = {
     "partition": (_PARTITION, OPENER_AND_LATER),

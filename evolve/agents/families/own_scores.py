@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evolve.agents.families.bucket_features import BucketFeatures
+from evolve.agents.families.bucket_features import LARGEST_BUCKET, BucketFeatures
 from evolve.agents.families.buckets import BUCKET_SUMS
 from evolve.agents.families.finalists import (
     STATISTIC_SCALE,
@@ -37,7 +37,7 @@ _TIE = 1e-11
 
 # A table holds whole numbers, so a sum that is for each candidate is divided only when it is read.
 _SUMS = tuple(replace(term, per_candidate=False) for term in BUCKET_SUMS)
-_BUCKETS = BucketFeatures(_SUMS, largest=True, ignores_weights=True)
+_BUCKETS = BucketFeatures(_SUMS, LARGEST_BUCKET, ignores_weights=True)
 _FOR_EACH_CANDIDATE = [term.name for term in BUCKET_SUMS if term.per_candidate]
 _STORED = (*_BUCKETS.names, *letters.NAMES, *STATISTICS)  # and then the user's statistics
 _SYNONYMS = {"is_candidate": "answer_bias", "win_bonus": "answer_bias"}

@@ -14,7 +14,7 @@ import numpy as np
 
 from evolve.agents.families.bucket_features import BucketFeatures
 from evolve.agents.families.own_features import OwnFeatures
-from evolve.arrays import Bools, Floats, Ints, WordIds
+from evolve.arrays import Bools, Floats, Ints, Unsigned, WordIds
 from evolve.engine import buckets
 from evolve.engine.buckets import STRIP, Measuring
 from evolve.engine.compiling import inner
@@ -25,7 +25,7 @@ from evolve.engine.own_values import OwnValues, values_in, write_own
 from evolve.engine.pattern_table import total_weight, weight_of
 from evolve.engine.policy import WeightedPolicy, Weights
 from evolve.engine.positions import At, Frontier, candidates_of, listed_in, options_in, probes_in
-from evolve.engine.primitives import empty
+from evolve.engine.primitives import as_int, empty
 from evolve.engine.tables import Table, describer
 from evolve.engine.threads import Room
 
@@ -72,10 +72,13 @@ class ShortlistPolicy(WeightedPolicy):
         measuring, ceilings = self.features.for_kernels(self.lexicon, frontier.candidates(), most)
 
         def add(part: Frontier, own: OwnValues | None, threads: int) -> None:
-            given = _Given(measuring, ceilings, self._signs, own)
-            self.share(_describe, given, self.words, graph, part, threads=threads)
+            self.add_tables(Given(measuring, ceilings, self._signs, own), graph, part, threads)
 
         self._own.measure(self, frontier, add, threads)
+
+    def add_tables(self, given: "Given", graph: Graph, frontier: Frontier, threads: int) -> None:
+        """Call the kernel."""
+        self.share(_describe, given, self.words, graph, frontier, threads=threads)
 
     def choose(self, graph: Graph, stalled: Frontier, threads: int) -> Ints:
         """A lone agent would share a large position's shortlist with nobody."""
@@ -128,7 +131,9 @@ def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:
     return np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)
 
 
-class _Given(NamedTuple):
+class Given(NamedTuple):
+    """What it takes to make a shortlist."""
+
     measuring: Measuring
     ceilings: Floats
     signs: Floats  # a row for each group of agents
@@ -136,12 +141,12 @@ class _Given(NamedTuple):
 
 
 @inner
-def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room) -> Table:
+def shortlist(given: Given, words: Words, at: At, members: WordIds, room: Room) -> Table:
     """Go through the candidates and then the probes, which is the order of the tie rule."""
     signs = given.signs[at["signs"]]
     guesses = candidates = candidates_of(at, members)
     allowed = is_candidate = buckets.flagged(words, candidates, room)
-    ideal = _ideal(given, given.own, at, candidates, signs, room)
+    ideal = _ideal(given, given.own, words, at, candidates, signs, room)
     strip = empty(room, (len(signs), STRIP + _SIFT), np.float64)
     hopeful = empty(room, _SIFT, np.bool_)
     kept = empty(room, (len(allowed) + 1, len(signs)), np.float64)
@@ -176,7 +181,13 @@ def _shortlist(given: _Given, words: Words, at: At, members: WordIds, room: Room
 
 @inner
 def _ideal(
-    given: _Given, own: OwnValues | None, at: At, candidates: WordIds, signs: Floats, room: Room
+    given: Given,
+    own: OwnValues | None,
+    words: Words,
+    at: At,
+    candidates: WordIds,
+    signs: Floats,
+    room: Room,
 ) -> Floats:
     """No split beats putting every word in the size of bucket that has the most value per word."""
     measuring = given.measuring
@@ -186,6 +197,8 @@ def _ideal(
     for feature, kind in enumerate(measuring.kinds):
         best = given.ceilings[int(signs[feature] < 0), feature, size - 1]
         best *= total_weight(weights, candidates)
+        if kind == buckets.GREENS and signs[feature] > 0:
+            best = _most_greens(buckets.letters_by_slot(words, weights, candidates, room))
         if kind >= buckets.LARGEST:
             apart = 0  # the feature if every word had a bucket to itself
             for word in candidates:
@@ -198,6 +211,18 @@ def _ideal(
             highest = own.highest[int(signs[feature] < 0), feature - len(signs)]
             ideal[feature] = highest * unit * signs[feature]
     return ideal
+
+
+@inner
+def _most_greens(by_slot: Unsigned) -> int:
+    """No word gets more than one made of each slot's commonest letter."""
+    total = 0
+    for by_letter in by_slot:
+        most = np.uint32(0)
+        for letter in range(len(by_letter)):
+            most = max(most, by_letter[letter])
+        total += as_int(most)
+    return total
 
 
 @inner
@@ -247,4 +272,4 @@ def _covers(row: Floats, other: Floats, signs: Floats) -> bool:
     return True
 
 
-_describe = describer(_shortlist)
+_describe = describer(shortlist)

@@ -12,7 +12,7 @@ _ASPECTS = {
     **dict.fromkeys(("bucket_sizes", "rise_to", "squares", "sum_of_squares"), _SIZES),
     **dict.fromkeys(("win_bonus", "win_chance", "answer_bias"), _WINNING),
     "entropy": "the information that its feedback would give",
-    "buckets": "how many groups it sorts the words into",
+    **dict.fromkeys(("buckets", "share_of_buckets"), "how many groups it sorts the words into"),
     "singletons": "how many words it would leave on their own",
     "pairs": "how many words it would leave in pairs",
     "largest_bucket": "the size of the largest group that it could leave",
@@ -54,6 +54,10 @@ _ASPECTS = {
     "split_score": "how many groups it sorts the words into, and how even they are",
     "twins": "which look-alikes, words that differ in one letter, it leaves together",
 }
+_COMMITTING = {
+    "commit_threshold": "with how few words left it guesses only one of those",
+    "commit_turn": "from which turn it guesses only a word that is left",
+}
 _ONE_OF_A_CURVE = re.compile(r"(rise_to|beyond)_\w+|(\w+)_at_(?:\d+|all)")
 
 
@@ -76,3 +80,10 @@ def aspect_of_gene(gene: Gene) -> str | None:
     if gene.feature:
         return aspect_of(gene.feature)
     return gene.aspect
+
+
+def meaning_of_gene(gene: Gene) -> str | None:
+    """Return what a gene decides, unless it is the user's."""
+    if gene.feature and stem_of(gene.feature) not in _ASPECTS:
+        return None
+    return aspect_of_gene(gene) or _COMMITTING.get(gene.name)
