@@ -1,12 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-NAMES_AN_EXPERIMENT := $(filter-out -%,$(firstword $(ARGS)))
 
 .PHONY: run test test-long lint docs lab bench figures notebooks
 
 run: $(VENV)/.has-core
-	$(BIN)/evolve run $(if $(NAMES_AN_EXPERIMENT),,overlap) $(ARGS)
+	$(BIN)/evolve run $(ARGS)
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)

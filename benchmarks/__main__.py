@@ -27,9 +27,10 @@ class Timing(NamedTuple):
         return self.result["seconds"] / self.baseline["seconds"]
 
 
-run = partial(job, "run", human_share=0, threads=2, report=False)
+run = partial(job, "run", experiment="classic", human_share=0, threads=2, report=False)
 COMMANDS = (
     "run",
+    "run --no-report",
     "run overlap",
     "hint crane=BBYBG",
     "hint crane=BBYBG --lists live",
@@ -46,11 +47,13 @@ JOBS: dict[str, Callable[[], Result]] = {
     ALONE: run,
     f"{ALONE}, 10 times the agents": partial(run, population=1200),
     f"{ALONE}, 10 times the generations": partial(run, generations=400),
-    "`classic`, default": partial(run, human_share=0.15),
-    "`overlap`, the first run's search": partial(run, experiment="overlap"),
+    "`classic`, human targets too": partial(run, human_share=0.15),
+    "The experiment `basic`": partial(run, experiment="basic"),
+    "`basic`, 1,200 agents by 40": partial(run, family="basic", population=1200),
+    "The experiment `overlap`": partial(run, experiment="overlap"),
     "`partition`, answers only": partial(run, family="partition"),
     "`curve`, answers only": partial(run, family="curve"),
-    "`curve`, default": partial(run, family="curve", human_share=0.15),
+    "`curve`, human targets too": partial(run, family="curve", human_share=0.15),
     "`curve`, answers only, 10 times the agents": partial(run, family="curve", population=1200),
     "`curve`, 14,855 answers, 30 agents by 5": partial(
         run, family="curve", every_word=True, population=30, generations=5

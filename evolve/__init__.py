@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from evolve.workflows.many_runs import study as study
     from evolve.workflows.one_run import run as run
     from evolve.workflows.own_loop import fitness as fitness
-    from evolve.workflows.resuming import figures as figures
-    from evolve.workflows.resuming import report as report
+    from evolve.workflows.reporting import figures as figures
+    from evolve.workflows.reporting import report as report
     from evolve.workflows.resuming import resume as resume
 
 _HOMES = {
@@ -50,13 +50,13 @@ _HOMES = {
     "compare": "workflows.comparing",
     "diff": "workflows.comparing",
     "feedback": "games.feedback",
-    "figures": "workflows.resuming",
+    "figures": "workflows.reporting",
     "fitness": "workflows.own_loop",
     "hint": "play.hints",
     "lexicase": "search.lexicase",
     "load_game": "games.loading",
     "load_plugin": "agents.usercode.loaded",
-    "report": "workflows.resuming",
+    "report": "workflows.reporting",
     "resume": "workflows.resuming",
     "run": "workflows.one_run",
     "study": "workflows.many_runs",

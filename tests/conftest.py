@@ -56,7 +56,7 @@ def small_flags(small):
 @pytest.fixture(scope="session")
 def finished(small, tmp_path_factory):
     """A finished run, without a report, that tests must not change."""
-    return evolve.run(out=tmp_path_factory.mktemp("run"), report=False, **small)
+    return evolve.run("classic", out=tmp_path_factory.mktemp("run"), report=False, **small)
 
 
 class Result(NamedTuple):

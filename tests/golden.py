@@ -59,7 +59,7 @@ SMALL_CASES = {
     "own feature": {"features": [last_letter], "human_share": 0, "generations": 2},
 }
 SHIPPED = ["classic", "published", "champion-classic", "champion-letters", "champion-partition"]
-SHIPPED += ["champion-curve", "champion-phased", "champion-hard", "champion-human"]
+SHIPPED += ["basic", "champion-curve", "champion-phased", "champion-hard", "champion-human"]
 CASES = [*SMALL_CASES, *(f"shipped {name}" for name in SHIPPED)]
 
 
@@ -69,12 +69,16 @@ def digest(case, folder):
         for key, step in (("answers", 20), ("guesses", 9)):
             settings[key] = str(folder / f"{key}.txt")
             Path(settings[key]).write_text("\n".join(getattr(game, key)[::step]))
-        run = evolve.run(out=folder / "run", report=False, **settings | SMALL_CASES[case])
+        run = evolve.run(
+            "classic", out=folder / "run", report=False, **settings | SMALL_CASES[case]
+        )
     else:
         name = case.removeprefix("shipped ")
         run = evolve.run(name, out=folder / "run", report=False, population=20, generations=3)
     agents = run.agents()[[*AGENT_COLUMNS, *run.genes.index]]
     summary = {key: run.summary.get(key) for key in SUMMARY_KEYS}
+    for words in filter(summary.get, ("human", "holdout")):
+        summary[words] = {role: summary[words][role] for role in ("champion", "baseline")}
     history = np.round(run.history, 12)
     text = [agents.to_csv(), history.to_csv(), json.dumps([run.champion.genes, summary])]
     return hashlib.sha256("".join(text).encode()).hexdigest()[:20]

@@ -43,7 +43,7 @@ def test_the_text_names_each_file_to_save():
 @pytest.mark.parametrize("page", ["README.md", "docs/results.md"])
 def test_the_totals_in_the_docs_are_those_in_results(page):
     headline = pd.read_csv(ROOT / "results" / "headline.csv").set_index("solver")
-    row = r"^\| `([\w-]+)`[^|]*\| ([A-Z]{5}) \| ([\d,]+) \| ([\d.]+) \| (\d+) \|"
+    row = r"^\| `([\w-]+(?: --opener @10)?)`[^|]*\| ([A-Z]{5}) \| ([\d,]+) \| ([\d.]+) \| (\d+) \|"
     rows = re.findall(row, text(page), re.M)
     assert len(rows) >= 5
     for solver, *shown in rows:

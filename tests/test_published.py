@@ -114,11 +114,18 @@ def test_a_table_of_scores_is_current(name):
 def test_the_published_p_values_follow_from_the_published_runs(name):
     study = read_toml(ROOT / "experiments" / f"study-{name}.toml")
     metric = study.get("metric", "mean")
-    arms = recipes.table(f"{name}-runs").groupby("arm", sort=False)[metric]
-    fresh = rank_tests({arm: values.to_numpy() for arm, values in arms}, study.get("control"))
+    runs = recipes.table(f"{name}-runs")
+    parts = []
+    for _, of_problem in runs.groupby("problem", sort=False) if "problem" in runs else [(0, runs)]:
+        arms = of_problem.groupby("arm", sort=False)[metric]
+        samples = {arm: values.to_numpy() for arm, values in arms}
+        parts.append(rank_tests(samples, study.get("control")))
+    fresh = pd.concat(parts, ignore_index=True)
     published = recipes.table(f"{name}-tests")
     if "at" in published:  # the table of runs holds only their ends
-        published = published[published["at"].isna()].drop(columns="at")
+        published = published[published["at"].isna()].drop(
+            columns=["at", "problem"], errors="ignore"
+        )
     pd.testing.assert_frame_equal(fresh, published, atol=2e-6)
 
 

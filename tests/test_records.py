@@ -9,6 +9,7 @@ import recipes
 import records
 
 import evolve
+from evolve.runs.solvers.scores import best_known_total
 from tests import oracle
 
 ROOT = Path(__file__).parents[1]
@@ -34,6 +35,15 @@ def replay(games, game):
                 assert chosen.setdefault(clues, guess) == guess, "it knows the answer"
                 clues = (*clues, (guess, oracle.feedback(guess, guesses[-1])))
     return sum(map(len, games))
+
+
+def test_the_package_s_best_known_totals_are_the_least_in_the_records():
+    least = {}
+    for row in ROWS.values():
+        if "one-step" not in row.source:
+            game = evolve.load_game(row.lists, hard="--hard" in row.command)
+            least[game] = min(row.total, row.best_known, least.get(game, row.total))
+    assert {game: best_known_total(game) for game in least} == least and len(least) > 10
 
 
 @pytest.mark.slow

@@ -8,7 +8,8 @@ import pandas as pd
 from evolve.analysis.fragments import Tables, fragment, notice_table
 from evolve.analysis.run_story import (
     journey,
-    part_of_the_opener,
+    on_other_words,
+    other_openers,
     unusual_entropy,
     verdict,
     why_fitness_differs,
@@ -16,12 +17,23 @@ from evolve.analysis.run_story import (
 from evolve.files import shipped_files
 from evolve.games.game import LIVE
 from evolve.games.words import Script
+from evolve.runs.execution.final_scores import BEST_OPENER, CHAMPION, SAME_OPENER, USUAL
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
 from evolve.runs.solvers.genome import Genome
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
-_GAME_CAPTIONS = {"games": "Training games", "validation": "Validation (chose the champion)"}
+_GAME_CAPTIONS = {
+    "games": "Training games",
+    "validation": "Validation (chose the champion)",
+    "holdout": "Held-out answers (never trained on)",
+    "test": "Test games (played only at the end)",
+}
+_ENTROPY_COLUMNS = {
+    SAME_OPENER: "entropy_same_opener",
+    BEST_OPENER: "entropy_best_opener",
+    USUAL: "entropy_as_usual",
+}
 _EARLY_ENDS = {"patience": "Patience ran out.", "target_fitness": "It reached its target fitness."}
 _MOST_BOUNDS_NAMED = 3
 
@@ -47,7 +59,7 @@ class RunData(Protocol):
 
     @property
     def entropy_fitness(self) -> float | None:
-        """What entropy would have as an agent, if its fitness can be told."""
+        """What the stronger entropy would have as an agent, if its fitness can be told."""
 
     @property
     def varying_targets(self) -> str | None:
@@ -120,7 +132,8 @@ def qualified_verdict(run: RunData) -> list[str]:
     sentences = [
         verdict(experiment, summary, run.trains_on_answers),
         unusual_entropy(experiment, run.script),
-        part_of_the_opener(summary, run.script.capitals(champion["opener"])),
+        other_openers(summary, run.script),
+        *on_other_words(summary),
         why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
     ]
     return [sentence for sentence in sentences if sentence]
@@ -162,14 +175,21 @@ def score_groups(run: RunData) -> dict[str, list[dict[str, Any]]]:
     summary = run.summary
     groups = {
         _answers_caption(run): summary,
-        "Held-out answers (never trained on)": summary.get("holdout", {}),
         _human_caption(run): summary.get("human", {}),
     }
-    return {
-        caption: [group["champion"] | {"solver": "this run"}, group["baseline"]]
-        for caption, group in groups.items()
-        if "champion" in group
-    }
+    return {caption: score_rows(group) for caption, group in groups.items() if CHAMPION in group}
+
+
+def score_rows(scores: Mapping[str, Any], *, same_opener: bool = True) -> list[dict[str, Any]]:
+    """Return the champion's score and entropy's, each named as a command would ask for it."""
+    usual = scores[USUAL]
+    rows = [scores[CHAMPION] | {"solver": "this run"}, usual]
+    if best := scores.get(BEST_OPENER):
+        rows.append(best | {"solver": f"{usual['solver']} --opener @{best['openers_tried']}"})
+    alike = scores.get(SAME_OPENER, usual)
+    if same_opener and all(alike["opener"] != row["opener"] for row in rows[1:]):
+        rows.append(alike | {"solver": f"{usual['solver']} --opener {alike['opener']}"})
+    return rows
 
 
 def _answers_caption(run: RunData) -> str:
@@ -197,19 +217,19 @@ def _human_caption(run: RunData) -> str:
 
 
 def game_tables(run: RunData) -> Tables:
-    """Return a row for each of several games that the run trained on or was validated on."""
+    """Return a row for each further game or set of words, with the mean guesses of each solver."""
     tables = {}
     for key, caption in _GAME_CAPTIONS.items():
         if key in run.summary:
-            games = run.summary[key].items()
-            tables[caption] = pd.DataFrame(_game_row(name, pair) for name, pair in games)
+            games = {key: run.summary[key]} if key == "holdout" else run.summary[key]
+            tables[caption] = pd.DataFrame(map(_game_row, games, games.values()))
     return tables
 
 
-def _game_row(name: str, pair: Mapping[str, Any]) -> dict[str, Any]:
+def _game_row(name: str, scores: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "game": name,
-        **{key: pair["champion"][key] for key in ("games", "opener", "mean", "losses")},
-        "entropy_mean": pair["baseline"]["mean"],
-        "entropy_losses": pair["baseline"]["losses"],
+        **{key: scores[CHAMPION][key] for key in ("games", "opener", "losses", "mean")},
+        **{name: scores[role]["mean"] for role, name in _ENTROPY_COLUMNS.items() if role in scores},
+        "entropy_losses": scores[USUAL]["losses"],
     }

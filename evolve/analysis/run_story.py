@@ -1,36 +1,91 @@
 """What happened in a run, in sentences: the verdict, the way there, and what fitness meant."""
 
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
 
-from evolve.games.openers import openers_tried, opening
+from evolve.games.openers import forced_word, openers_tried, opening
 from evolve.games.words import Script
+from evolve.runs.execution.final_scores import (
+    CHAMPION,
+    SAME_OPENER,
+    USUAL,
+    mean_over,
+    stronger_entropy,
+)
 from evolve.runs.settings.experiment import Experiment
 
 _SAME = 5e-5  # two means that print alike
+_NEARLY_A_TIE = 0.005  # guesses a game: one in 200 games, which is less than an opener's luck
 
 
 def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answers: bool) -> str:
-    """Say in one sentence how the champion's score compares with entropy's."""
-    ours = summary["champion"]
-    entropy = summary["baseline"]
-    if ours["mean"] < entropy["mean"]:
-        outcome = "beats"
-    elif ours["mean"] > entropy["mean"]:
-        outcome = "is behind"
-    else:
-        outcome = "ties with"
+    """Say in one sentence how the champion's score compares with the stronger entropy's."""
+    ours = summary[CHAMPION]
+    entropy = stronger_entropy(summary)
+    rival = experiment.baseline
+    if entropy["mean"] < summary[USUAL]["mean"]:
+        rival += " from its best opener"
     words = f"all {ours['games']:,} answers"
     if experiment.boss is not None:
         words = "the lazy boss's words"
     elif trains_on_answers:
         words = f"the {ours['games']:,} answers that it trained on"
     return (
-        f"This run's champion {outcome} entropy on {experiment.rules.titled(words)}: "
+        f"This run's champion {_outcome(ours['mean'], entropy['mean'])} {rival} on "
+        f"{experiment.rules.titled(words)}: "
         f"{ours['mean']:.4f} guesses a game against {entropy['mean']:.4f}."
     )
+
+
+def _outcome(ours: float, theirs: float) -> str:
+    if ours == theirs:
+        return "ties with"
+    if abs(ours - theirs) < _NEARLY_A_TIE:
+        return "all but ties with"
+    return "beats" if ours < theirs else "is behind"
+
+
+def other_openers(summary: Mapping[str, Any], script: Script) -> str | None:
+    """Say what entropy needs from its usual opener and from the champion's, if that is news."""
+    rival = stronger_entropy(summary)
+    whose = {USUAL: "its usual", SAME_OPENER: "the champion's"}
+    needs: dict[str, str] = {}
+    for role, owner in whose.items():
+        score = summary.get(role, rival)
+        opener = script.capitals(score["opener"])
+        if score["opener"] != rival["opener"]:
+            needs.setdefault(opener, f"{score['mean']:.4f} from {owner} {opener}")
+    if not needs:
+        return None
+    sentence = f"Entropy needs {', and '.join(needs.values())}."
+    if summary.get(SAME_OPENER, rival)["mean"] <= summary[CHAMPION]["mean"] < rival["mean"]:
+        sentence += " So the champion's lead is its opener."
+    return sentence
+
+
+def on_other_words(summary: Mapping[str, Any]) -> Iterator[str]:
+    """Give the verdicts on the held-out answers and on the test games."""
+    if held_out := summary.get("holdout"):
+        yield _beside_entropy("the held-out answers", {"": held_out | {"share": 1}})
+    if tests := summary.get("test"):
+        games = "its test game" if len(tests) == 1 else f"its {len(tests)} test games"
+        yield _beside_entropy(games, tests)
+
+
+def _beside_entropy(words: str, games: Mapping[str, Any]) -> str:
+    ours = mean_over(games, itemgetter(CHAMPION))
+    entropy = mean_over(games, stronger_entropy)
+    sentence = (
+        f"On {words}, it {_outcome(ours, entropy)} the stronger entropy: "
+        f"{ours:.4f} against {entropy:.4f}"
+    )
+    if all(SAME_OPENER in scores for scores in games.values()):  # as in all but older runs
+        alike = mean_over(games, itemgetter(SAME_OPENER))
+        sentence += f", and {alike:.4f} if entropy opens as it does"
+    return f"{sentence}."
 
 
 def duties_of_agents(experiment: Experiment, script: Script) -> str:
@@ -46,26 +101,11 @@ def duties_of_agents(experiment: Experiment, script: Script) -> str:
 
 
 def unusual_entropy(experiment: Experiment, script: Script) -> str | None:
-    """Say why entropy's score is not its usual one, if it is not."""
+    """Say what agents must do, and whether that makes entropy's score an unusual one."""
     duties = duties_of_agents(experiment, script)
-    if not duties:
-        return None
+    if not forced_word(experiment.opener) and not experiment.looks_ahead:
+        return f"Every agent must {duties}." if duties else None
     return f"Every agent must {duties}, and so must entropy here, which may change its usual score."
-
-
-def part_of_the_opener(summary: Mapping[str, Any], opener: str) -> str | None:
-    """Say how a lead over entropy stands when both open alike, since it often is the opener."""
-    same_opener = summary.get("baseline_from_same_opener")
-    ours = summary["champion"]["mean"]
-    if same_opener is None or ours >= summary["baseline"]["mean"]:
-        return None
-    if same_opener["mean"] <= ours:
-        return (
-            f"The lead is its opener: from {opener} too, entropy needs {same_opener['mean']:.4f}."
-        )
-    return (
-        f"It is ahead even if entropy opens with {opener} too, and needs {same_opener['mean']:.4f}."
-    )
 
 
 def journey(

@@ -26,6 +26,7 @@ METRICS = {
     "human_solve_rate": Metric("Champion's solve rate on the human benchmark", Better.HIGHER),
     "holdout_mean": Metric("Champion's mean guesses on held-out answers"),
     "validation": Metric("Champion's mean cost on the validation set, which chose it"),
+    "test": Metric("Champion's mean guesses on the test games"),
 }
 
 

@@ -22,7 +22,7 @@ _HUMAN_SHARES = {"answers": 0, "human": 1}  # for each value of --targets
 
 
 def run(
-    experiment: Annotated[str, Argument(help="A shipped experiment or a TOML file.")] = "classic",
+    experiment: Annotated[str, Argument(help="A shipped experiment or a TOML file.")] = "basic",
     out: Out = None,
     seed: Annotated[int | None, Option(metavar="N", help="The seed of every random draw.")] = None,
     assignments: Annotated[
@@ -140,10 +140,10 @@ def report(
 ) -> None:
     """Redraw the tables and figures of a run or a study."""
     from evolve.cli import output, search_output
-    from evolve.workflows import resuming
+    from evolve.workflows import reporting
 
     options.load_plugins(plugin)
-    page, failures = resuming.report_with_failures(folder, animate, format.lower(), all_figures)
+    page, failures = reporting.report_with_failures(folder, animate, format.lower(), all_figures)
     if json:
         output.print_json({"out": str(folder), "report": str(page)})
     else:

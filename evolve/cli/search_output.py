@@ -1,6 +1,5 @@
 """What is printed when a run or a study ends."""
 
-import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -8,16 +7,14 @@ import pandas as pd
 from evolve.analysis.frames.reliance import reliance
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
-from evolve.analysis.reports.page import FIGURES_FOLDER, REPORT_FILE
+from evolve.analysis.reports.files import FIGURES_FOLDER, REPORT_FILE
 from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
 from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.study_overview import result_tables
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
-from evolve.games.loading import load_game
 from evolve.runs.solvers.genome import CHAMPION_FILE
 
-_FIRST_RUNS = ("classic", "overlap")
 _MOST_ASPECTS = 4
 _MOST_GENES = 12
 _MOST_TESTS = 15
@@ -41,7 +38,6 @@ def print_run(run: Run, *, has_report: bool) -> None:
     print(f"Genome: {run.folder / CHAMPION_FILE}")
     if has_report:
         print_where(run.folder)
-    _print_next_step(run)
 
 
 def _print_findings(run: Run) -> None:
@@ -56,28 +52,12 @@ def _print_findings(run: Run) -> None:
         print_table("Its genes", ["gene", "value"], genes)
 
 
-def _print_next_step(run: Run) -> None:
-    """After a first run, say where the better genomes are."""
-    if run.experiment.name not in _FIRST_RUNS or not run.game.is_like_wordle:
-        return
-    summary = run.summary
-    is_behind_entropy = summary["champion"]["mean"] > summary["baseline"]["mean"]
-    if run.experiment.name == "classic" and is_behind_entropy:
-        print("\nTo evolve an agent that beats entropy: evolve run overlap")
-    is_usual_game = run.game == load_game() and run.experiment.boss is None
-    if is_usual_game:
-        print(
-            "\nThe shipped genomes `overlap` and `champion` come from other, longer runs. "
-            f"To compare:\n  evolve compare {shlex.quote(str(run.folder))} overlap champion"
-        )
-
-
 def print_study(study: Study, *, has_report: bool) -> None:
     """Print the arms, the tests between them unless they are too many to read, and any ranks."""
     for problem in study.by_problem:
         place = "" if problem.name is None else f" on {problem.name}"
         title = f"The champions' {study.metric}{place} over seeds, with a 95% interval"
-        _print_frame(title, problem.arms)
+        _print_frame(title, problem.arms_and_baselines)
         _print_tests(f"Mann-Whitney tests{place}", problem.tests[problem.tests["at"].isna()])
         for budget in study.plan.at or ():
             title = f"Mann-Whitney tests{place} of the best fitness at {budget:,} evaluations"

@@ -7,6 +7,7 @@ from evolve.games.game import Game
 from evolve.games.words import Script
 
 MAX_BREADTH = 1000  # guesses that may be played out in one position
+_FAIR_BREADTH = 10
 _PLAYED_OUT = re.compile(r"@(-?\d{1,18})")
 
 
@@ -29,6 +30,11 @@ def plays_out(opener: str | None, look_ahead: int | None) -> bool:
 def forced_word(opener: str | None) -> str | None:
     """Return an opener if it is a word."""
     return None if openers_tried(opener) else opener
+
+
+def best_opener(opener: str | None) -> str | None:
+    """Return how a fair baseline opens, where agents open so. A forced word leaves it no choice."""
+    return None if forced_word(opener) else f"@{max(_FAIR_BREADTH, openers_tried(opener))}"
 
 
 def checked_opener(game: Game, opener: str | None) -> str | None:

@@ -115,7 +115,6 @@ def of_the_dashboard(run: Run) -> dict[str, Any]:
         "fitness": f"{fitness_meaning(experiment)} Lower is better.",
         "score": f"Mean guesses count a lost game as {run.rules.loss_cost}.",
         "cautions": " ".join(filter(None, cautions)),
-        "entropy": _entropy_label(run),
         "leader": "the fittest on these words" if run.varying_targets else "the fittest here",
         "fates": run.fates,
         "steps": run.steps,
@@ -133,15 +132,6 @@ def _luck(run: Run) -> str | None:
 
 def _table_name(table: GameTable) -> str:
     return series_of(table) or table.name or table.lists or "an unnamed game"
-
-
-def _entropy_label(run: Run) -> str:
-    label = run.experiment.baseline
-    if run.experiment.opener:
-        label += f" from {opening(run.experiment.opener, run.script)}"
-    if run.varying_targets:
-        label += ", on all words"
-    return label
 
 
 def _is_weighted(experiment: Experiment) -> bool:

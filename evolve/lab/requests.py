@@ -41,7 +41,7 @@ class GameChoice(Document):
 class NewRun(Document):
     """The settings that the page offers. Those left out are as in the shipped `experiment`."""
 
-    experiment: Name = "classic"
+    experiment: Name = "basic"
     family: Name | None = None
     algorithm: Name | None = None
     lists: Name | None = None

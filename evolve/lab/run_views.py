@@ -42,10 +42,12 @@ def progress(run: Run, since: int) -> dict[str, Any]:
 
 def _marks(run: Run) -> dict[str, Any]:
     """Return only those references against which the run's agents can fairly be drawn."""
-    entropy = run.references["entropy"] | {"fitness": run.entropy_fitness}
+    where = ", on all words" if run.varying_targets else ""
+    unknown = {"fitness": None} if run.entropy_fitness is None else {}
+    entropies = [each | unknown | {"label": name + where} for name, each in run.entropies.items()]
     # An agent can beat the optimum on a lucky sample, so it is no bound there.
     optimum = None if run.varying_targets else run.references["optimum"]
-    return {"entropy": entropy, "optimum": optimum}
+    return {"entropies": entropies, "optimum": optimum}
 
 
 def generation(run: Run, number: int, word: str | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Several runs at once: a row for each in the list, and their curves on one chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from evolve.lab import captions
 from evolve.lab.catalog import Stamp, stamp_of
 from evolve.lab.run_status import Reading
 from evolve.lab.supervisor import Activity, Supervisor
+from evolve.runs.execution.final_scores import BEST_OPENER, USUAL
 
 _READINGS_KEPT = 1000
 
@@ -29,7 +30,8 @@ def row_of(name: str, folder: Path, supervisor: Supervisor) -> dict[str, Any]:
         row["generations"] = run.generations
         if "champion" in run.summary:
             row["score"] = run.summary["champion"]["mean"]
-            row["entropy"] = run.summary["baseline"]["mean"]
+            row["entropy"] = run.summary[USUAL]["mean"]
+            row["best_entropy"] = run.summary.get(BEST_OPENER, {}).get("mean")
     return row
 
 
@@ -46,12 +48,20 @@ def overlay(folders: dict[str, Path]) -> dict[str, Any]:
         runs[name] = reading.run
         points = zip(history["evaluations"].tolist(), history["best_mean"].tolist(), strict=True)
         curves.append({"name": name, "points": list(points)})
-    entropies = {run.references["entropy"]["mean"] for run in runs.values()}
     return {
         "curves": curves,
-        "entropy": entropies.pop() if len(entropies) == 1 else None,
+        "entropies": _shared_entropies(runs.values()),
         "cautions": list(_cautions(runs)),
     }
+
+
+def _shared_entropies(runs: Iterable[Run]) -> list[dict[str, Any]]:
+    """Return the levels that are the same for all the runs."""
+    of_first, *of_others = (
+        [{"label": name, "level": entropy["mean"]} for name, entropy in run.entropies.items()]
+        for run in runs
+    )
+    return [line for line in of_first if all(line in lines for lines in of_others)]
 
 
 def _reading(folder: Path) -> Reading:

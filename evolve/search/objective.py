@@ -15,7 +15,6 @@ from evolve.agents.looking_ahead import as_played
 from evolve.agents.usercode.failures import blamed
 from evolve.agents.usercode.functions import UserFunction
 from evolve.arrays import Floats
-from evolve.engine.lexicon import Lexicon
 from evolve.engine.playing import Match
 from evolve.engine.policy import Policy
 from evolve.errors import EvolveError
@@ -88,9 +87,18 @@ class Objective:
             found += self._measures_of(results)
         return found, costs
 
-    def measure_team(self, make_policy: Callable[[Lexicon], Policy]) -> list[Measures]:
-        """Return the measures of each agent of any policy."""
-        return self._measures_of(self._play(make_policy, None, endings=False))
+    def measure_one(self, policy_for: Callable[[Task], Policy]) -> Measures:
+        """Return the measures of any solver, which opens and looks ahead as it will."""
+        policies = {}
+        tasks = []
+        for group in by_name(self.tasks):
+            policy = policy_for(group[0])
+            lexicon = policy.lexicon  # which is another if it does not know the list of answers
+            targets = lexicon.ids([word for task in group for word in task.targets.words])
+            policies[group[0].name] = policy.starting_at(lexicon.root, targets)
+            tasks += [replace(task, lexicon=lexicon) for task in group]
+        results = replace(self, tasks=tasks)._play(lambda task: policies[task.name], None)
+        return self._measures_of(results)[0]
 
     def as_played(self, team: Policy, task: Task) -> Policy:
         """Return a team that opens, and looks ahead, as it must in a task."""
@@ -124,8 +132,10 @@ class Objective:
         size = min(_MOST_AGENTS, _MOST_GAMES // targets + 1)
         for start in range(0, len(genomes), size):
             batch = genomes[start : start + size]
-            make_policy = partial(self.representation.policy, genomes=batch)
-            yield self._play(make_policy, batch, endings=endings)
+            yield self._play(partial(self._team_of, batch), batch, endings=endings)
+
+    def _team_of(self, genomes: Sequence[Any], task: Task) -> Policy:
+        return self.as_played(self.representation.policy(task.lexicon, genomes), task)
 
     def _measures_of(self, results: Results) -> list[Measures]:
         names = [measure.name for measure in self.measures]
@@ -146,18 +156,17 @@ class Objective:
 
     def _play(
         self,
-        make_policy: Callable[[Lexicon], Policy],
+        team_for: Callable[[Task], Policy],
         genomes: Sequence[Any] | None,
         *,
-        endings: bool,
+        endings: bool = False,
     ) -> Results:
         scores = []
         cases = []
         openers: list[str] = []
         for tasks, match in self._matches:
             lexicon = tasks[0].lexicon
-            policy = self.as_played(make_policy(lexicon), tasks[0])
-            tally = match.play(policy, self.threads, endings=endings)
+            tally = match.play(team_for(tasks[0]), self.threads, endings=endings)
             if tally.endings is not None:
                 costs = np.array([*lexicon.game.rules.every_turn, self.loss_penalty], np.float64)
                 cases.append(costs[tally.endings])

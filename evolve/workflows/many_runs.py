@@ -12,8 +12,7 @@ from evolve.agents.usercode.loaded import is_plugin
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.frames.study_runs import arm_notices, unlike
-from evolve.analysis.reports.outdated import remove_report
-from evolve.analysis.reports.study_report import write_study_report
+from evolve.analysis.reports.files import remove_report
 from evolve.documents import read_toml
 from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
@@ -25,6 +24,7 @@ from evolve.runs.building.assembly import Assembly
 from evolve.runs.building.checks import dry_run
 from evolve.runs.execution import cluster
 from evolve.runs.execution import workers as local_workers
+from evolve.runs.execution.fixed_solvers import baseline_rows
 from evolve.runs.execution.stored_code import check_for_workers, code_to_resume
 from evolve.runs.folders import run_folder, study_folder
 from evolve.runs.folders.run_folder import NOTICES_FILE
@@ -93,6 +93,7 @@ def create_study(
     home = source.parent
     pairings = described.build_pairings(home, source)
     arms = list(dict.fromkeys(pairing.arm for pairing in pairings))
+    assemblies: dict[str | None, list[Assembly]] = {}  # by problem
     for pairing, (experiment, base, user_keys) in pairings.items():
         with located(f"{source}, arm {pairing.label}"):
             code = import_code(experiment.references, [home, base.parent, Path.cwd()], adopted)
@@ -101,6 +102,13 @@ def create_study(
             _check_comparison(described, pairing.arm, assembly)
             dry_run(assembly, user_operators=False)
             inputs[pairing] = run_folder.input_files(assembly, notices)
+        if described.baselines:
+            assemblies.setdefault(pairing.problem, []).append(assembly)
+    baselines = []
+    for problem, of_arms in assemblies.items():
+        with located(f"{source}, baselines" + (f" on {problem!r}" if problem else "")):
+            rows = baseline_rows(described.baselines, home, of_arms, described.seeds)
+            baselines += [{"problem": problem, **row} for row in rows]
     name = described.name or source.stem
     plan = study_folder.Plan(
         name=name,
@@ -111,6 +119,7 @@ def create_study(
         control=described.control,
         at=described.at or None,
         problems=list(described.problems) or None,
+        baselines=baselines or None,
     )
     files = study_folder.study_files(plan, inputs)
     if out is None:
@@ -125,6 +134,8 @@ def _check_comparison(described: StudyFile, arm: str, assembly: Assembly) -> Non
         raise EvolveError("the metric holdout_mean needs a holdout")
     if metric == "validation" and not assembly.experiment.validates:
         raise EvolveError("the metric validation needs a validation set")
+    if metric == "test" and not assembly.experiment.test:
+        raise EvolveError("the metric test needs [[test]] games")
     if metric.startswith("human_") and not human_benchmark(assembly.curriculum.game):
         raise EvolveError(f"the metric {metric} needs human targets, but these lists have none")
     if described.at and arm == described.control and assembly.evolution.targets_vary:
@@ -166,6 +177,8 @@ def continue_study(
                     watch(Progress(done, len(every), run_title(slot.names)))
         finished = Study(folder)
         if report:
+            from evolve.analysis.reports.study_report import write_study_report
+
             write_study_report(finished)
     return finished
 

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from evolve.agents.usercode.code import Code, HandedOver, import_code
-from evolve.analysis.figures.catalog import check_figures
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.outdated import remove_report
-from evolve.analysis.reports.run_report import write_run_report
+from evolve.analysis.reports.files import remove_report
 from evolve.errors import DamageError, EvolveError
 from evolve.files import PathLike
 from evolve.notices import collecting_notices, notify
@@ -34,7 +32,7 @@ RUNS_FOLDER = Path("runs")
 
 @takes_settings
 def run(
-    experiment: PathLike = "classic",
+    experiment: PathLike = "basic",
     *,
     out: PathLike | None = None,
     threads: int | None = None,
@@ -94,7 +92,10 @@ def new_assembly(
                 f"{code[reference].name!r} reads something that cannot be copied, such as a lock "
                 "or an open file. It is used as it is, so later changes to what it reads reach it."
             )
-    check_figures(figures_of(assembly.evolution.algorithm))
+    if experiment.algorithm in code:
+        from evolve.analysis.figures.catalog import check_figures
+
+        check_figures(figures_of(assembly.evolution.algorithm))
     notices += unused_human_share(experiment, assembly, user_keys)
     return assembly, [*notices, *unused_keys(assembly, user_keys)]
 
@@ -149,5 +150,7 @@ def continue_run(
             go_on()
         finished = Run(folder)
         if report:
+            from evolve.analysis.reports.run_report import write_run_report
+
             write_run_report(finished, threads=threads)
     return finished

@@ -33,6 +33,7 @@ _SEARCH_KEYS = {
     "target_fitness",
     "start_from",
     "validation",
+    "test",
 }
 
 logger = logging.getLogger(__name__)

@@ -180,7 +180,7 @@ def test_look_alike_operators_each_breed_their_own_arm(small):
     )
     assert not study.runs["fine", 1].agents().equals(study.runs["coarse", 1].agents())
     for arm, own in arms.items():
-        alone = evolve.run(evaluations=40, report=False, **settings, **own)
+        alone = evolve.run("classic", evaluations=40, report=False, **settings, **own)
         assert_same_run(study.runs[arm, 1], alone)
 
 
@@ -202,7 +202,7 @@ def test_a_copy_of_a_class_leaves_the_class_alone(small):
         def tell(self, state, agents):
             pass
 
-    run = evolve.run(algorithm=Fixed, report=False, **small | {"generations": 1})
+    run = evolve.run("classic", algorithm=Fixed, report=False, **small | {"generations": 1})
     Fixed.value = 0.75
     resumed = continue_run(run.folder, {"generations": 2}, report=False)
     assert set(resumed.agents().split_seeking) == {1.25} and Fixed.value == 0.75

@@ -162,7 +162,7 @@ def test_a_mistaken_search_is_refused(small, settings, message):
 
 def test_each_family_says_which_keys_it_leaves_unused(small, caplog):
     run(small, generations=1, blend_share=1, max_size=9)
-    evolve.run(report=False, max_size=9, **small | {"generations": 1})
+    evolve.run("classic", report=False, max_size=9, **small | {"generations": 1})
     assert caplog.messages == [
         "The family formula does not use blend_share.",
         "The family classic does not use max_size.",
@@ -171,7 +171,7 @@ def test_each_family_says_which_keys_it_leaves_unused(small, caplog):
 
 def test_frames_and_the_report_have_the_text_of_the_front_s_formulas(small):
     settings = {"family": "formula", "algorithm": "nsga2", "objectives": ["cost", "size"]}
-    run = evolve.run(**small, **settings)
+    run = evolve.run("classic", **small, **settings)
     front = run.pareto_front()
     fitness = evolve.fitness(family="formula", answers=small["answers"], guesses=small["guesses"])
     assert fitness(front[["formula", "win_bonus"]]) == pytest.approx(front.fitness)

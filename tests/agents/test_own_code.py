@@ -37,7 +37,7 @@ def test_a_numpy_family_plays_like_the_compiled_baseline_that_it_copies(small):
     assert evolve.tree(run, game=game) == evolve.tree("most-parts", game=game)
 
 
-@pytest.mark.parametrize("family", ["letters", "partition"])
+@pytest.mark.parametrize("family", ["basic", "letters", "partition"])
 def test_an_added_feature_changes_games_only_when_it_has_weight(small, family):
     plain = evolve.fitness(family=family, **small)
     extended = evolve.fitness(family=family, features=[wiggle], **small)

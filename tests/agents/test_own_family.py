@@ -232,7 +232,7 @@ def test_a_score_that_reads_other_rows_is_refused(small):
 
 
 def test_data_genomes_go_from_a_frame_back_to_fitness_and_keys_stay_as_they_are(small):
-    run = evolve.run(**small, family="mine:Table", report=False)
+    run = evolve.run("classic", **small, family="mine:Table", report=False)
     fitness = evolve.fitness(family="mine:Table", game=run.game)
     last = run.agents([4])
     assert fitness(last[["genome"]]) == pytest.approx(last.fitness)

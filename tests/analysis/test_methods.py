@@ -40,7 +40,7 @@ class Wrong(Host):
 
 
 def run(**settings):
-    return evolve.run(report=False, **TINY | settings)
+    return evolve.run("classic", report=False, **TINY | settings)
 
 
 def test_the_steps_come_in_order_and_match_what_was_bred():

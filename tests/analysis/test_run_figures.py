@@ -1,7 +1,6 @@
 """What the drift, fitness, genes and sensitivity of a run show."""
 
 import io
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,7 @@ import evolve
 from evolve.analysis.figures.drift_figures import drift, drift_animation
 from evolve.analysis.figures.run_figures import fitness, genes
 from evolve.analysis.figures.sensitivity import sensitivity
-from evolve.analysis.figures.stretching import Stretch
-from evolve.analysis.figures.style import Figure, render
+from evolve.analysis.figures.style import render
 from evolve.analysis.frames.size_curves import size_curves, without_sizes
 from evolve.search.objective import Objective
 from tests.helpers import genes_of
@@ -105,18 +103,42 @@ def test_drift_holds_the_whole_journey_and_entropy_on_one_pair_of_axes(overlap):
     assert near_right - near_left < (right - left) / 2
 
 
-def test_a_stretched_axis_parts_close_scores_and_has_round_ticks():
-    stretch = Stretch(low=3.421, high=7, best=3.455, width=0.01)
-    axes = Figure().subplots()
-    stretch.apply(axes, "x")
-    to_axes = axes.transData + axes.transAxes.inverted()
-    low, best, entropy, high = (to_axes.transform((x, 0))[0] for x in (3.421, 3.455, 3.464, 7))
-    assert 0 < low < best < entropy - 0.05 < high < 1
-    assert all(a < b for a, b in pairwise(stretch.ticks()))
-    assert all(tick == pytest.approx(round(tick, 3)) for tick in stretch.ticks())
-    assert stretch.is_needed
-    assert not Stretch(low=3.4, high=3.8, best=3.4, width=0.2).is_needed
-    assert not Stretch(low=3.4, high=3.8, best=3.4, width=0).is_needed
+def test_drift_does_not_magnify_a_tiny_lead():
+    run = evolve.run(report=False)
+    lead = run.entropies["entropy, best opener"]["mean"] - run.summary["champion"]["mean"]
+    for axes in drift.draw(run).axes:
+        left, right = axes.get_xlim()
+        assert axes.get_xscale() == "linear" and 0 < lead < 0.04 * (right - left)
+    assert len(genes.draw(run).axes) == 4
+
+
+class Thousand(evolve.Family):
+    """Only two of its genes do anything."""
+
+    genes = 1000
+
+    def score(self, genome, options):
+        return genome[417] * genome[902] * options["buckets"]
+
+
+class Hundred(evolve.Family):
+    genes = 100
+
+    def score(self, genome, options):
+        return np.sign(genome).prod() * options["buckets"]
+
+
+def test_no_more_than_sixteen_genes_get_a_panel(small):
+    run = evolve.run(family=Hundred, report=False, **small)
+    assert len(genes.draw(run).axes) == 16
+
+
+def test_of_many_genes_only_those_that_matter_most_are_shown(small):
+    run = evolve.run(family=Thousand, report=False, **small)
+    for each in (genes, sensitivity):
+        figure = each.draw(run)
+        assert list(panels_of(figure)) == ["gene 417", "gene 902"]
+        assert "Of 1,000 genes" in figure.get_suptitle()
 
 
 def test_a_run_of_one_generation_has_every_figure(small):

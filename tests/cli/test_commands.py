@@ -66,7 +66,7 @@ def test_the_boss_has_a_default_exponent(cli):
 
 def test_a_run_on_lists_without_human_targets_says_so(cli):
     Path("six.txt").write_text("assess passes señora banana ananas")
-    status, out, err = cli("run", "--answers=six.txt", "--set=generations=1", "--json")
+    status, out, err = cli("run", "classic", "--answers=six.txt", "--set=generations=1", "--json")
     assert status == 0 and "human_share is 0" in err
     assert json.loads(out)["champion"]["games"] == 5
 

@@ -136,7 +136,9 @@ def test_a_folder_whose_name_is_not_utf_8_is_listed_and_opens(lab, finished):
 
 
 def test_the_list_tells_runs_apart(lab, small):
-    run = evolve.run(out=lab.runs / "told", algorithm="cma-es", hard=True, report=False, **small)
+    run = evolve.run(
+        "classic", out=lab.runs / "told", algorithm="cma-es", hard=True, report=False, **small
+    )
     assert row_of(lab, "told") == {
         "name": "told",
         "state": "finished",
@@ -146,6 +148,7 @@ def test_the_list_tells_runs_apart(lab, small):
         "generations": 5,
         "score": run.summary["champion"]["mean"],
         "entropy": run.summary["baseline"]["mean"],
+        "best_entropy": run.summary["baseline_from_best_opener"]["mean"],
     }
 
 
@@ -156,12 +159,11 @@ def test_the_list_tells_runs_apart(lab, small):
         ({"loss_penalty": 100}, "fitness", "counts a loss as 100"),
         ({"turns": 4}, "fitness", "guesses a game, and a loss counts 6"),
         ({"opener": "aback"}, "cautions", "must open with ABACK, and so must entropy"),
-        ({"opener": "aback", "sample": 9}, "entropy", "entropy from ABACK, on all words"),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
 )
 def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words):
-    evolve.run(out=lab.runs / tmp_path.name, report=False, **small | settings)
+    evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     status = lab.api.get(f"runs/{tmp_path.name}").json()
     assert words in status["captions"][caption]
     is_plain = not settings.keys() & {"objective", "loss_penalty"}
@@ -180,7 +182,7 @@ def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words)
     ids="-".join,
 )
 def test_human_targets_are_named_whenever_they_are_played(lab, small, tmp_path, settings):
-    evolve.run(out=lab.runs / tmp_path.name, report=False, **small | settings)
+    evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     are_played = settings != {"human_share": 0}
     assert ("human-style" in lab.api.get(f"runs/{tmp_path.name}").json()["game"]) == are_played
     assert (
@@ -225,8 +227,22 @@ def test_a_run_with_code_opens_and_says_why_it_cannot_play(lab):
     assert arena["refused"].endswith("to play it, use a terminal")
 
 
+@pytest.mark.parametrize(
+    ("settings", "labels"),
+    [
+        ({}, ["entropy", "entropy, best opener"]),
+        ({"opener": "aback", "sample": 9}, ["entropy from ABACK, on all words"]),
+    ],
+    ids=["free", "forced"],
+)
+def test_the_charts_mark_each_entropy(lab, small, tmp_path, settings, labels):
+    evolve.run(out=lab.runs / tmp_path.name, report=False, **small | settings)
+    marks = lab.api.get(f"runs/{tmp_path.name}").json()["marks"]["entropies"]
+    assert [mark["label"] for mark in marks] == labels
+
+
 def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
-    evolve.run(out=lab.runs / "boss", boss=0.8, report=False, **small)
+    evolve.run("classic", out=lab.runs / "boss", boss=0.8, report=False, **small)
     status = lab.api.get("runs/boss").json()
     assert "lazy boss" in status["game"] and "lazy boss" in status["outcome"]
     assert "15% of the fitness" in status["game"]

@@ -18,7 +18,7 @@ MINE = "open('imported', 'w')\n\ndef keep(agent):\n    return (agent,)\n"
 
 @pytest.fixture
 def own(small):
-    return evolve.run(out="run", hard=True, report=False, **small | {"generations": 2})
+    return evolve.run("classic", out="run", hard=True, report=False, **small | {"generations": 2})
 
 
 def as_if_sent():
@@ -202,7 +202,7 @@ def test_nor_does_it_for_a_study():
     ],
 )
 def test_genes_that_can_do_nothing_are_known(settings, idle):
-    assert evolve.run(**CODES | settings).idle_genes == idle
+    assert evolve.run("classic", **CODES | settings).idle_genes == idle
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_genes_that_can_do_nothing_are_known(settings, idle):
     ],
 )
 def test_an_idle_gene_may_have_either_end_of_its_range(settings, gene):
-    run = evolve.run(**CODES | settings)
+    run = evolve.run("classic", **CODES | settings)
     assert gene in run.idle_genes
     ends = [dict(run.genes[end][run.idle_genes]) for end in ("low", "high")]
     fitness = evolve.fitness(**settings)([run.champion.genes | genes for genes in ends])

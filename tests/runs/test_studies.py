@@ -70,7 +70,9 @@ def assert_same_study(ours, theirs):
 
 def test_a_study_s_runs_are_ordinary_runs_and_its_report_is_whole(local, small):
     lists = {key: small[key] for key in ("answers", "guesses", "population")}
-    assert_same_run(local.runs["ga", 2], evolve.run(seed=2, evaluations=40, report=False, **lists))
+    assert_same_run(
+        local.runs["ga", 2], evolve.run("classic", seed=2, evaluations=40, report=False, **lists)
+    )
     assert set(local.results.evaluations) == {40}
     assert local.arms["median"].tolist() == local.results.groupby("arm")["mean"].median().tolist()
     tables = {path.stem for path in local.folder.glob("*.csv")}

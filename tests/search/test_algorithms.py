@@ -34,8 +34,8 @@ class Climber(evolve.Algorithm):
     ids=str,
 )
 def test_every_algorithm_resumes_exactly(small, settings, finished):
-    evolve.run(out="part", report=False, **small | settings | {"generations": 3})
-    whole = evolve.run(report=False, **small | settings)
+    evolve.run("classic", out="part", report=False, **small | settings | {"generations": 3})
+    whole = evolve.run("classic", report=False, **small | settings)
     assert_same_run(continue_run(Path("part"), {"generations": 5}, report=False), whole)
     assert whole.history.median_fitness.tolist() != finished.history.median_fitness.tolist()
 
@@ -94,7 +94,7 @@ def test_cma_es_starts_again_after_it_has_converged():
 
 def test_nothing_ever_seen_beats_the_pareto_front(small):
     run = evolve.run(
-        algorithm="nsga2", report=False, **small | {"objectives": ["mean", "human_mean"]}
+        "classic", algorithm="nsga2", report=False, **small | {"objectives": ["mean", "human_mean"]}
     )
     front, agents = run.pareto_front(), run.agents()
     assert len(front) > 1 and front.human_mean.is_monotonic_decreasing
@@ -121,7 +121,9 @@ def test_held_out_answers_are_neither_candidates_nor_targets_in_training(small):
 
 
 def test_a_knocked_out_gene_is_inert(small):
-    agents = evolve.run(knockout=["split_seeking", "commit_turn"], report=False, **small).agents()
+    agents = evolve.run(
+        "classic", knockout=["split_seeking", "commit_turn"], report=False, **small
+    ).agents()
     assert (set(agents.split_seeking), set(agents.commit_turn)) == ({0}, {6})
 
 

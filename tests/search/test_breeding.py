@@ -10,7 +10,7 @@ from evolve.runs.settings.sources import parse_assignments
 
 
 def run(small, **settings):
-    return evolve.run(report=False, **small | settings)
+    return evolve.run("classic", report=False, **small | settings)
 
 
 def offspring(done):

@@ -31,8 +31,8 @@ class Quiz(evolve.Algorithm):
 
 def test_chosen_targets_are_scored_stored_and_resumed(small):
     settings = small | {"algorithm": Quiz, "report": False}
-    evolve.run(out="part", **settings | {"generations": 3})
-    whole = evolve.run(**settings)
+    evolve.run("classic", out="part", **settings | {"generations": 3})
+    whole = evolve.run("classic", **settings)
     resumed = continue_run(Path("part"), {"generations": 5}, report=False)
     assert_same_run(resumed, whole)
     targets = resumed.targets(4)
@@ -93,7 +93,7 @@ def test_a_run_stops_for_good_at_its_target_fitness(small, finished):
     best = finished.history.best_fitness
     generation = int(best.idxmin())
     settings = small | {"generations": 50, "target_fitness": best.min(), "report": False}
-    run = evolve.run(**settings)
+    run = evolve.run("classic", **settings)
     assert (run.generations, run.summary["stopped_by"]) == (generation + 1, "target_fitness")
     assert evolve.resume(run, generations=60, report=False).generations == generation + 1
 

@@ -10,7 +10,7 @@ from tests.helpers import assert_same_run
 
 
 def run(small, **settings):
-    return evolve.run(report=False, **small | settings)
+    return evolve.run("classic", report=False, **small | settings)
 
 
 def test_the_default_population_has_the_stated_make_up(small):

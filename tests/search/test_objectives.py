@@ -88,7 +88,7 @@ def test_a_faulty_objective_shows_before_the_folder_is_made(small, objective, me
 
 def test_validation_chooses_the_champion_and_steers_nothing(small, finished):
     other = evolve.load_game("original", answers=evolve.load_game().answers[7::30])
-    run = evolve.run(validation=[other], report=False, **small)
+    run = evolve.run("classic", validation=[other], report=False, **small)
     agents = run.agents()
     assert agents.equals(finished.agents())
     leaders = agents.loc[agents.groupby("generation").fitness.idxmin()]
@@ -118,8 +118,8 @@ def test_everything_together_resumes_exactly_from_a_moved_folder(small):
         "report": False,
     }
     evolve.Genome(family="classic", genes=POOR).save("start.json")
-    whole = evolve.run(**settings)
-    evolve.run(**settings | {"generations": 2}).folder.rename("moved")
+    whole = evolve.run("classic", **settings)
+    evolve.run("classic", **settings | {"generations": 2}).folder.rename("moved")
     Path("start.json").unlink()
     resumed = continue_run(Path("moved"), {"generations": 5}, report=False)
     assert_same_run(resumed, whole)

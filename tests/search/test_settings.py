@@ -16,7 +16,7 @@ GAUSSIAN = {"mu": 0, "sigma": 0.1, "indpb": 0.3}
 
 
 def run(small, **settings):
-    return evolve.run(report=False, **small | settings)
+    return evolve.run("classic", report=False, **small | settings)
 
 
 class Stepper(evolve.Algorithm):

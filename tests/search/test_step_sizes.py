@@ -32,7 +32,7 @@ def halve_steps(agent):
 
 def test_step_sizes_are_inherited_even_through_plain_lists(small):
     settings = {"mutation": halve_steps, "crossover_rate": 0, "mutation_scale": 0.08}
-    agents = evolve.run(**small, **settings, report=False).agents()
+    agents = evolve.run("classic", **small, **settings, report=False).agents()
     steps = dict(zip(agents.agent, agents["strategy_answer_bias"], strict=True))
     children = agents.dropna(subset="parent_1")
     assert all(steps[child.agent] == steps[child.parent_1] / 2 for child in children.itertuples())
@@ -51,4 +51,4 @@ def test_step_sizes_of_the_wrong_length_are_refused(small):
         return (agent,)
 
     with pytest.raises(evolve.EvolveError, match="for each of the agent's 8 values"):
-        evolve.run(**small, mutation=lose_one, report=False)
+        evolve.run("classic", **small, mutation=lose_one, report=False)

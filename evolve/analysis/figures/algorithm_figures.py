@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.parts import generation_axis, some_generations
+from evolve.analysis.figures.parts import generation_axis, mark_entropies, some_generations
 from evolve.analysis.figures.style import BLUE, GREEN, GREY, ORANGE, Figure, colour_of
 from evolve.analysis.frames.run_frames import Run
 
@@ -40,8 +40,7 @@ def _named_cells(run: Run, agents: pd.DataFrame, dimension: str) -> Figure:
         axes.scatter(fitness, [row] * len(fitness), s=10, color=GREY, alpha=0.5, lw=0)
     best = [fitness.min() for _, fitness in shown]
     axes.scatter(best, range(len(shown)), s=30, color=BLUE, label="a cell's best", zorder=3)
-    entropy = run.references["entropy"]["fitness"]
-    axes.axvline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
+    mark_entropies(axes.axvline, run, "fitness")
     axes.set_yticks(range(len(shown)), [str(cell).upper() for cell, _ in shown], fontsize=8)
     axes.set(ylim=(len(shown) - 0.5, -0.5), xlabel="Fitness (lower is better)")
     axes.set_title(f"The archive by {dimension}: the best {len(shown)} of {len(by_cell)} cells")

@@ -13,6 +13,7 @@ from evolve.analysis.figures import (
     population_figures,
     run_figures,
     sensitivity,
+    study_figures,
 )
 from evolve.analysis.figures.charts import Chart
 from evolve.analysis.frames.run_frames import Run
@@ -42,6 +43,15 @@ def extra_charts(run: Run) -> list[Chart[Run]]:
     """Return the charts that a run's algorithm and genome list. An unknown name is passed over."""
     known = vars(algorithm_figures) | vars(genome_figures)
     return [known[name] for name in run.extra_figures if isinstance(known.get(name), Chart)]
+
+
+def chart_names() -> list[str]:
+    """Return the name of every chart that a run or a study may have."""
+    modules = (algorithm_figures, genome_figures, study_figures)
+    others = [each for module in modules for each in vars(module).values()]
+    return [
+        each.name for each in (*_OF_ANY_RUN, *_OF_A_CHAMPION, *others) if isinstance(each, Chart)
+    ]
 
 
 def check_figures(listed: Iterable[str]) -> None:

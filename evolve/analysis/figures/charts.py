@@ -9,8 +9,6 @@ from evolve.analysis.figures.style import Figure, styled
 
 Subject = TypeVar("Subject")  # a run or a study
 
-CHART_NAMES: set[str] = set()  # of all that have been imported
-
 
 class Drawing(NamedTuple):
     """A figure that is yet to be drawn, if there is anything to draw, and a sentence on it."""
@@ -43,7 +41,6 @@ def chart(
     """
 
     def make(draw: Callable[[Subject], Figure | None]) -> Chart[Subject]:
-        CHART_NAMES.add(draw.__name__)
         return Chart(draw.__name__, styled(draw), caption, in_a_study)
 
     return make

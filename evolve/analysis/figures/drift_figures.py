@@ -14,7 +14,7 @@ from matplotlib.patheffects import withStroke
 from PIL import Image
 
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.drift_stage import Stage, set_stage
+from evolve.analysis.figures.drift_stage import Stage, mean_to_beat, set_stage
 from evolve.analysis.figures.parts import spread_generations
 from evolve.analysis.figures.style import BLUE, GREY, INK, Figure, styled
 from evolve.analysis.frames.run_frames import Run
@@ -50,6 +50,11 @@ def second_measure(agents: pd.DataFrame) -> str:
     return "human_mean" if agents["human_mean"].notna().any() else "fitness"
 
 
+def _second_measure_at_the_end(agents: pd.DataFrame) -> str:
+    """The close-up is of the last generation, so that must differ in it."""
+    return second_measure(agents[agents["generation"] == agents["generation"].max()])
+
+
 def _on_all_words(run: Run, numbers: list[int]) -> pd.DataFrame | None:
     """Play a sampled run's agents again, as the luck of a sample moves them more than evolution."""
     try:
@@ -78,21 +83,22 @@ def _standing(run: Run, now: pd.DataFrame, *, on_all_words: bool) -> str:
     """Say how a generation plays. On a sample, beating entropy's mean would be mostly luck."""
     standing = f"median {now['mean'].median():.3f}"
     if on_all_words:
-        ahead = (now["mean"] < run.references["entropy"]["mean"]).sum()
-        standing += f"; {ahead} of {len(now)} beat entropy"
+        ahead = (now["mean"] < mean_to_beat(run)).sum()
+        standing += f"; {ahead} of {len(now)} are in the green"
     return standing
 
 
 @chart(
     "How the population's play changed. On the left are some generations from first to last, a "
-    "dot for each agent. On the right is a close-up of the end, with earlier generations in grey."
+    "dot for each agent. On the right is a close-up of the end, with earlier generations in grey. "
+    "An agent in the green zone needs fewer guesses than any entropy that is marked."
 )
 def drift(run: Run) -> Figure:
     """Draw a few generations on one pair of axes, and a close-up of the last beside them."""
     numbers = spread_generations(run, _SNAPSHOTS, evenness=3)
     replayed = _on_all_words(run, numbers) if run.varying_targets else None
     agents = run.measures(numbers) if replayed is None else replayed
-    y = second_measure(agents)
+    y = _second_measure_at_the_end(agents)
     figure = Figure(figsize=(11.5, 4.9))
     stage = set_stage(figure, run, agents, y, _x_label(run, replayed=replayed is not None))
     generations = dict(list(agents.groupby("generation")))
@@ -135,7 +141,7 @@ def _journey_title(medians: "pd.Series[float]") -> str:
 def drift_animation(run: Run) -> bytes:
     """Return a GIF of the population: every generation of a short run, or some of a long one."""
     agents = run.measures(spread_generations(run, _FRAMES, evenness=20))
-    y = second_measure(agents)
+    y = _second_measure_at_the_end(agents)
     figure = Figure(figsize=(8.8, 4.6), dpi=100)
     stage = _animated_stage(figure, run, agents, y)
     canvas = FigureCanvasAgg(figure)
@@ -163,7 +169,7 @@ def _animated_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str) -> S
         axes.scatter([], [], s=22, color=BLUE, alpha=0.8, lw=0, label="an agent")
     stage.journey.set_ylabel(LABELS[y])
     handles, labels = stage.journey.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), fontsize=9)
+    figure.legend(handles, labels, loc="outside lower center", ncols=3, fontsize=9)
     return stage
 
 

@@ -6,13 +6,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from evolve.analysis.figures.stretching import Stretch
-from evolve.analysis.figures.style import GREEN, INK, Figure, colour_of
+from evolve.analysis.figures.parts import mark_entropies
+from evolve.analysis.figures.style import GREEN, INK, RED, Figure
 from evolve.analysis.frames.run_frames import Run
 
 _FRAMED = 0.8  # of the last generation: immigrants and bad mutants would squeeze the rest
 _NEAR = 0.15  # of the journey's length: entropy is left out of a close-up that is further from it
-_LEAST_MARGIN = 0.0005
+# No panel is narrower, so that a few guesses in thousands of games look as small as they are.
+_LEAST_WIDTH = 0.06
+_LEAST_HEIGHT = 0.001
 _SHARES = ("solve_rate", "won_in_")  # how their names begin
 
 Span = tuple[float, float]
@@ -30,7 +32,7 @@ def set_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str, x_label: s
     journey, close_up = figure.subplots(1, 2, width_ratios=[1.8, 1])
     last = agents[agents["generation"] == run.generations - 1]
     journey.set_xlabel(x_label)
-    _frame_journey(journey, run, agents, y, ending=last["mean"].median())
+    _frame_journey(journey, run, agents, y)
     (left, right), (bottom, top) = _close_up_spans(run, agents, last, y)
     close_up.set(xlim=(left, right), ylim=(bottom, top), xlabel="Mean guesses, within the box")
     close_up.locator_params(nbins=4)
@@ -44,63 +46,47 @@ def set_stage(figure: Figure, run: Run, agents: pd.DataFrame, y: str, x_label: s
     return Stage(journey, close_up)
 
 
-def _frame_journey(axes: Axes, run: Run, agents: pd.DataFrame, y: str, ending: float) -> None:
-    entropy = run.references["entropy"]
-    best = min(agents["mean"].min(), entropy["mean"])
-    low = min(best, run.references["optimum"] or best)
-    high = max(agents["mean"].max(), entropy["mean"])
-    final_spread = max(ending, entropy["mean"]) - best
-    stretch = Stretch(low, high, best, width=2 * final_spread)
-    if stretch.is_needed:
-        stretch.apply(axes, "x")
-        axes.set_xlabel(f"{axes.get_xlabel()}\nThe scale is stretched around the best scores")
-    else:
-        axes.set_xlim(_padded(low, high))
-    heights = [agents[y].min(), agents[y].max(), entropy.get(y, agents[y].min())]
-    axes.set_ylim(_padded(min(heights), max(heights)))
+def _frame_journey(axes: Axes, run: Run, agents: pd.DataFrame, y: str) -> None:
+    entropies = run.entropies.values()
+    means = [*agents["mean"], *(entropy["mean"] for entropy in entropies)]
+    heights = [*agents[y], *(entropy[y] for entropy in entropies if y in entropy)]
+    axes.set_xlim(_span([*means, run.references["optimum"] or means[0]], _LEAST_WIDTH))
+    axes.set_ylim(_span(heights, _LEAST_HEIGHT))
 
 
 def _close_up_spans(
     run: Run, agents: pd.DataFrame, last: pd.DataFrame, y: str
 ) -> tuple[Span, Span]:
-    """Return limits around most of the last generation, and around entropy if that is near."""
-    entropy = run.references["entropy"]
+    """Return limits around most of the last generation, and around each entropy that is near."""
     left, right = last["mean"].quantile([0, _FRAMED])
-    reach = _NEAR * (agents["mean"].max() - agents["mean"].min())
-    shows_entropy = left - reach <= entropy["mean"] <= right + reach
-    if shows_entropy:
-        left = min(left, entropy["mean"])
-        lead = entropy["mean"] - left
-        right = max(right, entropy["mean"] + lead / 2)  # with room to see the agents cross
-    heights = list(agents.loc[agents["mean"].between(left, right), y])
-    if shows_entropy and y in entropy:
-        heights.append(entropy[y])
-    return _padded(left, right), _padded(min(heights), max(heights))
+    reach = max(_NEAR * (agents["mean"].max() - agents["mean"].min()), _LEAST_WIDTH)
+    near = [
+        each for each in run.entropies.values() if left - reach <= each["mean"] <= right + reach
+    ]
+    across = _span([left, right, *(entropy["mean"] for entropy in near)], _LEAST_WIDTH)
+    heights = list(agents.loc[agents["mean"].between(*across), y])
+    heights += [entropy[y] for entropy in near if y in entropy]
+    return across, _span(heights, _LEAST_HEIGHT)
 
 
-def _padded(low: float, high: float) -> Span:
-    margin = max(0.06 * (high - low), _LEAST_MARGIN)
+def _span(values: list[float], least: float) -> Span:
+    low, high = min(values), max(values)
+    margin = max(0.06 * (high - low), (least - (high - low)) / 2)
     return low - margin, high + margin
 
 
 def _mark_references(axes: Axes, run: Run, y: str) -> None:
-    """Mark entropy, what is better than it, and any optimum, as far as they are in the frame."""
-    entropy = run.references["entropy"]
-    mean = entropy["mean"]
-    colour = colour_of("entropy")
-    axes.axvspan(0, mean, color=GREEN, alpha=0.1, lw=0, label="better than entropy")
-    axes.axvline(mean, color=colour, linestyle="--", lw=1.2, zorder=4)
-    axes.plot(
-        mean,
-        entropy.get(y, float("nan")),
-        "*--",
-        ms=14,
-        lw=1.2,
-        color=colour,
-        mec="white",
-        zorder=7,
-        label=f"entropy ({mean:.3f})",
-    )
+    """Mark each entropy, what is better than both, and any optimum, if they are in the frame."""
+    axes.axvspan(0, mean_to_beat(run), color=GREEN, alpha=0.1, lw=0, label="ahead of entropy")
+    mark_entropies(axes.axvline, run, "mean")
+    for entropy in run.entropies.values():
+        height = entropy.get(y, float("nan"))
+        axes.plot(entropy["mean"], height, "*", ms=12, color=RED, mec="white", zorder=7)
     if optimum := run.references["optimum"]:
         label = f"the optimum ({optimum:.3f})"
-        axes.axvline(optimum, color=colour_of("search"), linestyle=":", lw=1.2, label=label)
+        axes.axvline(optimum, color=INK, linestyle=":", lw=1.2, label=label)
+
+
+def mean_to_beat(run: Run) -> float:
+    """Return the mean guesses of the stronger entropy."""
+    return float(min(entropy["mean"] for entropy in run.entropies.values()))

@@ -1,10 +1,10 @@
-"""The panels of the chart `genes`: one for each curve over size, and one for each other gene."""
+"""The panels of the chart `genes`: one for each curve over size, and one for each gene shown."""
 
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evolve.analysis.figures.parts import (
     fit_labels,
@@ -15,8 +15,9 @@ from evolve.analysis.figures.parts import (
     some_generations,
 )
 from evolve.analysis.figures.style import BLUE, GREY, INK, RED, Figure, colour_of
+from evolve.analysis.frames.gene_effects import selection_note, shown_genes
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.frames.size_curves import SizeCurve, size_curves, without_sizes
+from evolve.analysis.frames.size_curves import SizeCurve, size_curves
 
 _MEDIAN = 0.5
 _MIDDLE_90 = (0.05, 0.95)
@@ -28,18 +29,15 @@ def gene_panels(run: Run) -> Figure:
     """Draw the curves as they began and ended, and then the other genes over time."""
     names = list(run.acting_genes.index)
     curves = size_curves(run.experiment.family, names)
-    others = without_sizes(names, curves)
+    others = shown_genes(run)
     agents = run.agents(some_generations(run), normalised=True)
-    champion = _champion_normalised(run) if curves else None
+    champion = _champion_normalised(run)
     figure, panels = panel_grid(len(curves) + len(others))
     for axes, curve in zip(panels, curves, strict=False):
         _over_size(axes, run, curve, agents, champion)
     for axes, name in zip(panels[len(curves) :], others, strict=True):
-        _over_time(axes, run, name, agents)
-    title = "Genes: median, middle 50% and 90%."
-    has_weights = run.genes["phase"].notna().any()
-    if has_weights:
-        title += " Weights are normalised."
+        _over_time(axes, run, name, agents, champion)
+    title = f"The median agent, and the middle 50% and 90%. {selection_note(run)}"
     head_panels(figure, title)
     return figure
 
@@ -81,10 +79,20 @@ def _over_size(
     label_panel(axes, curve.name, across=curve.size_is)
 
 
-def _over_time(axes: Axes, run: Run, name: str, agents: pd.DataFrame) -> None:
+def _over_time(
+    axes: Axes, run: Run, name: str, agents: pd.DataFrame, champion: pd.DataFrame | None
+) -> None:
     quantiles = agents.groupby("generation")[name].quantile(pd.Series(_QUANTILES)).unstack()
     _spread(axes, quantiles, marker=marker_for(len(quantiles)))
+    if champion is not None:
+        star: dict[str, Any] = {"ms": 10, "color": colour_of("champion"), "label": "the champion"}
+        axes.plot(run.generations - 1, champion[name].iloc[0], "*", **star)
+    axes.axhline(0, color=INK, lw=0.5)
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+    is_weight = pd.notna(run.genes.loc[name, "phase"])
+    if is_weight:
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_ylabel("Share of the weights" if is_weight else "Value", fontsize=8, labelpad=2)
     _note_bound(axes, run, name)
     label_panel(axes, name, across="Generation")
 

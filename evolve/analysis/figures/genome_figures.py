@@ -4,8 +4,13 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evolve.agents.families.formulas.formula import USES, Formula
 from evolve.analysis.figures.charts import chart
-from evolve.analysis.figures.parts import generation_axis, marker_for, some_generations
-from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure, colour_of
+from evolve.analysis.figures.parts import (
+    generation_axis,
+    mark_entropies,
+    marker_for,
+    some_generations,
+)
+from evolve.analysis.figures.style import BLUE, GREY, ORANGE, Figure
 from evolve.analysis.frames.run_frames import Run
 
 
@@ -17,7 +22,7 @@ def sizes(run: Run) -> Figure | None:
     agents = run.measures().drop_duplicates(["size", "cost"])
     best_by_size = agents.groupby("size")["cost"].min()
     front = best_by_size[~best_by_size.cummin().duplicated()]
-    entropy = run.references["entropy"]["cost"]
+    entropies = [measures["cost"] for measures in run.entropies.values()]
     figure = Figure()
     axes = figure.subplots()
     axes.scatter(
@@ -35,11 +40,11 @@ def sizes(run: Run) -> Figure | None:
         zorder=4,
         label="champion",
     )
-    axes.axhline(entropy, color=colour_of("entropy"), linestyle="--", label="entropy")
+    mark_entropies(axes.axhline, run, "cost")
     # The smallest formula is usually so bad that it would flatten the rest of the front.
     framed = front.iloc[1:] if len(front) > 1 else front
-    low = min(front.min(), entropy)
-    high = max(framed.max(), entropy)
+    low = min(front.min(), *entropies)
+    high = max(framed.max(), *entropies)
     margin = max(high - low, 0.002)
     axes.set_ylim(low - 0.1 * margin, high + 0.5 * margin)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -1,18 +1,20 @@
 """Parts that several charts of a run share."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from evolve.analysis.figures.style import Figure
+from evolve.analysis.figures.style import Figure, line_of
 from evolve.analysis.frames.run_frames import Run
 
 _MOST_GENERATIONS = 100  # drawn agent by agent; a longer run is thinned evenly
 _MOST_AGENTS = 60_000
 _MOST_MARKED_POINTS = 14
+_FEW_PANELS = 4  # which are drawn larger
 
 
 def some_generations(run: Run) -> list[int]:
@@ -38,10 +40,11 @@ def panel_grid(count: int) -> tuple[Figure, list[Axes]]:
 
     A fixed layout draws in half the time of a fitted one.
     """
-    columns = min(count, 4 if count <= 24 else 6)
+    are_few = count <= _FEW_PANELS
+    columns = min(count, 2 if are_few else 4 if count <= 24 else 6)
     rows = math.ceil(count / columns)
     width = max(8.4, 2.9 * columns)
-    height = 2.05 * rows + 0.9
+    height = (2.5 if are_few else 2.05) * rows + 0.9
     figure = Figure(figsize=(width, height))
     figure.set_layout_engine("none")
     grid = figure.add_gridspec(
@@ -51,8 +54,8 @@ def panel_grid(count: int) -> tuple[Figure, list[Axes]]:
         right=1 - 0.2 / width,
         bottom=0.55 / height,
         top=1 - 1.0 / height,
-        wspace=0.26,
-        hspace=0.62,
+        wspace=0.26 if are_few else 0.32,
+        hspace=0.42 if are_few else 0.62,
     )
     panels = [figure.add_subplot(grid[place]) for place in range(count)]
     for axes in panels:
@@ -84,6 +87,14 @@ def head_panels(figure: Figure, title: str) -> None:
             ncols=len(marks),
             fontsize=9,
         )
+
+
+def mark_entropies(draw_line: Callable[..., object], run: Run, measure: str) -> None:
+    """Draw a labelled line at a measure of entropy as usual, and one from its best opener."""
+    where = " on all words" if run.varying_targets else ""
+    for place, (name, measures) in enumerate(run.entropies.items()):
+        label = f"{name}{where} ({measures[measure]:.3f})"
+        draw_line(measures[measure], label=label, lw=1.2, zorder=4, **line_of("entropy", place))
 
 
 def generation_axis(axes: Axes) -> None:

@@ -3,10 +3,10 @@
 from evolve.analysis.figures import score_figures
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.gene_panels import gene_panels
-from evolve.analysis.figures.parts import generation_axis, marker_for
-from evolve.analysis.figures.stretching import Stretch
-from evolve.analysis.figures.style import GREEN, GREY, Figure, colour_of
+from evolve.analysis.figures.parts import generation_axis, mark_entropies, marker_for
+from evolve.analysis.figures.style import GREEN, GREY, Figure
 from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.run_overview import score_rows
 
 
 @chart("The best and the median agent of each generation.")
@@ -18,21 +18,10 @@ def fitness(run: Run) -> Figure:
     axes = figure.subplots()
     axes.plot(history["generation"], history["best_fitness"], marker=marker, label="best")
     axes.plot(history["generation"], history["median_fitness"], marker=marker, label="median")
-    entropy = run.references["entropy"]["fitness"]
-    where = " on all training words" if run.varying_targets else ""
-    axes.axhline(
-        entropy, color=colour_of("entropy"), linestyle="--", label=f"entropy{where} ({entropy:.3f})"
-    )
+    mark_entropies(axes.axhline, run, "fitness")
     targets = run.varying_targets or "the training words"
     meaning = (run.experiment.objective or "mean cost").rpartition(":")[2]
     label = f"Fitness ({meaning}; lower is better)"
-    best = min(history["best_fitness"].min(), entropy)
-    ending = max(history["median_fitness"].iloc[-1], entropy)
-    worst = max(history["median_fitness"].max(), entropy)
-    stretch = Stretch(low=best, high=worst, best=best, width=ending - best)
-    if stretch.is_needed:
-        stretch.apply(axes, "y")
-        label += "\nThe scale is stretched at the bottom"
     axes.set(ylabel=label, title=f"Fitness on {targets}")
     generation_axis(axes)
     axes.legend()
@@ -40,8 +29,9 @@ def fitness(run: Run) -> Figure:
 
 
 @chart(
-    "Each gene over time; a band that narrows is being selected. Genes that vary with size are "
-    "drawn together, as a curve over size."
+    "Each gene over time. A band narrows as the agents come to agree. Only the ratios of weights "
+    "matter, so each is shown as its share of them all. Any genes that vary with size are drawn "
+    "together, as a curve over size."
 )
 def genes(run: Run) -> Figure | None:
     """Draw how the population's genes are spread."""
@@ -66,5 +56,4 @@ def diversity(run: Run) -> Figure:
 @chart("How many guesses the champion and entropy take on each answer.")
 def histogram(run: Run) -> Figure:
     """Draw the champion's guess counts beside entropy's."""
-    ours = run.summary["champion"] | {"solver": "this run"}
-    return score_figures.histograms([ours, run.summary["baseline"]])
+    return score_figures.histograms(score_rows(run.summary, same_opener=False))

@@ -12,6 +12,7 @@ from evolve.agents.genomes.representation import Sweep
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.parts import fit_labels, head_panels, label_panel, panel_grid
 from evolve.analysis.figures.style import BLUE, GREEN, INK, PURPLE, Figure, colour_of
+from evolve.analysis.frames.gene_effects import selection_note, shown_genes
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import SizeCurve, size_curves
 from evolve.errors import EvolveError
@@ -53,7 +54,7 @@ def sensitivity(run: Run) -> Figure | None:
     curves = size_curves(run.experiment.family, acting)
     in_curves = {gene for curve in curves for gene in curve.members}
     coarse = [each for each in representation.sweeps(champion, 2) if each.name in in_curves]
-    left_out = {*in_curves, *run.idle_genes}
+    left_out = set(run.genes.index) - set(shown_genes(run))
     fine = [each for each in representation.sweeps(champion, _STEPS) if each.name not in left_out]
     if not coarse and not fine:
         return None
@@ -69,7 +70,8 @@ def sensitivity(run: Run) -> Figure | None:
     ):
         _over_range(axes, sweep, change)
     _share_a_scale(panels, [each for change in changes for each in change])
-    head_panels(figure, "The champion's fitness as one gene moves, on one logarithmic scale")
+    title = "The champion's fitness as one gene moves, on one logarithmic scale."
+    head_panels(figure, f"{title} {selection_note(run)}")
     figure.supylabel("Change in fitness (up is worse)", fontsize=10, x=0.1 / figure.get_figwidth())
     return figure
 

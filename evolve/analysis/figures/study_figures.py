@@ -1,6 +1,7 @@
 """The charts of a study: its arms side by side, with a panel for each problem."""
 
 import math
+from collections.abc import Callable
 from textwrap import fill
 from typing import Any
 
@@ -12,7 +13,7 @@ from rich.cells import cell_len
 
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.fonts import can_draw
-from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure
+from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure, line_of
 from evolve.analysis.frames.across_problems import TARGETS_PER_PROBLEM
 from evolve.analysis.frames.problem_frames import ProblemFrames
 from evolve.analysis.frames.study_frames import Study
@@ -30,7 +31,8 @@ def arms(study: Study) -> Figure:
     names = study.plan.arms
     rows = range(len(names))
     height = 0.42 * min(len(names), 100)
-    figure, panels = _panels(study, (7.2, 1.3 + height), panel_height=0.7 + height)
+    width = 9.6 if study.plan.baselines else 7.2  # with their legend
+    figure, panels = _panels(study, (width, 1.3 + height), panel_height=0.7 + height)
     for problem, axes in panels.items():
         for arm, values in problem.metric_by_arm.items():
             spread = np.linspace(-0.2, 0.2, len(values))  # so that equal results show apart
@@ -41,9 +43,11 @@ def arms(study: Study) -> Figure:
         axes.scatter(table["median"], rows, marker="|", s=220, color=INK)
         axes.set_yticks(rows, [_cut(_shown("arm", name, names), 50) for name in names])
         axes.set_ylim(len(names) - 0.5, -0.5)
+        _mark_baselines(axes.axvline, study, problem, study.metric)
     for on_the_right in figure.axes[1::2]:
         on_the_right.tick_params(labelleft=False)
     _label(figure, study, "Each seed, the median and its 95% interval", METRICS[study.metric].label)
+    _add_legend(figure)
     return figure
 
 
@@ -61,6 +65,7 @@ def convergence(study: Study) -> Figure:
             axes.fill_between(
                 marks, band["q25"], band["q75"], color=look["color"], alpha=0.15, lw=0
             )
+        _mark_baselines(axes.axhline, study, problem, "fitness")
         axes.set_ylabel("Best fitness")
     _label(figure, study, "Median and middle half of seeds", "Evaluations")
     _add_legend(figure)
@@ -134,6 +139,16 @@ def _label(figure: Figure, study: Study, title: str, x_label: str) -> None:
     figure.supxlabel(x_label, fontsize="medium")
 
 
+def _mark_baselines(
+    draw_line: Callable[..., object], study: Study, problem: ProblemFrames, metric: str
+) -> None:
+    """Draw each one's median over the seeds, in dashes that tell it from an arm."""
+    names = list(study.baselines["arm"].unique())
+    for name, values in problem.of_baselines(metric).items():
+        label = f" {_cut(_shown('baseline', name, names), 40)}"
+        draw_line(np.median(values), label=label, lw=1.2, **line_of(name, names.index(name)))
+
+
 def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) -> None:
     for arm, curve in table.groupby("arm", sort=False):
         axes.step(curve["evaluations"], curve["share"], where="post", **_look_of(str(arm), study))
@@ -174,4 +189,5 @@ def _letters_in(name: str, width: int) -> int:
 
 def _add_legend(figure: Figure) -> None:
     lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
-    figure.legend(handles=list(lines.values())[:_MOST_IN_A_LEGEND], loc="outside right upper")
+    if lines:
+        figure.legend(handles=list(lines.values())[:_MOST_IN_A_LEGEND], loc="outside right upper")

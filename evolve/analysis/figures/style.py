@@ -30,6 +30,7 @@ _SOLVER_COLOURS = {
     "champion": ORANGE,
     "this run": ORANGE,
     "entropy": RED,
+    "entropy --opener @10": "#7F3800",
     "search": INK,
     "most-parts": GREEN,
     "general": BLUE,
@@ -39,6 +40,7 @@ _SOLVER_COLOURS = {
     "classic": "#6A3D9A",
     "random": GREY,
 }
+_DASHES = ("--", "-.", ":", (0, (8, 2)))
 _OTHER_COLOURS = [to_hex(colour) for colour in mpl.colormaps["tab20b"](range(20))]
 
 _STYLE: Any = {
@@ -74,6 +76,11 @@ def colour_of(solver: str) -> str:
         return _SOLVER_COLOURS[solver]
     checksum = zlib.crc32(solver.encode(errors="replace"))  # `hash` differs between processes
     return _OTHER_COLOURS[checksum % len(_OTHER_COLOURS)]
+
+
+def line_of(baseline: str, place: int) -> dict[str, Any]:
+    """Return the look of a baseline's line: its solver's colour, and dashes by its place."""
+    return {"color": _SOLVER_COLOURS.get(baseline, INK), "linestyle": _DASHES[place % len(_DASHES)]}
 
 
 def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:

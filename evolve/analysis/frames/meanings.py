@@ -19,6 +19,8 @@ def meaning_of(run: Run, metric: str) -> Meaning:
         return meaning | _played(run, "games") | _objective(run)
     if metric == "validation":
         return meaning | _validation(run)
+    if metric == "test":
+        return meaning | {"games": _games_of(run, "test"), "boss": experiment.boss}
     meaning |= _own_game(run)
     if metric == "holdout_mean":
         return meaning | {"holdout": experiment.holdout}
@@ -48,15 +50,18 @@ def _validation(run: Run) -> Meaning:
 
 def _played(run: Run, key: str) -> Meaning:
     """Return the games of a key's tables, or else the run's own, and which words they lack."""
-    experiment = run.located_experiment()
-    games = _own_game(run)
-    if tables := getattr(experiment, key):
-        games = {"games": [_game_of(experiment, table) for table in tables]}
+    experiment = run.experiment
+    games = {"games": _games_of(run, key)} if getattr(experiment, key) else _own_game(run)
     return games | {
         "boss": experiment.boss,
         "holdout": experiment.holdout and (experiment.holdout, run.lists_digest),
         "validation_share": experiment.validation_share,
     }
+
+
+def _games_of(run: Run, key: str) -> object:
+    experiment = run.located_experiment()
+    return [_game_of(experiment, table) for table in getattr(experiment, key)]
 
 
 def _game_of(experiment: Experiment, table: GameTable) -> tuple[object, ...]:

@@ -14,10 +14,13 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.analysis.study_overview import METRICS
 from evolve.arrays import Floats, Ints
+from evolve.runs.execution.final_scores import SAME_OPENER, figures_in, mean_over, stronger_entropy
 from evolve.runs.folders.study_folder import Plan
 from evolve.runs.settings.study_file import Pairing
 
 _CONVERGENCE_POINTS = 40
+_ARM_COLUMNS = ["arm", "runs", "median", "low", "high", "min", "max"]
+_NO_RESULT = np.array([np.nan])
 _IOH_COLUMNS = ["evaluations", "best_fitness", "problem", "algorithm", "dimension", "run"]
 
 logger = logging.getLogger(__name__)
@@ -72,11 +75,7 @@ class ProblemFrames:
     @cached_property
     def metric_by_arm(self) -> dict[str, Floats]:
         """The metric of each run, for the arms that have any."""
-        metric = self._plan.metric
-        if metric not in self.results:
-            return {}
-        groups = self.results.dropna(subset=metric).groupby("arm", sort=False)[metric]
-        return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+        return _by_arm(self.results, self._plan.metric)
 
     @cached_property
     def best_run(self) -> Run | None:
@@ -94,13 +93,30 @@ class ProblemFrames:
     @cached_property
     def arms(self) -> pd.DataFrame:
         """A row for each arm, even one that has no result."""
-        rows = []
-        for arm in self._plan.arms:
-            values = self.metric_by_arm.get(arm, np.array([np.nan]))
-            low, high = median_interval(values)
-            count = len(self.runs.get(arm, {}))
-            rows.append((arm, count, np.median(values), low, high, values.min(), values.max()))
-        return pd.DataFrame(rows, columns=["arm", "runs", "median", "low", "high", "min", "max"])
+        rows = [
+            _summed_up(arm, len(self.runs.get(arm, {})), self.metric_by_arm.get(arm, _NO_RESULT))
+            for arm in self._plan.arms
+        ]
+        return pd.DataFrame(rows, columns=_ARM_COLUMNS)
+
+    @cached_property
+    def arms_and_baselines(self) -> pd.DataFrame:
+        """The same, and then a row for each baseline, which has no runs."""
+        by_name = self.of_baselines(self._plan.metric)
+        rows = [_summed_up(name, 0, values) for name, values in by_name.items()]
+        return stacked([self.arms, pd.DataFrame(rows, columns=_ARM_COLUMNS)])
+
+    @cached_property
+    def baselines(self) -> pd.DataFrame:
+        """A row for each baseline and seed."""
+        rows = [row for row in self._plan.baselines or () if row.get("problem") == self.name]
+        if not rows:
+            return pd.DataFrame(columns=["arm", "seed"])
+        return pd.DataFrame(rows).drop(columns="problem").astype({"seed": "Int64"})
+
+    def of_baselines(self, metric: str) -> dict[str, Floats]:
+        """Return a metric for each seed, by the baselines that have it."""
+        return _by_arm(self.baselines, metric)
 
     @cached_property
     def tests(self) -> pd.DataFrame:
@@ -209,6 +225,17 @@ class ProblemFrames:
         return by_arm
 
 
+def _by_arm(rows: pd.DataFrame, metric: str) -> dict[str, Floats]:
+    if metric not in rows:
+        return {}
+    groups = rows.dropna(subset=metric).groupby("arm", sort=False)[metric]
+    return {str(arm): values.to_numpy(np.float64) for arm, values in groups}
+
+
+def _summed_up(arm: str, runs: int, values: Floats) -> tuple[object, ...]:
+    return arm, runs, np.median(values), *median_interval(values), values.min(), values.max()
+
+
 def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """Return one table under another. Empty ones are skipped, as they would spoil the types."""
     filled = [table for table in tables if len(table)]
@@ -222,9 +249,8 @@ def result_of(run: Run) -> dict[str, Any]:
     row: dict[str, Any] = {
         key: provenance[key] for key in ("fitness", "validation") if key in provenance
     }
-    row |= {key: summary["champion"][key] for key in ("opener", "total", "mean", "losses")}
-    for targets in ("human", "holdout"):
-        if targets in summary:
-            score = summary[targets]["champion"]
-            row |= {f"{targets}_{key}": score[key] for key in ("mean", "solve_rate")}
+    row |= figures_in(summary)
+    if tests := summary.get("test"):
+        row["test_entropy_same_opener"] = mean_over(tests, lambda game: game[SAME_OPENER])
+        row["test_entropy_at_its_best"] = mean_over(tests, stronger_entropy)
     return row | {key: summary[key] for key in ("evaluations", "games_played")}

@@ -14,11 +14,12 @@ from evolve.analysis.run_overview import run_html
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.games.game import Game
+from evolve.games.openers import forced_word
 from evolve.games.rules import Rules
 from evolve.games.words import Script
 from evolve.notices import collecting_notices
 from evolve.runs.building.assembly import Assembly
-from evolve.runs.execution.facts import entropy_fitness, input_hashes
+from evolve.runs.execution.facts import ENTROPIES, entropy_fitness, input_hashes
 from evolve.runs.execution.stored_code import code_to_play
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of
 from evolve.runs.settings.experiment import Experiment
@@ -113,8 +114,18 @@ class Run:
         return {name: self._facts[name] for name in ("entropy", "optimum")}
 
     @property
+    def entropies(self) -> dict[str, dict[str, Any]]:
+        """The measures of entropy as usual, and from any best opener, by the words for each."""
+        usual, best = ENTROPIES
+        name = self.experiment.baseline
+        if word := forced_word(self.experiment.opener):
+            name += f" from {self.script.capitals(word)}"
+        labels = {usual: name, best: f"{self.experiment.baseline}, best opener"}
+        return {label: self._facts[key] for key, label in labels.items() if key in self._facts}
+
+    @property
     def entropy_fitness(self) -> float | None:
-        """What entropy would have as an agent, if its fitness can be told."""
+        """What the stronger of those would have as an agent, if its fitness can be told."""
         return entropy_fitness(self._facts)
 
     @property

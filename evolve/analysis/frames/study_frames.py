@@ -105,8 +105,16 @@ class Study:
 
     @cached_property
     def arms(self) -> pd.DataFrame:
-        """A row for each arm, with the metric's median over seeds, its 95% interval and range."""
-        return self._of_each_problem(lambda problem: problem.arms)
+        """A row for each arm, with the metric's median over seeds, its 95% interval and range.
+
+        Any baselines follow, with 0 runs.
+        """
+        return self._of_each_problem(lambda problem: problem.arms_and_baselines)
+
+    @cached_property
+    def baselines(self) -> pd.DataFrame:
+        """The columns of `results`, for each baseline with each seed, and any best known total."""
+        return self._of_each_problem(lambda problem: problem.baselines)
 
     @cached_property
     def tests(self) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 from evolve.analysis.frames.run_frames import Run
 from evolve.errors import EvolveError, located
 from evolve.runs.execution.champion import choose_champion
-from evolve.runs.execution.outcome import scores_of
+from evolve.runs.execution.final_scores import scores_of
 from evolve.runs.folders.run_folder import notices_of
 from evolve.runs.folders.study_folder import Slot
 from evolve.runs.settings.changes import LENGTH_KEYS

@@ -8,11 +8,9 @@ from pathlib import Path
 from evolve.analysis.figures.charts import Drawing
 from evolve.analysis.figures.style import Figure, save
 from evolve.analysis.fragments import Tables, fill_template, fragment
+from evolve.analysis.reports.files import FIGURES_FOLDER, REPORT_FILE
 from evolve.files import write_atomically
 from evolve.processes import side_by_side
-
-REPORT_FILE = "report.html"
-FIGURES_FOLDER = "figures"
 
 
 def write_page(

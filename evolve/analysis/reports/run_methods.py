@@ -98,7 +98,12 @@ def _genomes(run: Run) -> Iterator[str]:
         yield f"The experiment knocked out {_genes(experiment.knockout)}."
     if duties := duties_of_agents(experiment, run.script):
         yield f"Every agent had to {duties}."
-    for kind, tables in (("training", experiment.games), ("validation", experiment.validation)):
+    games = {
+        "training": experiment.games,
+        "validation": experiment.validation,
+        "test": experiment.test,
+    }
+    for kind, tables in games.items():
         for number, table in enumerate(tables, start=1):
             if table.opener:
                 opener = opening(table.opener, run.script)
@@ -142,6 +147,9 @@ def _holdout(experiment: Experiment) -> Iterator[str]:
         )
     elif not experiment.games and not experiment.validation_share:
         yield "No answers were held out, so a score on the answers is one on the training words."
+    if experiment.test:
+        games = "; ".join(_table(experiment, table, 0) for table in experiment.test)
+        yield f"Only the champion played these test games, after it had been chosen: {games}."
 
 
 def _training_targets(run: Run) -> Iterator[str]:
@@ -178,7 +186,7 @@ def series_of(table: GameTable) -> str | None:
 
 
 def _table(experiment: Experiment, table: GameTable, usual_human_share: float) -> str:
-    """Return words for one of `[[games]]` or `[[validation]]`."""
+    """Return words for one table of games."""
     lists = series_of(table)
     boss = experiment.boss if table.boss is None else table.boss
     human_share = usual_human_share if table.human_share is None else table.human_share

@@ -9,16 +9,16 @@ from evolve.analysis.figures.catalog import ON_REQUEST, charts_of
 from evolve.analysis.figures.charts import Drawing
 from evolve.analysis.figures.drift_figures import drift_animation
 from evolve.analysis.fragments import notice_table
+from evolve.analysis.frames.gene_effects import gene_sentences, selection_note
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.reports.page import FIGURES_FOLDER, write_page
+from evolve.analysis.reports.files import ANIMATION_FILE, FIGURES_FOLDER, HISTORY_FILE
+from evolve.analysis.reports.page import write_page
 from evolve.analysis.reports.run_methods import run_methods
 from evolve.analysis.run_overview import run_lead, score_tables
 from evolve.analysis.tables import save_csv
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 
-HISTORY_FILE = "generations.csv"
-ANIMATION_FILE = "drift.gif"
 _MOST_GENES_LISTED = 40  # more are better read from the figure `genes`
 
 
@@ -40,6 +40,9 @@ def write_run_report(
     tables = notice_table(run.warnings) | score_tables(run)
     if "champion" in run.summary and len(run.champion_shown) <= _MOST_GENES_LISTED:
         tables["The champion's genes"] = _genes_with_ranges(run)
+    if "champion" in run.summary and (sentences := gene_sentences(run)):
+        heading = f"the median agent, from the first generation to the last. {selection_note(run)}"
+        tables["What became of each gene"] = pd.DataFrame({heading.strip(" ."): sentences})
     if "pareto" in run.extra_figures and (front := _front_as_text(run)) is not None:
         tables["The Pareto front"] = front
     if animate:

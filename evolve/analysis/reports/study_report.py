@@ -7,6 +7,7 @@ from evolve.analysis.figures.catalog import extra_charts
 from evolve.analysis.figures.charts import Drawing
 from evolve.analysis.figures.fonts import stand_in_notice
 from evolve.analysis.frames.study_frames import Study
+from evolve.analysis.reports import files
 from evolve.analysis.reports.latex import latex_table
 from evolve.analysis.reports.page import write_page
 from evolve.analysis.reports.study_methods import study_methods
@@ -15,12 +16,6 @@ from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically
 from evolve.notices import notify
 
-_TABLES = ("results", "arms", "tests", "convergence", "attainment")
-_OF_PROBLEMS = ("ranks", "anytime")
-TABLE_FILES = (
-    *(f"{name}.csv" for name in (*_TABLES, *_OF_PROBLEMS, "lineage", "iohanalyzer")),
-    *(f"{name}.tex" for name in ("arms", "tests", "ranks")),
-)
 _OF_ANY_STUDY = [study_figures.arms, study_figures.convergence, study_figures.attainment]
 
 
@@ -61,11 +56,10 @@ def _unlike_arms(study: Study, metric: str) -> list[str]:
 
 def write_study_report(study: Study, kind: str = "png") -> Path:
     """Write the CSV and LaTeX tables, the figures and report.html, and return the page's path."""
-    names = list(_TABLES)
+    names = list(files.OF_ANY_STUDY)
     if study.problems:
-        names += _OF_PROBLEMS
-    if len(study.lineage):
-        names.append("lineage")
+        names += files.OF_PROBLEMS
+    names += [name for name in files.IF_ANY if len(getattr(study, name))]
     for name in names:
         save_csv(getattr(study, name), study.folder / f"{name}.csv")
     save_csv(study.trajectories, study.folder / "iohanalyzer.csv")

@@ -5,6 +5,9 @@ import { barLength, count, html, percent, redraw, spaced, svg } from "./dom.js";
 const HEIGHT = 260;
 const MARGIN = { left: 52, right: 22, top: 24, bottom: 36 };
 const BINS = 16;
+const NEAR = 0.05; // guesses a game, within which a zoomed chart keeps entropy in view
+const LINE = 14; // pixels that a label takes
+const LEAST_ROOM = 0.01; // guesses a game, on each side, so that a tiny lead looks tiny
 const NARROW = 360; // pixels, below which five labels would touch
 
 function ticks([low, high], least = 0, about = 5) {
@@ -24,6 +27,10 @@ function padded(values, least) {
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 const trimmed = (value) => String(Number(value.toFixed(4)));
+
+/** Return the heights of some labels, with any that would cover the first moved above it. */
+const apart = (heights) =>
+  heights.map((height, place) => (place && Math.abs(height - heights[0]) < LINE ? heights[0] - LINE : height));
 
 /** Empty axes, with scales that pin a value beyond the domain to its edge. */
 function axes(holder, { title, xDomain, yDomain, xLabel, xText = trimmed, yText = trimmed, xStep = 0, yMost = Infinity }) {
@@ -51,15 +58,15 @@ export function hasConverged(generation, first) {
 }
 
 /** The axes fit the first generation and the references, and so hold still, unless `zoomed` on this one. */
-export function cloud(holder, { generation, first, zoomed, references: { entropy, optimum }, entropyLabel, chosen, choose }) {
+export function cloud(holder, { generation, first, zoomed, references: { entropies, optimum }, chosen, choose }) {
   const { agents } = generation;
   const { agents: framing, axis: { measure, label } } = zoomed ? generation : first;
   const [means, heights] = ["mean", measure].map((key) => framing.map((agent) => agent[key]));
   const leader = agents.reduce((a, b) => (b.mean < a.mean ? b : a));
   const isShare = !["fitness", "human_mean"].includes(measure);
-  const marks = zoomed ? [] : [entropy];
+  const marks = entropies.filter(({ mean }) => !zoomed || Math.abs(mean - leader.mean) < NEAR);
   const framed = zoomed ? 0.75 : 0.85;
-  const xDomain = padded([leader.mean, quantile(means, framed), ...marks.flatMap(({ mean }) => [mean, optimum ?? mean])], 0.0005);
+  const xDomain = padded([leader.mean, quantile(means, framed), ...marks.flatMap(({ mean }) => [mean, optimum ?? mean])], LEAST_ROOM);
   const yDomain = padded([leader[measure], quantile(heights, 1 - framed), quantile(heights, 0.98), ...marks.map((mark) => mark[measure])], 0.0003);
   const { plot, x, y, right, bottom } = axes(holder, {
     title: `Each agent's mean guesses against: ${label}`,
@@ -79,25 +86,28 @@ export function cloud(holder, { generation, first, zoomed, references: { entropy
   }
   if (optimum > xDomain[0]) {
     plot.append(svg("line", { class: "reference", x1: x(optimum), x2: x(optimum), y1: MARGIN.top, y2: bottom }),
-      svg("text", { class: "reference-label", x: x(optimum) + 4, y: bottom - 5 }, "optimum with no loss"));
+      svg("text", { class: "reference-label", x: x(optimum) + 4, y: MARGIN.top - 2 }, "optimum with no loss"));
   }
-  const [starX, starY] = [x(entropy.mean), y(entropy[measure])];
-  const beyond = [[entropy.mean, xDomain], [entropy[measure], yDomain]].some(([at, [low, high]]) => at < low || at > high);
-  const side = starX > (MARGIN.left + right) / 2 ? -1 : 1;
-  plot.append(svg("path", { class: "mark", d: `M${starX} ${starY - 6}l6 6l-6 6l-6 -6z` }),
-    svg("text", { class: "reference-label", x: starX + 9 * side, y: starY + 4, "text-anchor": side > 0 ? "start" : "end" },
-      beyond ? `${entropyLabel}: ${entropy.mean.toFixed(3)}, off the chart` : entropyLabel));
+  const textYs = apart(entropies.map((entropy) => y(entropy[measure]) - 8));
+  for (const [place, entropy] of entropies.entries()) {
+    const [starX, starY] = [x(entropy.mean), y(entropy[measure])];
+    const beyond = [[entropy.mean, xDomain], [entropy[measure], yDomain]].some(([at, [low, high]]) => at < low || at > high);
+    const side = starX > (MARGIN.left + right) / 2 ? -1 : 1;
+    plot.append(svg("path", { class: "mark", d: `M${starX} ${starY - 6}l6 6l-6 6l-6 -6z` }),
+      svg("text", { class: "reference-label", x: starX + 6 * side, y: textYs[place], "text-anchor": side > 0 ? "start" : "end" },
+        beyond ? `${entropy.label}: ${entropy.mean.toFixed(3)}, off the chart` : entropy.label));
+  }
   redraw(holder, plot);
 }
 
 /**
- * Lines of [x, y] points, coloured by their order. A `reference` is a labelled level across
+ * Lines of [x, y] points, coloured by their order. The `references` are labelled levels across
  * the chart, and `marked` is an x to highlight. If `zoomed`, the first quarter of a line need not fit.
  */
-export function lines(holder, { title, series, xMost, xLabel, reference, marked, zoomed }) {
+export function lines(holder, { title, series, xMost, xLabel, references, marked, zoomed }) {
   const framed = series.flatMap((line) => line.slice(zoomed ? line.length / 4 : 0));
   const heights = framed.map(([, height]) => height);
-  const yDomain = padded(reference ? [...heights, reference.level] : heights, 0.0005);
+  const yDomain = padded([...heights, ...references.map(({ level }) => level)], 0.0005);
   const { plot, x, y, right, bottom } = axes(holder, {
     title,
     xDomain: [0, Math.max(1, xMost)],
@@ -115,10 +125,11 @@ export function lines(holder, { title, series, xMost, xLabel, reference, marked,
     // With its first point twice, a run of one generation still shows, as a dot.
     plot.append(svg("polyline", { class: `series-${place}`, "stroke-linecap": "round", points: [points[0], ...points].join(" ") }));
   }
-  if (reference) {
+  const textYs = apart(references.map(({ level }) => y(level) - 5));
+  for (const [place, reference] of references.entries()) {
     const level = y(reference.level);
     plot.append(svg("line", { class: "reference", x1: MARGIN.left, x2: right, y1: level, y2: level }),
-      svg("text", { class: "reference-label", x: right, y: level - 5, "text-anchor": "end" }, reference.label));
+      svg("text", { class: "reference-label", x: right, y: textYs[place], "text-anchor": "end" }, reference.label));
   }
   redraw(holder, plot);
 }

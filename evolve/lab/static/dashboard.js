@@ -64,7 +64,7 @@ export function drawHeading(run, { visit, solvers }) {
 
 function drawPopulation({ generation, first, status }, chosen, choose) {
   const { marks, captions } = status;
-  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references: marks, entropyLabel: captions.entropy, chosen, choose });
+  cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references: marks, chosen, choose });
   const present = new Set(generation.agents.map(kindOf));
   const kinds = KINDS.filter((kind) => kind in captions.fates || present.has(kind));
   redraw($("kinds"), kinds.map((kind) => html("span", { class: kind }, kind)));
@@ -82,13 +82,13 @@ function lastGeneration({ history, status }) {
 }
 
 function drawFitness(run) {
-  const { history, generation, status: { marks: { entropy }, captions } } = run;
+  const { history, generation, status: { marks: { entropies }, captions } } = run;
   lines($("curves"), {
     title: "The best and median fitness by generation",
     series: ["best_fitness", "median_fitness"].map((key) => history.map((row) => [row.generation, row[key]])),
     xMost: lastGeneration(run),
     xLabel: "generation",
-    reference: entropy.fitness === null ? null : { level: entropy.fitness, label: captions.entropy },
+    references: entropies.filter(({ fitness }) => fitness !== null).map(({ fitness, label }) => ({ level: fitness, label })),
     marked: generation.number,
     zoomed: $("zoom").checked,
   });

@@ -11,7 +11,7 @@ import { poll } from "./polling.js";
 import { refreshStudy } from "./study.js";
 
 const MOST_TICKED = 8; // as the server allows, and as many as there are colours
-const COLUMNS = ["run", "score", "entropy's", "state", "algorithm", "family", "game", "generations"];
+const COLUMNS = ["run", "score", "entropy's", "from its best opener", "state", "algorithm", "family", "game", "generations"];
 
 const notice = $("runs-notice");
 let ticked = recall("ticked", []);
@@ -27,7 +27,7 @@ function toggle(name, box) {
   wake();
 }
 
-function cellsOf({ name, score, entropy, state, algorithm, family, game, generations }) {
+function cellsOf({ name, score, entropy, best_entropy, state, algorithm, family, game, generations }) {
   const box = html("input", {
     type: "checkbox",
     "aria-label": `Draw ${name}`,
@@ -36,21 +36,21 @@ function cellsOf({ name, score, entropy, state, algorithm, family, game, generat
   });
   box.checked = ticked.includes(name);
   const link = html("button", { class: "link", onclick: () => openRun(name) }, name);
-  const cells = [score?.toFixed(4), entropy?.toFixed(4), state, algorithm, family, game, generations && count(generations)];
+  const cells = [...[score, entropy, best_entropy].map((mean) => mean?.toFixed(4)), state, algorithm, family, game, generations && count(generations)];
   return [html("span", { class: "named" }, box, link), ...cells.map((cell) => cell ?? "")];
 }
 
 function drawOverlay() {
   $("overlay").hidden = !overlay;
   if (!overlay) return;
-  const { curves, entropy, cautions } = overlay;
+  const { curves, entropies, cautions } = overlay;
   lines($("overlay-chart"), {
     title: "The mean guesses of each run's fittest agent, by evaluations",
     series: curves.map(({ points }) => points),
     xMost: Math.max(...curves.map(({ points }) => points.at(-1)[0])),
     xLabel: "evaluations",
     zoomed: $("overlay-zoom").checked,
-    reference: entropy === null ? null : { level: entropy, label: "entropy" },
+    references: entropies,
   });
   redraw($("overlay-legend"), curves.map(({ name }, place) => html("span", { class: `series-${place}` }, name)));
   redraw($("overlay-cautions"), cautions.map((caution) => html("span", {}, caution)));

@@ -9,9 +9,10 @@ from evolve.agents.catalog import new_representation, representation_of
 from evolve.agents.genomes.representation import Representation
 from evolve.agents.usercode.code import Code
 from evolve.agents.usercode.failures import blamed
+from evolve.engine.policy import Policy
 from evolve.errors import EvolveError, unknown
 from evolve.games.game import Game
-from evolve.games.openers import checked_opener
+from evolve.games.openers import best_opener, checked_opener, forced_word
 from evolve.processes import available_threads
 from evolve.runs.building.curriculum import Curriculum, check_comparable, target_check_for
 from evolve.runs.building.starts import start_values
@@ -40,7 +41,7 @@ from evolve.search.measures import (
     usual_measures,
 )
 from evolve.search.objective import FitnessRule, Objective, by_function, by_measure
-from evolve.search.tasks import by_name
+from evolve.search.tasks import Task, by_name
 
 MAX_THREADS = 1024
 _FITS_A_FILE = (bool, int, float, str, list)
@@ -144,12 +145,23 @@ class Assembly:
         trial = replace(objective, tasks=[one_game], measures=objective.measures[:1], rule=None)
         trial.measure([self.representation.example()])
 
-    def measure_entropy(self) -> Measures:
-        """Return the baseline's measures on the training targets."""
+    @property
+    def fitness_reads_genomes(self) -> bool:
+        """Whether the fitness may depend on a measure of the genome, which a baseline lacks."""
+        return bool(self.objective.rule and self.representation.measures)
+
+    def measure_entropy(self, *, at_its_best: bool = False) -> Measures:
+        """Return the baseline's measures on the training targets, perhaps from its best openers."""
         objective = self.objective
-        if self.representation.measures:  # a fitness that reads those means nothing for a baseline
+        if self.fitness_reads_genomes:
             objective = replace(objective, rule=None)
-        return objective.measure_team(BASELINES["entropy"])[0]
+
+        def policy_for(task: Task) -> Policy:
+            best = best_opener(task.opener) if at_its_best else None
+            opening = replace(task, opener=best or forced_word(task.opener))
+            return objective.as_played(BASELINES["entropy"](task.lexicon), opening)
+
+        return objective.measure_one(policy_for)
 
 
 def declares_settings(kind: type[Algorithm]) -> bool:

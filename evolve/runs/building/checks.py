@@ -16,6 +16,8 @@ from evolve.arrays import Floats
 from evolve.errors import EvolveError, located
 from evolve.notices import collecting_notices, notify
 from evolve.runs.building.assembly import Assembly
+from evolve.runs.solvers.genome import Genome
+from evolve.runs.solvers.genome_solver import genome_solver
 from evolve.search.agents import Agent
 from evolve.search.measures import Measures
 from evolve.search.objective import Objective
@@ -48,6 +50,7 @@ def dry_run(assembly: Assembly, *, user_operators: bool) -> None:
     if fault := selection_fault(experiment.declared_keys.get("selection")):
         raise EvolveError(fault)
     _check_imports_from_copies(assembly.code)
+    _try_tests(assembly)
     if assembly.representation.scores_with_user_code:
         _try_scores(_rebuilt(assembly, assembly.code.as_it_was()))
     tries_breeding = _should_try_breeding(assembly, user_operators)
@@ -63,6 +66,17 @@ def dry_run(assembly: Assembly, *, user_operators: bool) -> None:
                 "An operator remembers its calls, or has a random generator of its own, so this "
                 "run cannot be resumed. Draw from random and numpy.random, which are seeded."
             )
+
+
+def _try_tests(assembly: Assembly) -> None:
+    """A family that cannot play a test game would otherwise fail only after the whole search."""
+    if not assembly.curriculum.test:
+        return
+    trial = _rebuilt(assembly, assembly.code.as_it_was())
+    example = Genome.of(trial.representation, trial.representation.example(), trial.code)
+    solver = replace(genome_solver(example, "test", trial.code), opener=None, look_ahead=1)
+    for task in trial.curriculum.test:
+        solver.policy(task.lexicon.game)
 
 
 def _try_scores(assembly: Assembly) -> None:

@@ -34,6 +34,7 @@ class Curriculum:
     held_out: tuple[str, ...]
     training: Sequence[Task]
     validation: Sequence[Task]
+    test: Sequence[Task]
 
     @classmethod
     def of(cls, experiment: Experiment, needs_human: bool) -> "Curriculum":
@@ -67,12 +68,15 @@ class Curriculum:
             )
         for entry in _entries(experiment, "validation", experiment.validation):
             validation += _tasks(entry, seed, unseen, False)
-        for task in validation:
-            if any(_is_nearly_within(task, other) for other in training):
-                notify(f"Nearly all words of {task.name} are those of a training game.")
+        test = []
+        for entry in _entries(experiment, "test", experiment.test):
+            test += _tasks(entry, seed, (), False)
+        _notify_if_seen(validation, training, "a training game")
+        _notify_if_seen(test, training, "a training game")
+        _notify_if_seen(test, validation, "a validation game")
 
         checked_opener(game, experiment.opener)
-        return cls(game, unseen, training, validation)
+        return cls(game, unseen, training, validation, test)
 
 
 def target_check_for(
@@ -103,6 +107,12 @@ def target_check_for(
 def table_game(experiment: Experiment, table: GameTable) -> GameSettings:
     """Return a table's game."""
     return GameSettings(**game_keys(dict(experiment), dict(table)))
+
+
+def _notify_if_seen(tasks: Sequence[Task], seen: Sequence[Task], what: str) -> None:
+    for task in tasks:
+        if any(_is_nearly_within(task, other) for other in seen):
+            notify(f"Nearly all words of {task.name} are those of {what}.")
 
 
 def _is_nearly_within(task: Task, other: Task) -> bool:
@@ -140,6 +150,8 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
         is_written = table in getattr(experiment, key)  # and does not stand for the own game
         with located(f"{key}.{number}") if is_written else nullcontext():
             games = _games(experiment, key, number, table)
+            opener = table.opener or experiment.opener
+            openers = {name: checked_opener(game, opener) for name, game in games.items()}
         usual_human_share = experiment.human_share if key == "games" else 0
         for name, game in games.items():
             if name in names:
@@ -152,13 +164,13 @@ def _entries(experiment: Experiment, key: str, tables: list[GameTable]) -> Itera
                 table.share / total / len(games),
                 usual_human_share if table.human_share is None else table.human_share,
                 experiment.boss if table.boss is None else table.boss,
-                table.opener or experiment.opener,
+                openers[name],
             )
 
 
 def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> dict[str, Game]:
     settings = table_game(experiment, table)
-    if settings.rules.turns != experiment.rules.turns:
+    if key != "test" and settings.rules.turns != experiment.rules.turns:  # measures are by turn
         raise EvolveError(
             f"it has {settings.rules.turns} turns, and the experiment's own game has "
             f"{experiment.rules.turns}; set one number of turns for the whole experiment"
@@ -171,7 +183,7 @@ def _games(experiment: Experiment, key: str, number: int, table: GameTable) -> d
         raise EvolveError(f"suites and seasons are of Wordle's words, and not of {settings.lists}")
     if table.seasons and settings.rules.feedback == COUNTS:
         raise EvolveError("seasons are of the real game, whose feedback is tiles")
-    # Each seed trains on lists of its own, and all are validated on the same ones.
+    # Each seed trains on lists of its own, and all are validated and tested on the same ones.
     series = f"training {experiment.seed}" if key == "games" else key
     name = "suite" if table.suite else "season"
     draw = suite if table.suite else seasons
@@ -195,8 +207,7 @@ def _tasks(entry: _Entry, seed: int, unseen: Collection[str], needs_human: bool)
         notify(f"There are no human targets in {entry.title}, so human_share is 0.")
     lexicon = lexicon_of(game)
     answers = Targets.once_each(game, game.answers)
-    opener = checked_opener(game, entry.opener)
-    of_answers = Task(name, lexicon, answers, entry.share, boss=entry.boss, opener=opener)
+    of_answers = Task(name, lexicon, answers, entry.share, boss=entry.boss, opener=entry.opener)
     if not human:
         return [of_answers]
     targets = Targets.once_each(game, human)

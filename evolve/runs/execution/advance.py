@@ -99,7 +99,7 @@ def _progress(experiment: Experiment, last: Generation, entropy: float | None) -
     median = statistics.median(agent.measures["fitness"] for agent in last.agents)
     note = f"median {median:.3f}, best {last.best_fitness:.4f}"
     if entropy is not None:
-        note += f", entropy {entropy:.4f}"
+        note += f", entropy at its best {entropy:.4f}"
     if experiment.evaluations:
         return Progress(min(last.evaluations, experiment.evaluations), experiment.evaluations, note)
     return Progress(last.number + 1, experiment.generations or 0, note)

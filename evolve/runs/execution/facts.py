@@ -10,11 +10,13 @@ from typing import Any
 
 from evolve.agents.catalog import representation_of
 from evolve.games.frequency import commonness_digest
+from evolve.games.openers import best_opener
 from evolve.runs.building.assembly import Assembly
 from evolve.runs.solvers.scores import optimal_total
 from evolve.runs.storage.database import Facts
 from evolve.search.algorithms.base import figures_of
 
+ENTROPIES = ("entropy", "entropy_from_best_opener")  # the second, unless the opener is forced
 _PACKAGES = ("wordle-evolve", "deap", "numpy", "numba", "wordfreq")
 
 
@@ -42,8 +44,9 @@ def input_hashes(assembly: Assembly) -> dict[str, str]:
         "word lists": curriculum.game.digest,
         "word frequencies": commonness_digest(curriculum.game),
     }
-    if experiment.games or experiment.validation:
-        games = [task.lexicon.game for task in (*curriculum.training, *curriculum.validation)]
+    if experiment.games or experiment.validation or experiment.test:
+        tasks = (*curriculum.training, *curriculum.validation, *curriculum.test)
+        games = [task.lexicon.game for task in tasks]
         digests = [(game.digest, commonness_digest(game)) for game in games]
         hashes["lists of its games"] = _hash(digests)
     if experiment.start_from:
@@ -69,7 +72,7 @@ def description_of(assembly: Assembly) -> Facts:
         "steps": assembly.steps,
         "archive": None if archive is None else archive.to_json(),
         "chooses_targets": assembly.evolution.target_check is not None,
-        "entropy": _without_nan(assembly.measure_entropy()),
+        **_entropies(assembly),
         "optimum": _optimal_mean(assembly),
         "trains_on_answers": any(
             task.lexicon.game.answers == assembly.curriculum.game.answers
@@ -81,11 +84,19 @@ def description_of(assembly: Assembly) -> Facts:
 
 
 def entropy_fitness(facts: Facts) -> float | None:
-    """Return entropy's fitness, unless the objective may read a genome, which entropy lacks."""
+    """Return the better of entropy's fitnesses, unless the objective may read a genome."""
     experiment = facts["experiment"]
     if experiment.get("objective") and representation_of(experiment["family"]).measures:
         return None
-    return float(facts["entropy"]["fitness"])
+    return min(float(facts[key]["fitness"]) for key in ENTROPIES if key in facts)
+
+
+def _entropies(assembly: Assembly) -> Facts:
+    usual, best = ENTROPIES
+    facts = {usual: _without_nan(assembly.measure_entropy())}
+    if any(best_opener(task.opener) for task in assembly.objective.tasks):
+        facts[best] = _without_nan(assembly.measure_entropy(at_its_best=True))
+    return facts
 
 
 def _genes(assembly: Assembly) -> list[dict[str, Any]]:

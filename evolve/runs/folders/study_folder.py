@@ -23,7 +23,7 @@ Failure = str  # the reason why a run gave no files
 
 
 class Plan(Document):
-    """What a study is to run."""
+    """What a study is to run, and what it will be set against."""
 
     format: Literal[1] = 1
     name: str
@@ -34,6 +34,7 @@ class Plan(Document):
     control: str | None = None
     at: list[int] | None = None
     problems: list[str] | None = None
+    baselines: list[dict[str, Any]] | None = None  # their figures, by any problem, name and seed
 
     @property
     def pairings(self) -> list[Pairing]:

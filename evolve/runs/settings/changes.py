@@ -8,7 +8,7 @@ from evolve.search.operators import FUNCTION_KEY, OPERATOR_KEYS, reference_in
 
 LENGTH_KEYS = ("generations", "evaluations")
 GENE_KEYS = ("ranges", "frozen", "knockout")
-GAME_LIST_KEYS = ("games", "validation")
+GAME_LIST_KEYS = ("games", "validation", "test")
 
 
 # A function that is given a label such as "games-2-answers" and that setting's value, which is

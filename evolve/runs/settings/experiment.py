@@ -126,6 +126,7 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     games: list[GameTable] = Field(default_factory=list, max_length=MAX_GAMES)
     validation: list[GameTable] = Field(default_factory=list, max_length=MAX_GAMES)
     validation_share: float = Field(0, ge=0, lt=1)
+    test: list[GameTable] = Field(default_factory=list, max_length=MAX_GAMES)
 
     @model_validator(mode="before")
     @classmethod
@@ -137,7 +138,9 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     @classmethod
     def _take_one_or_none(cls, value: object) -> object:
         if isinstance(value, int | float):
-            raise ValueError("give a list; for a share of the answers there is validation_share")
+            raise ValueError(
+                "give a list; for a share of the answers there are validation_share and holdout"
+            )
         if value is None:
             return []
         return [value] if isinstance(value, str | dict) else value
@@ -149,6 +152,8 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         has_boss = self.boss is not None or any(game.boss is not None for game in self.games)
         if self.sample and has_boss:
             raise ValueError("a boss is scored exactly over all answers, so it takes no sample")
+        if any(table.human_share for table in self.test):
+            raise ValueError("test: only a game's answers are played, so it takes no human_share")
         for reference in (*self.features, *self.statistics):
             if not is_reference(reference):
                 raise ValueError(f"name your own code as module:function, not {reference!r}")

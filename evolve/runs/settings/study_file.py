@@ -23,10 +23,18 @@ from evolve.runs.solvers.game_settings import GameSettings
 
 MAX_RUNS = 10_000
 MAX_BUDGETS = 100
+MAX_BASELINES = 8
 _GAME_KEYS = GameSettings.model_fields.keys()
 
 Metric = Literal[
-    "mean", "total", "fitness", "human_mean", "human_solve_rate", "holdout_mean", "validation"
+    "mean",
+    "total",
+    "fitness",
+    "human_mean",
+    "human_solve_rate",
+    "holdout_mean",
+    "validation",
+    "test",
 ]
 
 
@@ -64,6 +72,7 @@ class StudyFile(Document):
     target: float | None = None
     control: str | None = None
     at: list[Annotated[int, Field(ge=1)]] = Field(default_factory=list, max_length=MAX_BUDGETS)
+    baselines: list[str] = Field(default_factory=list, max_length=MAX_BASELINES)
     settings: dict[str, Any] = Field(default_factory=dict)
     problems: dict[str, dict[str, Any]] = Field(default_factory=dict)
     arms: dict[str, dict[str, Any]] = Field(default_factory=dict)
@@ -169,6 +178,9 @@ class StudyFile(Document):
     def _check_comparisons(self, arms: list[str], source: object) -> None:
         if self.control is not None and self.control not in arms:
             raise EvolveError(f"{source}: control: {unknown('arm', self.control, arms)}")
+        for name in self.baselines:
+            if [*arms, *self.baselines].count(name) > 1:
+                raise EvolveError(f"{source}: {name!r} names two of the arms and baselines")
         for key in ("control", "at"):
             if getattr(self, key) and len(arms) < 2:
                 raise EvolveError(f"{source}: {key} is for tests between arms, and there is one")

@@ -18,16 +18,25 @@ from evolve.games.score import Score
 from evolve.games.targets import Targets
 from evolve.runs.solvers.solver import Solver
 
-# Wordle's were proven by Alex Selby, and by Bertsimas and Paskov; Mastermind's by Koyama and Lai;
-# and that of Bulls and Cows is from github.com/widmaN/mastermind-strategy. In hard mode these are
-# the best only among strategies that never lose: with a loss at 8, a lower total is possible.
+# Wordle's were proven by Alex Selby, and by Bertsimas and Paskov; results/records.csv has the other
+# sources. In hard mode these are the best only among strategies that never lose: with a loss at 8,
+# a lower total is possible.
 OPTIMAL_TOTALS: Mapping[tuple[str | None, Rules], int] = {
     ("original", WORDLE): 7920,
     ("original", Rules(hard=True)): 8122,
     ("nyt", WORDLE): 7883,
     ("nyt", Rules(hard=True)): 8097,
     ("mastermind-4x6", usual_rules("mastermind-4x6")): 5625,
+    ("mastermind-4x7", usual_rules("mastermind-4x7")): 11228,
     ("bulls-and-cows", usual_rules("bulls-and-cows")): 26274,
+}
+_UNPROVEN_TOTALS = {  # the least that we know of, with no loss, under each game's usual rules
+    "dictionary": 52896,
+    "mastermind-4x8": 20471,
+    "mastermind-5x8": 178383,
+    "mini-nerdle": 544,
+    "nerdle": 53512,
+    "primel": 28981,
 }
 _FIGURES = (
     "solver",
@@ -147,3 +156,9 @@ def play(
 def optimal_total(game: Game) -> int | None:
     """Return the least total of a strategy that never loses, where that has been proven."""
     return OPTIMAL_TOTALS.get((game.lists, game.rules))
+
+
+def best_known_total(game: Game) -> int | None:
+    """Return the same, or else the least that anybody is known to have reached."""
+    is_usual = game.lists in _UNPROVEN_TOTALS and game.rules == usual_rules(game.lists)
+    return _UNPROVEN_TOTALS[str(game.lists)] if is_usual else optimal_total(game)

@@ -68,6 +68,9 @@ def stored_settings(data: Mapping[str, Any]) -> dict[str, Any]:
                 settings[f"algorithm_{key}"] = value
     if not isinstance(settings.get("target_fitness"), int | float | None):
         settings["algorithm_target_fitness"] = settings.pop("target_fitness")
+    tests = settings.get("test", [])
+    if not isinstance(tests, list) or not all(isinstance(table, dict) for table in tests):
+        settings["algorithm_test"] = settings.pop("test")
     return settings
 
 
