@@ -16,9 +16,8 @@ from typing import NamedTuple
 DOCS = Path(__file__).parent
 PICTURES = {
     "run1/figures/drift.png": "first-drift.png",
-    "run1/figures/fitness.png": "first-fitness.png",
+    "run1/figures/genes.png": "first-genes.png",
     "claim/figures/arms.png": "claim-arms.png",
-    "claim/figures/convergence.png": "claim-convergence.png",
 }
 _BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 

@@ -1,9 +1,12 @@
 """The look that the notebooks share."""
 
+from collections.abc import Callable
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from recipes import table
 
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#777777"]
 # As in the figures that evolve draws.
@@ -39,6 +42,13 @@ def seeds(runs: pd.DataFrame, column: str, label: str, axes: Axes | None = None)
     axes.set_yticks(range(len(groups)), [name for name, _ in groups])
     axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel=label)
     return axes
+
+
+def entropies(draw_line: Callable[..., object]) -> None:
+    """Mark entropy's total on the answers as usual, and from its best opener."""
+    totals = table("headline").set_index("solver").total
+    for solver, dashes in {"entropy": "--", "entropy --opener @10": "-."}.items():
+        draw_line(totals[solver], color=SOLVERS["entropy"], linestyle=dashes, label=solver)
 
 
 def spread(runs: pd.DataFrame, column: str = "total") -> pd.DataFrame:

@@ -1,12 +1,16 @@
-"""Execute every notebook, and fail if any does. With --save, keep their new outputs."""
+"""Execute every notebook, and fail if any does. With --save, keep their outputs and pictures."""
 
+import os
 import sys
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from studies import SAVING
 
 HERE = Path(__file__).resolve().parent
+if "--save" in sys.argv:
+    os.environ[SAVING] = "1"
 
 for path in sorted(HERE.glob("*.ipynb")):
     notebook = nbformat.read(path, as_version=4)

@@ -1,7 +1,7 @@
 """Rules that evolved on six small sizes of Mastermind, on sizes that they never saw."""
 
 import pandas as pd
-from studies import study
+from studies import experiment, study
 
 import evolve
 
@@ -21,6 +21,17 @@ def value_on_unseen_sizes() -> pd.DataFrame:
         table = table[["opener", "total"]].assign(entropy=table.total - table.after_opener)
         rows.append(seeds.assign(lists=lists).join(table))
     return pd.concat(rows, ignore_index=True)
+
+
+def middle_of_the_ranges() -> pd.DataFrame:
+    """The one genome that takes no search at all, in the two experiments on `clues`."""
+    rows = []
+    for name in ("champion-mastermind", "champion-mastermind-4x7"):
+        fitness = evolve.fitness(experiment(name))
+        middle = fitness.genome([(gene.low + gene.high) / 2 for gene in fitness.genes])
+        (score,) = evolve.compare(middle, game=fitness.game).scores
+        rows.append({"lists": fitness.game.lists, "total": score.total})
+    return pd.DataFrame(rows)
 
 
 def guides() -> pd.DataFrame:

@@ -34,13 +34,14 @@ STUDIES = {
     "champions": 2,
     "cma": 1,
     "contents": 5,
-    "default": 1,
+    "classic-ranges": 1,
     "dictionary": 2,
     "families": 2,
-    "first-run": 12,
+    "overlap-ideas": 12,
     "formula": 25,
     "games": 7,
     "general": 6,
+    "genes": 1,
     "guides": 10,
     "hard-safe": 2,
     "holdout": 1,
@@ -53,6 +54,7 @@ STUDIES = {
     "network": 3,
     "never-lose": 5,
     "nyt": 6,
+    "openers": 11,
     "optimum": 35,
     "overlap": 4,
     "pareto": 1,
@@ -63,8 +65,8 @@ STUDIES = {
     "value": 8,
 }
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
-TESTED += ["formula", "sizes", "live", "idea", "first-run", "cma", "network", "never-lose"]
-TESTED += ["mastermind", "mastermind-4x7", "value", "dictionary"]
+TESTED += ["formula", "sizes", "live", "idea", "overlap-ideas", "cma", "network", "never-lose"]
+TESTED += ["mastermind", "mastermind-4x7", "value", "dictionary", "genes", "openers"]
 
 NEED_HISTORY = ["backtest", "backtest-unused"]
 
@@ -249,6 +251,18 @@ def seeds_on_test_lists(name: str) -> pd.DataFrame:
     return seeds.join(genes) if "formula" in genes else seeds
 
 
+def ways_to_play_overlap() -> pd.DataFrame:
+    """How far behind entropy each champion is on a test list, when both play in one way."""
+    runs = study("openers").runs
+    table = pd.DataFrame(list(runs), columns=["arm", "seed"])
+    for way, opener, breadth in [("first_choice", "@1", 1), ("looking_ahead", "@10", 3)]:
+        ours = [run.champion.model_copy(update={"look_ahead": breadth}) for run in runs.values()]
+        played = evolve.compare(*ours, f"entropy@{breadth}", suite=30, opener=opener)
+        *of_ours, of_entropy = played.table()["versus_entropy"]
+        table[way] = [difference - of_entropy for difference in of_ours]
+    return table
+
+
 def formulas_by_hand() -> pd.DataFrame:
     """Entropy's formula among the finalists, and evolution's, with several bonuses for a win."""
     genes = [
@@ -400,6 +414,7 @@ def hard_mode() -> pd.DataFrame:
 RECIPES: dict[str, Recipe] = {
     **_of_study("results", *STUDIES, called="runs"),
     **_of_study("arms", "knockouts", "families"),
+    **_of_study("baselines", "genes", "openers"),
     **_of_study("tests", *TESTED),
     **_of_study("convergence", "families"),
     **_of_study("attainment", "families"),
@@ -407,8 +422,9 @@ RECIPES: dict[str, Recipe] = {
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
         for name in ("general", "formula", "sizes", "idea", "network")
     },
-    "first-run-transfer": _over_runs("first-run", ["overlap"], on_other_lists),
-    "first-run-paths": _over_runs("first-run", ["overlap"], fitness_path),
+    "openers-seeds": Recipe(ways_to_play_overlap, "openers", 1),
+    "overlap-ideas-transfer": _over_runs("overlap-ideas", ["overlap"], on_other_lists),
+    "overlap-ideas-paths": _over_runs("overlap-ideas", ["overlap"], fitness_path),
     "published-drift": Recipe(published_drift, "published"),
     "published-luck": _over_runs("published", ["published"], luckiest_agent),
     "gene-paths": _over_runs("knockouts", ["all genes", "no selection"], median_genes),
@@ -421,6 +437,7 @@ RECIPES: dict[str, Recipe] = {
     "backtest-unused": Recipe(backtest_unused, minutes=2),
     "games-benchmark": Recipe(harder_games.benchmark, "games", 2),
     "value-unseen": Recipe(mastermind.value_on_unseen_sizes, "value", 5),
+    "mastermind-middle": Recipe(mastermind.middle_of_the_ranges),
     "guides": Recipe(mastermind.guides, "guides", 20),
     "records": Recipe(records.table, minutes=75),
     "headline": Recipe(headline),

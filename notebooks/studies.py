@@ -1,6 +1,7 @@
 """Running the studies behind the tables, from the experiments in this folder."""
 
 import hashlib
+import os
 import re
 import shutil
 from functools import cache
@@ -12,11 +13,18 @@ _HERE = Path(__file__).resolve().parent
 HOME = _HERE if (_HERE / "experiments").is_dir() else _HERE.parent  # a copy, or a checkout
 RESULTS = HOME / "results"
 WORK = HOME / "runs" / "figures"
+SAVING = "EVOLVE_SAVE_PICTURES"  # which `execute.py --save` sets
 
 
 def experiment(name: str) -> Path:
     """Return an experiment of this folder, which you may have edited, and not the packaged one."""
     return HOME / "experiments" / f"{name}.toml"
+
+
+def publish(picture: bytes, name: str) -> None:
+    """Replace a picture that the docs show, but only while the notebooks are being saved."""
+    if os.environ.get(SAVING):
+        (RESULTS / name).write_bytes(picture)
 
 
 def study(name: str) -> evolve.Study:
