@@ -12,10 +12,10 @@ from evolve.analysis.run_story import (
     other_openers,
     unusual_entropy,
     verdict,
+    weak_entropy,
     why_fitness_differs,
 )
 from evolve.files import shipped_files
-from evolve.games.game import LIVE
 from evolve.games.words import Script
 from evolve.runs.execution.final_scores import BEST_OPENER, CHAMPION, SAME_OPENER, USUAL
 from evolve.runs.settings.experiment import Experiment
@@ -27,7 +27,7 @@ _GAME_CAPTIONS = {
     "games": "Training games",
     "validation": "Validation (chose the champion)",
     "holdout": "Held-out answers (never trained on)",
-    "test": "Test games (played only at the end)",
+    "test": "Test games (played only at the end; a loss counts 2 more than the turns)",
 }
 _ENTROPY_COLUMNS = {
     SAME_OPENER: "entropy_same_opener",
@@ -134,6 +134,7 @@ def qualified_verdict(run: RunData) -> list[str]:
         unusual_entropy(experiment, run.script),
         other_openers(summary, run.script),
         *on_other_words(summary),
+        weak_entropy(experiment),
         why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
     ]
     return [sentence for sentence in sentences if sentence]
@@ -211,7 +212,7 @@ def _human_caption(run: RunData) -> str:
         if experiment.games or chooses_words
         else "never trained on"
     )
-    if experiment.weights or experiment.lists == LIVE:
+    if experiment.is_weighted:
         return f"Human benchmark ({use}; each word counts once)"
     return f"Human benchmark ({use})"
 

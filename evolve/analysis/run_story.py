@@ -8,7 +8,9 @@ import pandas as pd
 
 from evolve.games.openers import forced_word, openers_tried, opening
 from evolve.games.words import Script
+from evolve.runs.building.curriculum import table_game
 from evolve.runs.execution.final_scores import (
+    BEST_OPENER,
     CHAMPION,
     SAME_OPENER,
     USUAL,
@@ -78,14 +80,21 @@ def on_other_words(summary: Mapping[str, Any]) -> Iterator[str]:
 def _beside_entropy(words: str, games: Mapping[str, Any]) -> str:
     ours = mean_over(games, itemgetter(CHAMPION))
     entropy = mean_over(games, stronger_entropy)
-    sentence = (
-        f"On {words}, it {_outcome(ours, entropy)} the stronger entropy: "
-        f"{ours:.4f} against {entropy:.4f}"
-    )
-    if all(SAME_OPENER in scores for scores in games.values()):  # as in all but older runs
+    is_free = any(BEST_OPENER in scores for scores in games.values())
+    rival = "entropy at its best" if is_free else "entropy"
+    sentence = f"On {words}, it {_outcome(ours, entropy)} {rival}: {ours:.4f} against {entropy:.4f}"
+    if is_free:
         alike = mean_over(games, itemgetter(SAME_OPENER))
         sentence += f", and {alike:.4f} if entropy opens as it does"
     return f"{sentence}."
+
+
+def weak_entropy(experiment: Experiment) -> str | None:
+    """Warn that a verdict flatters the champion, if some answers are likelier than others."""
+    games = [experiment, *(table_game(experiment, table) for table in experiment.test)]
+    if any(game.is_weighted for game in games) or any(table.seasons for table in experiment.test):
+        return "Where answers have weights, entropy is a weak rival; compare with search too."
+    return None
 
 
 def duties_of_agents(experiment: Experiment, script: Script) -> str:
@@ -126,7 +135,7 @@ def journey(
         return f"{story}. Each generation played {varying_targets}, so its scores are partly luck."
     if entropy is None:
         return f"{story}."
-    mark = f"entropy's {entropy:.3f}" if is_mean else f"entropy's fitness of {entropy:.3f}"
+    mark = f"entropy's best {'mean' if is_mean else 'fitness'} of {entropy:.3f}"
     ahead = history.loc[history["best_fitness"] < entropy, "generation"]
     if ahead.empty:
         return f"{story}. No agent did better than {mark}."

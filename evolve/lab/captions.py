@@ -7,7 +7,6 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_methods import listed, series_of
 from evolve.analysis.run_overview import qualified_verdict
 from evolve.analysis.run_story import fitness_meaning, has_human_share, unusual_entropy
-from evolve.games.game import LIVE
 from evolve.games.openers import opening
 from evolve.games.rules import COUNTS
 from evolve.play.hint_text import percent
@@ -67,7 +66,7 @@ def game(experiment: Experiment) -> str:
     if has_own_lists(experiment):
         words = "your own word list"
     parts = [words]
-    if _is_weighted(experiment):
+    if experiment.is_weighted:
         parts.append("weighted by how likely each is")
     if experiment.rules.hard:
         parts.append("in hard mode")
@@ -134,13 +133,9 @@ def _table_name(table: GameTable) -> str:
     return series_of(table) or table.name or table.lists or "an unnamed game"
 
 
-def _is_weighted(experiment: Experiment) -> bool:
-    return bool(experiment.weights) or experiment.lists == LIVE
-
-
 def _losses(score: Mapping[str, Any], experiment: Experiment) -> str:
     if not score["losses"]:
         return "never loses"
-    if _is_weighted(experiment) or experiment.boss is not None:  # then losses are no whole count
+    if experiment.is_weighted or experiment.boss is not None:  # then losses are no whole count
         return f"can expect to lose {percent(1 - score['solve_rate'])} of its games"
     return f"loses {score['losses']:,} of {score['games']:,} games"

@@ -119,7 +119,7 @@ def create_study(
         control=described.control,
         at=described.at or None,
         problems=list(described.problems) or None,
-        baselines=baselines or None,
+        baseline_scores=baselines or None,
     )
     files = study_folder.study_files(plan, inputs)
     if out is None:

@@ -45,7 +45,7 @@ def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
 
 
 def test_the_parents_of_a_carried_leader_can_be_followed(page, lab, small):
-    run = evolve.run(out=lab.runs / "long", report=False, **small | {"generations": 15})
+    run = evolve.run("classic", out=lab.runs / "long", report=False, **small | {"generations": 15})
     agents = run.agents([14]).sort_values("fitness", kind="stable").reset_index()
     place = agents.query("origin == 'carried'").parent_1.first_valid_index()
     open_run(page, lab, "long")

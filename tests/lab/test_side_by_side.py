@@ -12,11 +12,11 @@ pytestmark = pytest.mark.slow
 
 def test_the_lab_starts_on_the_first_run(page, lab):
     page.goto(lab.address)
-    expect(page.get_by_label("Family")).to_have_value("overlap")
+    expect(page.get_by_label("Family")).to_have_value("basic")
     start_run(page, generations=2, population=8)
     expect(page.locator("#run-state")).to_have_text("finished")
-    same = evolve.run("overlap", generations=2, population=8, report=False)
-    assert_same_run(evolve.Run(lab.runs / "overlap-seed1"), same)
+    same = evolve.run(generations=2, population=8, report=False)
+    assert_same_run(evolve.Run(lab.runs / "basic-seed1"), same)
 
 
 def test_mastermind_has_its_own_turns_and_pegs(page, lab):
@@ -29,7 +29,7 @@ def test_mastermind_has_its_own_turns_and_pegs(page, lab):
 
 
 def test_runs_are_listed_and_overlaid(page, lab, small):
-    run = evolve.run(out=lab.runs / "left", report=False, **small)
+    run = evolve.run("classic", out=lab.runs / "left", report=False, **small)
     evolve.run(out=lab.runs / "right", algorithm="random", hard=True, report=False, **small)
     page.goto(f"{lab.address}#runs")
     row = page.locator("#run-table tr", has=page.get_by_label("Draw left"))

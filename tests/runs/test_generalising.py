@@ -66,6 +66,7 @@ def test_a_test_on_training_words_gets_a_notice():
     [
         ({"test": {"human_share": 0.5}}, "takes no human_share"),
         ({"test": 0.2}, "holdout"),
+        ({"test": "primel"}, "such as {lists = 'primel'}"),
         ({"test": {"lists": "primel"}, "opener": "aback"}, r"test\.1: .*opener"),
     ],
 )
@@ -89,9 +90,8 @@ def test_a_study_compares_test_games_by_their_shares(small):
         return 0.75 * total(solver, OTHER) / len(OTHER.answers) + 0.25 * total(solver, CODES) / 64
 
     assert study.results["test"][0] == pytest.approx(mean_of(study.runs["both", 1].champion))
-    assert study.arms.set_index("arm")["median"]["most-parts"] == pytest.approx(
-        mean_of("most-parts")
-    )
+    medians = study.arms.set_index("arm")["median"]
+    assert medians["most-parts (as for both)"] == pytest.approx(mean_of("most-parts"))
     assert study.tests["p"].notna().tolist() == [True, False, False]
     with pytest.raises(evolve.EvolveError, match=r"needs \[\[test\]\] games"):
         evolve.study(plan | {"settings": small})
@@ -137,12 +137,27 @@ def test_a_baseline_meets_each_seed_s_own_words_and_only_an_opener_that_all_arms
     assert set(study.baselines["total"]) == {study.runs["free", 1].summary["baseline"]["total"]}
 
 
+def test_a_baseline_does_not_take_the_test_opener_of_one_arm(small):
+    arms = {"forced": {"test": {"game": OTHER, "opener": "zonal"}}, "free": {"test": OTHER}}
+    plan = {"base": "basic", "seeds": 1, "metric": "test", "settings": small, "arms": arms}
+    study = evolve.study(plan | {"baselines": ["entropy"]}, workers=1, report=False)
+    assert study.baselines["test_1_total"].tolist() == [total("entropy", OTHER)]
+
+
+def test_a_verdict_on_weighted_answers_says_that_entropy_is_weak_there(small):
+    weighted = {"answers": list(OTHER.answers), "weights": dict.fromkeys(OTHER.answers, 1)}
+    weighted["weights"][OTHER.answers[0]] = 50
+    for test, is_warned in ((weighted, True), (OTHER, False)):
+        story = " ".join(run_story(evolve.run(test=test, report=False, **small)))
+        assert ("weak rival" in story) == is_warned
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({"baselines": ["entropi"]}, "did you mean 'entropy'"),
         ({"arms": {"entropy": {}}}, "names two"),
-        ({"arms": {"easy": {}, "hard": {"hard": True}}}, "different games"),
+        ({"arms": {"best known": {}}}, "names two"),
     ],
 )
 def test_bad_baselines_are_refused_before_any_work(small, changes, message):

@@ -77,7 +77,8 @@ def _span(values: list[float], least: float) -> Span:
 
 def _mark_references(axes: Axes, run: Run, y: str) -> None:
     """Mark each entropy, what is better than both, and any optimum, if they are in the frame."""
-    axes.axvspan(0, mean_to_beat(run), color=GREEN, alpha=0.1, lw=0, label="ahead of entropy")
+    label = "ahead of both entropies" if len(run.entropies) > 1 else "ahead of entropy"
+    axes.axvspan(0, mean_to_beat(run), color=GREEN, alpha=0.1, lw=0, label=label)
     mark_entropies(axes.axvline, run, "mean")
     for entropy in run.entropies.values():
         height = entropy.get(y, float("nan"))

@@ -31,7 +31,7 @@ def arms(study: Study) -> Figure:
     names = study.plan.arms
     rows = range(len(names))
     height = 0.42 * min(len(names), 100)
-    width = 9.6 if study.plan.baselines else 7.2  # with their legend
+    width = 9.6 if study.plan.baseline_scores else 7.2  # with their legend
     figure, panels = _panels(study, (width, 1.3 + height), panel_height=0.7 + height)
     for problem, axes in panels.items():
         for arm, values in problem.metric_by_arm.items():
@@ -145,7 +145,8 @@ def _mark_baselines(
     """Draw each one's median over the seeds, in dashes that tell it from an arm."""
     names = list(study.baselines["arm"].unique())
     for name, values in problem.of_baselines(metric).items():
-        label = f" {_cut(_shown('baseline', name, names), 40)}"
+        whole = name + problem.as_for_first_arm(metric)
+        label = f" {_cut(whole if can_draw(whole) else _shown('baseline', name, names), 40)}"
         draw_line(np.median(values), label=label, lw=1.2, **line_of(name, names.index(name)))
 
 

@@ -40,7 +40,7 @@ _SOLVER_COLOURS = {
     "classic": "#6A3D9A",
     "random": GREY,
 }
-_DASHES = ("--", "-.", ":", (0, (8, 2)))
+_DASHES = ("--", "-.", ":", (0, (8, 2)), (0, (5, 2, 1, 2, 1, 2)), (0, (1, 4)), (0, (4, 5)))
 _OTHER_COLOURS = [to_hex(colour) for colour in mpl.colormaps["tab20b"](range(20))]
 
 _STYLE: Any = {

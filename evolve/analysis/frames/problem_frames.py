@@ -102,14 +102,16 @@ class ProblemFrames:
     @cached_property
     def arms_and_baselines(self) -> pd.DataFrame:
         """The same, and then a row for each baseline, which has no runs."""
-        by_name = self.of_baselines(self._plan.metric)
-        rows = [_summed_up(name, 0, values) for name, values in by_name.items()]
+        metric = self._plan.metric
+        whose = self.as_for_first_arm(metric)
+        rows = [_summed_up(name + whose, 0, of) for name, of in self.of_baselines(metric).items()]
         return stacked([self.arms, pd.DataFrame(rows, columns=_ARM_COLUMNS)])
 
     @cached_property
     def baselines(self) -> pd.DataFrame:
         """A row for each baseline and seed."""
-        rows = [row for row in self._plan.baselines or () if row.get("problem") == self.name]
+        stored = self._plan.baseline_scores or ()
+        rows = [row for row in stored if row.get("problem") == self.name]
         if not rows:
             return pd.DataFrame(columns=["arm", "seed"])
         return pd.DataFrame(rows).drop(columns="problem").astype({"seed": "Int64"})
@@ -117,6 +119,10 @@ class ProblemFrames:
     def of_baselines(self, metric: str) -> dict[str, Floats]:
         """Return a metric for each seed, by the baselines that have it."""
         return _by_arm(self.baselines, metric)
+
+    def as_for_first_arm(self, metric: str) -> str:
+        """Return what follows a baseline's name, if the arms mean different things by a metric."""
+        return f" (as for {self._plan.arms[0]})" if self.why_unlike(metric) else ""
 
     @cached_property
     def tests(self) -> pd.DataFrame:

@@ -6,7 +6,6 @@ from typing import Any
 from evolve.agents.usercode.functions import is_reference
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.run_story import duties_of_agents
-from evolve.games.game import LIVE
 from evolve.games.openers import opening
 from evolve.games.rules import COUNTS
 from evolve.runs.building.curriculum import table_game
@@ -161,14 +160,11 @@ def _training_targets(run: Run) -> Iterator[str]:
         games = [_table(experiment, table, experiment.human_share) for table in experiment.games]
         yield f"Agents were scored on the answers of these games: {'; '.join(games)}."
     else:
-        is_weighted = experiment.weights or experiment.history or experiment.lists == LIVE
-        answers = (
-            "the training answers, by their weights" if is_weighted else "the training answers"
-        )
+        weighted = ", by their weights" if experiment.is_weighted else ""
         human = ""
         if experiment.human_share:
             human = f", and on human-style targets with a share of {experiment.human_share:g}"
-        yield f"Agents were scored on {answers}{human}."
+        yield f"Agents were scored on the training answers{weighted}{human}."
     if experiment.sample:
         yield (
             f"Each generation played only a fresh sample of up to {experiment.sample:,} "
@@ -188,6 +184,8 @@ def series_of(table: GameTable) -> str | None:
 def _table(experiment: Experiment, table: GameTable, usual_human_share: float) -> str:
     """Return words for one table of games."""
     lists = series_of(table)
+    if own_files := [key for key in FILE_KEYS if getattr(table, key) is not None]:
+        lists = f"its own {listed(own_files)}"
     boss = experiment.boss if table.boss is None else table.boss
     human_share = usual_human_share if table.human_share is None else table.human_share
     share = f"share {table.share:g}"

@@ -31,7 +31,7 @@ def _design(study: Study) -> Iterator[str]:
         design += f" on {counted(len(plan.problems), 'problem')} ({_names(plan.problems)})"
     yield f"{design}, each run once with {_seeds(plan.seeds)}."
     if baselines := list(study.baselines["arm"].unique()):
-        yield f"The baselines, {_names(baselines)}, were fixed, and were in no test or rank."
+        yield f"No test or rank included a fixed baseline: {_names(baselines)}."
     if not study.finished:
         planned = len(plan.pairings) * len(plan.seeds)
         yield f"Only {len(study.runs):,} of those {planned:,} runs have a result."

@@ -1,22 +1,24 @@
 """A study's `baselines`: fixed solvers, scored as its champions are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evolve.errors import EvolveError
 from evolve.games.game import Game
 from evolve.games.openers import forced_word
 from evolve.notices import collecting_notices
 from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.final_scores import CHAMPION, Scores, Words, figures_in, on_each_set
+from evolve.runs.settings.changes import GAME_LIST_KEYS
+from evolve.runs.settings.experiment import Experiment
+from evolve.runs.settings.study_file import BEST_KNOWN
 from evolve.runs.solvers.lookup import Solver, find_solver, solver_names
 from evolve.runs.solvers.scores import best_known_total, play
 from evolve.search.objective import Objective
 
-BEST_KNOWN = "best known"
-OPENER_FLAG = " --opener "  # in a name, as in a command
+_OPENER_FLAG = re.compile(" --opener[ =]")  # in a name, as in a command
 
 Row = dict[str, Any]
 
@@ -28,19 +30,28 @@ def baseline_rows(
 
     They play the games of its first arm, with an opener only if every arm is forced to it.
     """
-    first = arms[0]
-    experiment = first.experiment
+    experiment = _with_shared_openers([arm.experiment for arm in arms])
+    first = replace(arms[0], experiment=experiment)
     game = first.curriculum.game
-    if any((arm.curriculum.game, arm.experiment.boss) != (game, experiment.boss) for arm in arms):
-        raise EvolveError("the arms play different games; make each of those one of [problems]")
-    if any(arm.experiment.opener != experiment.opener for arm in arms):
-        first = replace(first, experiment=experiment.model_copy(update={"opener": None}))
     for name in names:
         yield from _rows_of(name, home, first, seeds)
     if (total := best_known_total(game)) and experiment.boss is None:
         name = f"{BEST_KNOWN}, with no loss" if game.hard else BEST_KNOWN
         row = {"arm": name, "total": total, "mean": total / len(game.answers)}
         yield row | ({"fitness": row["mean"]} if _fitness_is_that_mean(first) else {})
+
+
+def _with_shared_openers(experiments: Sequence[Experiment]) -> Experiment:
+    """Return the first, without the openers that some other does not have in the same place."""
+    first, *others = experiments
+    changes: dict[str, Any] = {}
+    if any(other.opener != first.opener for other in others):
+        changes["opener"] = None
+    for key in GAME_LIST_KEYS:
+        openers = {tuple(table.opener for table in getattr(each, key)) for each in experiments}
+        if len(openers) > 1:
+            changes[key] = [dict(table) | {"opener": None} for table in getattr(first, key)]
+    return first.with_settings(changes)
 
 
 def _fitness_is_that_mean(arm: Assembly) -> bool:
@@ -52,9 +63,10 @@ def _fitness_is_that_mean(arm: Assembly) -> bool:
 
 def _rows_of(name: str, home: Path, arm: Assembly, seeds: Sequence[int]) -> Iterator[Row]:
     """Yield a row for each seed, since a seed may draw words of its own."""
-    wanted, _, opener = name.partition(OPENER_FLAG)
+    wanted, *given = _OPENER_FLAG.split(name, maxsplit=1)
+    opener = given[0] if given else None
     is_file = wanted not in solver_names() and (home / wanted).exists()
-    solver = find_solver(home / wanted if is_file else wanted, opener or None, arm.curriculum.game)
+    solver = find_solver(home / wanted if is_file else wanted, opener, arm.curriculum.game)
     curriculum = None
     row: Row = {}
     for seed in seeds:

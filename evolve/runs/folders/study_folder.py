@@ -34,7 +34,7 @@ class Plan(Document):
     control: str | None = None
     at: list[int] | None = None
     problems: list[str] | None = None
-    baselines: list[dict[str, Any]] | None = None  # their figures, by any problem, name and seed
+    baseline_scores: list[dict[str, Any]] | None = None  # by any problem, name and seed
 
     @property
     def pairings(self) -> list[Pairing]:

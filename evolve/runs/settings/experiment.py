@@ -9,6 +9,7 @@ from pydantic import (
     AfterValidator,
     ConfigDict,
     Field,
+    ValidationInfo,
     create_model,
     field_validator,
     model_validator,
@@ -136,13 +137,15 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
 
     @field_validator("start_from", *GAME_LIST_KEYS, mode="before")
     @classmethod
-    def _take_one_or_none(cls, value: object) -> object:
+    def _take_one_or_none(cls, value: object, field: ValidationInfo) -> object:
         if isinstance(value, int | float):
             raise ValueError(
                 "give a list; for a share of the answers there are validation_share and holdout"
             )
         if value is None:
             return []
+        if isinstance(value, str) and field.field_name != "start_from":
+            raise ValueError(f"give a table, such as {{lists = {value!r:.40}}}")
         return [value] if isinstance(value, str | dict) else value
 
     @model_validator(mode="after")

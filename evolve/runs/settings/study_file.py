@@ -23,7 +23,8 @@ from evolve.runs.solvers.game_settings import GameSettings
 
 MAX_RUNS = 10_000
 MAX_BUDGETS = 100
-MAX_BASELINES = 8
+MAX_BASELINES = 6
+BEST_KNOWN = "best known"  # the row that goes with baselines
 _GAME_KEYS = GameSettings.model_fields.keys()
 
 Metric = Literal[
@@ -178,8 +179,9 @@ class StudyFile(Document):
     def _check_comparisons(self, arms: list[str], source: object) -> None:
         if self.control is not None and self.control not in arms:
             raise EvolveError(f"{source}: control: {unknown('arm', self.control, arms)}")
-        for name in self.baselines:
-            if [*arms, *self.baselines].count(name) > 1:
+        fixed = [*self.baselines, BEST_KNOWN] if self.baselines else []
+        for name in fixed:
+            if [*arms, *fixed].count(name) > 1:
                 raise EvolveError(f"{source}: {name!r} names two of the arms and baselines")
         for key in ("control", "at"):
             if getattr(self, key) and len(arms) < 2:

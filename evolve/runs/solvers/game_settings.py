@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from evolve.documents import Document, Symbols
-from evolve.games.game import DAILY, Game
+from evolve.games.game import DAILY, LIVE, Game
 from evolve.games.history_files import read_history
 from evolve.games.loading import check_alphabet, open_game, script_for
 from evolve.games.relatives import usual_rules
@@ -48,6 +48,11 @@ class GameSettings(Document):
         return usual_rules(self.lists).changed(
             hard=self.hard, feedback=self.feedback, turns=self.turns, consistent=self.consistent
         )
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether some answers are likelier than others."""
+        return bool(self.weights) or self.lists == LIVE
 
     def load_game(self) -> Game:
         """Return the game."""
