@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from evolve.games.feedback import feedback as feedback
     from evolve.games.loading import load_game as load_game
     from evolve.play.hints import hint as hint
+    from evolve.runs.settings.benchmark import problems as problems
     from evolve.runs.solvers.genome import Genome as Genome
     from evolve.search.agents import Agent as Agent
+    from evolve.search.algorithms.ask_tell import AskTell as AskTell
     from evolve.search.algorithms.base import Algorithm as Algorithm
     from evolve.search.algorithms.breeder import Breeder as Breeder
     from evolve.search.archive import Archive as Archive
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from evolve.workflows.many_runs import study as study
     from evolve.workflows.one_run import run as run
     from evolve.workflows.own_loop import fitness as fitness
+    from evolve.workflows.problems import problem as problem
     from evolve.workflows.reporting import figures as figures
     from evolve.workflows.reporting import report as report
     from evolve.workflows.resuming import resume as resume
@@ -39,6 +42,7 @@ _HOMES = {
     "Agent": "search.agents",
     "Algorithm": "search.algorithms.base",
     "Archive": "search.archive",
+    "AskTell": "search.algorithms.ask_tell",
     "Breeder": "search.algorithms.breeder",
     "EvolveError": "errors",
     "Family": "agents.families.own_family",
@@ -56,6 +60,8 @@ _HOMES = {
     "lexicase": "search.lexicase",
     "load_game": "games.loading",
     "load_plugin": "agents.usercode.loaded",
+    "problem": "workflows.problems",
+    "problems": "runs.settings.benchmark",
     "report": "workflows.reporting",
     "resume": "workflows.resuming",
     "run": "workflows.one_run",

@@ -173,12 +173,15 @@ def cache_folder() -> Path:
 
 
 def shipped_files(folder: str, suffix: str) -> dict[str, Path]:
-    """Return the shipped `genomes` or `experiments` by name, from a wheel or a checkout."""
+    """Return the shipped `genomes` or `experiments` by name, with those in folders within."""
+    return {path.stem: path for path in sorted(shipped_folder(folder).rglob(f"*{suffix}"))}
+
+
+def shipped_folder(folder: str) -> Path:
+    """Return one of the folders that ship with the package, in a wheel or a checkout."""
     package = Path(__file__).parent
-    home = package / folder
-    if not home.is_dir():  # in a checkout they are beside the package
-        home = package.parent / folder
-    return {path.stem: path for path in sorted(home.glob(f"*{suffix}"))}
+    in_a_wheel = package / folder
+    return in_a_wheel if in_a_wheel.is_dir() else package.parent / folder
 
 
 def is_bare_name(wanted: PathLike) -> bool:

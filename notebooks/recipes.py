@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-import harder_games
+import benchmark
 import mastermind
 import pandas as pd
 import records
@@ -30,6 +30,8 @@ ON_TEST_LISTS = ["versus_search", "versus_entropy", "lists_ahead_of_entropy", "c
 SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 # About how many minutes each takes on two cores.
 STUDIES = {
+    "benchmark": 15,
+    "benchmark-best": 10,
     "boss": 1,
     "champions": 2,
     "cma": 1,
@@ -39,7 +41,6 @@ STUDIES = {
     "families": 2,
     "overlap-ideas": 12,
     "formula": 25,
-    "games": 7,
     "general": 6,
     "genes": 1,
     "guides": 10,
@@ -67,6 +68,7 @@ STUDIES = {
 TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
 TESTED += ["formula", "sizes", "live", "idea", "overlap-ideas", "cma", "network", "never-lose"]
 TESTED += ["mastermind", "mastermind-4x7", "value", "dictionary", "genes", "openers"]
+TESTED += ["benchmark"]
 
 NEED_HISTORY = ["backtest", "backtest-unused"]
 
@@ -417,6 +419,7 @@ RECIPES: dict[str, Recipe] = {
     **_of_study("baselines", "genes", "openers"),
     **_of_study("tests", *TESTED),
     **_of_study("convergence", "families"),
+    **_of_study("ranks", "benchmark"),
     **_of_study("attainment", "families"),
     **{
         f"{name}-seeds": Recipe(partial(seeds_on_test_lists, name), name, 1)
@@ -435,7 +438,8 @@ RECIPES: dict[str, Recipe] = {
     "live-expected": Recipe(live_expected, "live"),
     "backtest": Recipe(backtest, "live", 4),
     "backtest-unused": Recipe(backtest_unused, minutes=2),
-    "games-benchmark": Recipe(harder_games.benchmark, "games", 2),
+    "benchmark-steps": Recipe(benchmark.steps, "benchmark"),
+    "benchmark-best": Recipe(benchmark.best, "benchmark", 10),
     "value-unseen": Recipe(mastermind.value_on_unseen_sizes, "value", 5),
     "mastermind-middle": Recipe(mastermind.middle_of_the_ranges),
     "guides": Recipe(mastermind.guides, "guides", 20),

@@ -32,6 +32,7 @@ TABLES = {
     if table.stem != "study"
 }
 OF_3_BY_OLDER_RULES = [
+    "cma-es",
     "revision-1",
     "live-revision-1",
     "letter-rules-1",

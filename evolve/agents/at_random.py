@@ -35,7 +35,7 @@ class RandomPolicy(Policy):
         options = self._options(position, commit)
         stream = hashlib.shake_128(self._seed + position.candidates.astype("<u2").tobytes())
         numbers = np.frombuffer(stream.digest(8 * len(options)), "<u8")
-        return options[numbers.argsort(kind="stable")]
+        return options.take(numbers.argsort(kind="stable"))
 
 
 class RandomFinalistPolicy(RandomPolicy):

@@ -34,7 +34,12 @@ _ENTROPY_COLUMNS = {
     BEST_OPENER: "entropy_best_opener",
     USUAL: "entropy_as_usual",
 }
-_EARLY_ENDS = {"patience": "Patience ran out.", "target_fitness": "It reached its target fitness."}
+_EARLY_ENDS = {
+    "patience": "Patience ran out.",
+    "target_fitness": "It reached its target fitness.",
+    "max_seconds": "Its time ran out.",
+    "algorithm": "Its optimiser asked for no more.",
+}
 _MOST_BOUNDS_NAMED = 3
 
 
@@ -48,6 +53,10 @@ class RunData(Protocol):
     @property
     def summary(self) -> Mapping[str, Any]:
         """What `evolve run --json` prints."""
+
+    @property
+    def population(self) -> int | None:
+        """The size of a generation, if the experiment decides that."""
 
     @property
     def trains_on_answers(self) -> bool:
@@ -103,7 +112,7 @@ def run_lead(run: RunData) -> str:
     summary = run.summary
     sentences = [
         *run_story(run),
-        f"{experiment.population} agents of the {experiment.family} family, for "
+        f"{run.population or 'Batches of'} agents of the {experiment.family} family, for "
         f"{summary['generations']} generations of {experiment.algorithm}.",
         experiment.rules.loss_sentence,
     ]

@@ -129,4 +129,4 @@ def holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values, kind="stable")
     factors = np.arange(len(order), 0, -1)
     corrected = np.maximum.accumulate(p_values[order] * factors)
-    return np.minimum(corrected, 1.0)[np.argsort(order)]
+    return np.asarray(np.minimum(corrected, 1.0)[np.argsort(order)])

@@ -86,6 +86,8 @@ def study_lead(study: StudyData) -> str:
     runs = study.runs.values()
     parts = "runs" if study.plan.problems else "arms"
     sentences = [f"{len(runs)} runs."]
+    if study.plan.recorded_arms:
+        sentences.append(f"The results of {', '.join(study.plan.recorded_arms)} are shipped ones.")
     about_losses = {run.experiment.rules.loss_sentence for run in runs}
     if len(about_losses) > 1:
         sentences.append(f"The {parts} differ in what a loss counts.")

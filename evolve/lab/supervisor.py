@@ -145,10 +145,10 @@ class Supervisor:
 
 def _check_allowed(folder: Path) -> None:
     experiment = load_experiment(folder / EXPERIMENT_FILE, {})
-    evaluations = experiment.evaluations or experiment.population * (experiment.generations or 0)
+    most_evaluations = MAX_POPULATION * MAX_GENERATIONS
     if experiment.references:
         raise EvolveError("the lab never imports a user's code; use: evolve resume")
-    if experiment.population > MAX_POPULATION or evaluations > MAX_POPULATION * MAX_GENERATIONS:
+    if experiment.population > MAX_POPULATION or experiment.budget > most_evaluations:
         raise EvolveError("this run is larger than the lab allows; use: evolve resume")
 
 

@@ -1,12 +1,12 @@
-"""One generation after another, each a pure function of the last and of the seed."""
+"""One generation after another, each decided by those before it and by the seed."""
 
 import json
 import math
 import random
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from evolve.search.agents import FOUNDER, Agent, first_step_size
 from evolve.search.algorithms import ALGORITHMS
 from evolve.search.algorithms.base import Algorithm, State, archive_of
 from evolve.search.algorithms.breeder import Breeder
+from evolve.search.algorithms.cma_es import CmaEs
 from evolve.search.archive import Archive
 from evolve.search.cases import CaseGroup, Cases, Demand
 from evolve.search.measures import Measures
@@ -74,10 +75,36 @@ class Evolution:
     def after(self, previous: Generation | None) -> Generation:
         """Return the next generation."""
         last = previous or _BEFORE_THE_FIRST
+        self._give_cases(last)
+        scores_hold = not self.targets_vary and last.number >= self.rules_since
+        return self._generation_after(last, self._scores_in(last) if scores_hold else {})
+
+    def replay(self, previous: Generation | None, stored: Generation) -> Generation | None:
+        """Ask for and tell a stored generation again, without playing. None if it is another."""
+        last = previous or _BEFORE_THE_FIRST
+        self._give_cases(last)
+        self._give_cases(stored)
+        again = self._generation_after(last, self._scores_in(stored))
+        if _outline(again) != _outline(stored):
+            return None
+        return replace(again, games_played=stored.games_played)
+
+    @property
+    def must_recall(self) -> bool:
+        """Whether it has an archive or a cloud. Those are too large to store each generation."""
+        return self.archive is not None or isinstance(self.algorithm, CmaEs)
+
+    def recall(self, stored: Generation) -> None:
+        """Show a stored generation to the archive or the cloud."""
+        if self.archive is not None:
+            self._give_cases(stored)
+            self.archive.offer(stored.agents)
+        if isinstance(self.algorithm, CmaEs):
+            self.algorithm.tell({}, stored.agents)
+
+    def _generation_after(self, last: Generation, known: dict[Hashable, _Scored]) -> Generation:
         number = last.number + 1
         state = json.loads(last.state)
-        self._give_cases(last)
-        known = self._known_scores(last)
         before = {agent.id: agent for agent in last.agents}
         with _seeded(f"generation {self.seed} {number}"), self._setting_first_step_size():
             with self._blaming_user_algorithm():
@@ -85,7 +112,7 @@ class Evolution:
             _check_proposal(agents, last)
             agents = [_reborn_if_changed(agent, before) for agent in agents]
             newborn = _name_newborn(agents, last)
-            if previous is None:
+            if number == 0:
                 self._place_starts(agents)
             genomes = self.objective.representation.repair(agents)
             targets = self._choose_targets(state)
@@ -116,13 +143,6 @@ class Evolution:
     def archive(self) -> Archive | None:
         """The algorithm's archive, if it declares one."""
         return archive_of(self.algorithm)
-
-    def restore_archive(self, past: Iterable[Generation]) -> None:
-        """Fill the archive again from stored generations. It is too large to store with each."""
-        if self.archive is not None:
-            for generation in past:
-                self._give_cases(generation)
-                self.archive.offer(generation.agents)
 
     def objective_in(self, generation: int, targets: Targets | None = None) -> Objective:
         """Return the objective as a generation meets it: whole, sampled, or on chosen targets."""
@@ -167,14 +187,12 @@ class Evolution:
         for agent, values in zip(agents, self.starts, strict=False):
             agent[:] = values
 
-    def _known_scores(self, last: Generation) -> dict[Hashable, _Scored]:
-        """Return copies of the last generation's scores, by genome."""
-        if self.targets_vary or last.number < self.rules_since:
-            return {}
-        keys = map(self.objective.representation.key, last.genomes)
+    def _scores_in(self, generation: Generation) -> dict[Hashable, _Scored]:
+        """Return copies of a generation's scores, by genome."""
+        keys = map(self.objective.representation.key, generation.genomes)
         return {
             key: _Scored(Measures(agent.measures), agent.case_record)
-            for key, agent in zip(keys, last.agents, strict=True)
+            for key, agent in zip(keys, generation.agents, strict=True)
         }
 
     def _tell(self, state: State, agents: list[Agent], genomes: Sequence[Any]) -> list[Any]:
@@ -218,6 +236,11 @@ class Evolution:
             agent.take_measures(known[key].measures)
             agent.case_record = known[key].cases
         return len(fresh) * objective.games
+
+
+def _outline(generation: Generation) -> list[object]:
+    agents = [(agent.id, list(agent), agent.fate) for agent in generation.agents]
+    return [*agents, generation.targets]
 
 
 def _check_step_sizes(agents: list[Agent]) -> None:

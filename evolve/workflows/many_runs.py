@@ -89,7 +89,7 @@ def create_study(
     else:
         source = find_file(study)
         data = upgraded_file(read_toml(source), source)
-    described = StudyFile.parse(data, source)
+    described = StudyFile.of(data, source)
     home = source.parent
     pairings = described.build_pairings(home, source)
     arms = list(dict.fromkeys(pairing.arm for pairing in pairings))
@@ -120,6 +120,7 @@ def create_study(
         at=described.at or None,
         problems=list(described.problems) or None,
         baseline_scores=baselines or None,
+        recorded_arms=described.recorded_arms or None,
     )
     files = study_folder.study_files(plan, inputs)
     if out is None:

@@ -15,6 +15,7 @@ from evolve.runs.building.assembly import Assembly
 from evolve.runs.building.checks import dry_run
 from evolve.runs.building.unused_settings import unused_human_share, unused_keys
 from evolve.runs.execution.advance import advance, open_assembly
+from evolve.runs.execution.catching_up import catch_up
 from evolve.runs.execution.outcome import write_champion
 from evolve.runs.execution.starting import is_finished, restore_experiment_file
 from evolve.runs.folders import run_folder
@@ -135,9 +136,10 @@ def continue_run(
         if is_finished(folder, assembly.experiment):
             write_champion(folder)
             return
+        last = catch_up(folder, assembly)
         remove_report(folder)
         with keeping_notices(folder):
-            advance(folder, assembly, watch)
+            advance(folder, assembly, last, watch)
 
     with run_folder.locked(folder):
         restore_experiment_file(folder)

@@ -30,8 +30,10 @@ _SEARCH_KEYS = {
     *LENGTH_KEYS,
     "algorithm",
     "patience",
+    "max_seconds",
     "target_fitness",
     "start_from",
+    "instance",
     "validation",
     "test",
 }

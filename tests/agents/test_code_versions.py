@@ -223,7 +223,7 @@ def test_what_cannot_be_copied_is_used_as_it_is_with_a_notice(tiny):
     assert not Path("study").exists()
 
 
-def test_an_operator_that_remembers_its_calls_resumes_exactly_or_not_at_all(small):
+def test_an_operator_that_remembers_its_calls_resumes_exactly(small):
     calls = []
 
     def counting(agent):
@@ -234,10 +234,9 @@ def test_an_operator_that_remembers_its_calls_resumes_exactly_or_not_at_all(smal
     short = evolve.run(mutation=counting, report=False, **small | {"generations": 2})
     calls.clear()
     run = evolve.run(mutation=counting, report=False, **small)
-    assert_same_run(continue_run(short.folder, {"generations": 5}, report=False), run)
-    assert "cannot be resumed" in run.warnings[0]
-    with pytest.raises(evolve.EvolveError, match="remembers its calls"):
-        evolve.resume(run, generations=6)
+    evolve.resume(short, generations=4, report=False)
+    assert_same_run(evolve.resume(short, generations=5, report=False), run)
+    assert "remembers its calls" in run.warnings[0]
 
 
 SCRIPT = """

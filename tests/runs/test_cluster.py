@@ -12,7 +12,8 @@ from distributed import Client, LocalCluster
 
 import evolve
 from evolve.runs.execution import cluster
-from tests.helpers import wait_for
+from tests.helpers import assert_same_run, wait_for
+from tests.search.optimisers import Climber
 
 pytestmark = pytest.mark.slow
 
@@ -103,6 +104,16 @@ def start_study(small, loopback):
 def result_of(future):
     wait_for(future.done)
     return future.result()
+
+
+def test_an_outside_optimiser_gives_the_same_runs_on_a_cluster(small, loopback):
+    loopback.add_worker()
+    plan = {"seeds": 2, "settings": small | {"algorithm": evolve.AskTell(Climber)}}
+    there = evolve.study(plan, scheduler=loopback.address, report=False)
+    here = evolve.study(plan, workers=1, report=False)
+    assert there.finished
+    for key, run in here.runs.items():
+        assert_same_run(there.runs[key], run)
 
 
 def test_a_study_says_that_its_last_worker_died_and_goes_on(loopback, start_study, caplog):

@@ -9,7 +9,7 @@ from evolve.runs.settings.sources import load_experiment, parse_assignments
     ("text", "message"),
     [
         ("populaton = 5", "unknown key 'populaton'; did you mean 'population'?"),
-        ("population = 0", "population = 0: should be greater than or equal to 2"),
+        ("population = 0", "population = 0: should be greater than or equal to 1"),
         ("population = true", "population = True"),
         ("mutation_rate = nan", "mutation_rate = nan"),
         ("human_share = 1.5", "human_share = 1.5"),

@@ -120,9 +120,9 @@ def test_baselines_are_rows_and_lines_with_the_best_known_total(cli):
     assert study.baselines["fitness"].tolist() == pytest.approx(study.baselines["mean"].tolist())
     assert "best known" in Path("study/arms.tex").read_text()
     assert study.ranks["arm"].tolist() == ["base"]
-    for chart, level in ((study_figures.arms, 544), (study_figures.convergence, 544 / 206)):
+    for chart in (study_figures.arms, study_figures.convergence):
         lines = {line.get_label().strip(): line for line in chart.draw(study).axes[0].lines}
-        assert pytest.approx(level) in lines["best known"].get_xydata()[0].tolist()
+        assert pytest.approx(544) in lines["best known"].get_xydata()[0].tolist()
 
 
 def test_a_baseline_meets_each_seed_s_own_words_and_only_an_opener_that_all_arms_have(small):

@@ -108,8 +108,10 @@ def test_the_anytime_curve_counts_every_problem_seed_and_target(study):
     targets = {}
     for problem in PROBLEMS:
         runs = [run for key, run in study.runs.items() if key[0] == problem]
-        worst = max(run.history.best_fitness[0] for run in runs)
-        targets[problem] = np.linspace(worst, min(best_within(run, 24) for run in runs), 10)
+        start = np.median([best_within(run, 1) for run in runs])
+        best = min(best_within(run, 24) for run in runs)
+        shares = [10 ** (-step / 4) for step in range(9)] + [0]
+        targets[problem] = best + np.array(shares) * (start - best) + 1e-12
     assert set(study.anytime.query("evaluations == 24").arm) == set(ARMS)
     for row in study.anytime.itertuples():
         reached = [
@@ -165,8 +167,14 @@ def test_users_text_is_escaped():
     assert escaped("é μ<λ\n\n--日\0") == r"\'{e} $\mu$$<$$\lambda$ -{}-(U+65E5)(U+0000)"
     frame = pd.DataFrame({"arm": ["1e-9"], "p": [2e-20], "median": [-0.5], "at": [1000]})
     table = latex_table(frame, "50%", "tests")
-    assert r"1e-9 & $2.0 \times 10^{-20}$ & $-$0.5000 \\" in table
+    assert r"1e-9 & $2.0 \times 10^{-20}$ & $-$0.5 \\" in table
     assert r"\caption{50\%\label{tab:tests}}" in table and "by 1,000 evaluations" in table
+
+
+def test_totals_have_no_zeros_after_the_point_but_means_line_up():
+    frame = pd.DataFrame({"total": [5664.0, 5663.5], "gap": [12.0, 0.0], "mean": [3.5, 3.4302]})
+    table = latex_table(frame, "", "arms")
+    assert r"5,664 & 12 & 3.5000 \\" in table and r"5,663.5 & 0 & 3.4302 \\" in table
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

@@ -79,12 +79,28 @@ def test_selection_finds_the_bottom_of_a_bowl_and_the_controls_do_not():
     assert min(best_in_a_bowl(name).min() for name in ("random", "no-selection")) > 0.15
 
 
-def test_cma_es_learns_from_the_points_that_played():
-    assembly, _ = prepare("classic", {"algorithm": "cma-es", "population": 200}, 1)
-    state = {}
-    agents = assembly.evolution.algorithm.ask(state, [])
-    assert state["centroid"] == [0.5] * 8 and state["samples"] == agents
-    assert np.min(agents) >= 0 and np.max(agents) <= 1
+def test_cma_es_stores_no_matrix_and_resumes_across_a_restart(small):
+    settings = small | {"algorithm": "cma-es", "population": 4, "cma_sigma": 1e-7, "report": False}
+    whole = evolve.run(**settings | {"generations": 30})
+    means = whole.agents().groupby("generation")["split_seeking"].mean()
+    restart = int(means.diff().abs().gt(0.01).idxmax())
+    assert 0 < restart < 25
+    short = evolve.run(**settings | {"generations": restart + 2})
+    assert_same_run(evolve.resume(short, generations=30, report=False), whole)
+    assert {generation.state for generation in whole.stream()} == {"{}"}
+
+
+def test_cma_es_refuses_what_it_cannot_handle(small):
+    class Huge(evolve.Family):
+        genes = 2001
+
+        def score(self, genome, options):
+            return options["buckets"]
+
+    with pytest.raises(evolve.EvolveError, match="at most 2,000 free genes, not 2,001"):
+        evolve.run(algorithm="cma-es", family=Huge, **small)
+    with pytest.raises(evolve.EvolveError, match="population = 1"):
+        evolve.run(algorithm="cma-es", population=1)
 
 
 def test_cma_es_starts_again_after_it_has_converged():

@@ -1,7 +1,10 @@
 """The points that a vector genome can be at: a million steps along each gene's range."""
 
+import math
+import random
 import struct
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,9 +20,15 @@ class GeneGrid:
     """Turns an agent's values into genes. A gene whose `low` is its `high` is frozen, and has none.
 
     With the ranges 0 to 2, 5 to 5 and -1 to 1, the values [0.25, 1] are the genome [0.5, 5, 1].
+
+    `middles` warp the free genes' ranges. With a middle of 0.2, the values from 0 to 0.5 cover the
+    first fifth of a range, and those from 0.5 to 1 the rest.
     """
 
-    def __init__(self, low: ArrayLike, high: ArrayLike, is_whole: ArrayLike) -> None:
+    def __init__(
+        self, low: ArrayLike, high: ArrayLike, is_whole: ArrayLike, middles: ArrayLike | None = None
+    ) -> None:
+        self.middles = None if middles is None else np.array(middles, np.float64)
         self.low = np.array(low, np.float64)
         self.high = np.array(high, np.float64)
         self.is_whole = np.array(is_whole, np.bool_)
@@ -28,7 +37,13 @@ class GeneGrid:
 
     def to_json(self) -> dict[str, Any]:
         """Return the arguments that make this grid, as JSON data."""
-        return {name: getattr(self, name).tolist() for name in ("low", "high", "is_whole")}
+        names = ["low", "high", "is_whole"] + ([] if self.middles is None else ["middles"])
+        return {name: getattr(self, name).tolist() for name in names}
+
+    def warped(self, instance: int, names: Sequence[str]) -> "GeneGrid":
+        """Return the grid of an instance. A gene's warp depends only on that and on its name."""
+        middles = [_middle_of(instance, name) for name in compress(names, self.is_free)]
+        return GeneGrid(self.low, self.high, self.is_whole, middles)
 
     def table_of(self, agents: Sequence[Sequence[float]]) -> Floats:
         """Return a row for each agent. NumPy would take twice as long over lists of floats."""
@@ -43,6 +58,8 @@ class GeneGrid:
 
     def genomes_at(self, values: Floats) -> Floats:
         """Return the genome for each row of values."""
+        if self.middles is not None:
+            values = _bent(values, 0.5, self.middles)
         if self.dimensions < len(self.low):
             values = values.take(self.is_free.cumsum() - 1, axis=1)  # a frozen gene has no range
         genomes = self.low + values * (self.high - self.low)
@@ -53,7 +70,7 @@ class GeneGrid:
     def values_at(self, genome: Floats) -> Floats:
         """Return the values of a genome that is within the ranges."""
         values: Floats = (genome - self.low)[self.is_free] / (self.high - self.low)[self.is_free]
-        return values
+        return values if self.middles is None else _bent(values, self.middles, 0.5)
 
     def steps_of(self, agents: Sequence[Any], genomes: Sequence[Any]) -> Floats | None:
         """Return agents as whole steps, if those give back both the values and the genomes.
@@ -65,3 +82,16 @@ class GeneGrid:
         if is_on_grid and np.array_equal(self.genomes_at(values), genomes):
             return np.rint(values * STEPS)
         return None
+
+
+def _middle_of(instance: int, gene: str) -> float:
+    """Draw by the arcsine law: under it alone, the middle lands just as a random value does."""
+    angle = random.Random(f"instance {instance} {gene}").random() * math.pi / 2
+    return min(max(round(math.sin(angle) ** 2, 3), 0.001), 0.999)
+
+
+def _bent(values: Floats, point: Floats | float, to: Floats | float) -> Floats:
+    """Map 0 to 1 onto itself by two straight lines, which take `point` to `to`."""
+    below = values * to / point
+    above = 1 - (1 - values) * (1 - to) / (1 - point)
+    return np.where(values < point, below, above)

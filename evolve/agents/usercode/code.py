@@ -78,7 +78,7 @@ class HandedOver(dict[str, UserFunction]):
         adopted = UserFunction.handed_over(function)
         reference = adopted.reference
         number = 1
-        while reference in self and self[reference].function is not function:
+        while reference in self and self[reference].function is not adopted.function:
             number += 1
             reference = f"{adopted.reference}#{number}"
         self[reference] = replace(adopted, reference=reference)

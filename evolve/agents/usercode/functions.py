@@ -18,6 +18,8 @@ from evolve.errors import EvolveError, unknown
 IN_MEMORY = "memory"  # no file holds it
 LIBRARY = "library"  # it is from an installed package
 
+STANDS_FOR = "_stands_for"  # the attribute in which a wrapper of ours has the user's own function
+
 
 def is_reference(name: object) -> bool:
     """Say whether `name` has the form `module:function`."""
@@ -61,6 +63,7 @@ class UserFunction:
     @classmethod
     def handed_over(cls, function: Callable[..., Any]) -> Self:
         """Describe a function of the running program."""
+        function = getattr(function, "__dict__", {}).get(STANDS_FOR, function)
         reference = reference_of(function)
         module_name, name = split(reference)
         module = sys.modules.get(module_name)

@@ -14,10 +14,11 @@ from rich.cells import cell_len
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.fonts import can_draw
 from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure, line_of
-from evolve.analysis.frames.across_problems import TARGETS_PER_PROBLEM
+from evolve.analysis.frames.across_problems import TARGETS_ARE
 from evolve.analysis.frames.problem_frames import ProblemFrames
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.study_overview import METRICS
+from evolve.analysis.tables import cell_text
 
 _MOST_IN_A_LEGEND = 20
 _MOST_PANELS = 24
@@ -28,7 +29,7 @@ _PANEL_HEIGHT = 2.6
 @chart("Each dot is one seed. The table of tests says which arms can be told apart.")
 def arms(study: Study) -> Figure:
     """Draw each seed's result, with its arm's median and interval."""
-    names = study.plan.arms
+    names = study.plan.all_arms
     rows = range(len(names))
     height = 0.42 * min(len(names), 100)
     width = 9.6 if study.plan.baseline_scores else 7.2  # with their legend
@@ -56,17 +57,17 @@ def convergence(study: Study) -> Figure:
     """Draw each arm's best fitness by evaluations, as the median and quartiles of its seeds."""
     figure, panels = _panels(study, _CURVES_SIZE, _PANEL_HEIGHT)
     for problem, axes in panels.items():
+        scale = problem.unit.per_fitness
         for arm, band in problem.convergence.groupby("arm", sort=False):
             look = _look_of(str(arm), study)
-            if problem.why_unlike("fitness", [next(iter(problem.runs)), str(arm)]):
+            if problem.why_unlike("fitness", [*list(problem.runs)[:1], str(arm)]):
                 look |= {"linestyle": "dotted", "label": f"{look['label']}\n (not comparable)"}
             marks = band["evaluations"]
-            axes.plot(marks, band["median"], marker="o" if marks.nunique() == 1 else "", **look)
-            axes.fill_between(
-                marks, band["q25"], band["q75"], color=look["color"], alpha=0.15, lw=0
-            )
-        _mark_baselines(axes.axhline, study, problem, "fitness")
-        axes.set_ylabel("Best fitness")
+            low, median, high = (band[name] * scale for name in ("q25", "median", "q75"))
+            axes.plot(marks, median, marker="o" if marks.nunique() == 1 else "", **look)
+            axes.fill_between(marks, low, high, color=look["color"], alpha=0.15, lw=0)
+        _mark_baselines(axes.axhline, study, problem, "fitness", scale)
+        axes.set_ylabel(f"Best {problem.unit.name}")
     _label(figure, study, "Median and middle half of seeds", "Evaluations")
     _add_legend(figure)
     return figure
@@ -82,18 +83,21 @@ def attainment(study: Study) -> Figure | None:
         table = problem.attainment
         _draw_shares(axes, table, study, "Seeds")
         if problem.name is not None and table["target"].nunique() == 1:
-            axes.set_title(f"{_cut(axes.get_title('left'), 30)}: {table['target'].iloc[0]:.4f}")
-    targets = study.attainment["target"]
-    fitness = f"a fitness of {targets.iloc[0]:.4f}" if targets.nunique() == 1 else "their target"
-    _label(figure, study, f"The seeds that have reached {fitness}", "Evaluations")
+            axes.set_title(f"{_cut(axes.get_title('left'), 30)}: {_target_of(problem)}")
+    first = study.by_problem[0]
+    reached = "their target"
+    if not study.problems and study.attainment["target"].nunique() == 1:
+        reached = f"{_target_of(first)} ({first.unit.name})"
+    _label(figure, study, f"The seeds that have reached {reached}", "Evaluations")
     _add_legend(figure)
     return figure
 
 
-@chart(
-    f"Each problem has {TARGETS_PER_PROBLEM} targets, evenly spaced from the worst fitness that a "
-    "run began with to the best that any found. Higher is better. Sampled runs are left out."
-)
+def _target_of(problem: ProblemFrames) -> str:
+    return cell_text(float(problem.attainment["target"].iloc[0] * problem.unit.per_fitness))
+
+
+@chart(f"{TARGETS_ARE} Higher is better. Sampled runs are left out.")
 def anytime(study: Study) -> Figure | None:
     """Draw the share of all (problem, seed, target) that each arm has reached, by evaluations."""
     table = study.anytime
@@ -140,14 +144,20 @@ def _label(figure: Figure, study: Study, title: str, x_label: str) -> None:
 
 
 def _mark_baselines(
-    draw_line: Callable[..., object], study: Study, problem: ProblemFrames, metric: str
+    draw_line: Callable[..., object],
+    study: Study,
+    problem: ProblemFrames,
+    metric: str,
+    scale: int = 1,
 ) -> None:
     """Draw each one's median over the seeds, in dashes that tell it from an arm."""
     names = list(study.baselines["arm"].unique())
     for name, values in problem.of_baselines(metric).items():
         whole = name + problem.as_for_first_arm(metric)
         label = f" {_cut(whole if can_draw(whole) else _shown('baseline', name, names), 40)}"
-        draw_line(np.median(values), label=label, lw=1.2, **line_of(name, names.index(name)))
+        draw_line(
+            np.median(values) * scale, label=label, lw=1.2, **line_of(name, names.index(name))
+        )
 
 
 def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) -> None:
@@ -159,8 +169,8 @@ def _draw_shares(axes: Axes, table: pd.DataFrame, study: Study, y_label: str) ->
 
 def _look_of(arm: str, study: Study) -> dict[str, Any]:
     """Return an arm's label, and the colour that it has in every panel and figure."""
-    colour = PALETTE[study.plan.arms.index(arm) % len(PALETTE)]
-    name = _shown("arm", arm, study.plan.arms)
+    colour = PALETTE[study.plan.all_arms.index(arm) % len(PALETTE)]
+    name = _shown("arm", arm, study.plan.all_arms)
     lines = fill(name, _letters_in(name, 40))
     return {"color": colour, "label": f" {lines}"}  # with no space, a name such as "_a" is hidden
 
@@ -169,7 +179,7 @@ def stand_ins(study: Study) -> list[str]:
     """Return words such as "arm 2 is 交叉", for each name that the figures cannot show."""
     return [
         f"{_shown(kind, name, names)} is {name}"
-        for kind, names in {"arm": study.plan.arms, "problem": study.problems}.items()
+        for kind, names in {"arm": study.plan.all_arms, "problem": study.problems}.items()
         for name in names
         if not can_draw(name)
     ]

@@ -12,6 +12,11 @@ from evolve.arrays import Floats
 from evolve.search.measures import Better
 
 TARGETS_PER_PROBLEM = 10
+TARGETS_ARE = (
+    f"Each problem has {TARGETS_PER_PROBLEM} targets. The easiest is the median of the runs' first "
+    "evaluations, and the hardest is the best that any run found. The gaps to that best shrink "
+    "geometrically, to a hundredth of the first. Beside the benchmark, only its runs set them."
+)
 _ROUGH_UP_TO = 10  # problems; with more, chi-squared describes Friedman's statistic well
 
 
@@ -90,8 +95,9 @@ def anytime(problems: Sequence[ProblemFrames]) -> pd.DataFrame:
 
 
 def _targets(problem: ProblemFrames) -> Floats:
-    """Space them evenly, from the worst that any run began with to the best that any found."""
-    curves = [curve for of_arm in problem.exact_curves.values() for curve in of_arm]
-    worst_start = max(float(curve.at(curve.start)) for curve in curves)
-    best_end = min(curve.fitness[-1] for curve in curves)
-    return np.linspace(worst_start, best_end, TARGETS_PER_PROBLEM)
+    """As `TARGETS_ARE` says. Evenly spaced ones would nearly all fall in the first few tries."""
+    curves = problem.curves_for_targets
+    usual_start = np.median([curve.fitness[0] for curve in curves])
+    best = min(curve.fitness[-1] for curve in curves)
+    gaps = np.append(np.geomspace(1, 0.01, TARGETS_PER_PROBLEM - 1), 0)
+    return np.asarray(best + gaps * (usual_start - best))

@@ -18,7 +18,6 @@ class Curve(NamedTuple):
 
     marks: Ints
     fitness: Floats
-    start: int  # the mark at which the first generation ends
     end: int
 
     @classmethod
@@ -27,8 +26,7 @@ class Curve(NamedTuple):
         end = run.summary["evaluations"]
         steps = _leaders(run, end) if run.varying_targets else _improvements(run, end)
         marks, fitness = zip(*steps, strict=True)
-        (first,) = run.read([0])
-        return cls(np.array(marks), np.array(fitness), min(first.evaluations, end), end)
+        return cls(np.array(marks), np.array(fitness), end)
 
     def at(self, marks: Ints | int) -> Floats:
         """Return the fitness after exactly so many evaluations. A run that ended keeps its last."""
@@ -60,10 +58,9 @@ def _leaders(run: Run, budget: int) -> Iterator[Step]:
             yield budget, min(agent.measures["fitness"] for agent in generation.agents[:budget])
 
 
-def even_marks(curves: Sequence[Curve], count: int) -> Ints:
-    """Return marks evenly spaced, from the end of the first generation until the last run ends."""
-    first = max(curve.start for curve in curves)
-    last = max(curve.end for curve in curves)
+def even_marks(curves: Sequence[Curve], last: int, count: int) -> Ints:
+    """Return evenly spaced marks up to the `last`, at all of which every curve has begun."""
+    first = max(last // count, *(curve.marks[0] for curve in curves))
     return np.unique(np.linspace(first, last, count).astype(int))
 
 

@@ -1,7 +1,8 @@
 """The arms of a study side by side on one problem. A study without problems has just one."""
 
 import logging
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -10,7 +11,9 @@ import pandas as pd
 
 from evolve.analysis.frames.curves import Curve, even_marks, marks_of_change, reaches
 from evolve.analysis.frames.meanings import Meaning, meaning_of, why_unlike
+from evolve.analysis.frames.recorded import RecordedRun
 from evolve.analysis.frames.run_frames import Run
+from evolve.analysis.run_story import fitness_is_mean
 from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.analysis.study_overview import METRICS
 from evolve.arrays import Floats, Ints
@@ -35,17 +38,30 @@ class _ArmCurves(NamedTuple):
     best: Floats  # a row a seed, a column a mark
 
 
+class Unit(NamedTuple):
+    """How figures show a fitness."""
+
+    name: str
+    per_fitness: int = 1
+
+
 class ProblemFrames:
     """One problem's part of each of a `Study`'s tables, from the arms that have finished runs."""
 
-    def __init__(self, plan: Plan, name: str | None, runs: RunsByArm) -> None:
+    def __init__(
+        self, plan: Plan, name: str | None, runs: RunsByArm, recorded: Sequence[RecordedRun] = ()
+    ) -> None:
         self.name = name
         self.runs = runs
         self._plan = plan
+        self._all_recorded = recorded
+        self._recorded = [run for run in recorded if run.seed in plan.seeds]
 
     def why_unlike(self, metric: str, arms: Iterable[str] | None = None) -> str | None:
         """Say why some arms, or all, cannot be compared by the study's metric or by fitness."""
-        meanings = [self._meanings[metric][arm] for arm in (self.runs if arms is None else arms)]
+        # A study beside recorded arms was refused unless it had their very problem.
+        own = [arm for arm in (self.runs if arms is None else arms) if arm in self.runs]
+        meanings = [self._meanings[metric][arm] for arm in own]
         reasons = (why_unlike(meanings[0], other) for other in meanings[1:])
         return next(filter(None, reasons), None)
 
@@ -70,6 +86,7 @@ class ProblemFrames:
             for arm, runs in self.runs.items()
             for seed, run in runs.items()
         ]
+        rows += [run.result for run in self._recorded]
         return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["arm", "seed"])
 
     @cached_property
@@ -80,7 +97,7 @@ class ProblemFrames:
     @cached_property
     def best_run(self) -> Run | None:
         """The run with the best metric, among the arms that can be compared with the first."""
-        if not self.metric_by_arm:
+        if not self.metric_by_arm.keys() & self.runs.keys():
             return None
         metric = self._plan.metric
         first = next(iter(self.metric_by_arm))
@@ -93,9 +110,10 @@ class ProblemFrames:
     @cached_property
     def arms(self) -> pd.DataFrame:
         """A row for each arm, even one that has no result."""
+        counts = Counter(self.results["arm"])
         rows = [
-            _summed_up(arm, len(self.runs.get(arm, {})), self.metric_by_arm.get(arm, _NO_RESULT))
-            for arm in self._plan.arms
+            _summed_up(arm, counts[arm], self.metric_by_arm.get(arm, _NO_RESULT))
+            for arm in self._plan.all_arms
         ]
         return pd.DataFrame(rows, columns=_ARM_COLUMNS)
 
@@ -143,13 +161,24 @@ class ProblemFrames:
 
     def _why_no_test(self, at: int | None, arm: str, other: str) -> str | None:
         for name in (arm, other):
-            if len({run.has_older_rules for run in self.runs[name].values()}) > 1:
+            if len({run.has_older_rules for run in self.runs.get(name, {}).values()}) > 1:
                 return f"only some runs of {name} were made by an older release's rules"
         if at is None:
             return self.why_unlike(self._plan.metric, [arm, other])
         if not self.exact_curves.keys() >= {arm, other}:
             return "a fitness on varying targets is partly luck"
         return self.why_unlike("fitness", [arm, other])
+
+    @cached_property
+    def unit(self) -> Unit:
+        """That of the study's metric, if the fitness is the same thing."""
+        first_runs = [next(iter(runs.values())) for runs in self.runs.values()]
+        is_mean = all(fitness_is_mean(run.experiment) for run in first_runs)
+        if not first_runs or not is_mean or self.why_unlike("fitness"):
+            return Unit("fitness")
+        if self._plan.metric == "total":
+            return Unit("total guesses", first_runs[0].summary["champion"]["games"])
+        return Unit("mean guesses" if self._plan.metric == "mean" else "fitness")
 
     @cached_property
     def convergence(self) -> pd.DataFrame:
@@ -164,7 +193,7 @@ class ProblemFrames:
     def attainment(self) -> pd.DataFrame:
         """The same, for the arms whose targets do not vary."""
         exact = {arm: self._evenly_read[arm] for arm in self.exact_curves}
-        final_medians = {arm: np.median(own.best[:, -1]) for arm, own in exact.items()}
+        final_medians = {arm: float(np.median(own.best[:, -1])) for arm, own in exact.items()}
         rows = []
         for arm, (marks, best) in exact.items():
             target = self._plan.target
@@ -180,7 +209,8 @@ class ProblemFrames:
         for arm, curves in self.exact_curves.items():
             problem = self._iohanalyzer_problem(arm)
             marks = self._thinned(marks_of_change(curves), most_marks, arm)
-            for seed, curve in zip(self.runs[arm], curves, strict=True):
+            seeds = self.results.loc[self.results["arm"] == arm, "seed"]
+            for seed, curve in zip(seeds, curves, strict=True):
                 for mark, best in zip(marks, curve.at(marks), strict=True):
                     rows.append((mark, best, problem, arm, 1, seed))
         return pd.DataFrame(rows, columns=_IOH_COLUMNS)
@@ -220,13 +250,23 @@ class ProblemFrames:
 
     @cached_property
     def _curves(self) -> dict[str, list[Curve]]:
-        return {arm: list(map(Curve.of, runs.values())) for arm, runs in self.runs.items()}
+        curves = {arm: list(map(Curve.of, runs.values())) for arm, runs in self.runs.items()}
+        for run in self._recorded:
+            curves.setdefault(run.arm, []).append(run.curve)
+        return curves
+
+    @property
+    def curves_for_targets(self) -> list[Curve]:
+        """The recorded ones if there are any, so that all studies beside them have one scale."""
+        recorded = [run.curve for run in self._all_recorded]
+        return recorded or [curve for curves in self.exact_curves.values() for curve in curves]
 
     @cached_property
     def _evenly_read(self) -> dict[str, _ArmCurves]:
         by_arm = {}
         for arm, curves in self._curves.items():
-            marks = even_marks(curves, _CONVERGENCE_POINTS)
+            last = max(curve.end for of_arm in self._curves.values() for curve in of_arm)
+            marks = even_marks(curves, last, _CONVERGENCE_POINTS)
             by_arm[arm] = _ArmCurves(marks, np.array([curve.at(marks) for curve in curves]))
         return by_arm
 

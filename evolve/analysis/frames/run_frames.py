@@ -144,6 +144,11 @@ class Run:
         return list(self._facts["steps"])
 
     @property
+    def population(self) -> int | None:
+        """The experiment's, unless an outside optimiser chose the size of each generation."""
+        return None if "optimiser_budget" in self._facts else self.experiment.population
+
+    @property
     def rules(self) -> Rules:
         """The rules of the experiment's own game."""
         return self.experiment.rules
@@ -178,7 +183,7 @@ class Run:
 
     @property
     def versions(self) -> dict[str, str]:
-        """The versions of Python and of the packages that the run began with."""
+        """The versions of Python and of the packages that the run used."""
         return dict(self._facts["versions"])
 
     @property

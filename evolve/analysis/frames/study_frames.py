@@ -10,6 +10,7 @@ import pandas as pd
 from evolve.analysis.fragments import fragment
 from evolve.analysis.frames import across_problems
 from evolve.analysis.frames.problem_frames import ProblemFrames, RunsByArm, result_of, stacked
+from evolve.analysis.frames.recorded import recorded_runs
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_runs import arm_notices, planned_run
 from evolve.analysis.study_overview import METRICS, study_lead, study_tables
@@ -69,7 +70,11 @@ class Study:
         for slot, run in done.items():
             of_arm = grouped[slot.pairing.problem].setdefault(slot.pairing.arm, {})
             of_arm[slot.seed] = run
-        return [ProblemFrames(self.plan, name, runs) for name, runs in grouped.items()]
+        recorded = recorded_runs(self.folder, self.plan)
+        return [
+            ProblemFrames(self.plan, name, runs, recorded.get(name, ()))
+            for name, runs in grouped.items()
+        ]
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -179,7 +184,7 @@ class Study:
     def _rank_by_problem(self) -> pd.DataFrame:
         better = METRICS[self.metric].better
         alike = [problem for problem in self.by_problem if not problem.why_unlike(self.metric)]
-        return across_problems.rank_by_problem(alike, self.plan.arms, better)
+        return across_problems.rank_by_problem(alike, self.plan.all_arms, better)
 
     def _of_each_problem(self, table_of: Callable[[ProblemFrames], pd.DataFrame]) -> pd.DataFrame:
         tables = []

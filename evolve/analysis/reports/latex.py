@@ -1,5 +1,6 @@
 """Tables as LaTeX that any engine compiles without a package, whatever the user's names hold."""
 
+import re
 import string
 import unicodedata
 from numbers import Real
@@ -11,6 +12,7 @@ from evolve.analysis.tables import cell_text
 
 _LONGEST_ON_A_LINE = 12  # characters of a name; a column with longer ones wraps
 _MOST_LINES = 18  # a table cannot break across pages, so a longer one comes in parts
+_FOUR_DECIMALS = re.compile(r"-?\d\d?\.\d{4}")
 _HEADINGS = {
     "median_difference": "difference",
     "p": "$p$",
@@ -72,14 +74,15 @@ def latex_table(frame: pd.DataFrame, caption: str, name: str) -> str:
     body = frame.drop(columns=["problem", "at"], errors="ignore")
     parts: list[list[str]] = [[]]
     above = ""
-    for heading, row in zip(_row_headings(frame), body.itertuples(index=False), strict=True):
+    rows = zip(*(_cells(body[name]) for name in body.columns), strict=True)
+    for heading, row in zip(_row_headings(frame), rows, strict=True):
         if len(parts[-1]) >= _MOST_LINES:
             parts.append([])
             above = ""
         if heading != above:
             above = heading
             parts[-1].append(rf"\multicolumn{{{len(row)}}}{{l}}{{\emph{{{escaped(heading)}}}}} \\")
-        parts[-1].append(" & ".join(map(_cell, row)) + r" \\")
+        parts[-1].append(" & ".join(row) + r" \\")
     tables = [_table(body, parts[0], rf"{escaped(caption)}\label{{tab:{name}}}")]
     tables += [_table(body, lines, f"{escaped(caption)} (continued)") for lines in parts[1:]]
     return "\\clearpage\n".join(tables)  # LaTeX can hold back only a few tables at a time
@@ -123,12 +126,18 @@ def _table(frame: pd.DataFrame, lines: list[str], caption: str) -> str:
     return "\n".join(whole) + "\n"
 
 
-def _cell(value: object) -> str:
+def _cells(column: "pd.Series[Any]") -> list[str]:
+    """A column of means or p-values keeps its zeros, to line up. One of totals has none."""
+    keeps_zeros = any(_FOUR_DECIMALS.fullmatch(cell_text(value)) for value in column)
+    return [_cell(value, keeps_zeros=keeps_zeros) for value in column]
+
+
+def _cell(value: object, *, keeps_zeros: bool) -> str:
     text = cell_text(value)
     if not isinstance(value, Real):
         return escaped(text)
-    if isinstance(value, float) and (value == 0 or abs(value) >= 0.001):
-        text = f"{value:,.4f}"  # with its zeros, so that a column lines up
+    if keeps_zeros and isinstance(value, float) and (value == 0 or abs(value) >= 0.001):
+        text = f"{value:,.4f}"
     if "e" in text:
         digits, exponent = text.split("e")
         return rf"${digits} \times 10^{{{int(exponent)}}}$"

@@ -29,16 +29,15 @@ def run_methods(run: Run) -> str:
 def topics_of(run: Run) -> list[list[str]]:
     """Return the sentences that hold for any seed, by topic."""
     experiment = run.experiment
-    search = (
-        f"The algorithm was {experiment.algorithm}, with a population of {experiment.population:,}."
-    )
+    size = f", with a population of {run.population:,}" if run.population else ""
     return [
         [f"The game had {_game(experiment, experiment.boss)}."],
         list(_genomes(run)),
+        list(_instance(experiment)),
         list(_fitness(run)),
         list(_training_targets(run)),
         list(_holdout(experiment)),
-        [search, *run.steps],
+        [f"The algorithm was {experiment.algorithm}{size}.", *run.steps],
         list(_ending(run)),
     ]
 
@@ -112,6 +111,15 @@ def _genomes(run: Run) -> Iterator[str]:
     if experiment.start_from:
         starts = counted(len(experiment.start_from), "given genome")
         yield f"The first generation had {starts} in place of as many new ones."
+
+
+def _instance(experiment: Experiment) -> Iterator[str]:
+    warped = "The search saw each gene's range warped onto itself, as in"
+    if isinstance(experiment.instance, list):
+        instances = listed(list(map(str, experiment.instance)))
+        yield f"{warped} the instances {instances}, which the seeds took in turn."
+    elif experiment.instance:
+        yield f"{warped} instance {experiment.instance}."
 
 
 def _assignments(values: Mapping[str, Any]) -> list[str]:
@@ -207,6 +215,8 @@ def _ending(run: Run) -> Iterator[str]:
         yield f"A run was to stop early after {waited} without a new best fitness."
     if run.experiment.target_fitness is not None:
         yield f"A run was to stop early at a fitness of {run.experiment.target_fitness:g}."
+    if experiment.max_seconds:
+        yield f"A run was to stop early after {experiment.max_seconds:g} seconds of search."
     yield _champion(run)
 
 

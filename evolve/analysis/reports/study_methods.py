@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from evolve.analysis.frames.across_problems import TARGETS_PER_PROBLEM
+from evolve.analysis.frames.across_problems import TARGETS_ARE
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.run_methods import listed, software, topics_of
 from evolve.analysis.statistics import MOST_COUNTED, RESAMPLES
@@ -30,6 +30,11 @@ def _design(study: Study) -> Iterator[str]:
     if plan.problems:
         design += f" on {counted(len(plan.problems), 'problem')} ({_names(plan.problems)})"
     yield f"{design}, each run once with {_seeds(plan.seeds)}."
+    if plan.recorded_arms:
+        yield (
+            f"The results of {_names(plan.recorded_arms)}, on the same problems, seeds and budget, "
+            "were those of wordle-evolve's reference study, study-benchmark."
+        )
     if baselines := list(study.baselines["arm"].unique()):
         yield f"No test or rank included a fixed baseline: {_names(baselines)}."
     if not study.finished:
@@ -125,11 +130,7 @@ def _statistics(study: Study) -> Iterator[str]:
         yield "On each problem the arms were ranked by their medians, and the ranks were averaged."
         yield study.friedman
     if plan.problems and len(study.anytime):
-        yield (
-            "The anytime curve is the share of (problem, seed, target) reached, with "
-            f"{TARGETS_PER_PROBLEM} targets for each problem, evenly spaced from the worst fitness "
-            "that a run's first generation gave as its best to the best that any run found."
-        )
+        yield f"The anytime curve is the share of (problem, seed, target) reached. {TARGETS_ARE}"
 
 
 def _tests(plan: Plan) -> Iterator[str]:

@@ -93,7 +93,17 @@ class Assembly:
             demand.has_read = True
 
         answers = curriculum.training[0].targets.words
-        context = RunContext(representation, measures, code, starts, game, answers, require_cases)
+        context = RunContext(
+            representation=representation,
+            measures=measures,
+            code=code,
+            starts=starts,
+            game=game,
+            answers=answers,
+            require_cases=require_cases,
+            seed=experiment.seed,
+            budget=experiment.budget,
+        )
         algorithm = _algorithm(kind, experiment, settings, context)
         archive = archive_of(algorithm)
         if archive is not None:
@@ -123,6 +133,17 @@ class Assembly:
         """What a genome is."""
         return self.objective.representation
 
+    @property
+    def user_breeders(self) -> list[str]:
+        """The code that has a part in making agents, and that may remember its calls."""
+        experiment = self.experiment
+        own = [name for name in experiment.operator_references if name in self.code.user_references]
+        if experiment.algorithm in self.code:
+            own.append(experiment.algorithm)
+        if self.representation.breeds_with_user_code:
+            own.append(experiment.family)
+        return own
+
     def validation_objective(self) -> Objective:
         """Return the objective on the validation tasks: their mean cost, whatever the fitness."""
         measures = usual_measures(self.experiment.rules)
@@ -131,7 +152,10 @@ class Assembly:
         )
 
     def as_stored(self, facts: Facts) -> Self:
-        """Return that of a run that has begun, with only the measures that it began with."""
+        """Return that of a run that has begun, with the measures and budget that it began with."""
+        if budget := facts.get("optimiser_budget"):  # an optimiser may choose its method by that
+            algorithm = self.evolution.algorithm
+            algorithm.run_context = algorithm.run_context._replace(budget=budget)
         kept = [measure for measure in self.objective.measures if measure.name in facts["measures"]]
         objective = replace(self.objective, measures=kept)
         evolution = replace(self.evolution, objective=objective, rules_since=facts["rules_since"])
@@ -206,6 +230,11 @@ def _representation(experiment: Experiment, code: Code, game: Game) -> Represent
     for gene in representation.genes:
         if gene.name in taken:
             raise EvolveError(f"the name {gene.name!r} is taken; give your feature or gene another")
+    if experiment.instance and representation.grid is None:
+        raise EvolveError(f"instance warps ranges, and the family {experiment.family} has none")
+    if experiment.own_instance and representation.grid:
+        names = [gene.name for gene in representation.genes]
+        representation.grid = representation.grid.warped(experiment.own_instance, names)
     return representation
 
 

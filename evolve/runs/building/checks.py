@@ -63,8 +63,8 @@ def dry_run(assembly: Assembly, *, user_operators: bool) -> None:
         second_try = _second_generation(_rebuilt(assembly, code), sample)
         if first_try != second_try:
             notify(
-                "An operator remembers its calls, or has a random generator of its own, so this "
-                "run cannot be resumed. Draw from random and numpy.random, which are seeded."
+                "An operator remembers its calls, or has a random generator of its own. Unless "
+                "that is seeded, this run cannot be repeated or resumed."
             )
 
 

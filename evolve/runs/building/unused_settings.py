@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from evolve.games.game import NO_FREQUENCIES
 from evolve.runs.building.assembly import Assembly, declares_settings
 from evolve.runs.settings.experiment import FAMILY_KEYS, Experiment
+from evolve.search.algorithms.ask_tell import OutsideOptimiser
 from evolve.search.operators import LEXICASE, TO_DO_WITHOUT
 
 
@@ -14,6 +15,9 @@ def unused_keys(assembly: Assembly, user_keys: Collection[str]) -> Iterator[str]
     sample = assembly.experiment.sample
     if sample and all(sample >= task.targets.games for task in assembly.curriculum.training):
         yield f"sample = {sample} leaves no word out, so every generation plays them all."
+    is_outside = isinstance(assembly.evolution.algorithm, OutsideOptimiser)
+    if is_outside and "population" in user_keys:
+        yield "population does not set the size of a batch, which the optimiser chooses."
     given = {
         key: value for key, value in assembly.experiment.declared_keys.items() if key in user_keys
     }

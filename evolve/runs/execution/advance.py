@@ -20,35 +20,41 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.opening import writing
+from evolve.search.algorithms.ask_tell import NothingAskedError
+from evolve.search.algorithms.base import counted
 from evolve.search.evolution import Generation
 
 
 @dataclass
 class _EarlyStop:
-    """Follows the best fitness, to stop when it reaches a target or has long ceased to fall."""
+    """Follows a run, to end it before its full length."""
 
-    patience: int | None
-    target: float | None
+    experiment: Experiment
+    seconds: float  # of search so far
     best: float = math.inf
     waited: int = 0
+    is_asked_for_nothing: bool = False
 
-    def see(self, generation: Generation) -> None:
-        self.waited = 0 if generation.best_fitness < self.best else self.waited + 1
-        self.best = min(self.best, generation.best_fitness)
+    def see(self, best_fitness: float) -> None:
+        self.waited = 0 if best_fitness < self.best else self.waited + 1
+        self.best = min(self.best, best_fitness)
 
     @property
-    def cause(self) -> str | None:
-        """The key that ends the run now, if any."""
-        if self.target is not None and self.best <= self.target:
-            return "target_fitness"
-        if self.patience is not None and self.waited >= self.patience:
-            return "patience"
+    def cause(self) -> tuple[str, str] | None:
+        """The key that ends the run now, if any, and the reason in words."""
+        target = self.experiment.target_fitness
+        patience = self.experiment.patience
+        most_seconds = self.experiment.max_seconds
+        if target is not None and self.best <= target:
+            reached = f"has reached target_fitness = {target:g}"
+            return "target_fitness", f"the best fitness, {self.best:.4f}, {reached}"
+        if patience and self.waited >= patience:
+            return "patience", f"with patience = {patience}, the last {self.waited} brought no gain"
+        if most_seconds and self.seconds >= most_seconds:
+            return "max_seconds", f"the search has passed max_seconds = {most_seconds:g}"
+        if self.is_asked_for_nothing:
+            return "algorithm", "the optimiser asked for no more"
         return None
-
-    def explain(self) -> str:
-        if self.cause == "patience":
-            return f"with patience = {self.patience}, the last {self.waited} brought no gain"
-        return f"the best fitness, {self.best:.4f}, has reached target_fitness = {self.target:g}"
 
 
 def open_assembly(
@@ -61,34 +67,46 @@ def open_assembly(
     return checked_against_store(folder, Assembly.of(experiment, code, threads))
 
 
-def advance(folder: Path, assembly: Assembly, watch: Watcher | None = None) -> None:
-    """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock."""
+def advance(
+    folder: Path, assembly: Assembly, last: Generation | None = None, watch: Watcher | None = None
+) -> None:
+    """Evolve until the experiment ends or `watch` stops it. The caller holds the folder's lock.
+
+    `last` is what `catch_up` returned, unless the run is new.
+    """
     warm_up(assembly)
     make_ready(folder, assembly)
     experiment = assembly.experiment
     with writing(folder / STORE_FILE) as store, sparing_old_objects():
-        stop = _EarlyStop(experiment.patience, experiment.target_fitness)
-        if stop.patience or stop.target is not None:
-            for stored in store.generations():
-                stop.see(stored)
-        assembly.evolution.restore_archive(store.generations())
+        stop = _EarlyStop(experiment, store.effort().seconds)
+        if experiment.patience or experiment.target_fitness is not None:
+            for number in range(len(store)):
+                stop.see(store.best_fitness(number))
         assembly.play_one_game()  # so that compiling or loading kernels is not timed as search
-        generation = store.last()
-        seconds = store.effort().seconds
         # On words that a host has picked, entropy's usual score would mislead.
         entropy = None if assembly.evolution.target_check else entropy_fitness(store.facts())
-        while not _is_complete(experiment, generation) and not stop.cause:
-            started = time.perf_counter()
-            generation = assembly.evolution.after(generation)
-            store.append(generation, seconds + time.perf_counter() - started)
-            seconds += time.perf_counter() - started
-            stop.see(generation)
-            if watch and watch(_progress(experiment, generation, entropy)):
+        began = time.perf_counter() - stop.seconds
+        while not _is_complete(experiment, last) and not stop.cause:
+            try:
+                last = assembly.evolution.after(last)
+            except NothingAskedError:
+                if last is None:
+                    raise
+                stop.is_asked_for_nothing = True
                 break
-        stopped_by = None if _is_complete(experiment, generation) else stop.cause
-        if stopped_by:
-            notify(f"Stopped after {len(store)} generations: {stop.explain()}.")
-        conclude(folder, assembly, store, seconds, stopped_by)
+            stop.seconds = time.perf_counter() - began
+            stop.see(last.best_fitness)
+            store.append(last, stop.seconds)
+            if watch:
+                watched_from = time.perf_counter()
+                if watch(_progress(experiment, last, entropy)):
+                    break
+                began += time.perf_counter() - watched_from  # the lab waits there, to set a pace
+        stopped_by = None
+        if stop.cause and not _is_complete(experiment, last):
+            stopped_by, reason = stop.cause
+            notify(f"Stopped after {counted(len(store), 'generation')}: {reason}.")
+        conclude(folder, assembly, store, stop.seconds, stopped_by)
 
 
 def _is_complete(experiment: Experiment, last: Generation | None) -> bool:

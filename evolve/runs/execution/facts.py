@@ -9,11 +9,13 @@ from importlib.metadata import version
 from typing import Any
 
 from evolve.agents.catalog import representation_of
+from evolve.agents.usercode.packages import versions_behind
 from evolve.games.frequency import commonness_digest
 from evolve.games.openers import best_opener
 from evolve.runs.building.assembly import Assembly
 from evolve.runs.solvers.scores import optimal_total
 from evolve.runs.storage.database import Facts
+from evolve.search.algorithms.ask_tell import OutsideOptimiser
 from evolve.search.algorithms.base import figures_of
 
 ENTROPIES = ("entropy", "entropy_from_best_opener")  # the second, unless the opener is forced
@@ -28,12 +30,24 @@ def package_versions() -> dict[str, str]:
 
 def origin_of(assembly: Assembly) -> Facts:
     """Return what a new run begins with, and must still have when it resumes."""
-    return {
+    facts: Facts = {
         "versions": {"python": platform.python_version()} | package_versions(),
         "hashes": input_hashes(assembly),
         "rules_since": 0,
         "scores_since": 0,
     }
+    if isinstance(assembly.evolution.algorithm, OutsideOptimiser):
+        facts["optimiser_budget"] = assembly.experiment.budget
+    return facts
+
+
+def versions_used(assembly: Assembly, began_with: dict[str, str]) -> dict[str, str]:
+    """Add those of an outside optimiser, which show only once it has been made."""
+    if assembly.experiment.algorithm not in assembly.code:
+        return began_with
+    algorithm = assembly.evolution.algorithm
+    outside = versions_behind(list(vars(algorithm).values()))
+    return began_with | {name: number for name, number in outside.items() if name not in began_with}
 
 
 def input_hashes(assembly: Assembly) -> dict[str, str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from evolve.files import write_atomically
 from evolve.runs.building.assembly import Assembly
 from evolve.runs.execution.champion import choose_champion
+from evolve.runs.execution.facts import versions_used
 from evolve.runs.execution.final_scores import scores_of
 from evolve.runs.solvers.genome import Genome, StoredScore
 from evolve.runs.storage.database import CHAMPION_FILE
@@ -35,7 +36,8 @@ def conclude(
         score = StoredScore.of(assembly.curriculum.game, experiment.boss, total)
         champion = champion.model_copy(update={"score": score})
     write_atomically(folder / CHAMPION_FILE, champion.to_json())
-    store.set_facts({"outcome": outcome, "champion": champion.model_dump()})
+    versions = versions_used(assembly, store.facts()["versions"])
+    store.set_facts({"outcome": outcome, "champion": champion.model_dump(), "versions": versions})
 
 
 def write_champion(folder: Path) -> None:

@@ -18,6 +18,7 @@ from evolve.agents.usercode.record import CodeRecord
 from evolve.errors import EvolveError
 from evolve.notices import collecting_notices
 from evolve.runs.building.assembly import Assembly
+from evolve.runs.execution.catching_up import catch_up
 from evolve.runs.execution.starting import check_same_run
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
@@ -41,10 +42,9 @@ def code_to_resume(folder: Path, experiment: Experiment, verified: Collection[st
         for reference in set(record.handed_over) - set(verified):
             _refuse_if_never_called(folder, experiment, reference)
     _check_files(folder, code)
-    used = code.as_it_was()  # a copy: the check calls it, and the run goes on with that copy
-    _check_generations(folder, experiment, used, breeding=True)
+    _check_generations(folder, experiment, code.as_it_was(), breeding=True)
     loaded.keep(code, record.id or folder.resolve())
-    return used
+    return code.as_it_was()
 
 
 def code_to_play(folder: Path, experiment: Experiment) -> Code:
@@ -143,26 +143,20 @@ def _refuse_if_never_called(folder: Path, experiment: Experiment, reference: str
 
 
 def _check_generations(folder: Path, experiment: Experiment, code: Code, *, breeding: bool) -> None:
-    """Score the last stored generations again, perhaps breed them too, and refuse a difference."""
+    """Score the last stored generations again, perhaps breed the first, and refuse a difference."""
     if not code.user_references or not has_store(folder):
         return
     scorers = [name for name in code.user_references if name in experiment.scoring_references]
-    breeders = [name for name in code.user_references if name not in scorers]
     with reading(folder) as store, collecting_notices():
         if not len(store):
             return
         facts = store.facts()
         assembly = Assembly.of(experiment, code).as_stored(facts)
         check_same_run(store, assembly)
-        if assembly.representation.breeds_with_user_code:
-            breeders.append(experiment.family)
         if scorers and not checks.scores_as_stored(store, assembly.evolution):
             raise _changed(folder, scorers, ", or a value that it reads,")
-        if breeding and breeders and not checks.breeds_as_stored(store, assembly.evolution):
-            raise EvolveError(
-                f"{_changed(folder, breeders, ', or a value that it reads,')}. Code that remembers "
-                "its calls, or has a random generator of its own, cannot be resumed"
-            )
+        if breeding and assembly.user_breeders:
+            catch_up(folder, assembly, most=checks.CHECKED_GENERATIONS)
 
 
 def _changed(folder: Path, references: list[str], detail: str) -> EvolveError:

@@ -12,12 +12,14 @@ from evolve.documents import Document, read_json
 from evolve.errors import EvolveError
 from evolve.files import write_atomically
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, NOTICES_FILE, Files, create, slug
+from evolve.runs.settings.benchmark import shipped_result
 from evolve.runs.settings.changes import map_files
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import stored_experiment
 from evolve.runs.settings.study_file import Metric, Pairing
 
 PLAN_FILE = "study.json"
+RECORDED_FILE = "recorded.csv"  # the benchmark's results, as they were when the study was made
 
 Failure = str  # the reason why a run gave no files
 
@@ -35,6 +37,12 @@ class Plan(Document):
     at: list[int] | None = None
     problems: list[str] | None = None
     baseline_scores: list[dict[str, Any]] | None = None  # by any problem, name and seed
+    recorded_arms: list[str] | None = None  # of the benchmark, which are not run again
+
+    @property
+    def all_arms(self) -> list[str]:
+        """Those that are compared: its own, and then any that were recorded."""
+        return [*self.arms, *(self.recorded_arms or ())]
 
     @property
     def pairings(self) -> list[Pairing]:
@@ -124,6 +132,8 @@ def study_files(plan: Plan, inputs: dict[Pairing, Files]) -> Files:
         for pairing, own in inputs.items()
         for name, content in own.items()
     }
+    if plan.recorded_arms:
+        files[RECORDED_FILE] = shipped_result("steps").read_bytes()
     return files | {PLAN_FILE: (plan.model_dump_json(indent=2, exclude_none=True) + "\n").encode()}
 
 

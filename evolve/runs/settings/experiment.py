@@ -34,6 +34,7 @@ MAX_GAMES = 100
 _RULES = ("hard", "feedback", "turns", "consistent")
 
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
+Instance = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
@@ -117,6 +118,8 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     evaluations: int | None = Field(None, ge=1, le=10**9)
     patience: int | None = Field(None, ge=1)
     target_fitness: float | None = None
+    max_seconds: float | None = Field(None, gt=0)
+    instance: Instance | Annotated[list[Instance], Field(min_length=1)] | None = None
     start_from: list[Any] = Field(default_factory=list)  # names, paths, or genomes as tables
 
     objective: str | None = None
@@ -240,6 +243,18 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     def validates(self) -> bool:
         """Whether the champion is chosen on other games than those of the fitness."""
         return bool(self.validation or self.validation_share)
+
+    @property
+    def own_instance(self) -> int:
+        """Its `instance`. Of a list, seed 1 has the first, seed 2 the next, and so round."""
+        if isinstance(self.instance, list):
+            return self.instance[(self.seed - 1) % len(self.instance)]
+        return self.instance or 0
+
+    @property
+    def budget(self) -> int:
+        """Its `evaluations`, or else its population times its generations."""
+        return self.evaluations or self.population * (self.generations or 0)
 
     def is_complete(self, generations: int, evaluations: int) -> bool:
         """Say whether a run that has come this far is at its full length."""

@@ -31,7 +31,8 @@ def find_file(wanted: PathLike) -> Path:
         return path
     if len(path.parts) > 1 and Path(f"{path}.toml").is_file():
         return Path(f"{path}.toml")
-    if path.suffix in ("", ".toml") and path.parent.name in ("", "experiments"):
+    folders = {"", *(file.parent.name for file in shipped.values())}
+    if path.suffix in ("", ".toml") and path.parent.name in folders:
         if path.stem in shipped:
             _notice_own_copy(shipped[path.stem])
             return shipped[path.stem]
@@ -48,7 +49,7 @@ def _notice_own_copy(shipped: Path) -> None:
 
 def is_study_file(path: Path) -> bool:
     """Tell a study from an experiment."""
-    return bool(read_toml(path).keys() & {"arms", "grid", "base", "problems"})
+    return bool(read_toml(path).keys() & {"arms", "grid", "base", "problems", "benchmark"})
 
 
 def load_experiment(

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator
 
 from evolve.documents import Document, read_toml
-from evolve.errors import EvolveError, unknown
+from evolve.errors import EvolveError, located, unknown
+from evolve.runs.settings import benchmark
 from evolve.runs.settings.changes import LENGTH_KEYS, merged
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import (
@@ -66,6 +67,7 @@ class StudyFile(Document):
 
     format: Literal[1] = 1
     name: str | None = Field(None, min_length=1, max_length=200)
+    benchmark: bool = False
     base: str = "classic"
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(min_length=1, max_length=MAX_RUNS)
     evaluations: int | None = Field(None, ge=1)
@@ -78,6 +80,26 @@ class StudyFile(Document):
     problems: dict[str, dict[str, Any]] = Field(default_factory=dict)
     arms: dict[str, dict[str, Any]] = Field(default_factory=dict)
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any], source: object) -> Self:
+        """Check a study's keys, with those that it takes from the benchmark."""
+        if data.get("benchmark") is not True:
+            return cls.parse(data, source)
+        with located(source):
+            data = benchmark.with_reference(data)
+        study = cls.parse(data, source)
+        with located(source):
+            benchmark.check_seeds(study.seeds)
+        first, *others = study._crossed_arms(source)
+        if study.control is None and not others:
+            return study.model_copy(update={"control": first})
+        return study
+
+    @property
+    def recorded_arms(self) -> list[str]:
+        """The arms whose results come with the benchmark."""
+        return list(benchmark.reference_study()["arms"]) if self.benchmark else []
 
     @field_validator("seeds", mode="before")
     @classmethod
@@ -174,9 +196,15 @@ class StudyFile(Document):
                 data = merged(data, layer)
             user_keys = {*user_keys_in(file), *settings, *shared, *changes}
             built[name] = Arm(Experiment.parse(data, place), file, user_keys)
+            if self.benchmark:
+                with located(place):
+                    benchmark.check_same_problem(built[name].experiment, str(problem))
         return built
 
-    def _check_comparisons(self, arms: list[str], source: object) -> None:
+    def _check_comparisons(self, own_arms: list[str], source: object) -> None:
+        if taken := [arm for arm in own_arms if arm in self.recorded_arms]:
+            raise EvolveError(f"{source}: the benchmark has an arm {taken[0]!r}; rename yours")
+        arms = [*own_arms, *self.recorded_arms]
         if self.control is not None and self.control not in arms:
             raise EvolveError(f"{source}: control: {unknown('arm', self.control, arms)}")
         fixed = [*self.baselines, BEST_KNOWN] if self.baselines else []
@@ -191,8 +219,7 @@ class StudyFile(Document):
         base = load_experiment(self._base(self.base, folder), {})
         given = merged(dict(base), settings)
         length = {key: given.get(key) for key in ("population", *LENGTH_KEYS)}
-        base = base.with_settings(length, f"{source}, settings")
-        return base.evaluations or base.population * (base.generations or 1)
+        return base.with_settings(length, f"{source}, settings").budget
 
     def _base(self, name: str, folder: Path) -> Path:
         """Find an experiment beside the study, or a shipped one."""

@@ -7,9 +7,9 @@ from evolve.errors import EvolveError
 from evolve.runs.storage.database import CHAMPION_FILE, STORE_FILE, Facts, damage
 from evolve.runs.storage.opening import has_store, reading
 from evolve.runs.storage.store import Store
-from evolve.search.evolution import Evolution, Generation
+from evolve.search.evolution import Evolution
 
-REPLAYED_GENERATIONS = 3
+CHECKED_GENERATIONS = 3
 
 
 def check_for_damage(folder: Path) -> None:
@@ -50,29 +50,12 @@ def check_not_shortened(store: Store, generations: int | None, evaluations: int 
             )
 
 
-def breeds_as_stored(store: Store, evolution: Evolution) -> bool:
-    """Make the last stored generations again, and say whether they come out the same."""
-    first = max(len(store) - REPLAYED_GENERATIONS, evolution.rules_since)
-    evolution.restore_archive(store.generations(0, first))
-    before = store.generation(first - 1) if first else None
-    for stored in store.generations(first):
-        if _outline(evolution.after(before)) != _outline(stored):
-            return False
-        before = stored
-    return True
-
-
 def scores_as_stored(store: Store, evolution: Evolution) -> bool:
     """Play the last stored generations again, and say whether each agent has its fitness."""
-    first = max(len(store) - REPLAYED_GENERATIONS, store.facts()["scores_since"])
+    first = max(len(store) - CHECKED_GENERATIONS, store.facts()["scores_since"])
     for stored in store.generations(first):
         again = evolution.objective_in(stored.number, stored.targets).measure(stored.genomes)
         for measures, agent in zip(again, stored.agents, strict=True):
             if not math.isclose(measures.fitness, agent.measures.fitness, rel_tol=1e-12):
                 return False
     return True
-
-
-def _outline(generation: Generation) -> list[object]:
-    agents = [(list(agent), agent.fate, agent.measures["fitness"]) for agent in generation.agents]
-    return [*agents, generation.targets]

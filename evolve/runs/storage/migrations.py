@@ -39,6 +39,12 @@ from evolve.search.operators import selection_fault
 # `revision` and `letter_rules` were 1 for an older release's behaviour, and 2 for today's.
 RETIRED_KEYS = ("revision", "letter_rules", "keys_of_game")
 _RULE_KEYS = ("feedback", "turns", "consistent", "alphabet")
+_LATER_KEYS = (*_RULE_KEYS, "instance", "max_seconds")
+_KINDS_OF_LATER_KEYS = {
+    "target_fitness": int | float,
+    "max_seconds": int | float,
+    "instance": int | list,
+}
 _FILE_KEYS = ("answers", "guesses", "weights")
 _KEYS_OF_BREEDING = ("crossover", "crossover_rate", "mutation")
 # Greek, Hebrew and Korean letters, some of which are now other tiles.
@@ -63,11 +69,12 @@ def stored_settings(data: Mapping[str, Any]) -> dict[str, Any]:
     """
     settings = _without_retired_keys(data)
     if "letter_rules" in data and is_reference(data.get("algorithm")):
-        for key in set(_RULE_KEYS) & set(data) - set(data.get("keys_of_game") or ()):
+        for key in set(_LATER_KEYS) & set(data) - set(data.get("keys_of_game") or ()):
             if (value := settings.pop(key)) is not None:
                 settings[f"algorithm_{key}"] = value
-    if not isinstance(settings.get("target_fitness"), int | float | None):
-        settings["algorithm_target_fitness"] = settings.pop("target_fitness")
+    for key, kinds in _KINDS_OF_LATER_KEYS.items():
+        if not isinstance(settings.get(key), kinds | None):
+            settings[f"algorithm_{key}"] = settings.pop(key)
     tests = settings.get("test", [])
     if not isinstance(tests, list) or not all(isinstance(table, dict) for table in tests):
         settings["algorithm_test"] = settings.pop("test")
@@ -166,11 +173,13 @@ def _had_other_frequencies(game: Mapping[str, Any]) -> bool:
 
 
 def _was_bred_otherwise(experiment: Mapping[str, Any]) -> bool:
-    """Say whether a run used any part of the search that revision 2 corrected."""
+    """Say whether a run used any part of the search that has changed since."""
+    algorithm = experiment["algorithm"]
+    if algorithm == "cma-es":  # which learnt from its samples before they were rounded
+        return True
     if experiment.get("revision") == 2:
         return False
-    algorithm = experiment["algorithm"]
-    if algorithm in ("nsga2", "cma-es") or is_reference(algorithm):
+    if algorithm == "nsga2" or is_reference(algorithm):
         return True
     family = experiment["family"]
     if family == "formula" or is_reference(family):

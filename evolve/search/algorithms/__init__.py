@@ -1,7 +1,8 @@
 """The search algorithms, one to a file."""
 
 from evolve.agents.usercode.code import Code
-from evolve.errors import EvolveError, unknown
+from evolve.errors import EvolveError, located, unknown
+from evolve.search.algorithms.ask_tell import AskTell
 from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.breeder import Breeder
 from evolve.search.algorithms.cma_es import CmaEs
@@ -30,7 +31,8 @@ def find_algorithm(name: str, code: Code) -> type[Algorithm]:
         return ALGORITHMS[name]
     kind = code[name].function
     if not (isinstance(kind, type) and issubclass(kind, Algorithm)):
-        raise EvolveError(f"algorithm {name!r} must be a subclass of evolve.Algorithm")
+        with located(f"algorithm {name!r} is no subclass of evolve.Algorithm"):
+            return AskTell(kind)  # a run stores the user's maker, and not our wrapper of it
     base = Breeder if issubclass(kind, Breeder) else Algorithm
     if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, base.Settings)):
         raise EvolveError(

@@ -9,6 +9,7 @@ from pydantic import Field
 from evolve.agents.genomes.representation import Representation, Values
 from evolve.agents.usercode.code import Code
 from evolve.documents import Document
+from evolve.errors import EvolveError
 from evolve.games.game import Game
 from evolve.search.agents import Agent
 from evolve.search.archive import Archive
@@ -31,7 +32,7 @@ class Onset(NamedTuple):
 class AlgorithmSettings(Document):
     """The keys that an algorithm takes from an experiment."""
 
-    population: int = Field(120, ge=2, le=MAX_POPULATION)
+    population: int = Field(120, ge=1, le=MAX_POPULATION)
 
     def measures_needed(self) -> Sequence[str]:
         """Return the measures that the algorithm reads besides the fitness."""
@@ -56,19 +57,22 @@ class RunContext(NamedTuple):
     game: Game  # the one that it trains on, or the first of several
     answers: Sequence[str]  # that game's, without any that are held out
     require_cases: Callable[[], None]  # refuses a run that cannot have them
+    seed: int
+    budget: int  # in evaluations
 
 
 class Algorithm(ABC):
     """Proposes agents and learns from their scores.
 
-    All memory lives in `state`, plain JSON data that the methods change in place, and all chance
-    comes from `random` and `numpy.random`. That is what makes a run resume exactly.
+    It may remember things on `self`, or in `state`, which is JSON data that the run stores. A run
+    resumes by asking and telling its stored generations again, so all chance must be seeded, as
+    `random` and `numpy.random` are.
 
     Attributes:
         settings: The `population`, and the keys that a nested class `Settings` declares.
         dimensions: The number of values in an agent.
-        run_context: The run's `game`, training `answers` and `measures` by name, and the
-            values of its `starts`.
+        run_context: The run's `game`, training `answers`, `measures` by name, `seed` and
+            `budget`, and the values of its `starts`.
         archive: An `Archive`, if the algorithm declares one.
         figures: The figures that it adds to a report: "lineage", "archive", "pareto" or "islands".
         fates: What each fate that `tell` sets means, for the lab and `run.fates`.
@@ -137,6 +141,15 @@ class Algorithm(ABC):
 
     def prepare_run(self) -> None:  # noqa: B027
         """Look at `run_context` before the first generation, and refuse what does not suit."""
+
+    def require_vectors(self, name: str) -> None:
+        """Refuse a family whose genomes are not vectors, naming the algorithm."""
+        if not self.dimensions:
+            family = self.run_context.representation.space.family
+            raise EvolveError(
+                f"{name} moves vectors of a fixed length, and a genome of the family "
+                f"{family!r} is not one; use ga, islands or map-elites"
+            )
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,6 +1,7 @@
 """CMA-ES, by `deap.cma`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,22 +10,19 @@ from pydantic import Field, field_validator
 
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
-from evolve.search.agents import DEAD, OFFSPRING, SURVIVOR, Agent, Cost
-from evolve.search.algorithms.base import Algorithm, AlgorithmSettings, State
+from evolve.search.agents import DEAD, OFFSPRING, SURVIVOR, Agent
+from evolve.search.algorithms.base import MAX_POPULATION, Algorithm, AlgorithmSettings, State
 
-_LEARNED = ("centroid", "sigma", "C", "B", "diagD", "BD", "pc", "ps", "update_count")
+MAX_GENES = 2000  # a generation's time grows as the cube of this, and is then some seconds
 _SMALLEST_STEP = 1e-7  # below a gene's precision
 _LARGEST_STEP = 1e6
 _WORST_CONDITION = 1e6
 
 
-class _Sample(list[float]):
-    fitness: Cost
-
-
 class CmaSettings(AlgorithmSettings):
     """The first step size, as a share of each range."""
 
+    population: int = Field(120, ge=2, le=MAX_POPULATION)
     cma_sigma: float = Field(0.3, gt=0, le=10)
 
     @field_validator("cma_sigma")
@@ -36,7 +34,11 @@ class CmaSettings(AlgorithmSettings):
 
 
 class CmaEs(Algorithm):
-    """A sample outside the ranges is mirrored back in, and is then played and learnt from."""
+    """A sample outside the ranges is mirrored back in, and is then played and learnt from.
+
+    The cloud follows from the agents alone, so a run stores none of its matrices. On resuming,
+    `tell` is given the stored generations again.
+    """
 
     Settings = CmaSettings
     description = "Each generation is drawn from a cloud that moves towards the best: no parents."
@@ -46,40 +48,33 @@ class CmaEs(Algorithm):
     }
 
     def prepare_run(self) -> None:
-        """Refuse a genome that is no vector."""
-        if not self.dimensions:
-            family = self.run_context.representation.space.family
+        """Refuse a genome that is no vector, or too long. Centre the first cloud on any starts."""
+        self.require_vectors("cma-es")
+        if self.dimensions > MAX_GENES:
             raise EvolveError(
-                f"cma-es moves vectors of a fixed length, and a genome of the family "
-                f"{family!r} is not one; use ga, islands or map-elites"
+                f"cma-es takes at most {MAX_GENES:,} free genes, not {self.dimensions:,}, since it "
+                "keeps a number for every two of them; use ga"
             )
+        starts = self.run_context.starts
+        self._centre: Floats = np.mean(starts, axis=0) if starts else np.full(self.dimensions, 0.5)
+        self._restarts = np.random.default_rng(self.run_context.seed)
 
     def ask(self, state: State, previous: list[Agent]) -> list[Agent]:
-        """Sample from the current cloud. The first one is centred on any starts."""
-        starts = [] if previous else self.run_context.starts
-        if not state:
-            centre = np.mean(starts, axis=0) if starts else self._new_centre(bool(previous))
-            state["centroid"] = centre.tolist()
-        drawn = self._strategy(state).generate(list)
-        samples = np.array([*starts, *drawn[len(starts) :]])
-        mirrored = 1 - np.abs(samples % 2 - 1)
+        """Sample from the current cloud."""
+        samples = np.array(self._cloud.generate(list))
         # Good samples on both sides of a bound would keep the cloud wide, so it learns from these.
-        state["samples"] = mirrored.tolist()
+        mirrored = 1 - np.abs(samples % 2 - 1)
         return [Agent(row, origin=OFFSPRING) for row in mirrored.tolist()]
 
     def tell(self, state: State, agents: list[Agent]) -> None:
-        """Move the distribution towards the better half, or start again if it has collapsed."""
-        strategy = self._strategy(state)
-        samples = list(map(_Sample, state["samples"]))
-        for sample, agent in zip(samples, agents, strict=True):
-            sample.fitness = agent.fitness
+        """Move the cloud towards the better half, or start again elsewhere if it has collapsed."""
         with np.errstate(invalid="ignore"):
-            strategy.update(samples)
-        for agent in tools.selBest(agents, strategy.mu):
+            self._cloud.update(list(agents))  # a copy, since DEAP sorts it
+        for agent in tools.selBest(agents, self._cloud.mu):
             agent.fate = SURVIVOR
-        state.clear()
-        if not _has_collapsed(strategy):
-            state |= {name: np.asarray(getattr(strategy, name)).tolist() for name in _LEARNED}
+        if _has_collapsed(self._cloud):
+            self._centre = self._restarts.random(self.dimensions)
+            del self._cloud
 
     def describe_generation(self) -> Sequence[str]:
         """Sample, mirror, score and update."""
@@ -95,17 +90,9 @@ class CmaEs(Algorithm):
             "A distribution that collapsed began again at a random point.",
         ]
 
-    def _new_centre(self, is_restart: bool) -> Floats:
-        """A first cloud covers the ranges best from their middle. A later one tries elsewhere."""
-        return np.random.random(self.dimensions) if is_restart else np.full(self.dimensions, 0.5)
-
-    def _strategy(self, state: State) -> Any:
-        settings = self.settings
-        strategy = cma.Strategy(state["centroid"], settings.cma_sigma, lambda_=settings.population)
-        for name in state.keys() & _LEARNED:
-            value = state[name]
-            setattr(strategy, name, np.array(value) if isinstance(value, list) else value)
-        return strategy
+    @cached_property
+    def _cloud(self) -> Any:
+        return cma.Strategy(self._centre, self.settings.cma_sigma, lambda_=self.settings.population)
 
 
 def _has_collapsed(strategy: Any) -> bool:
