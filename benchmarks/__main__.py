@@ -70,6 +70,7 @@ JOBS: dict[str, Callable[[], Result]] = {
         f"`fitness`, 120 known `{family}` genomes": partial(job, "known", family=family)
         for family in ("partition", "contents")
     },
+    "`problem`, 2,000 known rows of `wordle-4`, one at a time": partial(job, "one_by_one"),
     "Entropy, in process": partial(job, "entropy"),
     "Entropy by doddle": peer,
     **{f"`evolve {line}`": partial(command, *line.split()) for line in COMMANDS},

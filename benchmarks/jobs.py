@@ -51,6 +51,15 @@ def known(family: str) -> dict[str, float]:
     return {"seconds": statistics.median(times), "games": len(genomes) * 2315}
 
 
+def one_by_one() -> dict[str, float]:
+    """Time the smallest problem on single rows that have played before."""
+    problem = evolve.problem("wordle-4", instance=1)
+    rows = np.random.default_rng(1).random((2000, problem.dimensions))
+    problem(rows)
+    seconds = timeit.timeit(lambda: list(map(problem, rows)), number=1)
+    return {"seconds": seconds, "games": len(rows) * 2315}
+
+
 def vowels(view: evolve.View) -> Any:
     """The manual's feature, which is of the word alone."""
     is_vowel = np.array([letter in "aeiou" for letter in view.alphabet])
@@ -108,6 +117,7 @@ if __name__ == "__main__":
         "baseline": baseline,
         "entropy": entropy,
         "known": known,
+        "one_by_one": one_by_one,
         "run": run,
         "own": own_feature,
     }

@@ -1,8 +1,10 @@
 """The benchmark's shipped results: the reference study's runs, and each problem's best genome."""
 
+from tempfile import TemporaryDirectory
+
 import numpy as np
 import pandas as pd
-from studies import study
+from studies import experiment, study
 
 import evolve
 
@@ -23,8 +25,11 @@ def steps() -> pd.DataFrame:
 
 
 def best() -> pd.DataFrame:
-    """For each problem, the best of the two studies' champions and of the shipped genomes."""
+    """For each problem, the best of the shipped genomes and of some experiments' champions."""
     genomes = {name: evolve.Genome.load(name) for name in SHIPPED}
+    with TemporaryDirectory() as scratch:  # MAP-Elites, in the very ranges of wordle-60
+        niches = evolve.run(experiment("contents"), out=scratch, report=False)
+        genomes["contents.toml"] = niches.champion
     for name in ("benchmark-best", "benchmark"):
         for (problem, arm, seed), run in study(name).runs.items():
             genomes[f"study-{name}: {problem}, {arm}, seed {seed}"] = run.champion

@@ -90,11 +90,10 @@ OTHER_STUDIES = [n for n in recipes.STUDIES if n not in ("champions", *CHAMPIONS
 
 @pytest.mark.parametrize("name", by_length(OTHER_STUDIES, long=["nyt", "optimum", "sizes"]))
 def test_a_run_of_each_study_is_current(name):
-    row = recipes.table(f"{name}-runs").iloc[0]  # never CMA-ES, which varies between platforms
+    row = recipes.table(f"{name}-runs").query("arm != 'cma-es'").iloc[0]  # it varies by platform
     path = ROOT / "experiments" / f"study-{name}.toml"
-    experiment = (
-        StudyFile.parse(read_toml(path), path).build_arms(path.parent, path)[row.arm].experiment
-    )
+    pairings = StudyFile.parse(read_toml(path), path).build_pairings(path.parent, path)
+    experiment = pairings[row.get("problem"), row.arm].experiment
     for code in path.parent.glob("*.py"):
         shutil.copy(code, ".")
     Path("arm.toml").write_text(experiment.to_toml())

@@ -71,8 +71,8 @@ class Algorithm(ABC):
     Attributes:
         settings: The `population`, and the keys that a nested class `Settings` declares.
         dimensions: The number of values in an agent.
-        run_context: The run's `game`, training `answers`, `measures` by name, `seed` and
-            `budget`, and the values of its `starts`.
+        run_context: The run's `game`, training `answers`, `measures` by name and `seed`, and
+            the values of its `starts`.
         archive: An `Archive`, if the algorithm declares one.
         figures: The figures that it adds to a report: "lineage", "archive", "pareto" or "islands".
         fates: What each fate that `tell` sets means, for the lab and `run.fates`.
