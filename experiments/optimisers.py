@@ -37,8 +37,10 @@ class NgOpt:
         import nevergrad as ng
 
         _seed_pycma(seed)
-        box = ng.p.Array(shape=(dimensions,), lower=0, upper=1)
-        box.random_state = np.random.RandomState(seed)
+        dice = np.random.RandomState(seed)
+        # From its usual start, the middle, COBYLA would make the same run with every seed.
+        box = ng.p.Array(init=dice.rand(dimensions), lower=0, upper=1)
+        box.random_state = dice
         self.ngopt = ng.optimizers.NGOpt(box, budget)
 
     def ask(self) -> list[np.ndarray]:
@@ -52,7 +54,10 @@ class NgOpt:
 
 
 def _seed_pycma(seed: int) -> None:
-    """In few dimensions NGOpt calls `cma.fmin` with no seed, and no run could be repeated."""
+    """In few dimensions NGOpt calls `cma.fmin` with no seed, and no run could be repeated.
+
+    This replaces that function for the whole process, which in a study is one of its workers.
+    """
     import cma
 
     own_generator = {"seed": np.nan, "randn": np.random.RandomState(seed).randn}

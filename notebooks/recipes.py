@@ -31,7 +31,7 @@ SCORE = ["solver", "opener", "games", "total", "mean", "losses", "solve_rate"]
 # About how many minutes each takes on two cores.
 STUDIES = {
     "benchmark": 4,
-    "benchmark-best": 2,
+    "benchmark-best": 4,
     "boss": 1,
     "champions": 2,
     "cma": 1,
@@ -439,7 +439,7 @@ RECIPES: dict[str, Recipe] = {
     "backtest": Recipe(backtest, "live", 4),
     "backtest-unused": Recipe(backtest_unused, minutes=2),
     "benchmark-steps": Recipe(benchmark.steps, "benchmark"),
-    "benchmark-best": Recipe(benchmark.best, "benchmark", 2),
+    "benchmark-best": Recipe(benchmark.best, "benchmark", 5),
     "value-unseen": Recipe(mastermind.value_on_unseen_sizes, "value", 5),
     "mastermind-middle": Recipe(mastermind.middle_of_the_ranges),
     "guides": Recipe(mastermind.guides, "guides", 20),

@@ -8,6 +8,7 @@ import pandas as pd
 from evolve.analysis.fragments import Tables, notice_table
 from evolve.analysis.run_overview import RunData
 from evolve.runs.folders.study_folder import Plan
+from evolve.search.algorithms.base import counted
 from evolve.search.measures import Better
 
 
@@ -85,7 +86,7 @@ def study_lead(study: StudyData) -> str:
     """Return the paragraph that opens a study's page: how to read its numbers."""
     runs = study.runs.values()
     parts = "runs" if study.plan.problems else "arms"
-    sentences = [f"{len(runs)} runs."]
+    sentences = [f"{counted(len(runs), 'run')}."]
     if study.plan.recorded_arms:
         sentences.append(f"The results of {', '.join(study.plan.recorded_arms)} are shipped ones.")
     about_losses = {run.experiment.rules.loss_sentence for run in runs}
@@ -120,7 +121,10 @@ def result_tables(study: StudyData) -> dict[str, Captioned]:
     }
     if study.plan.problems:
         caption = f"Mean rank over the problems, where 1 is best. {study.friedman}"
-        tables["ranks"] = Captioned(caption, study.ranks[["arm", "mean_rank", "problems"]])
+        if not study.finished:
+            caption += " Some runs have no result, and are left out."
+        ranks = study.ranks[["arm", "mean_rank", "problems"]]
+        tables["ranks"] = Captioned(caption, ranks.sort_values("mean_rank", kind="stable"))
     return tables
 
 

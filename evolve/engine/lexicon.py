@@ -156,7 +156,8 @@ class Lexicon:
         has[self.everything[:, None], self.letters] = 1
         coverage = has @ has[self.answers].sum(axis=0)
         distinct_letters = has.sum(axis=1)
-        return self.everything.take(np.lexsort((-coverage, -distinct_letters)))
+        order: Ints = np.lexsort((-coverage, -distinct_letters))
+        return self.everything[order]
 
 
 def kept_with_lexicon(function: Function) -> Function:

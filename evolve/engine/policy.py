@@ -41,7 +41,8 @@ class Scored(NamedTuple):
     def best_first(self) -> WordIds:
         """Return the guesses, with each position's in order of score."""
         positions = np.arange(len(self.counts)).repeat(self.counts)
-        return self.guesses.take(np.lexsort((-self.scores, positions)))
+        order: Ints = np.lexsort((-self.scores, positions))
+        return self.guesses[order]
 
 
 class Policy(ABC):

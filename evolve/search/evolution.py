@@ -95,7 +95,10 @@ class Evolution:
         return self.archive is not None or isinstance(self.algorithm, CmaEs)
 
     def recall(self, stored: Generation) -> None:
-        """Show a stored generation to the archive or the cloud."""
+        """Show a stored generation to the archive or the cloud.
+
+        CMA-ES is not replayed, since on another processor it may draw other samples.
+        """
         if self.archive is not None:
             self._give_cases(stored)
             self.archive.offer(stored.agents)

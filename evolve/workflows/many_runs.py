@@ -37,6 +37,7 @@ from evolve.runs.storage.checks import check_for_damage
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.migrations import upgraded_file
 from evolve.runs.storage.rewriting import free_name
+from evolve.search.algorithms.base import counted
 from evolve.workflows.one_run import RUNS_FOLDER, new_assembly
 
 MAX_WORKERS = 1024
@@ -70,7 +71,17 @@ def study(
     """
     folder = create_study(study, out, workers, scheduler)
     with notebook_progress("Studying") as watch:
-        return continue_study(folder, workers, scheduler, watch, report=report)
+        done = continue_study(folder, workers, scheduler, watch, report=report)
+    warn_of_failures(done)
+    return done
+
+
+def warn_of_failures(done: Study) -> None:
+    """A program that reads only the tables would not see that they lack some runs."""
+    if done.failures:
+        first = done.failures[0]
+        failed = counted(len(done.failures), "run")
+        logger.warning("%s failed. The first was %s: %s", failed, run_title(first), first["error"])
 
 
 def create_study(

@@ -89,8 +89,8 @@ def problem(name: str, instance: int = 0) -> Problem:
 
     Args:
         name: One of `evolve.problems()`.
-        instance: From 1 on, each warps the genes' ranges in its own way, so that no optimiser
-            gains by where it starts. Instance 0 has no warp.
+        instance: From 1 on, each warps the genes' ranges in its own way, so that on average
+            their middle is no better than a random row. Instance 0 has no warp.
 
     Example:
         >>> problem = evolve.problem("wordle-4")

@@ -12,7 +12,7 @@ from evolve.files import PathLike
 from evolve.progress import Watcher, notebook_progress
 from evolve.runs.execution.stored_code import plugins_for
 from evolve.runs.folders.study_folder import is_study
-from evolve.workflows.many_runs import continue_study
+from evolve.workflows.many_runs import continue_study, warn_of_failures
 from evolve.workflows.one_run import continue_run
 
 
@@ -45,7 +45,7 @@ def resume(
         3
     """
     with notebook_progress("Resuming") as watch:
-        return resume_watched(
+        done = resume_watched(
             Path(folder),
             watch,
             generations=generations,
@@ -56,6 +56,9 @@ def resume(
             repair=repair,
             report=report,
         )
+    if isinstance(done, Study):
+        warn_of_failures(done)
+    return done
 
 
 def resume_watched(folder: Path, watch: Watcher | None, **how: Any) -> Run | Study:

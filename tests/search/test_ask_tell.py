@@ -47,6 +47,8 @@ def test_a_run_is_the_loop_that_a_researcher_would_write():
     assert run.agents().groupby("generation").size().tolist() == [1, 2, 3] * 5
     assert run.summary["champion"]["total"] == min(totals)
     assert "population" not in run_methods(run) and "instance 2" in run_methods(run)
+    assert "one batch that the optimiser asked for" in run_methods(run)
+    assert list(evolve.figures(run)) == ["fitness", "sensitivity", "histogram"]
 
 
 def test_an_extended_run_keeps_its_optimiser_s_first_budget(run):

@@ -126,9 +126,10 @@ class ShortlistPolicy(WeightedPolicy):
 
 def _sign_groups(weights: Floats) -> tuple[Floats, Ints]:
     """Return the distinct rows of signs, and each row's place there. A zero is positive."""
-    if weights.min() >= 0:  # as in every built-in range; sorting rows is slow
-        return np.ones((1, weights.shape[1])), np.zeros(len(weights), np.int64)
-    return np.unique(np.where(weights < 0, -1.0, 1.0), axis=0, return_inverse=True)
+    signs = np.where(weights < 0, -1.0, 1.0)
+    if (signs == signs[0]).all():  # as for one agent, and in most ranges; sorting rows is slow
+        return signs[:1], np.zeros(len(weights), np.int64)
+    return np.unique(signs, axis=0, return_inverse=True)
 
 
 class Given(NamedTuple):

@@ -14,6 +14,7 @@ from evolve.arrays import Floats
 
 # Gaussian draws differ in their last bit between platforms. Whole steps keep that out of the genes.
 STEPS = 10**6
+_STRATA = 5
 
 
 class GeneGrid:
@@ -85,9 +86,17 @@ class GeneGrid:
 
 
 def _middle_of(instance: int, gene: str) -> float:
-    """Draw by the arcsine law: under it alone, the middle lands just as a random value does."""
-    angle = random.Random(f"instance {instance} {gene}").random() * math.pi / 2
-    return min(max(round(math.sin(angle) ** 2, 3), 0.001), 0.999)
+    """Draw where a gene's middle goes, by the arcsine law.
+
+    With that law, the middle and a random value have the same distribution once they are warped.
+    Each five instances take one draw from each fifth of it, so that few are needed to be fair.
+    """
+    block, place = divmod(instance - 1, _STRATA)
+    dice = random.Random(f"instances {block} {gene}")
+    shares = [(stratum + dice.random()) / _STRATA for stratum in range(_STRATA)]
+    dice.shuffle(shares)
+    middle = math.sin(shares[place] * math.pi / 2) ** 2
+    return min(max(round(middle, 3), 0.001), 0.999)
 
 
 def _bent(values: Floats, point: Floats | float, to: Floats | float) -> Floats:

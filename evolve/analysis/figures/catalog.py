@@ -34,9 +34,10 @@ ON_REQUEST = ("gene_space", "shares", "diversity", "lineage")
 
 def charts_of(run: Run) -> list[Chart[Run]]:
     """Return a run's charts. Until it has a champion, they are those of its population alone."""
+    of_the_search = _OF_ANY_RUN if run.has_population else [run_figures.fitness]
     if "champion" not in run.summary:
-        return list(_OF_ANY_RUN)
-    return [*_OF_ANY_RUN, *_OF_A_CHAMPION, *extra_charts(run)]
+        return list(of_the_search)
+    return [*of_the_search, *_OF_A_CHAMPION, *extra_charts(run)]
 
 
 def extra_charts(run: Run) -> list[Chart[Run]]:

@@ -9,14 +9,18 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.run_overview import score_rows
 
 
-@chart("The best and the median agent of each generation.")
+@chart("The best agent, and the median one of each generation.")
 def fitness(run: Run) -> Figure:
     """Draw the best and the median fitness against entropy's."""
     history = run.history
     marker = marker_for(len(history))
     figure = Figure()
     axes = figure.subplots()
-    axes.plot(history["generation"], history["best_fitness"], marker=marker, label="best")
+    best = history["best_fitness"]
+    if run.varying_targets or best.is_monotonic_decreasing:
+        axes.plot(history["generation"], best, marker=marker, label="best")
+    else:  # its algorithm does not keep the best
+        axes.plot(history["generation"], best.cummin(), label="best so far", zorder=3)
     axes.plot(history["generation"], history["median_fitness"], marker=marker, label="median")
     mark_entropies(axes.axhline, run, "fitness")
     targets = run.varying_targets or "the training words"

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from evolve.analysis.figures.charts import chart
 from evolve.analysis.figures.fonts import can_draw
 from evolve.analysis.figures.style import BLUE, INK, PALETTE, Figure, line_of
-from evolve.analysis.frames.across_problems import TARGETS_ARE
+from evolve.analysis.frames.across_problems import ABOUT_TARGETS
 from evolve.analysis.frames.problem_frames import ProblemFrames
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.study_overview import METRICS
@@ -97,7 +97,7 @@ def _target_of(problem: ProblemFrames) -> str:
     return cell_text(float(problem.attainment["target"].iloc[0] * problem.unit.per_fitness))
 
 
-@chart(f"{TARGETS_ARE} Higher is better. Sampled runs are left out.")
+@chart(f"{ABOUT_TARGETS} Higher is better. Sampled runs are left out.")
 def anytime(study: Study) -> Figure | None:
     """Draw the share of all (problem, seed, target) that each arm has reached, by evaluations."""
     table = study.anytime

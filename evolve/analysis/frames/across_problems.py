@@ -12,10 +12,10 @@ from evolve.arrays import Floats
 from evolve.search.measures import Better
 
 TARGETS_PER_PROBLEM = 10
-TARGETS_ARE = (
-    f"Each problem has {TARGETS_PER_PROBLEM} targets. The easiest is the median of the runs' first "
-    "evaluations, and the hardest is the best that any run found. The gaps to that best shrink "
-    "geometrically, to a hundredth of the first. Beside the benchmark, only its runs set them."
+ABOUT_TARGETS = (
+    f"Each problem has {TARGETS_PER_PROBLEM} targets, set by the benchmark's shipped runs if there "
+    "are any, and else by the study's own. The easiest is the median of their first evaluations, "
+    "and the hardest is their best. The gaps to that best shrink geometrically."
 )
 _ROUGH_UP_TO = 10  # problems; with more, chi-squared describes Friedman's statistic well
 
@@ -95,7 +95,7 @@ def anytime(problems: Sequence[ProblemFrames]) -> pd.DataFrame:
 
 
 def _targets(problem: ProblemFrames) -> Floats:
-    """As `TARGETS_ARE` says. Evenly spaced ones would nearly all fall in the first few tries."""
+    """As `ABOUT_TARGETS` says. Evenly spaced ones would nearly all fall in the first few tries."""
     curves = problem.curves_for_targets
     usual_start = np.median([curve.fitness[0] for curve in curves])
     best = min(curve.fitness[-1] for curve in curves)

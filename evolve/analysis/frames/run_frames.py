@@ -149,6 +149,11 @@ class Run:
         return None if "optimiser_budget" in self._facts else self.experiment.population
 
     @property
+    def has_population(self) -> bool:
+        """Whether a generation stands for the search, as a batch or a lone agent may not."""
+        return (self.population or 1) > 1
+
+    @property
     def rules(self) -> Rules:
         """The rules of the experiment's own game."""
         return self.experiment.rules

@@ -40,7 +40,7 @@ def write_run_report(
     tables = notice_table(run.warnings) | score_tables(run)
     if "champion" in run.summary and len(run.champion_shown) <= _MOST_GENES_LISTED:
         tables["The champion's genes"] = _genes_with_ranges(run)
-    if "champion" in run.summary and (sentences := gene_sentences(run)):
+    if "champion" in run.summary and run.has_population and (sentences := gene_sentences(run)):
         heading = f"the median agent, from the first generation to the last. {selection_note(run)}"
         tables["What became of each gene"] = pd.DataFrame({heading.strip(" ."): sentences})
     if "pareto" in run.extra_figures and (front := _front_as_text(run)) is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from evolve.analysis.frames.across_problems import TARGETS_ARE
+from evolve.analysis.frames.across_problems import ABOUT_TARGETS
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.run_methods import listed, software, topics_of
 from evolve.analysis.statistics import MOST_COUNTED, RESAMPLES
@@ -33,7 +33,7 @@ def _design(study: Study) -> Iterator[str]:
     if plan.recorded_arms:
         yield (
             f"The results of {_names(plan.recorded_arms)}, on the same problems, seeds and budget, "
-            "were those of wordle-evolve's reference study, study-benchmark."
+            "were those of wordle-evolve's reference study, which its manual describes."
         )
     if baselines := list(study.baselines["arm"].unique()):
         yield f"No test or rank included a fixed baseline: {_names(baselines)}."
@@ -130,7 +130,7 @@ def _statistics(study: Study) -> Iterator[str]:
         yield "On each problem the arms were ranked by their medians, and the ranks were averaged."
         yield study.friedman
     if plan.problems and len(study.anytime):
-        yield f"The anytime curve is the share of (problem, seed, target) reached. {TARGETS_ARE}"
+        yield f"The anytime curve is the share of (problem, seed, target) reached. {ABOUT_TARGETS}"
 
 
 def _tests(plan: Plan) -> Iterator[str]:

@@ -37,9 +37,9 @@ def study_drawings(study: Study) -> dict[str, Drawing]:
     problem, best_run = next(iter(best_runs.items()))
     place = "" if problem is None else f" on {problem}"
     lineage = algorithm_figures.lineage
-    drawings[lineage.name] = lineage.of(
-        best_run, f"The ancestors of the best run's champion{place}."
-    )
+    if lineage.name in best_run.extra_figures:  # which it is not, if agents have no parents
+        caption = f"The ancestors of the best run's champion{place}."
+        drawings[lineage.name] = lineage.of(best_run, caption)
     for key, run in study.runs.items():
         for chart in extra_charts(run):
             if chart.caption_in_a_study and chart.name not in drawings:

@@ -4,6 +4,7 @@ from evolve.agents.genomes.representation import Representation
 from evolve.agents.usercode.failures import blamed
 from evolve.errors import EvolveError
 from evolve.search.algorithms import ALGORITHMS
+from evolve.search.algorithms.ask_tell import OutsideOptimiser
 from evolve.search.algorithms.base import Algorithm
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.breeding import Breeding
@@ -13,7 +14,7 @@ _UNDESCRIBED = "The steps of a generation were those of the algorithm's own code
 
 def steps_of(algorithm: Algorithm, genomes: type[Representation]) -> list[str]:
     """Return the algorithm's own sentences, and then those on its crossover and mutation."""
-    if type(algorithm) in ALGORITHMS.values():
+    if type(algorithm) in ALGORITHMS.values() or isinstance(algorithm, OutsideOptimiser):
         steps = list(algorithm.describe_generation())
     else:
         steps = _steps_of_users(algorithm)

@@ -33,7 +33,7 @@ class _EarlyStop:
     seconds: float  # of search so far
     best: float = math.inf
     waited: int = 0
-    is_asked_for_nothing: bool = False
+    optimiser_is_done: bool = False
 
     def see(self, best_fitness: float) -> None:
         self.waited = 0 if best_fitness < self.best else self.waited + 1
@@ -52,7 +52,7 @@ class _EarlyStop:
             return "patience", f"with patience = {patience}, the last {self.waited} brought no gain"
         if most_seconds and self.seconds >= most_seconds:
             return "max_seconds", f"the search has passed max_seconds = {most_seconds:g}"
-        if self.is_asked_for_nothing:
+        if self.optimiser_is_done:
             return "algorithm", "the optimiser asked for no more"
         return None
 
@@ -79,9 +79,8 @@ def advance(
     experiment = assembly.experiment
     with writing(folder / STORE_FILE) as store, sparing_old_objects():
         stop = _EarlyStop(experiment, store.effort().seconds)
-        if experiment.patience or experiment.target_fitness is not None:
-            for number in range(len(store)):
-                stop.see(store.best_fitness(number))
+        for number in range(len(store)):
+            stop.see(store.best_fitness(number))
         assembly.play_one_game()  # so that compiling or loading kernels is not timed as search
         # On words that a host has picked, entropy's usual score would mislead.
         entropy = None if assembly.evolution.target_check else entropy_fitness(store.facts())
@@ -92,14 +91,15 @@ def advance(
             except NothingAskedError:
                 if last is None:
                     raise
-                stop.is_asked_for_nothing = True
+                stop.optimiser_is_done = True
                 break
             stop.seconds = time.perf_counter() - began
             stop.see(last.best_fitness)
             store.append(last, stop.seconds)
             if watch:
                 watched_from = time.perf_counter()
-                if watch(_progress(experiment, last, entropy)):
+                best = last.best_fitness if assembly.evolution.targets_vary else stop.best
+                if watch(_progress(experiment, last, best, entropy)):
                     break
                 began += time.perf_counter() - watched_from  # the lab waits there, to set a pace
         stopped_by = None
@@ -113,9 +113,11 @@ def _is_complete(experiment: Experiment, last: Generation | None) -> bool:
     return last is not None and experiment.is_complete(last.number + 1, last.evaluations)
 
 
-def _progress(experiment: Experiment, last: Generation, entropy: float | None) -> Progress:
+def _progress(
+    experiment: Experiment, last: Generation, best: float, entropy: float | None
+) -> Progress:
     median = statistics.median(agent.measures["fitness"] for agent in last.agents)
-    note = f"median {median:.3f}, best {last.best_fitness:.4f}"
+    note = f"median {median:.3f}, best {best:.4f}"
     if entropy is not None:
         note += f", entropy at its best {entropy:.4f}"
     if experiment.evaluations:

@@ -11,7 +11,7 @@ from evolve.runs.settings.experiment import FAMILY_KEYS, Experiment
 from evolve.runs.settings.sources import load_experiment
 
 _FIXED_KEYS = ("base", "evaluations", "metric")
-_SEARCH_KEYS = {"algorithm", "population", "patience", "target_fitness", "max_seconds"}
+_FREE_KEYS = {"algorithm", "population", "patience", "target_fitness", "max_seconds"}
 
 
 def reference_study() -> dict[str, Any]:
@@ -73,7 +73,7 @@ def check_seeds(seeds: list[int]) -> None:
 def check_same_problem(arm: Experiment, problem: str) -> None:
     """Refuse an arm that changes more than the search."""
     reference = load_experiment(problem_file(problem), reference_study()["settings"])
-    of_the_problem = {*Experiment.model_fields, *FAMILY_KEYS} - {"name", *_SEARCH_KEYS}
+    of_the_problem = {*Experiment.model_fields, *FAMILY_KEYS} - {"name", *_FREE_KEYS}
     if changed := [key for key in reference.differences(arm) if key in of_the_problem]:
         raise EvolveError(
             f"{changed[0]} would change the benchmark's problem; set only an algorithm and its keys"

@@ -34,7 +34,6 @@ MAX_GAMES = 100
 _RULES = ("hard", "feedback", "turns", "consistent")
 
 Exponent = Annotated[float, Field(allow_inf_nan=True), AfterValidator(check_exponent)]
-Instance = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 def _keys_of(*models: type[Document]) -> dict[str, type[Document]]:
@@ -119,7 +118,7 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
     patience: int | None = Field(None, ge=1)
     target_fitness: float | None = None
     max_seconds: float | None = Field(None, gt=0)
-    instance: Instance | Annotated[list[Instance], Field(min_length=1)] | None = None
+    instance: int | list[int] | None = None
     start_from: list[Any] = Field(default_factory=list)  # names, paths, or genomes as tables
 
     objective: str | None = None
@@ -150,6 +149,14 @@ class Experiment(Space, GameSettings, AlgorithmSettings):
         if isinstance(value, str) and field.field_name != "start_from":
             raise ValueError(f"give a table, such as {{lists = {value!r:.40}}}")
         return [value] if isinstance(value, str | dict) else value
+
+    @field_validator("instance", mode="before")
+    @classmethod
+    def _check_instance(cls, instance: object) -> object:
+        numbers = instance if isinstance(instance, list) and instance else [instance]
+        if instance is not None and not all(type(n) is int and 0 <= n < 2**63 for n in numbers):
+            raise ValueError(f"give a whole number from 0, or a list of them, not {instance!r:.40}")
+        return instance
 
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:

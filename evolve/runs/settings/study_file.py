@@ -128,6 +128,14 @@ class StudyFile(Document):
             raise ValueError("a budget is repeated")
         return sorted(at)
 
+    @field_validator("problems", mode="before")
+    @classmethod
+    def _take_names(cls, problems: object) -> object:
+        """A list names an experiment for each."""
+        if isinstance(problems, list):
+            return {name: {"base": name} for name in map(str, problems)}
+        return problems
+
     @field_validator("problems")
     @classmethod
     def _require_names(cls, problems: dict[str, Any]) -> dict[str, Any]:
