@@ -44,11 +44,28 @@ def children_ignore_ctrl_c() -> Iterator[None]:
     from multiprocessing import resource_tracker
 
     resource_tracker.ensure_running()  # whose own start would lift the mask
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    with _deferring_ctrl_c():
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
+def _deferring_ctrl_c() -> Iterator[None]:
+    """A mask is one thread's. If another hears the signal, Python raises it in the main one."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
 
 
 def side_by_side(jobs: Sequence[Callable[[], Result]], most: int | None = None) -> list[Result]:

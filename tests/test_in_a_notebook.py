@@ -78,7 +78,7 @@ def test_a_study_of_a_cell_s_functions_resumes_once_they_are_defined_again():
     for arm in ("1-own", "2-lazy"):
         shutil.rmtree(f"study/arms/{arm}/seed-2")
     with kernel() as (execute, _):
-        with pytest.raises(AssertionError, match="'__main__:nudge', or a value that it reads"):
+        with pytest.raises(AssertionError, match="'__main__:nudge', or a value or a package"):
             execute(CELL.replace("0.3", "0.4") + "evolve.resume('study')")
         execute(CELL + "evolve.resume('study')")
     assert evolve.Study("study").results.equals(whole)

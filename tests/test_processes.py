@@ -4,8 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
+
+from evolve import processes
 
 WAITING = """
 import time
@@ -31,3 +35,18 @@ def test_ctrl_c_does_not_wait_for_jobs_that_have_begun():
     finally:
         process.kill()
     assert b"KeyboardInterrupt" in errors
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it needs POSIX signals")
+def test_a_ctrl_c_that_another_thread_hears_waits_until_a_child_has_started():
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    other = threading.Timer(60, print)
+    other.start()
+    steps = []
+    with pytest.raises(KeyboardInterrupt), processes.children_ignore_ctrl_c():
+        signal.pthread_kill(other.ident, signal.SIGINT)
+        time.sleep(0.1)
+        steps.append("started")
+    other.cancel()
+    signal.signal(signal.SIGINT, handler)
+    assert steps == ["started"]

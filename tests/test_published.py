@@ -125,7 +125,7 @@ def test_the_published_p_values_follow_from_the_published_runs(name):
         published = published[published["at"].isna()].drop(
             columns=["at", "problem"], errors="ignore"
         )
-    pd.testing.assert_frame_equal(fresh, published, atol=2e-6)
+    pd.testing.assert_frame_equal(fresh, published.reset_index(drop=True), atol=2e-6)
 
 
 def test_results_holds_exactly_the_tables_that_have_recipes():
