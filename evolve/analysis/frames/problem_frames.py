@@ -69,12 +69,16 @@ class ProblemFrames:
         """Return those of the `arms` that can be compared with one."""
         return [other for other in arms if not self.why_unlike(metric, [arm, other])]
 
+    @property
+    def _first_runs(self) -> dict[str, Run]:
+        """A run of each arm, which stands for the settings of all its seeds."""
+        return {arm: next(iter(runs.values())) for arm, runs in self.runs.items()}
+
     @cached_property
     def _meanings(self) -> dict[str, dict[str, Meaning]]:
         """By metric, and then by arm."""
-        first_runs = {arm: next(iter(runs.values())) for arm, runs in self.runs.items()}
         return {
-            metric: {arm: meaning_of(run, metric) for arm, run in first_runs.items()}
+            metric: {arm: meaning_of(run, metric) for arm, run in self._first_runs.items()}
             for metric in {self._plan.metric, "fitness"}
         }
 
@@ -172,7 +176,7 @@ class ProblemFrames:
     @cached_property
     def unit(self) -> Unit:
         """That of the study's metric, if the fitness is the same thing."""
-        first_runs = [next(iter(runs.values())) for runs in self.runs.values()]
+        first_runs = list(self._first_runs.values())
         is_mean = all(fitness_is_mean(run.experiment) for run in first_runs)
         if not first_runs or not is_mean or self.why_unlike("fitness"):
             return Unit("fitness")
@@ -264,8 +268,8 @@ class ProblemFrames:
     @cached_property
     def _evenly_read(self) -> dict[str, _ArmCurves]:
         by_arm = {}
+        last = max((curve.end for curves in self._curves.values() for curve in curves), default=0)
         for arm, curves in self._curves.items():
-            last = max(curve.end for of_arm in self._curves.values() for curve in of_arm)
             marks = even_marks(curves, last, _CONVERGENCE_POINTS)
             by_arm[arm] = _ArmCurves(marks, np.array([curve.at(marks) for curve in curves]))
         return by_arm
