@@ -48,11 +48,12 @@ def located(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is not a known `kind`, with the nearest name that is."""
+def unknown(kind: str, name: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """Say that `name` is not a known `kind`, with the nearest name, or else all or `otherwise`."""
     choices = list(known)
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
-    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
+    otherwise = otherwise or f"choose from {', '.join(choices)}"
+    advice = f"did you mean {nearest[0]!r}?" if nearest else otherwise
     return f"unknown {kind} {name!r}; {advice}"
 
 

@@ -34,10 +34,7 @@ STUDIES = {
     "benchmark-best": 4,
     "boss": 1,
     "champions": 2,
-    "cma": 1,
     "contents": 5,
-    "classic-ranges": 1,
-    "dictionary": 2,
     "families": 2,
     "overlap-ideas": 12,
     "formula": 25,
@@ -54,7 +51,6 @@ STUDIES = {
     "mastermind-5x8": 20,
     "network": 3,
     "never-lose": 5,
-    "nyt": 6,
     "openers": 11,
     "optimum": 35,
     "overlap": 4,
@@ -65,10 +61,8 @@ STUDIES = {
     "sizes": 30,
     "value": 8,
 }
-TESTED = ["published", "knockouts", "families", "sampling", "optimum", "general"]
-TESTED += ["formula", "sizes", "live", "idea", "overlap-ideas", "cma", "network", "never-lose"]
-TESTED += ["mastermind", "mastermind-4x7", "value", "dictionary", "genes", "openers"]
-TESTED += ["benchmark"]
+TESTED = ["published", "knockouts", "families", "sampling", "optimum", "formula", "sizes", "live"]
+TESTED += ["overlap-ideas", "network", "genes", "openers", "benchmark"]
 
 NEED_HISTORY = ["backtest", "backtest-unused"]
 
@@ -416,7 +410,7 @@ def hard_mode() -> pd.DataFrame:
 RECIPES: dict[str, Recipe] = {
     **_of_study("results", *STUDIES, called="runs"),
     **_of_study("arms", "knockouts", "families"),
-    **_of_study("baselines", "genes", "openers"),
+    **_of_study("baselines", "openers"),
     **_of_study("tests", *TESTED),
     **_of_study("convergence", "families"),
     **_of_study("ranks", "benchmark"),

@@ -18,7 +18,9 @@ SAVING = "EVOLVE_SAVE_PICTURES"  # which `execute.py --save` sets
 
 def experiment(name: str) -> Path:
     """Return an experiment of this folder, which you may have edited, and not the packaged one."""
-    return HOME / "experiments" / f"{name}.toml"
+    for file in (HOME / "experiments").rglob(f"{name}.toml"):
+        return file
+    raise FileNotFoundError(f"{HOME / 'experiments'} has no {name}.toml")
 
 
 def publish(picture: bytes, name: str) -> None:
@@ -28,7 +30,7 @@ def publish(picture: bytes, name: str) -> None:
 
 
 def study(name: str) -> evolve.Study:
-    """Run experiments/study-NAME.toml, or go on with it, unless that has been done as it stands."""
+    """Run study-NAME.toml, or go on with it, unless that has been done as it stands."""
     return _finished(name, _folder(name))
 
 
@@ -40,7 +42,7 @@ def discard(name: str) -> None:
 
 @cache
 def _finished(name: str, folder: Path) -> evolve.Study:
-    for code in sorted(HOME.glob("experiments/*.py")):
+    for code in _code():
         evolve.load_plugin(code)
     if folder.exists():
         done = evolve.resume(folder)
@@ -54,9 +56,13 @@ def _finished(name: str, folder: Path) -> evolve.Study:
 def _folder(name: str) -> Path:
     """Return where a study runs, which changes with it, its base experiments, and all code."""
     study_file = experiment(f"study-{name}")
-    bases = re.findall(r"""base *= *["']([^"'.]+)""", study_file.read_text("utf-8"))
-    files = [study_file, *map(experiment, [*bases, "classic"])]
-    return WORK / f"{name}-{fingerprint(*files, *sorted(HOME.glob('experiments/*.py')))}"
+    bases = re.findall(r"""base *= *["']([^"']+)""", study_file.read_text("utf-8"))
+    files = [study_file, *(experiment(Path(base).stem) for base in [*bases, "classic"])]
+    return WORK / f"{name}-{fingerprint(*files, *_code())}"
+
+
+def _code() -> list[Path]:
+    return sorted(HOME.glob("experiments/**/*.py"))
 
 
 def fingerprint(*files: Path) -> str:

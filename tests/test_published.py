@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import recipes
+import studies
 
 import evolve
 from evolve.analysis.statistics import rank_tests
@@ -88,13 +89,13 @@ def test_the_default_run_beats_the_published_champion(seed):
 OTHER_STUDIES = [n for n in recipes.STUDIES if n not in ("champions", *CHAMPIONS, "contents")]
 
 
-@pytest.mark.parametrize("name", by_length(OTHER_STUDIES, long=["nyt", "optimum", "sizes"]))
+@pytest.mark.parametrize("name", by_length(OTHER_STUDIES, long=["optimum", "sizes"]))
 def test_a_run_of_each_study_is_current(name):
     row = recipes.table(f"{name}-runs").query("arm != 'cma-es'").iloc[0]  # it varies by platform
-    path = ROOT / "experiments" / f"study-{name}.toml"
+    path = studies.experiment(f"study-{name}")
     pairings = StudyFile.parse(read_toml(path), path).build_pairings(path.parent, path)
     experiment = pairings[row.get("problem"), row.arm].experiment
-    for code in path.parent.glob("*.py"):
+    for code in ROOT.glob("experiments/**/*.py"):
         shutil.copy(code, ".")
     Path("arm.toml").write_text(experiment.to_toml())
     run = evolve.run("arm.toml", seed=int(row.seed), report=False)
@@ -111,7 +112,7 @@ def test_a_table_of_scores_is_current(name):
 
 @pytest.mark.parametrize("name", recipes.TESTED)
 def test_the_published_p_values_follow_from_the_published_runs(name):
-    study = read_toml(ROOT / "experiments" / f"study-{name}.toml")
+    study = read_toml(studies.experiment(f"study-{name}"))
     metric = study.get("metric", "mean")
     runs = recipes.table(f"{name}-runs")
     parts = []

@@ -98,7 +98,7 @@ def create_study(
         source = Path("study")
         data = study_from_python(study, adopted)
     else:
-        source = find_file(study)
+        source = find_file(study, "study")
         data = upgraded_file(read_toml(source), source)
     described = StudyFile.of(data, source)
     home = source.parent

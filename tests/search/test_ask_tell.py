@@ -72,7 +72,7 @@ def test_an_extended_run_keeps_its_optimiser_s_first_budget(run):
 )
 def test_a_killed_run_ends_as_an_unbroken_one(name, budget, spawn):
     shutil.copy(optimisers.__file__, "mine.py")
-    shutil.copy(ROOT / "experiments" / "optimisers.py", ".")
+    shutil.copy(ROOT / "experiments" / "studies" / "optimisers.py", ".")
     settings = [f"--set=algorithm={name}", f"--set=evaluations={budget}", "--no-report"]
     process = spawn("run", "wordle-4", "--out=killed", *settings)
     wait_for(lambda: generations_in("killed") > 5)

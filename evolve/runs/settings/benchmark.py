@@ -16,7 +16,7 @@ _FREE_KEYS = {"algorithm", "population", "patience", "target_fitness", "max_seco
 
 def reference_study() -> dict[str, Any]:
     """Return the keys of its file."""
-    return read_toml(find_shipped("study-benchmark"))
+    return read_toml(find_shipped("studies/study-benchmark"))
 
 
 def find_shipped(name: str) -> Path:

@@ -5,11 +5,11 @@ import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from evolve.documents import read_toml
 from evolve.errors import EvolveError, unknown
-from evolve.files import PathLike, shipped_files
+from evolve.files import PathLike, shipped_files, shipped_folder
 from evolve.runs.settings.changes import map_starts, map_word_lists, merged
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.solvers.game_settings import EXPERIMENT_FILE, FILE_KEYS
@@ -19,7 +19,7 @@ from evolve.runs.storage.migrations import stored_settings, upgraded_file
 logger = logging.getLogger(__name__)
 
 
-def find_file(wanted: PathLike) -> Path:
+def find_file(wanted: PathLike, kind: Literal["experiment", "study"] = "experiment") -> Path:
     """Return the path of a shipped experiment or study, or of the user's own."""
     if not isinstance(wanted, str | os.PathLike):
         raise EvolveError(
@@ -37,12 +37,19 @@ def find_file(wanted: PathLike) -> Path:
             _notice_own_copy(shipped[path.stem])
             return shipped[path.stem]
         if not path.suffix:
-            raise EvolveError(unknown("experiment", str(wanted), shipped))
-    raise EvolveError(f"there is no experiment file {path}")
+            raise EvolveError(unknown(kind, str(wanted), shipped, _where_to_look(kind)))
+    raise EvolveError(f"there is no {kind} file {path}")
+
+
+def _where_to_look(kind: str) -> str:
+    home = shipped_folder("experiments")
+    if kind == "study":
+        return f"the shipped ones are in {home / 'studies'}"
+    return f"choose from {', '.join(sorted(file.stem for file in home.glob('*.toml')))}"
 
 
 def _notice_own_copy(shipped: Path) -> None:
-    for own in (Path(shipped.name), Path("experiments", shipped.name)):
+    for own in (Path(shipped.name), *Path("experiments").rglob(shipped.name)):
         if own.is_file() and own.read_bytes() != shipped.read_bytes():
             logger.warning("This is the packaged %s. For your own, name %s.", shipped.stem, own)
 
@@ -72,7 +79,8 @@ def stored_experiment(folder: Path, changes: Mapping[str, Any] = {}) -> Experime
 
 def user_keys_in(path: Path) -> set[str]:
     """Return the keys that the user has set in an experiment file: none, if it is one of ours."""
-    return set() if path in shipped_files("experiments", ".toml").values() else {*read_toml(path)}
+    ours = shipped_files("experiments", ".toml").get(path.stem)
+    return set() if ours and ours.samefile(path) else {*read_toml(path)}
 
 
 def anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
