@@ -1,26 +1,19 @@
 """A run in a few sentences and tables, for its page, a notebook and the terminal."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any
 
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, fragment, notice_table
-from evolve.analysis.run_story import (
-    journey,
-    on_other_words,
-    other_openers,
-    unusual_entropy,
-    verdict,
-    weak_entropy,
-    why_fitness_differs,
-)
+from evolve.analysis.run_settings import sentences
+from evolve.analysis.run_story import RunData, run_story
 from evolve.files import shipped_files
-from evolve.games.words import Script
+from evolve.games.hosts import boss_name
 from evolve.runs.execution.final_scores import BEST_OPENER, CHAMPION, SAME_OPENER, USUAL
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
-from evolve.runs.solvers.genome import Genome
+from evolve.search.algorithms.base import counted
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 _GAME_CAPTIONS = {
@@ -35,64 +28,12 @@ _ENTROPY_COLUMNS = {
     USUAL: "entropy_as_usual",
 }
 _EARLY_ENDS = {
-    "patience": "Patience ran out.",
-    "target_fitness": "It reached its target fitness.",
-    "max_seconds": "Its time ran out.",
-    "algorithm": "Its optimiser asked for no more.",
+    "patience": "its patience ran out",
+    "target_fitness": "it reached its target fitness",
+    "max_seconds": "its time ran out",
+    "algorithm": "its optimiser asked for no more",
 }
 _MOST_BOUNDS_NAMED = 3
-
-
-class RunData(Protocol):
-    """The plain data that an overview is made from. `Run` has it all."""
-
-    @property
-    def experiment(self) -> Experiment:
-        """The settings."""
-
-    @property
-    def summary(self) -> Mapping[str, Any]:
-        """What `evolve run --json` prints."""
-
-    @property
-    def population(self) -> int | None:
-        """The size of a generation, if the experiment decides that."""
-
-    @property
-    def trains_on_answers(self) -> bool:
-        """Whether all the answers were training words."""
-
-    @property
-    def history(self) -> pd.DataFrame:
-        """A row a generation."""
-
-    @property
-    def entropy_fitness(self) -> float | None:
-        """What the stronger entropy would have as an agent, if its fitness can be told."""
-
-    @property
-    def varying_targets(self) -> str | None:
-        """Words for each generation's own targets, if they are not the same throughout."""
-
-    @property
-    def script(self) -> Script:
-        """How its words are written."""
-
-    @property
-    def champion(self) -> Genome:
-        """The fittest agent."""
-
-    @property
-    def champion_shown(self) -> Mapping[str, Any]:
-        """The champion's genes by name, each a number or a text."""
-
-    @property
-    def genes_at_bounds(self) -> Mapping[str, tuple[float, float]]:
-        """By gene, the end of its range that most agents are at, and their share."""
-
-    @property
-    def warnings(self) -> list[str]:
-        """The notices about the run."""
 
 
 def run_html(run: RunData) -> str:
@@ -108,45 +49,17 @@ def run_html(run: RunData) -> str:
 
 def run_lead(run: RunData) -> str:
     """Return the paragraph that opens a run's page: what evolved, and how it ended."""
-    experiment = run.experiment
     summary = run.summary
-    sentences = [
-        *run_story(run),
-        f"{run.population or 'Batches of'} agents of the {experiment.family} family, for "
-        f"{summary['generations']} generations of {experiment.algorithm}.",
-        experiment.rules.loss_sentence,
-    ]
+    told = [*run_story(run), *sentences(run.described, "Agents", "Search")]
+    told.append(run.experiment.rules.loss_sentence)
+    done = counted(summary["generations"], "generation")
     if "stopped_by" in summary:
-        sentences.append(_EARLY_ENDS[summary["stopped_by"]])
+        told.append(f"It stopped after {done}: {_EARLY_ENDS[summary['stopped_by']]}.")
     if not summary["finished"]:
-        sentences.append("This run is not finished.")
+        told.append(f"This run is not finished, and has had {done}.")
     if warning := bounds_warning(run):
-        sentences.append(warning)
-    return " ".join(sentences)
-
-
-def run_story(run: RunData) -> list[str]:
-    """Return the verdict, what qualifies it, and how the run got there."""
-    if "champion" not in run.summary:
-        return []
-    way = journey(run.experiment, run.history, run.entropy_fitness, run.varying_targets)
-    return [*qualified_verdict(run), way]
-
-
-def qualified_verdict(run: RunData) -> list[str]:
-    """Return how a run's champion compares with entropy, and what a reader must know of that."""
-    experiment = run.experiment
-    summary = run.summary
-    champion = summary["champion"]
-    sentences = [
-        verdict(experiment, summary, run.trains_on_answers),
-        unusual_entropy(experiment, run.script),
-        other_openers(summary, run.script),
-        *on_other_words(summary),
-        weak_entropy(experiment),
-        why_fitness_differs(experiment, run.champion.provenance["fitness"], champion["mean"]),
-    ]
-    return [sentence for sentence in sentences if sentence]
+        told.append(warning)
+    return " ".join(told)
 
 
 def bounds_warning(run: RunData) -> str | None:
@@ -205,7 +118,7 @@ def score_rows(scores: Mapping[str, Any], *, same_opener: bool = True) -> list[d
 def _answers_caption(run: RunData) -> str:
     experiment = run.experiment
     if experiment.boss is not None:
-        return f"Expected against the lazy boss, exponent {experiment.boss}"
+        return f"Expected against the {boss_name(experiment.boss)}"
     if experiment.holdout or experiment.validation_share:
         return "All answers, held-out ones too"
     if run.trains_on_answers:

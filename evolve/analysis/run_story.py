@@ -1,12 +1,15 @@
-"""What happened in a run, in sentences: the verdict, the way there, and what fitness meant."""
+"""What happened in a run, in sentences: the verdict, what qualifies it, and the way there."""
 
 from collections.abc import Iterator, Mapping
 from operator import itemgetter
-from typing import Any
+from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
-from evolve.games.openers import forced_word, openers_tried, opening
+from evolve.analysis.run_settings import fitness_is_mean, sentences
+from evolve.games.hosts import boss_name
+from evolve.games.openers import forced_word
 from evolve.games.words import Script
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.execution.final_scores import (
@@ -18,25 +21,110 @@ from evolve.runs.execution.final_scores import (
     stronger_entropy,
 )
 from evolve.runs.settings.experiment import Experiment
+from evolve.runs.solvers.genome import Genome
 
 _SAME = 5e-5  # two means that print alike
 _NEARLY_A_TIE = 0.005  # guesses a game: one in 200 games, which is less than an opener's luck
 
 
-def verdict(experiment: Experiment, summary: Mapping[str, Any], trains_on_answers: bool) -> str:
-    """Say in one sentence how the champion's score compares with the stronger entropy's."""
-    ours = summary[CHAMPION]
-    entropy = stronger_entropy(summary)
+class RunData(Protocol):
+    """The plain data that a run's story is told from. `Run` has it all."""
+
+    @property
+    def experiment(self) -> Experiment:
+        """The settings."""
+
+    @property
+    def summary(self) -> Mapping[str, Any]:
+        """What `evolve run --json` prints."""
+
+    @property
+    def described(self) -> Mapping[str, str]:
+        """Its settings in words, by topic."""
+
+    @property
+    def trains_on_answers(self) -> bool:
+        """Whether all the answers were training words."""
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """A row a generation."""
+
+    @property
+    def entropy_fitness(self) -> float | None:
+        """What the stronger entropy would have as an agent, if its fitness can be told."""
+
+    @property
+    def varying_targets(self) -> str | None:
+        """Words for each generation's own targets, if they are not the same throughout."""
+
+    @property
+    def script(self) -> Script:
+        """How its words are written."""
+
+    @property
+    def champion(self) -> Genome:
+        """The fittest agent."""
+
+    @property
+    def champion_shown(self) -> Mapping[str, Any]:
+        """The champion's genes by name, each a number or a text."""
+
+    @property
+    def genes_at_bounds(self) -> Mapping[str, tuple[float, float]]:
+        """By gene, the end of its range that most agents are at, and their share."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notices about the run."""
+
+
+def run_story(run: RunData) -> list[str]:
+    """Return the verdict, what qualifies it, and how the run got there."""
+    if CHAMPION not in run.summary:
+        return []
+    return [*qualified_verdict(run), _journey(run), *_luck(run)]
+
+
+def qualified_verdict(run: RunData) -> list[str]:
+    """Return how a run's champion compares with entropy, and what a reader must know of that."""
+    told = [
+        _verdict(run),
+        other_openers(run.summary, run.script),
+        _own_play(run),
+        *_duties(run),
+        *_on_other_words(run.summary),
+        _weak_entropy(run.experiment),
+        *_why_fitness_differs(run),
+    ]
+    return [sentence for sentence in told if sentence]
+
+
+def cautions(run: RunData) -> list[str]:
+    """Return what a reader must know before setting a generation's scores beside any others."""
+    return [*_luck(run), *_duties(run)]
+
+
+def _luck(run: RunData) -> list[str]:
+    if not run.varying_targets:
+        return []
+    return [f"Each generation plays {run.varying_targets}, so its scores are partly luck."]
+
+
+def _verdict(run: RunData) -> str:
+    experiment = run.experiment
+    ours = run.summary[CHAMPION]
+    entropy = stronger_entropy(run.summary)
     rival = experiment.baseline
-    if entropy["mean"] < summary[USUAL]["mean"]:
+    if entropy["mean"] < run.summary[USUAL]["mean"]:
         rival += " from its best opener"
-    words = f"all {ours['games']:,} answers"
+    words = f"on all {ours['games']:,} answers"
     if experiment.boss is not None:
-        words = "the lazy boss's words"
-    elif trains_on_answers:
-        words = f"the {ours['games']:,} answers that it trained on"
+        words = f"against the {boss_name(experiment.boss)}"
+    elif run.trains_on_answers:
+        words = f"on the {ours['games']:,} answers that it trained on"
     return (
-        f"This run's champion {_outcome(ours['mean'], entropy['mean'])} {rival} on "
+        f"This run's champion {_outcome(ours['mean'], entropy['mean'])} {rival} "
         f"{experiment.rules.titled(words)}: "
         f"{ours['mean']:.4f} guesses a game against {entropy['mean']:.4f}."
     )
@@ -68,7 +156,26 @@ def other_openers(summary: Mapping[str, Any], script: Script) -> str | None:
     return sentence
 
 
-def on_other_words(summary: Mapping[str, Any]) -> Iterator[str]:
+def _own_play(run: RunData) -> str:
+    score = run.summary[CHAMPION]
+    if not score["losses"]:
+        losses = "never loses"
+    elif run.experiment.is_weighted or run.experiment.boss is not None:  # so no whole count
+        percent = 100 * (1 - score["solve_rate"])
+        losses = f"loses {np.format_float_positional(percent, 2, fractional=False, trim='-')}%"
+    else:
+        losses = f"loses {score['losses']:,} of {score['games']:,} games"
+    return f"There, the champion opens with {run.script.capitals(score['opener'])} and {losses}."
+
+
+def _duties(run: RunData) -> list[str]:
+    duties = sentences(run.described, "Play")
+    if forced_word(run.experiment.opener) or run.experiment.looks_ahead:
+        duties.append("Entropy must play so too, which may change its usual score.")
+    return duties
+
+
+def _on_other_words(summary: Mapping[str, Any]) -> Iterator[str]:
     """Give the verdicts on the held-out answers and on the test games."""
     if held_out := summary.get("holdout"):
         yield _beside_entropy("the held-out answers", {"": held_out | {"share": 1}})
@@ -89,7 +196,7 @@ def _beside_entropy(words: str, games: Mapping[str, Any]) -> str:
     return f"{sentence}."
 
 
-def weak_entropy(experiment: Experiment) -> str | None:
+def _weak_entropy(experiment: Experiment) -> str | None:
     """Warn that a verdict flatters the champion, if some answers are likelier than others."""
     games = [experiment, *(table_game(experiment, table) for table in experiment.test)]
     if any(game.is_weighted for game in games) or any(table.seasons for table in experiment.test):
@@ -97,107 +204,28 @@ def weak_entropy(experiment: Experiment) -> str | None:
     return None
 
 
-def duties_of_agents(experiment: Experiment, script: Script) -> str:
-    """Return words that can follow "every agent must", if it sets an opener or looks ahead."""
-    duties = []
-    if experiment.opener and openers_tried(experiment.opener) != 1:
-        has_exceptions = any(table.opener for table in experiment.games)
-        unless = " unless a table of games says otherwise" if has_exceptions else ""
-        duties.append(f"open with {opening(experiment.opener, script)}{unless}")
-    if experiment.looks_ahead:
-        duties.append(f"look ahead with its {experiment.look_ahead:,} best guesses")
-    return ", and ".join(duties)
+def _why_fitness_differs(run: RunData) -> list[str]:
+    fitness = run.champion.provenance["fitness"]
+    if fitness_is_mean(run.experiment) or abs(fitness - run.summary[CHAMPION]["mean"]) < _SAME:
+        return []
+    causes = sentences(run.described, "Training", "Fitness")
+    return [f"Its fitness is another figure, {fitness:.4f}.", *causes]
 
 
-def unusual_entropy(experiment: Experiment, script: Script) -> str | None:
-    """Say what agents must do, and whether that makes entropy's score an unusual one."""
-    duties = duties_of_agents(experiment, script)
-    if not forced_word(experiment.opener) and not experiment.looks_ahead:
-        return f"Every agent must {duties}." if duties else None
-    return f"Every agent must {duties}, and so must entropy here, which may change its usual score."
-
-
-def journey(
-    experiment: Experiment,
-    history: pd.DataFrame,
-    entropy: float | None,
-    varying_targets: str | None,
-) -> str:
-    """Say how far the population came, and when it passed `entropy`, which is a fitness."""
+def _journey(run: RunData) -> str:
+    """Say how far the population came, and when it passed entropy."""
+    history = run.history
     medians = history["median_fitness"]
-    is_mean = fitness_is_mean(experiment)
+    is_mean = fitness_is_mean(run.experiment)
     first = f"{medians.iloc[0]:.3f}"
     played = f"needed {first} guesses a game" if is_mean else f"had a fitness of {first}"
     story = f"The median agent {played}"
     if len(history) > 1:
         story += f" at first, and {medians.iloc[-1]:.3f} after {len(history):,} generations"
-    if varying_targets:
-        return f"{story}. Each generation played {varying_targets}, so its scores are partly luck."
-    if entropy is None:
+    if run.varying_targets or run.entropy_fitness is None:
         return f"{story}."
-    mark = f"entropy's best {'mean' if is_mean else 'fitness'} of {entropy:.3f}"
-    ahead = history.loc[history["best_fitness"] < entropy, "generation"]
+    mark = f"entropy's best {'mean' if is_mean else 'fitness'} of {run.entropy_fitness:.3f}"
+    ahead = history.loc[history["best_fitness"] < run.entropy_fitness, "generation"]
     if ahead.empty:
         return f"{story}. No agent did better than {mark}."
     return f"{story}. The best passed {mark} in generation {ahead.iloc[0]}."
-
-
-def why_fitness_differs(experiment: Experiment, fitness: float, mean: float) -> str | None:
-    """Say why a champion's fitness is not its mean on the answers, unless it is."""
-    causes = list(_fitness_causes(experiment))
-    if abs(fitness - mean) < _SAME or not causes:
-        return None
-    return (
-        f"Its fitness, {fitness:.4f}, is not its mean of {mean:.4f}, "
-        f"because fitness {'; and '.join(causes)}."
-    )
-
-
-def fitness_meaning(experiment: Experiment) -> str:
-    """Say what fitness is, for a caption."""
-    causes = "; and ".join(_fitness_causes(experiment))
-    if _has_own_objective(experiment):
-        return f"Fitness {causes}."
-    rules = experiment.rules
-    if experiment.objective == "mean" or experiment.loss_penalty in (None, rules.loss_cost):
-        meaning = f"Fitness is guesses a game, and {rules.loss_clause}."
-    else:
-        meaning = "Fitness is the mean cost of a game, and a win costs its guesses."
-    return f"{meaning} It {causes}." if causes else meaning
-
-
-def fitness_is_mean(experiment: Experiment) -> bool:
-    """Say whether fitness is simply the guesses a game on the answers."""
-    return not any(_fitness_causes(experiment))
-
-
-def has_human_share(experiment: Experiment) -> bool:
-    """Say whether the fitness gives `human_share` of its weight to human targets."""
-    is_cost = experiment.objective in (None, "cost", "fitness")
-    return is_cost and bool(experiment.human_share) and not experiment.games
-
-
-def _has_own_objective(experiment: Experiment) -> bool:
-    return experiment.objective not in (None, "cost", "fitness", "mean")
-
-
-def _fitness_causes(experiment: Experiment) -> Iterator[str]:
-    """Yield each way in which fitness departs from the mean on the answers."""
-    if _has_own_objective(experiment):
-        module, _, name = str(experiment.objective).rpartition(":")
-        is_negated = not module and name.endswith("solve_rate")
-        yield f"is minus the objective {name}" if is_negated else f"is the objective {name}"
-        return
-    if experiment.games:
-        yield "is taken over the training games"
-    if experiment.holdout or experiment.validation_share:
-        yield "leaves out the held-out answers"
-    if experiment.objective == "mean":
-        return
-    if has_human_share(experiment):
-        yield (
-            f"gives {experiment.human_share:.0%} of its weight to words that people choose, "
-            "which are off the answer list"
-        )
-    if experiment.loss_penalty not in (None, experiment.rules.loss_cost):
-        yield f"counts a loss as {experiment.loss_penalty:g}"

@@ -1,15 +1,20 @@
 """A study in a few sentences and tables, for its page and a notebook."""
 
-from collections.abc import Mapping
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, notice_table
-from evolve.analysis.run_overview import RunData
+from evolve.analysis.run_settings import listed
+from evolve.analysis.run_story import RunData
 from evolve.runs.folders.study_folder import Plan
 from evolve.search.algorithms.base import counted
 from evolve.search.measures import Better
+
+_SIGNIFICANT = 0.05  # a p-value, after Holm's correction
 
 
 class Metric(NamedTuple):
@@ -82,11 +87,65 @@ class StudyData(Protocol):
         """The notices about the study."""
 
 
+def quoted(names: Iterable[str]) -> str:
+    """Return the names of some arms or problems, as a sentence has them."""
+    return listed(f"'{name}'" for name in names)
+
+
+def study_verdict(study: StudyData) -> str | None:
+    """Say which arm did better, or why that cannot be told. One arm alone has no verdict."""
+    tests = study.tests[study.tests["at"].isna()]
+    if tests.empty:
+        return None
+    if tests["p"].isna().all():
+        return f"The arms cannot be compared: {tests['why_no_test'].iloc[0]}."
+    wins = _wins(tests, METRICS[study.metric].better)
+    for arm in _best_first(study):
+        if beaten := wins.loc[wins["winner"] == arm, "loser"].tolist():
+            return (
+                f"The arm '{arm}' did better than {_losers(beaten, study.plan)} "
+                f"(p < {_SIGNIFICANT}), by the {METRICS[study.metric].label.lower()}."
+            )
+    seeds = len(study.plan.seeds)
+    corrected_over = tests["p"].count() / len(study.plan.problems or [None])
+    least_p = corrected_over * 2 / math.comb(2 * seeds, seeds)  # if one arm wins on every seed
+    if least_p >= _SIGNIFICANT:
+        return f"With {counted(seeds, 'seed')}, there are too few to tell which arm is better."
+    return f"No arm did better than another beyond what chance allows with {seeds} seeds."
+
+
+def _wins(tests: pd.DataFrame, better: Better) -> pd.DataFrame:
+    """Return the winner and the loser of each test that tells them apart."""
+    clear = tests[tests["p_holm"] < _SIGNIFICANT]
+    arm_wins = (clear["chance_lower"] > 0.5) == (better == Better.LOWER)
+    winners = clear["arm"].where(arm_wins, clear["other"])
+    losers = clear["other"].where(arm_wins, clear["arm"])
+    return pd.DataFrame({"winner": winners, "loser": losers})
+
+
+def _best_first(study: StudyData) -> list[str]:
+    if study.plan.problems:
+        return list(study.ranks.sort_values("mean_rank", kind="stable")["arm"])
+    is_lower_better = METRICS[study.metric].better == Better.LOWER
+    return list(study.arms.sort_values("median", ascending=is_lower_better, kind="stable")["arm"])
+
+
+def _losers(beaten: list[str], plan: Plan) -> str:
+    """An arm is among the `beaten` once for each problem on which it was."""
+    if not plan.problems:
+        return quoted(beaten)
+    counts = Counter(beaten).most_common()
+    parts = listed(f"'{arm}' on {count}" for arm, count in counts)
+    return f"{parts} of {counted(len(plan.problems), 'problem')}"
+
+
 def study_lead(study: StudyData) -> str:
-    """Return the paragraph that opens a study's page: how to read its numbers."""
+    """Return the paragraph that opens a study's page: its verdict, and how to read its numbers."""
     runs = study.runs.values()
     parts = "runs" if study.plan.problems else "arms"
-    sentences = [f"{counted(len(runs), 'run')}."]
+    verdict = study_verdict(study)
+    sentences = [verdict] if verdict else []
+    sentences.append(f"It has {counted(len(runs), 'run')}.")
     if study.plan.recorded_arms:
         sentences.append(f"The results of {', '.join(study.plan.recorded_arms)} are shipped ones.")
     about_losses = {run.experiment.rules.loss_sentence for run in runs}

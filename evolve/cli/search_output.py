@@ -8,9 +8,10 @@ from evolve.analysis.frames.reliance import reliance
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports.files import FIGURES_FOLDER, REPORT_FILE
-from evolve.analysis.run_overview import bounds_warning, game_tables, run_story, score_groups
-from evolve.analysis.run_story import fitness_is_mean
-from evolve.analysis.study_overview import result_tables
+from evolve.analysis.run_overview import bounds_warning, game_tables, score_groups
+from evolve.analysis.run_settings import fitness_is_mean
+from evolve.analysis.run_story import run_story
+from evolve.analysis.study_overview import result_tables, study_verdict
 from evolve.analysis.tables import rows_as_text
 from evolve.cli.output import console, print_scores, print_table
 from evolve.runs.solvers.genome import CHAMPION_FILE
@@ -53,7 +54,9 @@ def _print_findings(run: Run) -> None:
 
 
 def print_study(study: Study, *, has_report: bool) -> None:
-    """Print the arms, the tests between them unless they are too many to read, and any ranks."""
+    """Print the verdict, the arms, the tests unless they are too many to read, and any ranks."""
+    if verdict := study_verdict(study):
+        console().print(verdict, style="bold", end="\n\n")
     for problem in study.by_problem:
         place = "" if problem.name is None else f" on {problem.name}"
         title = f"The champions' {study.metric}{place} over seeds, with a 95% interval"

@@ -16,7 +16,7 @@ def lab(
     browser: Annotated[bool, Option(help="Open the page.")] = True,
 ) -> None:
     """Watch, steer and play against evolution in the browser."""
-    require_extra("lab", "cachetools", "fastapi", "uvicorn")
+    require_extra("lab", "fastapi", "uvicorn")
     from evolve.lab.server import serve
 
     serve(runs, port, open_browser=browser)

@@ -3,7 +3,7 @@
 The *lazy boss* has no fixed answer. After each guess it sorts the words that are left into buckets
 by their feedback, and keeps one bucket at random. A bucket's odds are its size to the power of the
 boss's exponent. So at 0 all buckets are alike, at 1 the boss is an ordinary host, and at infinity
-it keeps a largest one.
+it keeps a largest one, and is called the *meanest boss*.
 """
 
 import hashlib
@@ -30,6 +30,11 @@ def check_exponent(exponent: float) -> float:
     if not (0 <= exponent <= MAX_EXPONENT or exponent == math.inf):
         raise EvolveError(f"the boss's exponent must be 0 to {MAX_EXPONENT} or inf, not {exponent}")
     return exponent
+
+
+def boss_name(exponent: float) -> str:
+    """Return words that can follow "the"."""
+    return "meanest boss" if exponent == math.inf else f"lazy boss (exponent {exponent:g})"
 
 
 def check_boss_game(game: Game) -> None:

@@ -26,7 +26,7 @@ class Catalog:
 
     def runs(self) -> dict[str, Path]:
         """Return the run folders by name, newest first."""
-        return self._folders_with(EXPERIMENT_FILE)
+        return self._folders_with(STORE_FILE, EXPERIMENT_FILE)
 
     def studies(self) -> dict[str, Path]:
         """Return the study folders by name, newest first."""
@@ -74,11 +74,13 @@ class Catalog:
             raise HTTPException(404, "the lab lists no such solver")
         return replace(find_solver(source), name=name)
 
-    def _folders_with(self, file_name: str) -> dict[str, Path]:
+    def _folders_with(self, *file_names: str) -> dict[str, Path]:
+        """Return those that have any of some files, in the order of the last that they have."""
         written = {}
-        for file in self.home.glob(f"[!.]*/{file_name}"):
-            with suppress(OSError):  # it was removed this very moment
-                written[file.parent] = file.stat().st_mtime_ns
+        for name in file_names:
+            for file in self.home.glob(f"[!.]*/{name}"):
+                with suppress(OSError):  # it was removed this very moment
+                    written[file.parent] = file.stat().st_mtime_ns
         newest_first = sorted(written, key=written.__getitem__, reverse=True)
         return {encodable(folder.name): folder for folder in newest_first}
 

@@ -8,6 +8,9 @@ from typing import Any
 from evolve.agents.catalog import FAMILIES
 from evolve.errors import EvolveError, unknown
 from evolve.files import shipped_files
+from evolve.games.game import DAILY, LISTS, LIVE
+from evolve.games.relatives import usual_rules
+from evolve.games.rules import COUNTS
 from evolve.lab import wording
 from evolve.lab.requests import NewRun
 from evolve.runs.building.assembly import Assembly
@@ -31,6 +34,16 @@ def settings_of(name: str) -> dict[str, Any]:
     experiment = load_experiment(_file_of(name), {})
     settings = {key: experiment.value_of(key) for key in _SETTINGS}
     return settings | {"lists": experiment.lists or "original"}
+
+
+def unsuited_to(lists: str) -> list[str]:
+    """Return the choices of the form that some lists would refuse."""
+    refused = {
+        "nsga2": lists not in (*LISTS, *DAILY),  # it needs words that people choose
+        "boss": lists == LIVE,
+        "hard": usual_rules(lists).feedback == COUNTS,
+    }
+    return [choice for choice, is_refused in refused.items() if is_refused]
 
 
 def wanted_assembly(wanted: NewRun) -> tuple[Assembly, list[str]]:

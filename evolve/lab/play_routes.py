@@ -5,7 +5,6 @@ import threading
 from dataclasses import asdict, replace
 from typing import Any
 
-from cachetools import LRUCache
 from fastapi import APIRouter
 
 from evolve.engine.lexicon import lexicon_of
@@ -42,22 +41,15 @@ def play_routes(catalog: Catalog) -> APIRouter:
     """Return the routes of the Play, Assistant and Compare views."""
     router = APIRouter()
     lock = threading.Lock()  # two quick moves must not both start from one board
-    # A race in memory remembers its solver's game, which one from the disk must play again.
-    races: LRUCache[str, Race] = LRUCache(_MAX_RACES)
 
     def saved() -> Games:
         return Games(catalog.home / _RACES_FILE, catalog.solver, _MAX_RACES)
 
     def find_race(key: str) -> Race:
-        race = races.get(key) or saved().load(key)
+        race = saved().load(key)
         if race is None:
             raise EvolveError("that game is no longer kept; start a new one")
-        races[key] = race
         return race
-
-    def keep(key: str, race: Race) -> None:
-        saved().save(key, race)
-        races[key] = race
 
     @router.post("/races")
     @refusable
@@ -68,7 +60,7 @@ def play_routes(catalog: Catalog) -> APIRouter:
         host = Host.create(wanted.mode, game, word=wanted.word, exponent=float(wanted.exponent))
         race = Race.start(game, solver, host, same_opener=wanted.same_opener)
         with lock:
-            keep(key, race)
+            saved().save(key, race)
         return _race_view(key, race)
 
     @router.get("/races/{key}")
@@ -85,7 +77,7 @@ def play_routes(catalog: Catalog) -> APIRouter:
             race = find_race(key)
             if made.row in (None, len(race.guesses)):
                 race = race.give_up() if made.guess is None else race.guess(made.guess)
-                keep(key, race)
+                saved().save(key, race)
         return _race_view(key, race)
 
     @router.post("/hint")

@@ -35,6 +35,7 @@ def run_routes(catalog: Catalog, supervisor: Supervisor) -> APIRouter:
             "families": [*FAMILIES],
             "algorithms": [*ALGORITHMS],
             "lists": [*wording.LISTS],
+            "unsuited": {lists: new_runs.unsuited_to(lists) for lists in wording.LISTS},
             "runs": [*catalog.runs()],
             "studies": [*catalog.studies()],
             "solvers": solvers,

@@ -7,12 +7,13 @@ from evolve.analysis.frames.run_frames import Run
 from evolve.errors import DamageError, EvolveError, StorageError
 from evolve.games.game import LISTS, LIVE
 from evolve.games.rules import Rules
-from evolve.lab import captions, run_views
+from evolve.lab import run_views
 from evolve.lab.supervisor import Activity
 from evolve.lab.wording import for_the_page
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, notices_of
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import load_experiment
+from evolve.runs.storage.checks import check_for_damage
 from evolve.runs.storage.database import STORE_FILE
 
 
@@ -25,12 +26,17 @@ class Reading(NamedTuple):
     error: EvolveError | None = None
 
     @classmethod
-    def of(cls, folder: Path) -> "Reading":
-        """Read a folder's settings, and then its store."""
+    def of(cls, folder: Path, *, whole: bool = False) -> "Reading":
+        """Read a folder's settings, and the ends of its store, or the `whole` of one at rest."""
         experiment = None
         try:
-            experiment = load_experiment(folder / EXPERIMENT_FILE, {})
-            return cls(folder, experiment, Run(folder))
+            if (folder / EXPERIMENT_FILE).exists():
+                experiment = load_experiment(folder / EXPERIMENT_FILE, {})
+            run = Run(folder)
+            experiment = experiment or run.experiment
+            if whole and "champion" in run.summary:
+                check_for_damage(folder)
+            return cls(folder, experiment, run)
         except EvolveError as error:
             return cls(folder, experiment, None, error)
 
@@ -57,9 +63,10 @@ class Reading(NamedTuple):
 def status_of(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
     """Return a run's state and settings, and its history from generation `since`."""
     reading = Reading.of(folder)
+    settings_file = folder / EXPERIMENT_FILE
     status: dict[str, Any] = {
         # Tells the page when a run has been made again under the same name.
-        "identity": str((folder / EXPERIMENT_FILE).stat().st_mtime_ns),
+        "identity": str(settings_file.exists() and settings_file.stat().st_mtime_ns),
         "generations": 0,
         "history": [],
     }
@@ -85,18 +92,18 @@ def _settings(experiment: Experiment, folder: Path) -> dict[str, Any]:
     """What the page says of a run's settings, and the nearest game that Play offers."""
     lists = experiment.lists or "original"
     is_offered = lists in (*LISTS, LIVE)
+    has_own_words = bool(experiment.answers or experiment.guesses or experiment.weights)
     race = {"lists": lists if is_offered else "original", "hard": experiment.hard, "mode": "random"}
     if experiment.boss is not None:
         race |= {"mode": "boss", "exponent": f"{experiment.boss:g}"}
     return {
         "planned": experiment.generations,
         "budget": experiment.evaluations,
-        "description": captions.setup(experiment),
-        "game": captions.game(experiment),
+        "has_games": bool(experiment.games),
         "notices": [for_the_page(notice) for notice in notices_of(folder)],
         "rules": rules_view(experiment.rules),
         "sampled": bool(experiment.sample),
         "race": race,
-        "own_lists": captions.has_own_lists(experiment) or not is_offered,
+        "own_lists": has_own_words or not is_offered,
         "has_code": bool(experiment.playing_references),
     }

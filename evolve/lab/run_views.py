@@ -9,8 +9,9 @@ import pandas as pd
 from evolve.analysis.figures.drift_figures import LABELS, second_measure
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import run_drawings
+from evolve.analysis.run_story import cautions, qualified_verdict
 from evolve.errors import EvolveError
-from evolve.lab import captions, requests
+from evolve.lab import requests
 from evolve.lab.wording import encodable
 from evolve.play.arena import arena
 
@@ -32,10 +33,12 @@ def progress(run: Run, since: int) -> dict[str, Any]:
         "marks": _marks(run),
         "summary": run.summary | {"out": encodable(str(run.folder))},
         "champion": run.champion.provenance if has_champion else None,
-        "outcome": captions.outcome(run) if has_champion else None,
-        "game": captions.training(run),
-        "fates": captions.fates(run),
-        "captions": captions.of_the_dashboard(run),
+        "outcome": " ".join(qualified_verdict(run)) if has_champion else None,
+        "settings": run.described,
+        "steps": run.steps,
+        "fates": run.fates,
+        "breeds": "lineage" in run.extra_figures,
+        "cautions": " ".join(cautions(run)),
         "figures": figures,
     }
 

@@ -37,6 +37,7 @@ def create_app(runs: Path, port: int) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        supervisor.pause_those_cut_off(catalog.runs().values())
         yield
         supervisor.close()
 

@@ -5,7 +5,9 @@ import logging
 import tempfile
 import threading
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,6 +23,7 @@ from evolve.lab.catalog import Stamp, stamp_of
 from evolve.lab.requests import MAX_GENERATIONS, MAX_POPULATION
 from evolve.processes import children_ignore_ctrl_c
 from evolve.progress import Progress
+from evolve.runs.execution.starting import restore_experiment_file
 from evolve.runs.execution.workers import new_worker
 from evolve.runs.folders.run_folder import EXPERIMENT_FILE, is_locked
 from evolve.runs.settings.sources import load_experiment
@@ -28,6 +31,7 @@ from evolve.workflows.one_run import continue_run
 
 MAX_ACTIVE_RUNS = 2
 _POLL_SECONDS = 0.03
+_GOING_FILE = ".going"  # in a run's folder while a worker has it, and after that if it was cut off
 
 logger = logging.getLogger(__name__)
 
@@ -98,11 +102,20 @@ class Supervisor:
             if seat.worker is None or seat.failure:
                 seat.worker = new_worker()
             seat.order(pace, stop=one_step)
+            (folder / _GOING_FILE).touch()
             with children_ignore_ctrl_c():
                 seat.job = seat.worker.submit(_work, folder, seat.orders)
             seat.folder = folder
             seat.left_as = None
             seat.job.add_done_callback(partial(self._after_job, seat, folder))
+
+    def pause_those_cut_off(self, folders: Iterable[Path]) -> None:
+        """End the generation that the last server left each run in, so that it has a champion."""
+        for folder in folders:
+            with suppress(EvolveError, HTTPException, OSError):  # most have no such file
+                (folder / _GOING_FILE).unlink()
+                if "champion" not in Run(folder).summary:
+                    self.start(folder, 0, one_step=True)
 
     def _after_job(self, seat: _Seat, folder: Path, job: Future[bool]) -> None:
         """A report takes seconds, so another worker draws it and the seat is free at once."""
@@ -144,6 +157,7 @@ class Supervisor:
 
 
 def _check_allowed(folder: Path) -> None:
+    restore_experiment_file(folder)
     experiment = load_experiment(folder / EXPERIMENT_FILE, {})
     most_evaluations = MAX_POPULATION * MAX_GENERATIONS
     if experiment.references:
@@ -167,7 +181,10 @@ def _work(folder: Path, orders: Path) -> bool:
             time.sleep(_POLL_SECONDS)
         return False
 
-    return continue_run(folder, {}, threads=1, report=False, watch=obey).finished
+    try:
+        return continue_run(folder, {}, threads=1, report=False, watch=obey).finished
+    finally:
+        (folder / _GOING_FILE).unlink(missing_ok=True)
 
 
 def _report(folder: Path) -> None:

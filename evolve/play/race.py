@@ -2,6 +2,7 @@
 
 import secrets
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -44,11 +45,12 @@ class Host:
         """Hide a random, daily or chosen `word`, or make a boss. An old `seed` replays a boss."""
         if mode == "boss":
             check_boss_game(game)
-            title = f"lazy boss {check_exponent(exponent):g}"
+            title = hosts.boss_name(check_exponent(exponent))
             return cls(mode, seed or secrets.token_hex(16), title, exponent)
         if mode == "daily":
             day = hosts.today()
-            return cls(mode, hosts.daily_word(game, day), f"daily {day.isoformat()}")
+            title = f"daily {day.isoformat()} on the {game.lists or 'given'} lists"
+            return cls(mode, hosts.daily_word(game, day), title)
         if mode == "chosen":
             secret = game.word(word, "the word")
         else:
@@ -77,8 +79,10 @@ class Race:
     """The state of a race. A move returns the next state, so a refused one changes nothing."""
 
     game: Game
-    solver: Solver
+    solver_name: str
     host: Host
+    solver: Solver | None = None  # until it has played, which it does on the person's first move
+    solver_clues: tuple[Clue, ...] = ()  # its whole game, shown one row for each guess
     same_opener: bool = False  # the solver must start with the person's first guess
     guesses: tuple[str, ...] = ()
     gave_up: bool = False
@@ -88,7 +92,7 @@ class Race:
     def start(cls, game: Game, solver: Solver, host: Host, *, same_opener: bool = False) -> "Race":
         """Begin a race, refusing now a solver that could not play it."""
         solver.policy(game)
-        return cls(game, solver, host, same_opener)
+        return cls(game, solver.name, host, solver, same_opener=same_opener)
 
     @cached_property
     def clues(self) -> list[Clue]:
@@ -108,28 +112,37 @@ class Race:
             raise EvolveError("the game is over")
         word = self.game.word(text)
         board.check_guess(self.game, self.clues, word)
-        return replace(self, guesses=(*self.guesses, word))
+        return replace(self, guesses=(*self.guesses, word)).with_solver_played()
 
     def give_up(self) -> "Race":
         """End the game, as a loss unless it is won already."""
-        return replace(self, gave_up=True)
+        return replace(self, gave_up=True).with_solver_played()
+
+    def with_solver_played(self) -> "Race":
+        """Have the solver play its whole game, unless it has."""
+        solver = self.solver
+        if solver is None:
+            return self
+        if self.same_opener and self.guesses:
+            solver = replace(solver, opener=self.guesses[0])
+        return replace(self, solver=None, solver_clues=tuple(self._game_of(solver)))
 
     def view(self) -> dict[str, Any]:
         """Return what the person may see: the secret and the solver's letters only at the end."""
         boss = self.host.is_boss
         view: dict[str, Any] = {
             "title": self.game.rules.titled(self.host.title),
-            "solver": self.solver.name,
+            "solver": self.solver_name,
             "over": self.over,
             "rows": [clue._asdict() for clue in self.clues],
             "letters": self._letter_states(),
             "commitment": hosts.commitment(self.host.secret) if boss else None,
         }
         if not self.over:
-            shown = self._solver_clues[: len(self.guesses)] if self.guesses else []
+            shown = self.solver_clues[: len(self.guesses)]
             return view | {"solver_rows": [{"guess": None, "tiles": clue.tiles} for clue in shown]}
         return view | {
-            "solver_rows": [clue._asdict() for clue in self._solver_clues],
+            "solver_rows": [clue._asdict() for clue in self.solver_clues],
             "answer": self._answer,
             "seed": self.host.secret if boss else None,
             "replay": self._replay_command() if boss else None,
@@ -145,12 +158,7 @@ class Race:
         _, word = self.host.answer(self.game, self.guesses)
         return word
 
-    @cached_property
-    def _solver_clues(self) -> list[Clue]:
-        """The solver's whole game, of which the person sees one more row with each guess."""
-        solver = self.solver
-        if self.same_opener and self.guesses:
-            solver = replace(solver, opener=self.guesses[0])
+    def _game_of(self, solver: Solver) -> list[Clue]:
         if not self.host.is_boss:
             turns = trace(solver, self.game, self.host.secret).turns
             return [Clue(turn.guess, turn.tiles) for turn in turns]
@@ -173,8 +181,8 @@ class Race:
         if self.game.rules.hard:
             options.append("--hard")
         # A run's champion is left out, which is harmless: no solver has a say in the boss's tiles.
-        if self.solver.name in solver_names() and self.solver.name != champion_for(self.game):
-            options += ["--solver", self.solver.name]
+        if self.solver_name in solver_names() and self.solver_name != champion_for(self.game):
+            options += ["--solver", self.solver_name]
         if self.same_opener:
             options.append("--same-opener")
         return options
@@ -189,17 +197,17 @@ class Race:
 
     def _winner(self) -> str:
         yours = self.game.rules.board_cost(self.clues)
-        theirs = self.game.rules.board_cost(self._solver_clues)
+        theirs = self.game.rules.board_cost(self.solver_clues)
         if yours == theirs:
             return "tie"
         return "you" if yours < theirs else "solver"
 
-    def _result(self, clues: list[Clue]) -> str:
+    def _result(self, clues: Sequence[Clue]) -> str:
         return result_text(len(clues), board.is_won(clues), self.game.rules)
 
     def _verdict(self) -> str:
         yours = self._result(self.clues)
-        theirs = self._result(self._solver_clues)
+        theirs = self._result(self.solver_clues)
         word = self.game.script.capitals(self._answer)
         sentences = [f"{_VERDICTS[self._winner()]}: you {yours}, the solver {theirs}."]
         if self.host.is_boss and not board.is_won(self.clues):
@@ -214,7 +222,7 @@ class Race:
 
     def _share_grid(self, title: str) -> str:
         yours = self._result(self.clues)
-        theirs = self._result(self._solver_clues)
+        theirs = self._result(self.solver_clues)
         heading = f"wordle-evolve, {title}: {yours} (solver {theirs})"
         rows = [squares(clue.tiles) for clue in self.clues]
         return "\n".join([heading, *rows])

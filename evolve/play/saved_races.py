@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from evolve.errors import StorageError, check_format
+from evolve.games.feedback import Clue
 from evolve.games.loading import named_game
 from evolve.play.race import Host, Race
 from evolve.runs.solvers.lookup import Solver, find_solver
@@ -43,19 +44,27 @@ class Games:
         if row is None:
             return None
         kept = json.loads(row[0])
-        return Race(
+        rows = tuple(Clue(*row) for row in kept.get("solver_rows", ()))
+        race = Race(
             game=named_game(kept.get("lists", "original"), hard=kept["hard"]),
-            solver=self._find(kept["solver"]),
+            solver_name=kept["solver"],
             host=Host(**kept["host"]),
+            solver=None if rows else self._find(kept["solver"]),
+            solver_clues=rows,
             same_opener=kept.get("same_opener", False),
             guesses=tuple(kept["guesses"]),
             gave_up=kept.get("gave_up", False),
         )
+        if not rows and (race.guesses or race.gave_up):  # older releases kept none
+            race = race.with_solver_played()
+            self.save(key, race)
+        return race
 
     def save(self, key: int | str, race: Race) -> None:
         """Keep a game as it stands."""
         kept = {
-            "solver": race.solver.name,
+            "solver": race.solver_name,
+            "solver_rows": race.solver_clues,
             "hard": race.game.rules.hard,
             "host": asdict(race.host),
             "guesses": race.guesses,

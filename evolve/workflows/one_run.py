@@ -24,6 +24,7 @@ from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.from_python import from_python
 from evolve.runs.settings.sources import find_file, load_experiment, user_keys_in
 from evolve.runs.storage.migrations import RETIRED_KEYS
+from evolve.runs.storage.opening import has_store
 from evolve.runs.storage.rewriting import set_damage_aside
 from evolve.search.algorithms.base import figures_of
 from evolve.workflows.completion import takes_settings
@@ -125,7 +126,7 @@ def continue_run(
     repair: bool = False,
 ) -> Run:
     """Carry a run to its end, which `length` may move."""
-    if not (folder / run_folder.EXPERIMENT_FILE).is_file():
+    if not (folder / run_folder.EXPERIMENT_FILE).is_file() and not has_store(folder):
         raise EvolveError(f"{folder} is not a run folder: it has no {run_folder.EXPERIMENT_FILE}")
 
     def go_on() -> None:

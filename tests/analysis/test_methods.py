@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import evolve
-from evolve.analysis.reports.run_methods import run_methods
+from evolve.analysis.reports import methods as of_reports
+from evolve.analysis.run_settings import PHRASES
+from evolve.runs.settings.experiment import Experiment
 from evolve.search.algorithms import ALGORITHMS
 
 TINY = {"lists": "mini-nerdle", "population": 20, "generations": 2, "human_share": 0}
@@ -39,6 +41,10 @@ class Wrong(Host):
 """
 
 
+def run_methods(done):
+    return " ".join(of_reports.run_methods(done))
+
+
 def run(**settings):
     return evolve.run("classic", report=False, **TINY | settings)
 
@@ -48,14 +54,14 @@ def test_the_steps_come_in_order_and_match_what_was_bred():
     assert sorted(done.agents([1]).origin.value_counts()) == [2, 4, 14]
     methods = run_methods(done)
     steps = [
+        "Budget: 2 generations.",
         "the best 10 of 20 survived",
         "tournaments of 3",
         "4 unchanged elites, 14 offspring of those parents and 2 random immigrants",
         "uniform crossover",
         "Gaussian step",
-        "2 generations",
-        "The seed was 7",
         f"deap {done.versions['deap']}",
+        "Seed: 7.",
     ]
     assert sorted(steps, key=methods.index) == steps
 
@@ -66,16 +72,27 @@ def test_the_steps_come_in_order_and_match_what_was_bred():
         ({"selection": "lexicase", "sample": 9}, "all survived", "tournament"),
         ({"crossover_rate": 0, "mutation_rate": 0}, "no crossover", "Gaussian"),
         ({"crossover": {"function": "deap.tools:cxBlend", "alpha": 1}}, "(alpha = 1)", "uniform"),
-        ({"objective": "solve_rate"}, "was minus the measure solve_rate", "number of guesses"),
-        ({"objective": "worst"}, "one on the training words", "minus"),
+        ({"objective": "solve_rate"}, "the objective solve_rate, negated", "guesses a game"),
+        ({"objective": "worst"}, "Fitness: the objective worst.", "held out"),
         ({"algorithm": "cma-es"}, "from the best 10", "offspring"),
         ({"algorithm": "no-selection"}, "by lot", "ranked"),
-        ({"validation_share": 0.2, "patience": 5}, "kept out of training", "fittest"),
+        ({"validation_share": 0.2, "patience": 5}, "held out to validate", "fittest"),
+        ({"boss": float("inf")}, "against the meanest boss", "lazy"),
+        ({"boss": 0}, "lazy boss (exponent 0)", "meanest"),
+        ({"target_fitness": 0}, "until a fitness of 0", "seconds"),
+        ({"opener": "@1", "look_ahead": 1}, "Game: the mini-nerdle lists.", "Play"),
+        ({"games": [{"hard": True, "share": 2}, {}]}, "hard mode, share 2; and the", "answers"),
     ],
 )
 def test_the_words_follow_the_settings(settings, said, unsaid):
     methods = run_methods(run(**settings))
     assert said in methods and unsaid not in methods
+
+
+def test_every_key_of_an_experiment_has_words():
+    unsaid = {"format", "name", "seed", "length", "column", "alphabet"}
+    unsaid.add("sample")  # which is one kind of `varying_targets`
+    assert Experiment.model_fields.keys() - unsaid <= {k for keys in PHRASES.values() for k in keys}
 
 
 def test_every_built_in_algorithm_has_words():
@@ -92,7 +109,7 @@ def test_a_user_s_words_are_kept_and_need_no_import():
     run(algorithm="worded:Host", out="out")
     for copy in Path().rglob("worded.py"):
         copy.write_text("raise SystemExit(1)")
-    script = "import evolve, evolve.analysis.reports.run_methods as m\n"
+    script = "import evolve, evolve.analysis.reports.methods as m\n"
     script += "print(m.run_methods(evolve.Run('out')))"
     methods = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert "A host picked 5 words." in methods and "words that the algorithm chose" in methods
+    assert "A host picked 5 words." in methods and "words that its algorithm chose" in methods

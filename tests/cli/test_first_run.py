@@ -8,8 +8,8 @@ import pytest
 import evolve
 from evolve.analysis.frames.gene_effects import gene_sentences
 from evolve.analysis.frames.reliance import reliance
-from evolve.analysis.run_overview import bounds_warning, run_story
-from evolve.analysis.run_story import other_openers
+from evolve.analysis.run_overview import bounds_warning
+from evolve.analysis.run_story import other_openers, run_story
 from tests import oracle
 
 WEIGHTS = ["*_frequency", "*_bias", "split_*", "unique_*"]  # without them, games are lost
@@ -86,14 +86,14 @@ def test_the_report_says_what_became_of_each_gene():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"human_share": 0.2}, "20% of its weight"),
+        ({"human_share": 0.2}, "20% of it on words that people choose"),
         ({"human_share": 0, "objective": "worst"}, "the objective worst"),
-        ({"human_share": 0, "objective": "solve_rate"}, "minus the objective"),
+        ({"human_share": 0, "objective": "solve_rate"}, "solve_rate, negated"),
         ({"human_share": 0, "sample": 20}, "partly luck"),
         ({"human_share": 1}, "on all 2,315 answers"),
-        ({"human_share": 0, "holdout": 0.5}, "held-out"),
-        ({"human_share": 0, "games": [{"hard": True}]}, "training games"),
-        ({"human_share": 0, "loss_penalty": 50, "knockout": WEIGHTS}, "loss as 50"),
+        ({"human_share": 0, "holdout": 0.5}, "50% of the answers held out"),
+        ({"human_share": 0, "games": [{"hard": True}]}, "Training: the original lists, hard mode"),
+        ({"human_share": 0, "loss_penalty": 50, "knockout": WEIGHTS}, "a loss counts 50"),
     ],
 )
 def test_the_summary_says_why_fitness_is_not_the_mean(settings, cause):

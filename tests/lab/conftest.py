@@ -39,18 +39,26 @@ def lab(tmp_path_factory):
     server.stop(signal.SIGINT)  # so that it ends its workers
 
 
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox", "firefox-esr"),
+}
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Closed after each module, since Playwright's event loop would block `asyncio.run`."""
-    path = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    name = os.environ.get("EVOLVE_BROWSER", "chromium")
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("EVOLVE_REQUIRE_BROWSER") else pytest.skip
-        give_up("the browser tests need chromium on the PATH")
+        give_up(f"these tests need {name} on the PATH")
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        if name == "chromium":
+            yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        else:  # this channel drives an ordinary Firefox, and not Playwright's own build
+            yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
 
 
 @pytest.fixture

@@ -58,6 +58,8 @@ def test_the_parents_of_a_carried_leader_can_be_followed(page, lab, small):
     shown = scrubbed.inner_text()
     page.reload()
     expect(scrubbed).to_have_text(shown)
+    page.get_by_role("button", name="Follow the best").click()
+    expect(scrubbed).to_have_text("Generation 14 of 14")
 
 
 def test_a_run_remade_under_its_name_is_shown_afresh(page, lab, finished):
@@ -111,7 +113,7 @@ def test_the_daily_game_survives_a_new_tab_and_a_new_server(page, lab):
     lab.start(urlsplit(lab.address).port)
     tab = page.context.new_page()
     tab.goto(f"{lab.address}#play")
-    expect(tab.locator("#race-title")).to_contain_text("Daily")
+    expect(tab.locator("#race-title")).to_contain_text("on the original lists")
     expect(tab.locator("#your-board")).to_have_text("xylyl")
 
 

@@ -33,6 +33,7 @@ def test_a_new_run_and_a_chosen_agent_come_into_view(phone, lab):
     expect(phone.locator("#outcome-text")).to_be_in_viewport()
     expect(phone.locator("#cloud circle").first).to_be_visible()
     assert phone.locator("#dashboard").bounding_box()["y"] < 50
+    expect(phone.locator("#dashboard")).to_be_focused()
     phone.locator("#champion").click()
     expect(phone.locator("#agent h2")).to_be_in_viewport()
     check_layout(phone)
@@ -42,16 +43,21 @@ def test_a_new_run_and_a_chosen_agent_come_into_view(phone, lab):
     assert phone.locator("#run-table").evaluate("list => list.scrollWidth <= list.clientWidth")
 
 
-def test_a_suggestion_waits_on_the_screen_for_its_colours(phone, lab):
+def test_the_advice_and_what_it_assumes_are_on_the_first_screen(phone, lab):
     phone.goto(f"{lab.address}#assistant")
-    words_left = phone.locator("#advice strong").first
-    before = words_left.inner_text()
-    phone.locator("#advice td button").last.click()
-    expect(phone.locator("#assistant-board .uncoloured")).to_be_in_viewport()
-    expect(phone.locator("#advice")).to_contain_text("has no colours yet")
-    expect(words_left).to_have_text(before)
-    phone.get_by_role("button", name="These are the colours").click()
-    expect(words_left).not_to_have_text(before)
+    suggestion = phone.locator("#advice td button").first
+    for _ in range(2):
+        suggestion.click()
+        expect(phone.locator("#assistant-board .uncoloured")).to_be_in_viewport()
+        phone.get_by_role("button", name="These are the colours").click()
+    expect(suggestion).to_be_visible()
+    phone.evaluate("scrollTo(0, 0)")
+    expect(suggestion).to_be_in_viewport(ratio=1)
+    assert suggestion.bounding_box()["height"] >= 44
+    expect(phone.locator("#advice .figures")).to_contain_text("%chance of losing")
+    expect(phone.locator("#assumed")).to_contain_text("the daily game now (live), in normal mode")
+    phone.get_by_role("button", name="Change").click()
+    expect(phone.locator("#assistant-options [name=lists]")).to_be_in_viewport()
 
 
 def test_an_error_leaves_the_navigation_free(phone, lab):

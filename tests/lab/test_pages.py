@@ -114,7 +114,9 @@ def test_compare(page, lab):
     third = page.locator("#showings .card").nth(2)
     expect(third).to_contain_text("mawks")
     standing = page.locator("#standing")
-    expect(standing).to_contain_text("champion is best over all 2,315 answers, by 0.0432")
+    expect(standing).to_contain_text(
+        "champion is best over all 2,315 answers of the original lists, by 0.0432"
+    )
     expect(standing).to_contain_text("100 more guesses in all than champion")
     expect(standing).to_contain_text("takes 74 more guesses, and its later play 26 more guesses")
     expect(standing).to_contain_text(f"{8059 / 2315:.4f}")
@@ -164,12 +166,43 @@ def test_the_assistant_states_its_condition_and_marks_past_answers(page, lab):
 def test_the_assistant_explains_a_clash_and_asks_for_the_winning_word(page, lab):
     page.goto(f"{lab.address}#assistant")
     add_row(page, 0, "crane", "BBBBB")
+    page.get_by_role("button", name="These are the colours").click()
     page.get_by_role("button", name="I won").click()
     notice = page.locator("#assistant-notice")
     expect(notice).to_contain_text("Type the word that won")
     expect(page.locator("#assistant-board [data-tile=G]")).to_have_count(0)
     add_row(page, 1, "cloud", "GBBBB")
     expect(notice).to_have_text(re.compile("^C is grey in row 1 but green in row 2"))
+
+
+def test_a_suggestion_shows_its_greens_and_is_judged_only_once_coloured(page, lab):
+    page.goto(f"{lab.address}#assistant")
+    add_row(page, 0, "salet", "BBBBB")
+    add_row(page, 1, "cornu", "BGBGY")
+    page.locator("#advice [data-key=bound]").click()
+    shown = page.locator("#assistant-board button").evaluate_all(
+        "tiles => tiles.map((tile) => [tile.dataset.tile, getComputedStyle(tile).backgroundColor])"
+    )
+    assert shown[10:] == [shown[n] for n in (5, 6, 7, 8, 5)] and shown[5][1] != shown[6][1]
+    expect(page.locator("#advice")).to_contain_text("once BOUND has its colours")
+    page.wait_for_timeout(1500)
+    expect(page.locator("#assistant-notice")).to_be_hidden()
+    page.get_by_role("button", name="These are the colours").click()
+    expect(page.locator("#assistant-notice")).to_contain_text("U is")
+
+
+@pytest.mark.parametrize("typed_again", [False, True])
+def test_no_row_vanishes_or_doubles(page, lab, typed_again):
+    page.goto(f"{lab.address}#assistant")
+    suggestion = page.locator("#advice td button").first
+    first = suggestion.inner_text().lower()
+    suggestion.click()
+    add_row(page, 1, "humph", "")
+    if typed_again:
+        page.get_by_label("Your guess").fill("humph")
+    page.get_by_role("button", name="I won").click()
+    expect(page.locator("#advice")).to_contain_text("Solved in 2")
+    expect(page.locator("#assistant-board")).to_have_text(f"{first}humph")
 
 
 def test_enter_plays_while_the_link_to_the_view_has_the_focus(page, lab):

@@ -1,11 +1,14 @@
 import os
 import shutil
+import sqlite3
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pytest
 
 import evolve
-from evolve.lab import wording
+from evolve.lab import new_runs, wording
+from evolve.lab.requests import NewRun
 from evolve.runs.solvers.lookup import solver_names
 from evolve.workflows.one_run import continue_run
 from tests.helpers import assert_same_run, wait_for
@@ -84,6 +87,9 @@ def test_runs_are_limited_and_survive_a_killed_server(lab):
     lab.stop()
     lab.start()
     wait_for(lambda: all(lab.api.get(f"runs/{n}").json()["state"] == "paused" for n in names))
+    for name in names:
+        assert "This run's champion" in lab.api.get(f"runs/{name}").json()["outcome"]
+        lab.api.get(f"runs/{name}/champion.json").raise_for_status()
     lab.api.post(f"runs/{names[0]}/control", json={"action": "resume"}).raise_for_status()
     unbroken = evolve.run(report=False, **SETTINGS)
     assert_same_run(continue_run(lab.runs / names[1], {}, report=False), unbroken)
@@ -124,6 +130,53 @@ def test_a_damaged_run_is_called_so(lab, finished, content):
     assert lab.api.get(f"runs/{folder.name}").json()["state"] == "paused"
 
 
+def test_damage_in_the_middle_shows_in_the_list(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / "wormy"))
+    assert row_of(lab, "wormy")["state"] == "finished"
+    with closing(sqlite3.connect(folder / "run.sqlite")) as store, store:
+        store.execute("UPDATE generations SET born = 0 WHERE number = 2")
+    assert row_of(lab, "wormy")["state"] == "damaged"
+
+
+def test_a_run_without_its_settings_file_is_listed_and_resumes(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / "bare"))
+    (folder / "experiment.toml").unlink()
+    assert row_of(lab, "bare")["score"] == finished.summary["champion"]["mean"]
+    assert lab.api.get("runs/bare").json()["state"] == "finished"
+    assert lab.api.get("runs/bare/generations/1").json()["arena"]["boards"]
+    assert evolve.resume(folder, generations=6, report=False).generations == 6
+
+
+@pytest.mark.parametrize("algorithm", ["cma-es", "no-selection", "random"])
+def test_a_curve_ends_at_its_run_s_score(lab, small, algorithm):
+    settings = small | {"generations": None, "evaluations": 150, "algorithm": algorithm}
+    run = evolve.run("classic", out=lab.runs / f"curve-{algorithm}", report=False, **settings)
+    (curve,) = lab.api.get("overlay", params={"run": run.folder.name}).json()["curves"]
+    assert curve["points"][-1] == [150, pytest.approx(run.summary["champion"]["mean"])]
+
+
+def test_a_kept_race_outlasts_its_solver(lab, finished):
+    folder = Path(shutil.copytree(finished.folder, lab.runs / "rival"))
+    wanted = {"solver": "run:rival", "mode": "chosen", "word": "joker"}
+    key = lab.api.post("races", json=wanted).json()["key"]
+    begun = lab.api.post(f"races/{key}", json={"guess": "crane"}).json()
+    path = evolve.tree(folder, targets=["joker"], game=evolve.load_game())["joker"]
+    shutil.rmtree(folder)
+    assert lab.api.get(f"races/{key}").json() == begun
+    ended = lab.api.post(f"races/{key}", json={"guess": "joker"}).json()
+    assert [row["guess"] for row in ended["solver_rows"]] == path[:6]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lists", wording.LISTS)
+def test_the_form_takes_away_just_what_would_be_refused(lists):
+    choices = {"nsga2": {"algorithm": "nsga2"}, "boss": {"boss": 0.8}, "hard": {"hard": True}}
+    for choice, settings in choices.items():
+        is_refused = choice in new_runs.unsuited_to(lists)
+        with pytest.raises(evolve.EvolveError) if is_refused else nullcontext():
+            new_runs.wanted_assembly(NewRun(lists=lists, **settings))
+
+
 def test_a_folder_whose_name_is_not_utf_8_is_listed_and_opens(lab, finished):
     folder = Path(shutil.copytree(finished.folder, lab.runs / os.fsdecode(b"caf\xe9")))
     assert r"run:caf\xe9" in lab.api.get("catalog").json()["solvers"]
@@ -144,7 +197,7 @@ def test_the_list_tells_runs_apart(lab, small):
         "state": "finished",
         "family": "classic",
         "algorithm": "cma-es",
-        "game": "own lists, hard mode",
+        "game": "its own answers, its own guesses, hard mode",
         "generations": 5,
         "score": run.summary["champion"]["mean"],
         "entropy": run.summary["baseline"]["mean"],
@@ -153,22 +206,21 @@ def test_the_list_tells_runs_apart(lab, small):
 
 
 @pytest.mark.parametrize(
-    ("settings", "caption", "words"),
+    ("settings", "topic", "words"),
     [
-        ({"objective": "solve_rate"}, "fitness", "Fitness is minus the objective solve_rate."),
-        ({"loss_penalty": 100}, "fitness", "counts a loss as 100"),
-        ({"turns": 4}, "fitness", "guesses a game, and a loss counts 6"),
-        ({"opener": "aback"}, "cautions", "must open with ABACK, and so must entropy"),
+        ({"objective": "solve_rate"}, "Fitness", "the objective solve_rate, negated"),
+        ({"loss_penalty": 100}, "Fitness", "a loss counts 100"),
+        ({"turns": 4}, "Fitness", "guesses a game, and a loss counts 6"),
+        ({"opener": "aback"}, "Play", "opening with ABACK"),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
 )
-def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words):
-    evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
+def test_captions_follow_the_run(lab, small, tmp_path, settings, topic, words):
+    run = evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     status = lab.api.get(f"runs/{tmp_path.name}").json()
-    assert words in status["captions"][caption]
-    is_plain = not settings.keys() & {"objective", "loss_penalty"}
-    assert ("guesses a game" in status["captions"]["fitness"]) == is_plain
-    assert ("15% of the fitness" in status["game"]) == ("objective" not in settings)
+    assert status["settings"] == run.described and words in run.described[topic]
+    assert ("15% of it" in run.described["Fitness"]) == ("objective" not in settings)
+    assert ("Entropy must play so too" in status["cautions"]) == ("opener" in settings)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +236,8 @@ def test_captions_follow_the_run(lab, small, tmp_path, settings, caption, words)
 def test_human_targets_are_named_whenever_they_are_played(lab, small, tmp_path, settings):
     evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     are_played = settings != {"human_share": 0}
-    assert ("human-style" in lab.api.get(f"runs/{tmp_path.name}").json()["game"]) == are_played
+    training = lab.api.get(f"runs/{tmp_path.name}").json()["settings"]["Training"]
+    assert ("drawn by the seed" in training) == are_played
     assert (
         bool(lab.api.get("overlay", params={"run": tmp_path.name}).json()["cautions"]) == are_played
     )
@@ -244,8 +297,7 @@ def test_the_charts_mark_each_entropy(lab, small, tmp_path, settings, labels):
 def test_a_boss_run_says_so_and_has_no_optimum(lab, small):
     evolve.run("classic", out=lab.runs / "boss", boss=0.8, report=False, **small)
     status = lab.api.get("runs/boss").json()
-    assert "lazy boss" in status["game"] and "lazy boss" in status["outcome"]
-    assert "15% of the fitness" in status["game"]
+    assert "lazy boss" in status["settings"]["Game"] and "lazy boss" in status["outcome"]
     assert status["references"]["optimum"] is None and status["race"]["mode"] == "boss"
 
 

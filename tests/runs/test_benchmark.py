@@ -13,7 +13,8 @@ import evolve
 from docs.examples import blocks_of
 from evolve.agents.genomes.grid import GeneGrid
 from evolve.analysis.figures import study_figures
-from evolve.analysis.reports.study_methods import study_methods
+from evolve.analysis.reports.methods import study_methods
+from evolve.analysis.study_overview import study_lead
 from evolve.workflows.one_run import continue_run, create_run, prepare
 from tests.helpers import assert_same_run
 
@@ -112,6 +113,7 @@ def test_an_arm_that_is_run_again_has_its_shipped_results(beside):
     assert len(ranks) == 7 and ranks["again"] == ranks["ga"] < ranks["middle"]
     assert set(beside.tests.other) == {"again"}
     assert set(beside.tests.query("arm == 'ga'").p) == {1}
+    assert study_lead(beside).startswith("With 2 seeds, there are too few")
     assert "reference study" in " ".join(study_methods(beside))
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import evolve
 from evolve.analysis.frames.meanings import meaning_of, why_unlike
-from evolve.analysis.reports.study_methods import study_methods
+from evolve.analysis.reports.methods import study_methods
 from evolve.analysis.reports.study_report import study_drawings
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.opening import writing

@@ -7,7 +7,7 @@ import pytest
 
 import evolve
 from evolve.analysis.figures import study_figures
-from evolve.analysis.run_overview import run_story
+from evolve.analysis.run_story import run_story
 from evolve.runs.storage.migrations import stored_settings
 
 OTHER = evolve.load_game("original", answers=evolve.load_game().answers[7::30])

@@ -89,7 +89,7 @@ def test_the_measures_and_the_lab_follow_the_turns(turns):
     assert run_views.generation(run, 1, "1123")["arena"]["word"] == "1123"
     status = status_of(run.folder, Activity(None), since=0)
     assert status["outcome"] and status["race"]["lists"] == "original"
-    assert f"a loss counts {turns + 2}" in status["captions"]["fitness"]
+    assert f"a loss counts {turns + 2}" in status["settings"]["Fitness"]
 
 
 def test_an_algorithm_of_the_user_s_plays_by_the_game_s_rules():

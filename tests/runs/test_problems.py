@@ -16,7 +16,7 @@ from evolve.analysis.figures.style import render
 from evolve.analysis.frames.across_problems import friedman_sentence, mean_ranks
 from evolve.analysis.reports import study_report
 from evolve.analysis.reports.latex import escaped, latex_table
-from evolve.analysis.reports.study_methods import study_methods
+from evolve.analysis.reports.methods import study_methods
 from evolve.analysis.statistics import holm, rank_tests
 from evolve.runs.settings.study_file import Pairing, StudyFile
 
@@ -153,9 +153,9 @@ def test_a_pdf_has_no_type_3_font(study):
 
 def test_the_methods_say_what_differs_and_what_is_shared(study):
     methods = "\n".join(study_methods(study))
-    assert re.search(r"For problem 'hard': The game had .* hard mode", methods)
-    assert re.search(r"For arm 'random': The algorithm was random", methods)
-    assert methods.count("The budget was 24 evaluations") == 1
+    assert re.search(r"Game for problem 'hard': .* hard mode", methods)
+    assert re.search(r"Search for arm 'random': the algorithm random", methods)
+    assert methods.count("Budget: 24 evaluations") == 1
     assert "the control, 'ga'" in methods and "within each problem and budget" in methods
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import evolve
-from evolve.analysis.reports.run_methods import run_methods
+from evolve.analysis.reports.methods import run_methods
 from tests.helpers import assert_same_run, generations_in, wait_for
 from tests.search import optimisers
 from tests.search.optimisers import Climber
@@ -46,8 +46,9 @@ def test_a_run_is_the_loop_that_a_researcher_would_write():
     assert (run.agents().fitness * 2315).round().tolist() == totals
     assert run.agents().groupby("generation").size().tolist() == [1, 2, 3] * 5
     assert run.summary["champion"]["total"] == min(totals)
-    assert "population" not in run_methods(run) and "instance 2" in run_methods(run)
-    assert "one batch that the optimiser asked for" in run_methods(run)
+    methods = " ".join(run_methods(run))
+    assert "population" not in methods and "instance 2" in methods
+    assert "one batch that the optimiser asked for" in methods
     assert list(evolve.figures(run)) == ["fitness", "sensitivity", "histogram"]
 
 
@@ -179,7 +180,8 @@ def test_the_methods_give_the_version_of_the_optimiser_s_package_alone(run):
     plain = run(evolve.AskTell(Climber), generations=1)
     outside = run(evolve.AskTell(closing_over_it), generations=1)
     assert outside.versions == plain.versions | {"cma": version("cma")}
-    assert f"cma {version('cma')}" in run_methods(outside) and "pytest" not in plain.versions
+    assert f"cma {version('cma')}" in " ".join(run_methods(outside))
+    assert "pytest" not in plain.versions
 
 
 def test_max_seconds_stops_a_run_for_good(run):

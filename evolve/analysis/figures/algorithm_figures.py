@@ -139,7 +139,8 @@ def lineage(run: Run) -> Figure:
 
 
 @chart(
-    "The agents that no other beats on both objectives.", in_a_study="The first run's trade-off."
+    "The agents that no other beats on every objective, drawn by the first two of those.",
+    in_a_study="The first run's trade-off.",
 )
 def pareto(run: Run) -> Figure | None:
     """Draw the Pareto front of the first two objectives, among the agents near it."""

@@ -40,8 +40,9 @@ def gene_space(run: Run) -> Figure | None:
     if "champion" in run.summary:
         path = plane.project(_line_of_descent(run))
         colour = colour_of("champion")
-        label = "the champion's line, by fitter parents"
-        right.plot(*path.T, ".-", color=colour, lw=1.4, ms=6, label=label)
+        if len(path) > 1:  # it has parents
+            label = "the champion's line, by fitter parents"
+            right.plot(*path.T, ".-", color=colour, lw=1.4, ms=6, label=label)
         right.plot(*path[0], "*", ms=16, color=colour, mec=INK, label="champion")
     left.set_ylabel(fill(plane.labels[1], 55), fontsize=9)
     figure.supxlabel(plane.labels[0], fontsize=9)
@@ -63,12 +64,13 @@ def _line_of_descent(run: Run) -> pd.DataFrame:
         line.append(min(parents, key=lambda parent: fitness[parent]))
 
 
-@chart("Which first guesses and which families took over, and when.")
+@chart("What took over the population, and when.")
 def shares(run: Run) -> Figure | None:
     """Draw the rise and fall of openers, and of the founders' descendants."""
     generations = some_generations(run)
+    openers = "Openers in the first training game" if run.experiment.games else "Openers"
     tables = {
-        "Openers": populations.opener_shares(run, generations),
+        openers: populations.opener_shares(run, generations),
         "Ancestry: each founder's part in the population": populations.founder_shares(
             run, generations
         ),

@@ -8,7 +8,7 @@ import numpy as np
 from evolve.agents.genomes.aspects import meaning_of_gene
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.size_curves import size_curves, without_sizes
-from evolve.analysis.run_story import fitness_is_mean
+from evolve.analysis.run_settings import fitness_is_mean
 from evolve.arrays import Floats
 from evolve.errors import EvolveError
 from evolve.runs.building.assembly import Assembly
@@ -82,7 +82,7 @@ def _move(run: Run, name: str, first: float, last: float) -> str:
     else:
         start, end, scale = f"{first:z.0%}", f"{last:z.0%} of the weights", 1
     if abs(last - first) < _MOVED * scale:
-        return f"stayed near {end}"
+        return f"began and ended near {end}"
     return f"{'rose' if last > first else 'fell'} from {start} to {end}"
 
 

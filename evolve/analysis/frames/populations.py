@@ -25,6 +25,8 @@ def opener_shares(run: Run, generations: list[int]) -> pd.DataFrame | None:
         return None
     shares = pd.crosstab(agents["generation"], agents["opener"], normalize="index")
     shares = shares.rename(columns=run.script.capitals)
+    if run.experiment.games:  # the champion's opener is for another game
+        return _pool_the_small(shares)
     champions_opener = run.summary.get("champion", {}).get("opener", "")
     return _pool_the_small(shares, always_named=run.script.capitals(champions_opener))
 

@@ -13,7 +13,7 @@ from evolve.analysis.frames.curves import Curve, even_marks, marks_of_change, re
 from evolve.analysis.frames.meanings import Meaning, meaning_of, why_unlike
 from evolve.analysis.frames.recorded import RecordedRun
 from evolve.analysis.frames.run_frames import Run
-from evolve.analysis.run_story import fitness_is_mean
+from evolve.analysis.run_settings import fitness_is_mean
 from evolve.analysis.statistics import median_interval, rank_tests
 from evolve.analysis.study_overview import METRICS
 from evolve.arrays import Floats, Ints

@@ -11,6 +11,7 @@ import pandas as pd
 from evolve.agents.catalog import stored_representation
 from evolve.analysis.frames.idle_genes import idle_genes
 from evolve.analysis.run_overview import run_html
+from evolve.analysis.run_settings import describe
 from evolve.errors import EvolveError
 from evolve.files import PathLike
 from evolve.games.game import Game
@@ -142,6 +143,25 @@ class Run:
     def steps(self) -> list[str]:
         """The steps of a generation in order, in the words of its algorithm and operators."""
         return list(self._facts["steps"])
+
+    @cached_property
+    def described(self) -> dict[str, str]:
+        """Its settings in words, by topic, such as "Game" and "Fitness"."""
+        objective = self.experiment.objective
+        is_measure = objective in self._facts["measures"]
+        facts = {
+            "free_genes": int((self.genes["low"] < self.genes["high"]).sum()) or None,
+            "population": self.population,
+            "varying_targets": self.varying_targets,
+            "plays_human_targets": self.plays_human_targets,
+            "is_negated": is_measure and self.direction_of(str(objective)) > 0,
+        }
+        return describe(self.experiment, facts)
+
+    @property
+    def plays_human_targets(self) -> bool:
+        """Whether its agents play words that people choose, for the fitness or another measure."""
+        return "human_mean" in self._facts["entropy"]
 
     @property
     def population(self) -> int | None:

@@ -12,8 +12,8 @@ from evolve.analysis.fragments import notice_table
 from evolve.analysis.frames.gene_effects import gene_sentences, selection_note
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.files import ANIMATION_FILE, FIGURES_FOLDER, HISTORY_FILE
+from evolve.analysis.reports.methods import run_methods
 from evolve.analysis.reports.page import write_page
-from evolve.analysis.reports.run_methods import run_methods
 from evolve.analysis.run_overview import run_lead, score_tables
 from evolve.analysis.tables import save_csv
 from evolve.errors import EvolveError
@@ -47,15 +47,14 @@ def write_run_report(
         tables["The Pareto front"] = front
     if animate:
         write_atomically(run.folder / FIGURES_FOLDER / ANIMATION_FILE, drift_animation(run))
-    versions = "\n".join(f"{name} {number}" for name, number in run.versions.items())
     return write_page(
         run.folder,
         title=f"{run.experiment.name}, seed {run.experiment.seed}",
         lead=run_lead(run),
         tables=tables,
         figures=run_drawings(run) if all_figures else _usual_drawings(run),
-        methods=[run_methods(run)],
-        listings={"Experiment": run.experiment.to_toml(), "Versions": versions},
+        methods=run_methods(run),
+        listings={"Experiment": run.experiment.to_toml()},
         kind=kind,
         threads=threads,
     )

@@ -9,8 +9,8 @@ from evolve.analysis.figures.fonts import stand_in_notice
 from evolve.analysis.frames.study_frames import Study
 from evolve.analysis.reports import files
 from evolve.analysis.reports.latex import latex_table
+from evolve.analysis.reports.methods import study_methods
 from evolve.analysis.reports.page import write_page
-from evolve.analysis.reports.study_methods import study_methods
 from evolve.analysis.study_overview import result_tables, study_lead, study_tables
 from evolve.analysis.tables import save_csv
 from evolve.files import write_atomically

@@ -6,6 +6,13 @@ const USED = "†";
 
 const figure = (value, label) => html("p", {}, html("strong", {}, value), html("span", { class: "muted" }, label));
 
+const chanceText = (chance) => (chance === null ? "?" : percent(chance));
+
+function riskOf({ word, lose_chance: chance }, isConditional) {
+  if (chance === null) return figure("?", "chance of losing: too many words to tell");
+  return figure(chanceText(chance), `chance of losing after ${word.toUpperCase()}${isConditional ? ", if listed" : ""}`);
+}
+
 /** `pick` is called with a suggestion that the user clicks. */
 export function advice(hint, pick) {
   if (hint.solved) return [html("h2", {}, `Solved in ${hint.clues.length}.`)];
@@ -21,25 +28,24 @@ export function advice(hint, pick) {
   const others = hint.others.map(marked).join(" ") + (hint.other_words > hint.others.length ? " …" : "");
 
   const suggestions = hint.suggestions.map(({ word, information, expected_remaining, worst_case, win_chance, lose_chance }) => [
-    html("span", {}, html("button", { class: "link", "data-key": word, onclick: () => pick(word) }, word.toUpperCase()), mark(word)),
+    html("span", {}, html("button", { "data-key": word, onclick: () => pick(word) }, word.toUpperCase()), mark(word)),
     information.toFixed(2),
     expected_remaining.toFixed(1),
     count(worst_case),
     percent(win_chance) + (isConditional && win_chance ? " if listed" : ""),
-    lose_chance === null ? "?" : percent(lose_chance),
+    chanceText(lose_chance),
   ]);
   const left = `${hint.remaining > 1 ? "words" : "word"} left${isConditional ? " on the answer list" : ""}`;
   const hasRows = hint.clues.length > 0;
   return [
-    html("div", { class: "figures" }, figure(count(hint.remaining), left), figure(hint.bits.toFixed(2), "bits left")),
+    html("div", { class: "figures" }, figure(count(hint.remaining), left), suggestions.length ? riskOf(hint.suggestions[0], isConditional) : null),
+    isConditional && suggestions.length ? html("p", { class: "caution" }, "These figures hold only if the answer is on the answer list.") : null,
+    suggestions.length ? table(["next guess", "bits", "words left", "worst", "wins now", "loses"], suggestions) : html("h2", {}, "No turns are left."),
     hasRows ? html("p", {}, `${hint.likeliest.length ? "Likeliest" : "Still possible"}: ${possible}`) : null,
     ...hint.notices.map((notice) => html("p", {}, notice)),
     hasRows && isConditional ? html("p", { id: "other-words" }, `Off the list: ${others}`) : null,
-    html("h2", {}, suggestions.length ? "Best next guesses" : "No turns are left."),
-    isConditional && suggestions.length ? html("p", { class: "caution" }, "These figures hold only if the answer is on the answer list.") : null,
-    suggestions.length ? table(["guess", "bits", "words left", "worst", "wins now", "loses"], suggestions) : null,
     hint.reason ? html("p", {}, hint.reason) : null,
-    html("p", { class: "muted" }, "A bit halves the words that are left. \"Words left\" is the average after that guess, and \"worst\" the most. \"Loses\" is the chance of running out of turns, with the best play found."),
+    html("p", { class: "muted" }, `${hint.bits.toFixed(2)} bits are left, and each halves the words. `, "\"Words left\" is the average after that guess, and \"worst\" the most. \"Loses\" is the chance of running out of turns, with the best play found."),
     html("p", { class: "muted" }, `${USED} marks a word that has been the New York Times's answer. ${hint.used_as_of}`),
   ];
 }

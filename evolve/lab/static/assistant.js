@@ -10,11 +10,14 @@ import { reporting, say } from "./notices.js";
 
 const NEXT_TILE = { B: "Y", Y: "G", G: "B" };
 const WON = "G".repeat(LENGTH);
+const BETWEEN_TAPS_MS = 1200; // on its way to green a tile is yellow, which is no mistake yet
 
-// A row is {guess, tiles}. One taken from the suggestions is `uncoloured` until the user has played it.
+// A row is {guess, tiles}, and is drawn just so. A new one is `uncoloured`, and not judged, until the user acts on it.
 const rows = recall("rows", []);
 const notice = $("assistant-notice");
+const options = $("assistant-options");
 const callLatest = latestOnly();
+let showings = 0;
 
 const awaited = () => rows.find((row) => row.uncoloured);
 const isWon = () => rows.at(-1)?.tiles.join("") === WON;
@@ -22,32 +25,52 @@ const isWon = () => rows.at(-1)?.tiles.join("") === WON;
 function tileButton(row, turn, slot, clashes) {
   const letter = row.guess[slot];
   const tile = row.tiles[slot];
-  const colour = row.uncoloured ? "no colour yet" : COLOURS[tile];
   return html("button", {
     class: clashes ? "tile clash" : "tile",
     "data-tile": tile,
     "data-key": `${turn}-${slot}`,
-    "aria-label": `Row ${turn + 1}, ${letter}: ${colour}${clashes ? ", clashes" : ""}`,
+    "aria-label": `Row ${turn + 1}, ${letter}: ${COLOURS[tile]}${clashes ? ", clashes" : ""}`,
     onclick: () => {
       row.tiles[slot] = NEXT_TILE[tile];
       row.uncoloured = false;
-      show();
+      advise(BETWEEN_TAPS_MS);
     },
   }, letter);
 }
 
-/** A new row takes the place of a suggestion that was never played. */
-const add = reporting(notice, (typed, { won = false, uncoloured = false } = {}) => {
-  if (awaited()) rows.pop();
+/** To go on to another word is to say that the last row is right as it stands. */
+function addRow(guess) {
   if (isWon()) throw new Error("this game is won; Clear starts another");
   if (rows.length === rules.turns) throw new Error(`a game has only ${rules.turns} rows; Undo frees one`);
-  const guess = typed.toLowerCase();
+  if (awaited()) awaited().uncoloured = false;
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
-  const tiles = [...guess].map((letter, slot) => (won || known(letter, slot) ? "G" : "B"));
-  rows.push({ guess, tiles, uncoloured });
+  rows.push({ guess, tiles: [...guess].map((letter, slot) => (known(letter, slot) ? "G" : "B")), uncoloured: true });
+}
+
+function afterNewRow() {
   $("row-form").reset();
-  show();
+  advise();
   reveal($("your-puzzle"));
+}
+
+const add = reporting(notice, (typed) => {
+  addRow(typed.toLowerCase());
+  afterNewRow();
+});
+
+/** The word that won is the one that is typed, or else a row that has just been added. */
+const win = reporting(notice, () => {
+  const box = $("row-form").elements.guess;
+  const guess = box.value.toLowerCase() || awaited()?.guess;
+  if (!guess && isWon()) return;
+  if (!guess) {
+    box.focus();
+    throw new Error("type the word that won, then press I won");
+  }
+  if (box.value && !box.reportValidity()) return;
+  if (guess !== rows.at(-1)?.guess) addRow(guess);
+  Object.assign(rows.at(-1), { tiles: [...WON], uncoloured: false });
+  afterNewRow();
 });
 
 function drawBoard(clash = []) {
@@ -59,43 +82,52 @@ function drawBoard(clash = []) {
   redraw($("assistant-board"), whole);
   for (const button of ["undo", "clear"]) setEnabled($(button), rows.length > 0);
   $("uncoloured").hidden = !awaited();
-  redraw($("uncoloured").firstElementChild, `Play ${awaited()?.guess.toUpperCase()}, then click its tiles.`);
+  redraw($("uncoloured").firstElementChild, "Tap its tiles until they match your game.");
 }
 
-export async function show() {
+function withoutAdvice(reason) {
+  redraw($("advice"), html("p", {}, reason));
+}
+
+/** A board that fits no word is refused only once it has stood for `patience` milliseconds. */
+async function advise(patience = 0) {
+  const showing = ++showings;
+  const { lists, hard } = options.elements;
   drawBoard();
   remember("rows", rows);
-  say(notice, "action");
-  const played = rows.filter((row) => !row.uncoloured);
-  const body = { ...valuesOf($("assistant-options")), rows: played.map((row) => `${row.guess}=${row.tiles.join("")}`) };
+  for (const topic of ["action", "board"]) say(notice, topic);
+  const [name, meaning] = lists.selectedOptions[0].text.split(": ");
+  redraw($("assumed"), `Assumes ${meaning} (${name}), in ${hard.checked ? "hard" : "normal"} mode.`);
+  if (awaited()) return withoutAdvice(`Advice comes once ${awaited().guess.toUpperCase()} has its colours.`);
   try {
-    const hint = await callLatest("hint", body);
-    const waiting = awaited() ? html("p", { class: "caution" }, `This advice is from before ${awaited().guess.toUpperCase()}, which has no colours yet.`) : null;
-    redraw($("advice"), waiting, ...advice(hint, (word) => add(word, { uncoloured: true })));
-    say(notice, "board");
+    const hint = await callLatest("hint", { ...valuesOf(options), rows: rows.map((row) => `${row.guess}=${row.tiles.join("")}`) });
+    if (showing === showings) redraw($("advice"), ...advice(hint, add));
   } catch (error) {
+    if (showing !== showings) return;
+    withoutAdvice("No suggestions for this board.");
+    await new Promise((resolve) => setTimeout(resolve, patience));
+    if (showing !== showings) return;
     drawBoard(error.reply?.clash);
-    redraw($("advice"), html("p", { class: "muted" }, "No suggestions for this board."));
     say(notice, "board", error.message);
   }
 }
 
-keepForm($("assistant-options"));
-$("won").onclick = reporting(notice, () => {
-  const box = $("row-form").elements.guess;
-  if (box.value) return box.reportValidity() && add(box.value, { won: true });
-  if (awaited()) return add(awaited().guess, { won: true });
-  if (isWon()) return;
-  box.focus();
-  throw new Error("type the word that won, then press I won");
-});
+export const show = () => advise();
+
+keepForm(options);
+options.onchange = show;
+onSubmit($("row-form"), ({ guess }) => add(guess));
 $("row-form").oninput = () => say(notice, "action");
+$("won").onclick = win;
 $("coloured").onclick = () => {
   awaited().uncoloured = false;
+  $("advice-card").focus({ preventScroll: true }); // this button is about to go
   show();
 };
-onSubmit($("row-form"), ({ guess }) => add(guess));
-$("assistant-options").onchange = () => show();
+$("change-game").onclick = () => {
+  reveal(options);
+  options.elements.lists.focus();
+};
 $("undo").onclick = () => {
   rows.pop();
   show();

@@ -26,14 +26,14 @@ function whyBehind({ solver, best_less_this: { solvers: [best], openers, differe
     html("ul", { class: "muted" }, places));
 }
 
-function standing(solvers) {
+function standing(solvers, { lists, hard }) {
   const ranked = [...new Map(solvers.map((each) => [each.solver, each])).values()].sort((a, b) => a.score.total - b.score.total);
   const [{ score: best }] = ranked;
   const leaders = ranked.filter(({ score }) => score.total === best.total).map(({ solver }) => solver);
   const behind = ranked.slice(leaders.length);
   const lead = behind.length ? `, by ${(behind[0].score.mean - best.mean).toFixed(4)} guesses a game` : "";
   return [
-    html("h2", {}, `${leaders.join(" and ")} ${leaders.length > 1 ? "tie for" : "is"} best over all ${count(best.games)} answers${lead}`),
+    html("h2", {}, `${leaders.join(" and ")} ${leaders.length > 1 ? "tie for" : "is"} best over all ${count(best.games)} answers of the ${lists} lists${hard ? " in hard mode" : ""}${lead}`),
     table(["solver", "guesses a game (fewer is better)", "guesses in all", "games lost"],
       ranked.map(({ solver, score }) => [solver, score.mean.toFixed(4), count(score.total), count(score.losses)])),
     ...ranked.filter(({ score }) => score.openers_tried).map(({ solver, score }) =>
@@ -78,7 +78,7 @@ const compare = reporting($("compare-notice"), async ({ first, second, third, ..
     .finally(() => { $("comparison").ariaBusy = "false"; });
   const most = Math.max(...solvers.flatMap(({ score }) => [...score.histogram, score.losses]));
   $("standing").hidden = false;
-  redraw($("standing"), standing(solvers));
+  redraw($("standing"), standing(solvers, options));
   $("one-word").textContent = `Below, each plays ${options.word.trim().toUpperCase()}. One word is mostly luck, and the weaker solver often wins it. `
     + "A probe is a guess that cannot be the answer, played for what it tells. A bit halves the words that are left.";
   redraw($("showings"), solvers.map((solver) => showing(solver, most)));

@@ -1,7 +1,7 @@
-// Drawing the run that the Lab view watches. Its captions come from the server.
+// Drawing the run that the Lab view watches. All that it says of the run comes from the server.
 
 import { cloud, hasConverged, kindOf, lines } from "./charts.js";
-import { $, count, html, redraw, setEnabled } from "./dom.js";
+import { $, count, html, redraw, sentence, setEnabled } from "./dom.js";
 import { driftCard } from "./figures.js";
 import { recall } from "./memory.js";
 import { agentCard, arenaBoards, formulaLines, leaderboard } from "./population.js";
@@ -9,6 +9,10 @@ import { agentCard, arenaBoards, formulaLines, leaderboard } from "./population.
 const KINDS = ["elite", "survivor", "dead", "immigrant"];
 const FORMULA_TERMS = "It is the cost of leaving a group of k words, and the guess whose groups cost least is played. "
   + "The spreads say how varied a group's letters are, twins counts its look-alikes, and best_member is how well one of its words splits it.";
+
+const PEGS = "A guess is told only how many tiles are in place and how many are elsewhere. The round pegs show those counts, and belong to no slot.";
+
+const said = ({ settings }, ...topics) => topics.filter((topic) => settings?.[topic]).map((topic) => `${topic}: ${settings[topic]}.`);
 
 export const canResume = (state) => ["paused", "empty"].includes(state);
 export const isGoing = (state) => ["running", "pausing", "elsewhere"].includes(state);
@@ -37,11 +41,12 @@ export function drawHeading(run, { visit, solvers }) {
   for (const card of [...$("dashboard").children].slice(1)) card.hidden = !generation;
   redraw($("run-name"), name);
   redraw($("run-state"), state === "elsewhere" ? "running elsewhere" : state);
-  redraw($("run-description"), status.description ?? "");
-  redraw($("run-game"), status.game ?? "");
+  redraw($("run-description"), said(status, "Agents", "Search").join(" "));
+  redraw($("run-game"), said(status, "Game", "Training").join(" "));
   redraw($("run-notices"), (status.notices ?? []).map((notice) => html("span", {}, notice)));
-  $("method").hidden = !status.captions?.steps.length;
-  redraw($("steps"), (status.captions?.steps ?? []).map((step) => html("li", {}, step)));
+  $("method").hidden = !status.settings;
+  redraw($("settings"), said(status, ...Object.keys(status.settings ?? {})).map((line) => html("li", {}, line)));
+  redraw($("steps"), (status.steps ?? []).map((step) => html("li", {}, step)));
 
   redraw($("toggle"), isGoing(state) ? "Pause" : "Resume");
   setEnabled($("toggle"), canResume(state) || state === "running");
@@ -63,13 +68,14 @@ export function drawHeading(run, { visit, solvers }) {
 }
 
 function drawPopulation({ generation, first, status }, chosen, choose) {
-  const { marks, captions } = status;
+  const { marks, fates, rules } = status;
   cloud($("cloud"), { generation, first, zoomed: $("zoom").checked, references: marks, chosen, choose });
   const present = new Set(generation.agents.map(kindOf));
-  const kinds = KINDS.filter((kind) => kind in captions.fates || present.has(kind));
+  const kinds = KINDS.filter((kind) => kind in fates || present.has(kind));
   redraw($("kinds"), kinds.map((kind) => html("span", { class: kind }, kind)));
-  redraw($("fates"), status.fates, present.has("immigrant") ? " Immigrant: it is new and random." : "");
-  redraw($("score-meaning"), captions.score);
+  const meanings = Object.entries(fates).map(([fate, meaning]) => `${sentence(fate)}: it ${meaning}.`);
+  redraw($("fates"), meanings.join(" "), present.has("immigrant") ? " Immigrant: it is new and random." : "");
+  redraw($("score-meaning"), rules.loss_sentence, " ", generation.arena.feedback === "counts" ? PEGS : "");
 }
 
 /** A run with a budget ends at a generation that can only be guessed, from its pace so far. */
@@ -82,18 +88,18 @@ function lastGeneration({ history, status }) {
 }
 
 function drawFitness(run) {
-  const { history, generation, status: { marks: { entropies }, captions } } = run;
+  const { history, generation, status } = run;
   lines($("curves"), {
     title: "The best and median fitness by generation",
     series: ["best_fitness", "median_fitness"].map((key) => history.map((row) => [row.generation, row[key]])),
     xMost: lastGeneration(run),
     xLabel: "generation",
-    references: entropies.filter(({ fitness }) => fitness !== null).map(({ fitness, label }) => ({ level: fitness, label })),
+    references: status.marks.entropies.filter(({ fitness }) => fitness !== null).map(({ fitness, label }) => ({ level: fitness, label })),
     marked: generation.number,
     zoomed: $("zoom").checked,
   });
-  redraw($("fitness-meaning"), captions.fitness);
-  redraw($("cautions"), captions.cautions);
+  redraw($("fitness-meaning"), ...said(status, "Fitness"), " Lower is better.");
+  redraw($("cautions"), status.cautions);
 }
 
 /** Among equally fit agents, the algorithm has chosen who stays. */
@@ -113,7 +119,7 @@ export function drawGeneration(run, { choose, visit, release }) {
   drawPopulation(run, chosen, choose);
   drawFitness(run);
   driftCard(run);
-  leaderboard(generation, choose);
-  arenaBoards(generation, chosen, choose);
+  leaderboard(generation, status, choose);
+  arenaBoards(generation, status, chosen, choose);
   agentCard(hasCard ? run.card : generation, { chosen, visit, release: hasCard && release, status });
 }

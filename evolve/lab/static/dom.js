@@ -43,12 +43,16 @@ export function redraw(element, ...children) {
   if (hadFocus && !element.contains(document.activeElement)) element.closest("[tabindex]")?.focus({ preventScroll: true });
 }
 
-/** Scroll so that an element's top is on the screen, with as much of the rest as fits. */
+/** Scroll so that an element's top is on the screen, with as much of the rest as fits. The focus is not left behind. */
 export function reveal(element) {
   const isTall = element.offsetHeight > innerHeight;
   const { top } = element.getBoundingClientRect();
   if (!isTall) element.scrollIntoView({ block: "nearest" });
   else if (top < 0 || top > innerHeight / 4) element.scrollIntoView({ block: "start" });
+  const focused = document.activeElement.getBoundingClientRect();
+  if (focused.bottom > 0 && focused.top < innerHeight) return;
+  if (!element.hasAttribute("tabindex")) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
 
 /** A `disabled` button would drop the keyboard's focus. */

@@ -6,7 +6,7 @@ import { Frame } from "./frame.js";
 import { recall, remember } from "./memory.js";
 
 const LIVE = "genes now";
-const NAMES = { genes: "genes over time", shares: "openers and founders", drift: "population over time" };
+const NAMES = { genes: "genes over time", shares: "what took over", drift: "population over time" };
 const REDRAW_MS = 8000; // each drawing takes the server up to a second
 
 const menu = $("figure-name");

@@ -159,7 +159,7 @@ const visit = reporting(notice, async (agent, latest) => {
 });
 
 function release() {
-  change({ chosen: null });
+  change({ chosen: null, pinned: null });
   draw();
 }
 

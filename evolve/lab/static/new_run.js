@@ -10,6 +10,7 @@ const NO_ROOM = 429;
 
 const form = $("run-form");
 let experiments = null;
+let unsuited = {};
 let starting = false;
 
 /** These are defaults, so they leave alone what the user has typed or a reload has kept. */
@@ -19,6 +20,18 @@ function offer(settings) {
     if (field.options) field.dataset.usual = value ?? "";
     else if (field.type === "number") field.defaultValue = value ?? "";
   }
+}
+
+/** Take away what the chosen lists would refuse. */
+function suitTheLists() {
+  const { lists, algorithm, boss, hard } = form.elements;
+  const refused = unsuited[lists.value] ?? [];
+  for (const option of algorithm.options) option.disabled = refused.includes(option.value);
+  if (refused.includes(algorithm.value)) algorithm.value = "ga";
+  boss.disabled = refused.includes("boss");
+  if (boss.disabled) boss.value = "";
+  hard.disabled = refused.includes("hard");
+  if (hard.disabled) hard.checked = false;
 }
 
 function fillMenus({ detail: catalog }) {
@@ -31,6 +44,8 @@ function fillMenus({ detail: catalog }) {
   setOptions(family, catalog.families);
   setOptions(algorithm, catalog.algorithms);
   setOptions(lists, catalog.lists);
+  unsuited = catalog.unsuited;
+  suitTheLists();
 }
 
 /** Call `opened` with the name of each run that the form starts. */
@@ -54,5 +69,6 @@ export function onNewRun(opened) {
 
 form.addEventListener("input", () => say($("lab-notice"), "form"));
 form.elements.experiment.onchange = ({ target }) => setValues(form, experiments[target.value]);
+form.addEventListener("change", suitTheLists);
 addEventListener("catalog", fillMenus);
 keepForm(form);

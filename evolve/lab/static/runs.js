@@ -40,19 +40,24 @@ function cellsOf({ name, score, entropy, best_entropy, state, algorithm, family,
   return [html("span", { class: "named" }, box, link), ...cells.map((cell) => cell ?? "")];
 }
 
+function legendOf(name) {
+  const { algorithm, score, state } = JSON.parse(overlaidRows).find((row) => row.name === name);
+  return `${name}: ${algorithm}, ${score?.toFixed(4) ?? state}`;
+}
+
 function drawOverlay() {
   $("overlay").hidden = !overlay;
   if (!overlay) return;
   const { curves, entropies, cautions } = overlay;
   lines($("overlay-chart"), {
-    title: "The mean guesses of each run's fittest agent, by evaluations",
+    title: "The mean guesses of each run's fittest agent so far, by evaluations",
     series: curves.map(({ points }) => points),
     xMost: Math.max(...curves.map(({ points }) => points.at(-1)[0])),
     xLabel: "evaluations",
     zoomed: $("overlay-zoom").checked,
     references: entropies,
   });
-  redraw($("overlay-legend"), curves.map(({ name }, place) => html("span", { class: `series-${place}` }, name)));
+  redraw($("overlay-legend"), curves.map(({ name }, place) => html("span", { class: `series-${place}` }, legendOf(name))));
   redraw($("overlay-cautions"), cautions.map((caution) => html("span", {}, caution)));
 }
 

@@ -83,9 +83,10 @@ def check_same_run(store: Store, assembly: Assembly) -> None:
 def restore_experiment_file(folder: Path) -> None:
     """A power cut can leave the file empty, but the store has every setting too."""
     file = folder / EXPERIMENT_FILE
-    if not file.stat().st_size and (facts := _stored_facts(folder)):
+    is_lost = not file.exists() or not file.stat().st_size
+    if is_lost and (facts := _stored_facts(folder)):
         write_atomically(file, Experiment.parse(facts["experiment"], file).to_toml())
-        logger.warning("%s was empty, and has been restored from the store.", file)
+        logger.warning("%s was empty or missing, and has been restored from the store.", file)
 
 
 def _stored_facts(folder: Path) -> Facts:
