@@ -61,9 +61,8 @@ def test_every_public_name_and_key_is_documented():
     assert [name for name in evolve.__all__ if f"`{name}" not in overview] == []
     in_the_reference = re.findall(r"^\.\. auto\w+:: (\w+)", text("docs/api.rst"), re.M)
     assert sorted(in_the_reference) == sorted(evolve.__all__)
-    of_experiments = text("docs/experiments.md") + text("docs/search-settings.md")
     for keys, manual in (
-        ([*Experiment.model_fields, *DECLARED_KEYS], of_experiments),
+        ([*Experiment.model_fields, *DECLARED_KEYS], text("docs/experiments.md")),
         (StudyFile.model_fields, text("docs/studies.md")),
     ):
         assert [key for key in keys if not re.search(rf"`\[*{key}\b", manual)] == []

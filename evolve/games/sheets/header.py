@@ -1,4 +1,10 @@
-"""Where a file's data begins. The manual's section "Spreadsheets" has these rules."""
+"""Where a file's data begins.
+
+The *header* is one of the first ten rows: that with the name in --column, or else that with the
+most headings, unless it has a number or a date, or could be a row of words. *Titles* stand above
+it. Without a header, they are first rows that do not look like the rest. *Units* are a row under
+the header with no number, no date, and no word of the usual length.
+"""
 
 import re
 from collections import Counter
