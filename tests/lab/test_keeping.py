@@ -7,17 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 import evolve
-from tests.lab.pages import open_run
+from tests.lab.pages import fill_form, open_run
 
 pytestmark = pytest.mark.slow
 
 
 def test_a_live_run_keeps_clicks_focus_and_scrolling(page, lab):
     page.goto(lab.address)
-    page.get_by_label("Experiment").select_option("classic")
-    page.get_by_label("Family").select_option("curve")
-    for field, value in {"Population": "12", "Generations": "900", "Human share": "0"}.items():
-        page.get_by_label(field).fill(value)
+    fill_form(
+        page, experiment="classic", family="curve", population=12, generations=900, human_share=0
+    )
     page.get_by_role("button", name="Start").dblclick()
     genes, label = page.locator("#agent .scroll"), page.locator("#generation-label")
     genes.evaluate("table => { table.scrollTop = 60; }")

@@ -6,16 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 import evolve
+from tests.lab.pages import start_run
 
 pytestmark = pytest.mark.slow
 
 
 def test_lab(page, lab):
     page.goto(lab.address)
-    page.get_by_label("Experiment").select_option("classic")
-    for field, value in {"Population": "20", "Generations": "12", "Human share": "0"}.items():
-        page.get_by_label(field).fill(value)
-    page.get_by_role("button", name="Start").click()
+    start_run(page, experiment="classic", population=20, generations=12, human_share=0)
     page.locator("#pace").select_option("2")
     expect(page.locator("#arena button")).to_have_count(20)
     expect(page.locator("#arena button").first.locator(".row")).to_have_count(6)
