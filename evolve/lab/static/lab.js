@@ -140,10 +140,11 @@ const wake = poll($("lab-view"), notice, async () => {
   return isBusy ? BUSY_MS : IDLE_MS;
 });
 
-function choose(agent) {
-  watched.card = watched.generation;
+/** `generation` is the one on the screen: a later one may have come while the pointer was down. */
+function choose(agent, generation) {
+  watched.card = generation;
   delete watched.loaded.card;
-  change({ chosen: { agent, number: watched.generation.number } });
+  change({ chosen: { agent, number: generation.number } });
   draw();
   reveal($("agent"));
 }
@@ -168,7 +169,8 @@ function draw() {
   if (!run?.status || pointing) return;
   run.stale = false;
   drawHeading(run, { visit, solvers });
-  if (run.generation && run.history.length) drawGeneration(run, { choose, visit, release });
+  const { generation } = run;
+  if (generation && run.history.length) drawGeneration(run, { choose: (agent) => choose(agent, generation), visit, release });
   if (!run.wantsRevealing) return;
   // The page may be too short to scroll that far until the charts have come.
   reveal(run.status.error ? notice : $("dashboard"));
