@@ -10,10 +10,10 @@ from evolve.analysis.run_settings import sentences
 from evolve.analysis.run_story import RunData, run_story
 from evolve.files import shipped_files
 from evolve.games.hosts import boss_name
+from evolve.phrasing import counted
 from evolve.runs.execution.final_scores import BEST_OPENER, CHAMPION, SAME_OPENER, USUAL
 from evolve.runs.settings.experiment import Experiment
 from evolve.runs.settings.sources import is_study_file, load_experiment
-from evolve.search.algorithms.base import counted
 
 _SCORE_COLUMNS = ["solver", "opener", "games", "total", "mean", "losses", "worst"]
 _GAME_CAPTIONS = {

@@ -1,15 +1,14 @@
 """A run's settings in words. Reports, the terminal and the lab all quote this one table."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from evolve.games.hosts import boss_name
 from evolve.games.openers import openers_tried, opening
-from evolve.games.rules import WORDLE
+from evolve.phrasing import counted, listed
 from evolve.runs.building.curriculum import table_game
 from evolve.runs.settings.experiment import Experiment, GameTable
 from evolve.runs.solvers.game_settings import FILE_KEYS, GameSettings
-from evolve.search.algorithms.base import counted
 
 Values = dict[str, Any]  # by key; one that is missing, None or empty is not mentioned
 Phrase = str | Callable[[Any], str]  # in a text, {} is the value
@@ -18,23 +17,19 @@ _MOST_NAMED = 8  # genes; more are only counted
 _COSTS = (None, "cost", "fitness")  # the ways to ask for the usual objective
 
 
-def listed(items: Iterable[object]) -> str:
-    """Return words such as "a, b and c"."""
-    words = list(map(str, items))
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} and {words[-1]}"
-
-
 def some_genes(genes: list[str] | Mapping[str, Any]) -> str:
     """Return their names, with any values, or their number if they are many."""
     if len(genes) > _MOST_NAMED:
-        return f"{len(genes)} genes or patterns of them"
+        return f"{len(genes)} genes or patterns"
     return listed(genes) if isinstance(genes, list) else _assigned(genes)
 
 
 def _assigned(values: Mapping[str, Any]) -> str:
     return listed(f"{key} = {value}" for key, value in values.items())
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
 
 
 def _instance(instance: int | list[int]) -> str:
@@ -52,10 +47,7 @@ PHRASES: dict[str, dict[str, Phrase]] = {
         **{key: f"its own {key}" for key in FILE_KEYS},
         "language": "the language {}",
         "ignore_accents": "accents ignored",
-        "turns": lambda count: counted(count, "turn"),
-        "feedback": "feedback by {}",
-        "hard": "hard mode",
-        "consistent": "only guesses that fit every clue",
+        "modes": ", ".join,
         "boss": lambda exponent: f"against the {boss_name(exponent)}",
     },
     "Agents": {
@@ -65,7 +57,7 @@ PHRASES: dict[str, dict[str, Phrase]] = {
         "features": lambda names: f"the features {listed(names)}",
         "statistics": lambda names: f"the statistics {listed(names)}",
         "ranges": lambda genes: f"ranges for {some_genes(genes)}",
-        "frozen": lambda genes: f"frozen at {some_genes(genes)}",
+        "frozen": lambda genes: f"with {some_genes(genes)} frozen",
         "knockout": lambda genes: f"without {some_genes(genes)}",
         "probe_pool": "probes from {:,} words",
     },
@@ -78,14 +70,14 @@ PHRASES: dict[str, dict[str, Phrase]] = {
         "games": "{}",
         "plays_human_targets": "and words that people choose, drawn by the seed",
         "varying_targets": "in each generation {}",
-        "holdout": "{:.0%} of the answers held out for a test",
-        "validation_share": "{:.0%} of the answers held out to validate",
+        "holdout": lambda share: f"{_percent(share)} of the answers held out for a test",
+        "validation_share": lambda share: f"{_percent(share)} of the answers held out to validate",
     },
     "Fitness": {
         "objective": "the objective {}",
         "is_negated": "negated",
-        "loss_penalty": "guesses a game, and a loss counts {:g}",
-        "human_share": "{:.0%} of it on words that people choose",
+        "loss_penalty": "guesses a game (a loss counts {:g})",
+        "human_share": lambda share: f"weighted {_percent(share)} to words that people choose",
     },
     "Search": {
         "algorithm": "the algorithm {}",
@@ -107,7 +99,10 @@ PHRASES: dict[str, dict[str, Phrase]] = {
     "Test": {"test": "{}"},
 }
 _OF_A_TABLE = PHRASES["Game"] | PHRASES["Play"]
-_OF_A_TABLE |= {"share": "share {:g}", "human_share": "{:.0%} on any words that people choose"}
+_OF_A_TABLE |= {
+    "share": "share {:g}",
+    "human_share": lambda share: f"weighted {_percent(share)} to any words that people choose",
+}
 
 
 def describe(experiment: Experiment, facts: Values) -> dict[str, str]:
@@ -167,14 +162,10 @@ def _values(experiment: Experiment, facts: Values) -> Values:
 
 
 def _game_values(game: GameSettings) -> Values:
-    """A rule is mentioned only if it is not Wordle's."""
     values = game.model_dump(include=set(GameSettings.model_fields), exclude_defaults=True)
     if not game.lists and not game.answers and not game.guesses:
         values["lists"] = "original"
-    for key in ("turns", "feedback", "hard", "consistent"):
-        rule = getattr(game.rules, key)
-        values[key] = None if rule == getattr(WORDLE, key) else rule
-    return values
+    return values | {"modes": game.rules.modes}
 
 
 def _fitness_values(experiment: Experiment) -> Values:

@@ -90,8 +90,8 @@ def qualified_verdict(run: RunData) -> list[str]:
     """Return how a run's champion compares with entropy, and what a reader must know of that."""
     told = [
         _verdict(run),
-        other_openers(run.summary, run.script),
         _own_play(run),
+        other_openers(run.summary, run.script),
         *_duties(run),
         *_on_other_words(run.summary),
         _weak_entropy(run.experiment),
@@ -123,9 +123,10 @@ def _verdict(run: RunData) -> str:
         words = f"against the {boss_name(experiment.boss)}"
     elif run.trains_on_answers:
         words = f"on the {ours['games']:,} answers that it trained on"
+    if modes := experiment.rules.modes:
+        words += f" ({', '.join(modes)})"
     return (
-        f"This run's champion {_outcome(ours['mean'], entropy['mean'])} {rival} "
-        f"{experiment.rules.titled(words)}: "
+        f"This run's champion {_outcome(ours['mean'], entropy['mean'])} {rival} {words}: "
         f"{ours['mean']:.4f} guesses a game against {entropy['mean']:.4f}."
     )
 
@@ -165,7 +166,7 @@ def _own_play(run: RunData) -> str:
         losses = f"loses {np.format_float_positional(percent, 2, fractional=False, trim='-')}%"
     else:
         losses = f"loses {score['losses']:,} of {score['games']:,} games"
-    return f"There, the champion opens with {run.script.capitals(score['opener'])} and {losses}."
+    return f"It opens with {run.script.capitals(score['opener'])} and {losses}."
 
 
 def _duties(run: RunData) -> list[str]:
@@ -180,7 +181,7 @@ def _on_other_words(summary: Mapping[str, Any]) -> Iterator[str]:
     if held_out := summary.get("holdout"):
         yield _beside_entropy("the held-out answers", {"": held_out | {"share": 1}})
     if tests := summary.get("test"):
-        games = "its test game" if len(tests) == 1 else f"its {len(tests)} test games"
+        games = "the test game" if len(tests) == 1 else f"the {len(tests)} test games"
         yield _beside_entropy(games, tests)
 
 
@@ -189,7 +190,8 @@ def _beside_entropy(words: str, games: Mapping[str, Any]) -> str:
     entropy = mean_over(games, stronger_entropy)
     is_free = any(BEST_OPENER in scores for scores in games.values())
     rival = "entropy at its best" if is_free else "entropy"
-    sentence = f"On {words}, it {_outcome(ours, entropy)} {rival}: {ours:.4f} against {entropy:.4f}"
+    sentence = f"On {words}, the champion {_outcome(ours, entropy)} {rival}: "
+    sentence += f"{ours:.4f} against {entropy:.4f}"
     if is_free:
         alike = mean_over(games, itemgetter(SAME_OPENER))
         sentence += f", and {alike:.4f} if entropy opens as it does"
@@ -209,7 +211,7 @@ def _why_fitness_differs(run: RunData) -> list[str]:
     if fitness_is_mean(run.experiment) or abs(fitness - run.summary[CHAMPION]["mean"]) < _SAME:
         return []
     causes = sentences(run.described, "Training", "Fitness")
-    return [f"Its fitness is another figure, {fitness:.4f}.", *causes]
+    return [f"The champion's fitness, {fitness:.4f}, is measured otherwise.", *causes]
 
 
 def _journey(run: RunData) -> str:

@@ -1,17 +1,16 @@
 """A study in a few sentences and tables, for its page and a notebook."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
 from evolve.analysis.fragments import Tables, notice_table
-from evolve.analysis.run_settings import listed
 from evolve.analysis.run_story import RunData
+from evolve.phrasing import counted, listed
 from evolve.runs.folders.study_folder import Plan
-from evolve.search.algorithms.base import counted
 from evolve.search.measures import Better
 
 _SIGNIFICANT = 0.05  # a p-value, after Holm's correction
@@ -100,12 +99,9 @@ def study_verdict(study: StudyData) -> str | None:
     if tests["p"].isna().all():
         return f"The arms cannot be compared: {tests['why_no_test'].iloc[0]}."
     wins = _wins(tests, METRICS[study.metric].better)
-    for arm in _best_first(study):
-        if beaten := wins.loc[wins["winner"] == arm, "loser"].tolist():
-            return (
-                f"The arm '{arm}' did better than {_losers(beaten, study.plan)} "
-                f"(p < {_SIGNIFICANT}), by the {METRICS[study.metric].label.lower()}."
-            )
+    if not wins.empty:
+        claims = "; ".join(_claims(wins, study))
+        return f"By the {METRICS[study.metric].label.lower()}, {claims} (p < {_SIGNIFICANT})."
     seeds = len(study.plan.seeds)
     corrected_over = tests["p"].count() / len(study.plan.problems or [None])
     least_p = corrected_over * 2 / math.comb(2 * seeds, seeds)  # if one arm wins on every seed
@@ -123,6 +119,20 @@ def _wins(tests: pd.DataFrame, better: Better) -> pd.DataFrame:
     return pd.DataFrame({"winner": winners, "loser": losers})
 
 
+def _claims(wins: pd.DataFrame, study: StudyData) -> Iterator[str]:
+    """Give the whole record of the best arm that won, and of each other that never lost."""
+    best, *others = (arm for arm in _best_first(study) if arm in wins["winner"].values)
+    unbeaten = [arm for arm in others if arm not in wins["loser"].values]
+    arms_by_record = defaultdict(list)
+    for arm in [best, *unbeaten]:
+        record = f"better than {_rivals(wins.loc[wins['winner'] == arm, 'loser'], study.plan)}"
+        if beaten_by := wins.loc[wins["loser"] == arm, "winner"].tolist():
+            record += f", but worse than {_rivals(beaten_by, study.plan)}"
+        arms_by_record[record].append(arm)
+    for record, arms in arms_by_record.items():
+        yield f"{quoted(arms)} did {record}"
+
+
 def _best_first(study: StudyData) -> list[str]:
     if study.plan.problems:
         return list(study.ranks.sort_values("mean_rank", kind="stable")["arm"])
@@ -130,11 +140,11 @@ def _best_first(study: StudyData) -> list[str]:
     return list(study.arms.sort_values("median", ascending=is_lower_better, kind="stable")["arm"])
 
 
-def _losers(beaten: list[str], plan: Plan) -> str:
-    """An arm is among the `beaten` once for each problem on which it was."""
+def _rivals(arms: Iterable[str], plan: Plan) -> str:
+    """An arm is among them once for each problem."""
     if not plan.problems:
-        return quoted(beaten)
-    counts = Counter(beaten).most_common()
+        return quoted(arms)
+    counts = Counter(arms).most_common()
     parts = listed(f"'{arm}' on {count}" for arm, count in counts)
     return f"{parts} of {counted(len(plan.problems), 'problem')}"
 

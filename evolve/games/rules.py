@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from evolve.errors import EvolveError, unknown
 from evolve.games.feedback import Clue, as_counts, tiles_between
 from evolve.games.words import Script
+from evolve.phrasing import counted
 
 TILES = "tiles"  # the feedback says which tiles are green and yellow
 COUNTS = "counts"  # it says only how many, and so the tiles are sorted: greens, yellows, greys
@@ -94,18 +95,23 @@ class Rules:
         """The same as a sentence."""
         return f"{self.loss_clause.capitalize()}."
 
+    @property
+    def modes(self) -> list[str]:
+        """Words for each rule that is not Wordle's."""
+        modes = []
+        if self.hard:
+            modes.append("hard mode")
+        if self.consistent:
+            modes.append("consistent guesses")
+        if self.feedback == COUNTS:
+            modes.append("counts only")
+        if self.turns != WORDLE.turns:
+            modes.append(counted(self.turns, "turn"))
+        return modes
+
     def titled(self, title: str) -> str:
         """Return a title with any mode after it, as in "Answers, hard mode"."""
-        parts = [title]
-        if self.hard:
-            parts.append("hard mode")
-        if self.consistent:
-            parts.append("consistent guesses")
-        if self.feedback == COUNTS:
-            parts.append("counts only")
-        if self.turns != WORDLE.turns:
-            parts.append("1 turn" if self.turns == 1 else f"{self.turns} turns")
-        return ", ".join(parts)
+        return ", ".join([title, *self.modes])
 
     def cost(self, guesses: int) -> int:
         """Return the cost of a game that finds its word with that many guesses, or would have."""

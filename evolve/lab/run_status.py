@@ -64,9 +64,10 @@ def status_of(folder: Path, activity: Activity, since: int) -> dict[str, Any]:
     """Return a run's state and settings, and its history from generation `since`."""
     reading = Reading.of(folder)
     settings_file = folder / EXPERIMENT_FILE
+    written_at = settings_file.stat().st_mtime_ns if settings_file.exists() else 0
     status: dict[str, Any] = {
         # Tells the page when a run has been made again under the same name.
-        "identity": str(settings_file.exists() and settings_file.stat().st_mtime_ns),
+        "identity": str(written_at),
         "generations": 0,
         "history": [],
     }
@@ -102,7 +103,6 @@ def _settings(experiment: Experiment, folder: Path) -> dict[str, Any]:
         "has_games": bool(experiment.games),
         "notices": [for_the_page(notice) for notice in notices_of(folder)],
         "rules": rules_view(experiment.rules),
-        "sampled": bool(experiment.sample),
         "race": race,
         "own_lists": has_own_words or not is_offered,
         "has_code": bool(experiment.playing_references),

@@ -9,6 +9,7 @@ import pandas as pd
 from evolve.analysis.figures.drift_figures import LABELS, second_measure
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.reports.run_report import run_drawings
+from evolve.analysis.run_settings import sentences
 from evolve.analysis.run_story import cautions, qualified_verdict
 from evolve.errors import EvolveError
 from evolve.lab import requests
@@ -26,6 +27,7 @@ def progress(run: Run, since: int) -> dict[str, Any]:
         if name not in _DRAWN_BY_THE_PAGE:
             figures[name] = drawing.caption
     has_champion = "champion" in run.summary
+    topics = run.described | {"Seed": str(run.experiment.seed)}
     return {
         "generations": run.generations,
         "history": _records(run.history_between(since, since + _HISTORY_PAGE)),
@@ -34,10 +36,10 @@ def progress(run: Run, since: int) -> dict[str, Any]:
         "summary": run.summary | {"out": encodable(str(run.folder))},
         "champion": run.champion.provenance if has_champion else None,
         "outcome": " ".join(qualified_verdict(run)) if has_champion else None,
-        "settings": run.described,
+        "settings": dict(zip(topics, sentences(topics, *topics), strict=True)),
         "steps": run.steps,
         "fates": run.fates,
-        "breeds": "lineage" in run.extra_figures,
+        "has_parents": "lineage" in run.extra_figures,
         "cautions": " ".join(cautions(run)),
         "figures": figures,
     }

@@ -13,7 +13,7 @@ from evolve.errors import EvolveError, located
 from evolve.lab.catalog import Stamp, stamp_of
 from evolve.lab.run_status import Reading
 from evolve.lab.supervisor import Activity, Supervisor
-from evolve.runs.execution.final_scores import BEST_OPENER, USUAL
+from evolve.runs.execution.final_scores import USUAL, stronger_entropy
 from evolve.search.agents import Agent
 
 _READINGS_KEPT = 1000
@@ -33,7 +33,7 @@ def row_of(name: str, folder: Path, supervisor: Supervisor) -> dict[str, Any]:
         if "champion" in run.summary:
             row["score"] = run.summary["champion"]["mean"]
             row["entropy"] = run.summary[USUAL]["mean"]
-            row["best_entropy"] = run.summary.get(BEST_OPENER, {}).get("mean")
+            row["best_entropy"] = stronger_entropy(run.summary)["mean"]
     return row
 
 
@@ -99,6 +99,8 @@ def _cautions(runs: dict[str, Run]) -> Iterator[str]:
     for name, run in runs.items():
         experiment = run.experiment
         told = cautions(run)
+        if run.varying_targets:
+            told.append("Its curve is of each generation's best, and so may rise.")
         if experiment.games or experiment.holdout or experiment.validation_share:
             told.append("Its curve is on its training words, unlike its score.")
         if told:

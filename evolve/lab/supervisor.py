@@ -112,7 +112,10 @@ class Supervisor:
     def pause_those_cut_off(self, folders: Iterable[Path]) -> None:
         """End the generation that the last server left each run in, so that it has a champion."""
         for folder in folders:
-            with suppress(EvolveError, HTTPException, OSError):  # most have no such file
+            if not (folder / _GOING_FILE).exists():
+                continue
+            # If it is damaged, read-only or finds no seat, it stays paused as it is.
+            with suppress(EvolveError, HTTPException, OSError):
                 (folder / _GOING_FILE).unlink()
                 if "champion" not in Run(folder).summary:
                     self.start(folder, 0, one_step=True)

@@ -18,6 +18,7 @@ from evolve.errors import DamageError, EvolveError, located, require_extra
 from evolve.files import PathLike
 from evolve.games.targets import human_benchmark
 from evolve.notices import notify
+from evolve.phrasing import counted
 from evolve.processes import available_threads
 from evolve.progress import Progress, Watcher, notebook_progress
 from evolve.runs.building.assembly import Assembly
@@ -37,7 +38,6 @@ from evolve.runs.storage.checks import check_for_damage
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.migrations import upgraded_file
 from evolve.runs.storage.rewriting import free_name
-from evolve.search.algorithms.base import counted
 from evolve.workflows.one_run import RUNS_FOLDER, new_assembly
 
 MAX_WORKERS = 1024

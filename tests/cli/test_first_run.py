@@ -86,7 +86,7 @@ def test_the_report_says_what_became_of_each_gene():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"human_share": 0.2}, "20% of it on words that people choose"),
+        ({"human_share": 0.2}, "weighted 20% to words that people choose"),
         ({"human_share": 0, "objective": "worst"}, "the objective worst"),
         ({"human_share": 0, "objective": "solve_rate"}, "solve_rate, negated"),
         ({"human_share": 0, "sample": 20}, "partly luck"),
@@ -109,7 +109,7 @@ def test_the_summary_is_silent_where_fitness_is_the_mean():
 def test_the_verdict_follows_the_stronger_entropy():
     run = evolve.run("overlap", start_from="overlap", population=4, generations=1, report=False)
     assert 7945 < run.summary["champion"]["total"] < 8020
-    verdict, others, *_ = run_story(run)
+    verdict, _, others, *_ = run_story(run)
     assert "is behind entropy from its best opener" in verdict
     assert others == (
         "Entropy needs 3.4644 from its usual SOARE, and 3.4384 from the champion's CRANE."

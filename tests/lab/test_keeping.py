@@ -151,6 +151,7 @@ def test_the_assistant_keeps_its_options_and_its_greens(page, lab):
     page.reload()
     expect(page.locator("#assistant-options").get_by_label("Hard mode")).to_be_checked()
     expect(tiles).to_have_count(5)
+    page.get_by_role("button", name="These are the colours").click()
     page.locator("#advice td button").first.click()
     expect(tiles.nth(5)).to_have_attribute("data-tile", "G")
     page.get_by_role("button", name="I won").click()

@@ -46,6 +46,7 @@ def test_a_new_run_and_a_chosen_agent_come_into_view(phone, lab):
 def test_the_advice_and_what_it_assumes_are_on_the_first_screen(phone, lab):
     phone.goto(f"{lab.address}#assistant")
     suggestion = phone.locator("#advice td button").first
+    assert phone.locator("#advice .figures strong").first.bounding_box()["height"] < 40  # one line
     for _ in range(2):
         suggestion.click()
         expect(phone.locator("#assistant-board .uncoloured")).to_be_in_viewport()

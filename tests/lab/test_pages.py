@@ -17,7 +17,7 @@ def test_lab(page, lab):
     page.locator("#pace").select_option("2")
     expect(page.locator("#arena button")).to_have_count(20)
     expect(page.locator("#arena button").first.locator(".row")).to_have_count(6)
-    expect(page.locator("#fitness-meaning")).to_contain_text("guesses a game, and a loss counts 8")
+    expect(page.locator("#fitness-meaning")).to_contain_text("guesses a game (a loss counts 8)")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#run-state")).to_have_text("paused")
     done = evolve.Run(lab.runs / "classic-seed1").generations
@@ -82,6 +82,10 @@ def test_play(page, lab):
     expect(page.locator("#proof")).to_contain_text("--seed")
 
 
+def confirm(page):
+    page.get_by_role("button", name="These are the colours").click()
+
+
 def test_assistant(page, lab):
     page.goto(f"{lab.address}#assistant")
     expect(page.locator("#advice")).to_contain_text("Past answers are known up to")
@@ -91,6 +95,7 @@ def test_assistant(page, lab):
     for slot in range(1, 5):
         page.locator(f"#assistant-board [data-key='0-{slot}']").click()
         page.keyboard.press("Space")
+    confirm(page)
     expect(page.locator("#advice")).to_contain_text(re.compile(r"Likeliest: BALSA†\s\d"))
     page.locator("#assistant-options").get_by_label("Game").select_option("original")
     expect(page.locator("#assistant-options [name=solver]")).to_have_value("safe")
@@ -98,6 +103,7 @@ def test_assistant(page, lab):
     expect(page.locator("#advice th").last).to_have_text("loses")
     expect(page.locator("#advice")).to_contain_text("full dictionary")
     page.locator("#assistant-board [data-key='0-0']").click()
+    confirm(page)
     expect(page.locator("#assistant-notice")).to_contain_text("leaves no word")
     expect(page.locator("#assistant-board .clash").first).to_be_visible()
     page.get_by_role("button", name="Undo").click()
@@ -138,11 +144,16 @@ def colour(page, row, tiles):
         button = page.locator(f"#assistant-board [data-key='{row}-{slot}']")
         while button.get_attribute("data-tile") != tile:
             button.click()
+    confirm(page)
+
+
+def type_row(page, guess):
+    page.get_by_label("Your guess").fill(guess)
+    page.keyboard.press("Enter")
 
 
 def add_row(page, row, guess, tiles):
-    page.get_by_label("Your guess").fill(guess)
-    page.keyboard.press("Enter")
+    type_row(page, guess)
     colour(page, row, tiles)
 
 
@@ -164,7 +175,6 @@ def test_the_assistant_states_its_condition_and_marks_past_answers(page, lab):
 def test_the_assistant_explains_a_clash_and_asks_for_the_winning_word(page, lab):
     page.goto(f"{lab.address}#assistant")
     add_row(page, 0, "crane", "BBBBB")
-    page.get_by_role("button", name="These are the colours").click()
     page.get_by_role("button", name="I won").click()
     notice = page.locator("#assistant-notice")
     expect(notice).to_contain_text("Type the word that won")
@@ -182,10 +192,10 @@ def test_a_suggestion_shows_its_greens_and_is_judged_only_once_coloured(page, la
         "tiles => tiles.map((tile) => [tile.dataset.tile, getComputedStyle(tile).backgroundColor])"
     )
     assert shown[10:] == [shown[n] for n in (5, 6, 7, 8, 5)] and shown[5][1] != shown[6][1]
+    page.locator("#assistant-board [data-key='2-0']").click()
     expect(page.locator("#advice")).to_contain_text("once BOUND has its colours")
-    page.wait_for_timeout(1500)
     expect(page.locator("#assistant-notice")).to_be_hidden()
-    page.get_by_role("button", name="These are the colours").click()
+    confirm(page)
     expect(page.locator("#assistant-notice")).to_contain_text("U is")
 
 
@@ -195,7 +205,8 @@ def test_no_row_vanishes_or_doubles(page, lab, typed_again):
     suggestion = page.locator("#advice td button").first
     first = suggestion.inner_text().lower()
     suggestion.click()
-    add_row(page, 1, "humph", "")
+    type_row(page, "humph")
+    page.locator("#assistant-board [data-key='1-0']").click()
     if typed_again:
         page.get_by_label("Your guess").fill("humph")
     page.get_by_role("button", name="I won").click()

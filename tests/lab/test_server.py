@@ -210,7 +210,7 @@ def test_the_list_tells_runs_apart(lab, small):
     [
         ({"objective": "solve_rate"}, "Fitness", "the objective solve_rate, negated"),
         ({"loss_penalty": 100}, "Fitness", "a loss counts 100"),
-        ({"turns": 4}, "Fitness", "guesses a game, and a loss counts 6"),
+        ({"turns": 4}, "Fitness", "guesses a game (a loss counts 6)"),
         ({"opener": "aback"}, "Play", "opening with ABACK"),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
@@ -218,7 +218,7 @@ def test_the_list_tells_runs_apart(lab, small):
 def test_captions_follow_the_run(lab, small, tmp_path, settings, topic, words):
     run = evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     status = lab.api.get(f"runs/{tmp_path.name}").json()
-    assert status["settings"] == run.described and words in run.described[topic]
+    assert words in run.described[topic] and run.described[topic] in status["settings"][topic]
     assert ("15% of it" in run.described["Fitness"]) == ("objective" not in settings)
     assert ("Entropy must play so too" in status["cautions"]) == ("opener" in settings)
 

@@ -81,3 +81,16 @@ def test_assignments():
         "sample": None,
         "ranges": {"a": [0, 1], "b": [1, 2]},
     }
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "message"),
+    [
+        (evolve.study, "basic", "is an experiment; run it with: evolve run"),
+        (evolve.study, "basik", "unknown study 'basik'; (did you mean 'study-|the shipped ones)"),
+        (evolve.run, "study-gene", "unknown experiment 'study-gene'; (?!.*'study-genes')"),
+    ],
+)
+def test_experiments_and_studies_are_not_taken_for_each_other(start, name, message):
+    with pytest.raises(evolve.EvolveError, match=message):
+        start(name)

@@ -6,12 +6,12 @@ from importlib.metadata import version
 from evolve.analysis.frames.across_problems import ABOUT_TARGETS
 from evolve.analysis.frames.run_frames import Run
 from evolve.analysis.frames.study_frames import Study
-from evolve.analysis.run_settings import PHRASES, listed, sentences, some_genes
+from evolve.analysis.run_settings import PHRASES, sentences, some_genes
 from evolve.analysis.statistics import MOST_COUNTED, RESAMPLES
 from evolve.analysis.study_overview import METRICS, holm_scope, quoted
+from evolve.phrasing import counted, listed
 from evolve.runs.folders.study_folder import Plan
 from evolve.runs.settings.study_file import Pairing
-from evolve.search.algorithms.base import counted
 
 _STEPS = "Steps"
 _TOPICS = [*PHRASES, _STEPS, "Software"]

@@ -10,9 +10,8 @@ import { reporting, say } from "./notices.js";
 
 const NEXT_TILE = { B: "Y", Y: "G", G: "B" };
 const WON = "G".repeat(LENGTH);
-const BETWEEN_TAPS_MS = 1200; // on its way to green a tile is yellow, which is no mistake yet
 
-// A row is {guess, tiles}, and is drawn just so. A new one is `uncoloured`, and not judged, until the user acts on it.
+// A row is {guess, tiles}, and is drawn just so. Once added or tapped it is `uncoloured`, and not judged, until the user has done.
 const rows = recall("rows", []);
 const notice = $("assistant-notice");
 const options = $("assistant-options");
@@ -32,17 +31,21 @@ function tileButton(row, turn, slot, clashes) {
     "aria-label": `Row ${turn + 1}, ${letter}: ${COLOURS[tile]}${clashes ? ", clashes" : ""}`,
     onclick: () => {
       row.tiles[slot] = NEXT_TILE[tile];
-      row.uncoloured = false;
-      advise(BETWEEN_TAPS_MS);
+      row.uncoloured = true;
+      advise();
     },
   }, letter);
 }
 
-/** To go on to another word is to say that the last row is right as it stands. */
+function acceptColours() {
+  for (const row of rows) row.uncoloured = false;
+}
+
+/** To go on to another word is to say that the rows are right as they stand. */
 function addRow(guess) {
   if (isWon()) throw new Error("this game is won; Clear starts another");
   if (rows.length === rules.turns) throw new Error(`a game has only ${rules.turns} rows; Undo frees one`);
-  if (awaited()) awaited().uncoloured = false;
+  acceptColours();
   const known = (letter, slot) => rows.some((row) => row.guess[slot] === letter && row.tiles[slot] === "G");
   rows.push({ guess, tiles: [...guess].map((letter, slot) => (known(letter, slot) ? "G" : "B")), uncoloured: true });
 }
@@ -58,18 +61,20 @@ const add = reporting(notice, (typed) => {
   afterNewRow();
 });
 
-/** The word that won is the one that is typed, or else a row that has just been added. */
+/** The word that won is the one that is typed, or else the last row while it is being coloured. */
 const win = reporting(notice, () => {
   const box = $("row-form").elements.guess;
-  const guess = box.value.toLowerCase() || awaited()?.guess;
+  const last = rows.at(-1);
+  const guess = box.value.toLowerCase() || (last?.uncoloured && last.guess);
   if (!guess && isWon()) return;
   if (!guess) {
     box.focus();
     throw new Error("type the word that won, then press I won");
   }
   if (box.value && !box.reportValidity()) return;
-  if (guess !== rows.at(-1)?.guess) addRow(guess);
-  Object.assign(rows.at(-1), { tiles: [...WON], uncoloured: false });
+  if (guess !== last?.guess) addRow(guess);
+  rows.at(-1).tiles = [...WON];
+  acceptColours();
   afterNewRow();
 });
 
@@ -89,8 +94,7 @@ function withoutAdvice(reason) {
   redraw($("advice"), html("p", {}, reason));
 }
 
-/** A board that fits no word is refused only once it has stood for `patience` milliseconds. */
-async function advise(patience = 0) {
+async function advise() {
   const showing = ++showings;
   const { lists, hard } = options.elements;
   drawBoard();
@@ -105,14 +109,12 @@ async function advise(patience = 0) {
   } catch (error) {
     if (showing !== showings) return;
     withoutAdvice("No suggestions for this board.");
-    await new Promise((resolve) => setTimeout(resolve, patience));
-    if (showing !== showings) return;
     drawBoard(error.reply?.clash);
     say(notice, "board", error.message);
   }
 }
 
-export const show = () => advise();
+export const show = advise;
 
 keepForm(options);
 options.onchange = show;
@@ -120,7 +122,7 @@ onSubmit($("row-form"), ({ guess }) => add(guess));
 $("row-form").oninput = () => say(notice, "action");
 $("won").onclick = win;
 $("coloured").onclick = () => {
-  awaited().uncoloured = false;
+  acceptColours();
   $("advice-card").focus({ preventScroll: true }); // this button is about to go
   show();
 };

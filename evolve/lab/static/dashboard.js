@@ -1,4 +1,4 @@
-// Drawing the run that the Lab view watches. All that it says of the run comes from the server.
+// Drawing the run that the Lab view watches. Its settings and its verdict come from the server, in words.
 
 import { cloud, hasConverged, kindOf, lines } from "./charts.js";
 import { $, count, html, redraw, sentence, setEnabled } from "./dom.js";
@@ -12,7 +12,7 @@ const FORMULA_TERMS = "It is the cost of leaving a group of k words, and the gue
 
 const PEGS = "A guess is told only how many tiles are in place and how many are elsewhere. The round pegs show those counts, and belong to no slot.";
 
-const said = ({ settings }, ...topics) => topics.filter((topic) => settings?.[topic]).map((topic) => `${topic}: ${settings[topic]}.`);
+const said = ({ settings }, ...topics) => topics.flatMap((topic) => settings?.[topic] ?? []);
 
 export const canResume = (state) => ["paused", "empty"].includes(state);
 export const isGoing = (state) => ["running", "pausing", "elsewhere"].includes(state);
@@ -45,7 +45,7 @@ export function drawHeading(run, { visit, solvers }) {
   redraw($("run-game"), said(status, "Game", "Training").join(" "));
   redraw($("run-notices"), (status.notices ?? []).map((notice) => html("span", {}, notice)));
   $("method").hidden = !status.settings;
-  redraw($("settings"), said(status, ...Object.keys(status.settings ?? {})).map((line) => html("li", {}, line)));
+  redraw($("settings"), Object.values(status.settings ?? {}).map((line) => html("li", {}, line)));
   redraw($("steps"), (status.steps ?? []).map((step) => html("li", {}, step)));
 
   redraw($("toggle"), isGoing(state) ? "Pause" : "Resume");

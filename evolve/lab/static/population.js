@@ -44,7 +44,7 @@ function parentsOf(agent, link) {
 }
 
 /** "Founder" and "offspring" mean nothing under an algorithm that does not breed. */
-const badgeOf = ({ origin, fate }, { breeds }) => (breeds ? `${origin}, ${fate}` : fate);
+const badgeOf = ({ origin, fate }, { has_parents: hasParents }) => (hasParents ? `${origin}, ${fate}` : fate);
 
 /** Without a way to `release` it, the agent is simply the leader. */
 export function agentCard({ number, agents, arena, gene_names: names, genes, turns }, { chosen, visit, release, status }) {

@@ -11,12 +11,12 @@ import { poll } from "./polling.js";
 import { refreshStudy } from "./study.js";
 
 const MOST_TICKED = 8; // as the server allows, and as many as there are colours
-const COLUMNS = ["run", "score", "entropy's", "from its best opener", "state", "algorithm", "family", "game", "generations"];
+const COLUMNS = ["run", "score", "entropy's", "at its best", "state", "algorithm", "family", "game", "generations"];
 
 const notice = $("runs-notice");
 let ticked = recall("ticked", []);
 let overlay = null;
-let overlaidRows = "";
+let overlaidRows = [];
 
 function toggle(name, box) {
   const isTooMany = box.checked && ticked.length >= MOST_TICKED;
@@ -41,7 +41,7 @@ function cellsOf({ name, score, entropy, best_entropy, state, algorithm, family,
 }
 
 function legendOf(name) {
-  const { algorithm, score, state } = JSON.parse(overlaidRows).find((row) => row.name === name);
+  const { algorithm, score, state } = overlaidRows.find((row) => row.name === name);
   return `${name}: ${algorithm}, ${score?.toFixed(4) ?? state}`;
 }
 
@@ -63,8 +63,8 @@ function drawOverlay() {
 
 /** Ask again only when the choice has changed, or one of those runs has. */
 async function refreshOverlay(runs) {
-  const rows = JSON.stringify(ticked.map((name) => runs.find((run) => run.name === name)));
-  if (rows === overlaidRows) return;
+  const rows = ticked.map((name) => runs.find((run) => run.name === name));
+  if (JSON.stringify(rows) === JSON.stringify(overlaidRows)) return;
   const query = new URLSearchParams(ticked.map((name) => ["run", name]));
   overlay = null;
   try {

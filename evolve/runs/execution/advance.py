@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evolve.agents.usercode.code import Code
 from evolve.notices import notify
+from evolve.phrasing import counted
 from evolve.processes import sparing_old_objects
 from evolve.progress import Progress, Watcher
 from evolve.runs.building.assembly import Assembly
@@ -21,7 +22,6 @@ from evolve.runs.settings.sources import stored_experiment
 from evolve.runs.storage.database import STORE_FILE
 from evolve.runs.storage.opening import writing
 from evolve.search.algorithms.ask_tell import NothingAskedError
-from evolve.search.algorithms.base import counted
 from evolve.search.evolution import Generation
 
 

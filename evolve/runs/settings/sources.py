@@ -33,11 +33,14 @@ def find_file(wanted: PathLike, kind: Literal["experiment", "study"] = "experime
         return Path(f"{path}.toml")
     folders = {"", *(file.parent.name for file in shipped.values())}
     if path.suffix in ("", ".toml") and path.parent.name in folders:
-        if path.stem in shipped:
-            _notice_own_copy(shipped[path.stem])
-            return shipped[path.stem]
+        if file := shipped.get(path.stem):
+            if kind == "study" and not is_study_file(file):
+                raise EvolveError(f"{wanted} is an experiment; run it with: evolve run")
+            _notice_own_copy(file)
+            return file
         if not path.suffix:
-            raise EvolveError(unknown(kind, str(wanted), shipped, _where_to_look(kind)))
+            known = [name for name in shipped if is_study_file(shipped[name]) == (kind == "study")]
+            raise EvolveError(unknown(kind, str(wanted), known, _where_to_look(kind)))
     raise EvolveError(f"there is no {kind} file {path}")
 
 

@@ -152,11 +152,6 @@ class Algorithm(ABC):
             )
 
 
-def counted(count: int, noun: str) -> str:
-    """Return words such as "1 elite" or "8 elites"."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def defines_targets(kind: type[Algorithm]) -> bool:
     """Say whether an algorithm has a `choose_targets` of its own."""
     return kind.choose_targets is not Algorithm.choose_targets

@@ -10,8 +10,9 @@ from deap import tools
 from pydantic import Field, model_validator
 
 from evolve.errors import EvolveError
+from evolve.phrasing import counted
 from evolve.search.agents import DEAD, ELITE, SURVIVOR, Agent, Ties, ranked
-from evolve.search.algorithms.base import RANDOM_START, AlgorithmSettings, State, counted
+from evolve.search.algorithms.base import RANDOM_START, AlgorithmSettings, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.lexicase import lexicase
 from evolve.search.operators import LEXICASE, Operator, OperatorSetting, describe_operator

@@ -5,8 +5,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from evolve.phrasing import counted
 from evolve.search.agents import DEAD, MIGRANT, Agent, ranked
-from evolve.search.algorithms.base import Onset, State, counted
+from evolve.search.algorithms.base import Onset, State
 from evolve.search.algorithms.genetic import GeneticAlgorithm, GeneticSettings
 
 

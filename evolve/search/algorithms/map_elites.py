@@ -8,8 +8,9 @@ from typing import Annotated, ClassVar
 from deap import tools
 from pydantic import Field, field_validator
 
+from evolve.phrasing import counted
 from evolve.search.agents import DEAD, ELITE, Agent
-from evolve.search.algorithms.base import RANDOM_START, Onset, State, counted
+from evolve.search.algorithms.base import RANDOM_START, Onset, State
 from evolve.search.algorithms.breeder import Breeder, BreedingSettings
 from evolve.search.archive import Archive, ArchiveKeys
 
