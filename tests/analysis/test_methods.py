@@ -92,6 +92,7 @@ def test_the_words_follow_the_settings(settings, said, unsaid):
 def test_every_key_of_an_experiment_has_words():
     unsaid = {"format", "name", "seed", "length", "column", "alphabet"}
     unsaid.add("sample")  # which is one kind of `varying_targets`
+    unsaid |= {"turns", "feedback", "hard", "consistent"}  # which are its `modes`
     assert Experiment.model_fields.keys() - unsaid <= {k for keys in PHRASES.values() for k in keys}
 
 

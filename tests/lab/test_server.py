@@ -219,7 +219,7 @@ def test_captions_follow_the_run(lab, small, tmp_path, settings, topic, words):
     run = evolve.run("classic", out=lab.runs / tmp_path.name, report=False, **small | settings)
     status = lab.api.get(f"runs/{tmp_path.name}").json()
     assert words in run.described[topic] and run.described[topic] in status["settings"][topic]
-    assert ("15% of it" in run.described["Fitness"]) == ("objective" not in settings)
+    assert ("weighted 15%" in run.described["Fitness"]) == ("objective" not in settings)
     assert ("Entropy must play so too" in status["cautions"]) == ("opener" in settings)
 
 

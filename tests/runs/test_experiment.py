@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import evolve
 from evolve.runs.settings.sources import load_experiment, parse_assignments
 
 

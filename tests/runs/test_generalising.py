@@ -32,7 +32,7 @@ def test_test_games_steer_nothing_and_are_played_beside_entropy_from_the_same_op
             "baseline_from_best_opener": total("entropy", game, opener="@10"),
             "baseline_from_same_opener": total("entropy", game, opener=opener),
         }
-    assert any(sentence.startswith("On its 2 test games") for sentence in run_story(run))
+    assert any(sentence.startswith("On the 2 test games") for sentence in run_story(run))
 
 
 def test_a_test_suite_is_that_of_compare_and_a_table_has_its_own_opener(small):
