@@ -12,8 +12,11 @@ import pytest
 from evolve import processes
 
 WAITING = """
+import signal
 import time
 from evolve.processes import side_by_side
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 
 def wait():
     print("begun", flush=True)
